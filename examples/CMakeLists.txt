@@ -1,0 +1,2 @@
+add_subdirectory(brainfuck)
+add_subdirectory(sprig)

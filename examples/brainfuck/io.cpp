@@ -1,0 +1,58 @@
+#include "io.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <fstream>
+#include <iterator>
+#include <system_error>
+
+namespace brainfuck {
+namespace {
+
+[[noreturn]] void fail(const std::string& action) {
+  throw std::system_error(errno, std::generic_category(), "cannot " + action);
+}
+
+bool reading_may_wait() {
+#ifdef __GLIBC__
+  return stdin->_IO_read_ptr == stdin->_IO_read_end;  // Spares a filter one write() a byte.
+#else
+  return true;
+#endif
+}
+
+}  // namespace
+
+std::string read_file(const std::string& path) {
+  std::ifstream file(path, std::ios::binary);
+  file.peek();  // A directory opens, and fails only when it is read.
+  if (file.fail()) {
+    fail("read " + path);
+  }
+  return {std::istreambuf_iterator<char>(file), {}};
+}
+
+std::uint8_t read_byte_or(std::uint8_t at_end_of_input) {
+  if (reading_may_wait()) {
+    flush_output();  // The user must see the prompt.
+  }
+  const int byte = getchar_unlocked();
+  if (byte == EOF && std::ferror(stdin) != 0) {
+    fail("read the input");
+  }
+  return byte == EOF ? at_end_of_input : byte;
+}
+
+void write_byte(std::uint8_t byte) {
+  if (putchar_unlocked(byte) == EOF) {
+    fail("write the output");
+  }
+}
+
+void flush_output() {
+  if (std::fflush(stdout) != 0) {
+    fail("write the output");
+  }
+}
+
+}  // namespace brainfuck

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <map>
+#include <set>
+#include <string>
+
+#include "nodes.hpp"
+
+namespace sprig {
+
+/// Owns all that nodes and values point to. These containers never move an element.
+struct Program {
+  std::map<std::string, Global> globals;
+  std::set<std::string> strings;
+  std::deque<Function> functions;
+  NodePtr script;
+  std::size_t height = 0;  ///< How deeply the source nests.
+};
+
+/// Throws Error for whatever the guest does not catch.
+void run(Program& program);
+
+}  // namespace sprig
