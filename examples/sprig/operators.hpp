@@ -87,7 +87,7 @@ struct Remainder : Numeric<Remainder> {
 
 template <class Compare, char... Symbol>
 struct Ordering : Numeric<Ordering<Compare, Symbol...>> {
-  static constexpr char symbol[] = {Symbol..., '\0'};  // NOLINT(modernize-avoid-c-arrays)
+  static constexpr char symbol[] = {Symbol..., '\0'};
   static bool floats(double left, double right) { return Compare()(left, right); }
   static bool ints(std::int64_t left, std::int64_t right, const Place& /*place*/) {
     return Compare()(left, right);

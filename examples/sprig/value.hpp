@@ -11,7 +11,7 @@ namespace sprig {
 
 struct Function;
 
-enum class Tag : std::uint64_t {  // NOLINT(performance-enum-size): a Value has no padding.
+enum class Tag : std::uint64_t {  // A whole word, so that a Value has no padding.
   Nil,
   Bool,
   Int,
