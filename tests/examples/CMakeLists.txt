@@ -1,0 +1,40 @@
+# The examples as whole processes. The plain build must do what each guest program expects, and the
+# JIT build must do what the plain build does, in every mode.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+set(tiny "threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5")
+set(eager "sync,verify,${tiny}")
+
+function(add_example_test name script)
+  add_test(NAME examples.${name}
+           COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  set_tests_properties(examples.${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+function(add_language language interpreter)
+  set(plain "$<TARGET_FILE:${interpreter}-plain>")
+  set(jit "$<TARGET_FILE:${interpreter}>")
+  macro(add_mode mode options)
+    add_example_test(${language}.${mode} check_programs.py
+                     ${language} "${plain}" "--against=${jit}" "--options=${options}")
+  endmacro()
+
+  add_example_test(${language}.plain check_programs.py ${language} "${plain}")
+  add_mode(off "off")
+  add_mode(default "")
+  add_mode(sync "sync,verify")
+  add_mode(eager "${eager}")
+  add_mode(tier1 "${eager},tier=1")
+  add_mode(failing_guards "${eager},fail_guards=7")
+  add_mode(short_traces "${eager},trace_limit=30")
+  add_mode(background "${tiny}")
+  foreach(pass fold virtuals bounds guards reuse memory dead peel)
+    add_mode(without_${pass} "${eager},disable=${pass}")
+  endforeach()
+
+  add_example_test(${language}.command_line.plain check_command_line.py ${language} plain "${plain}")
+  add_example_test(${language}.command_line.jit check_command_line.py ${language} jit "${jit}")
+endfunction()
+
+add_language(brainfuck weft-bf)
+add_language(sprig weft-sprig)

@@ -1,0 +1,2 @@
+The cell keeps its value
+,.,.,+.

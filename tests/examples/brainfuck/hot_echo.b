@@ -1,0 +1,2 @@
+Input and output from compiled code
+,[.[-],]

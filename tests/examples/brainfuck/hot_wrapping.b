@@ -1,0 +1,3 @@
+Steps of three reach zero only after wrapping: 85 rounds from one
++++++++++++++++++++++++++++++++++++++[>+[+++>+<]<-]
+>>.

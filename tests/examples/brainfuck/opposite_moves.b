@@ -1,0 +1,2 @@
+Only runs of one instruction merge; this pair still leaves the tape
+<>

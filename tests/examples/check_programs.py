@@ -1,0 +1,91 @@
+"""Runs every guest program of one language, the examples' own samples included.
+
+A Sprig program says what it expects in comments:
+
+    print 1 + 2;  // expect: 3
+    print 1 / 0;  // expect error at 9: division by zero     (on this line, at column 9)
+
+Brainfuck has no safe comments, so NAME.b has its input, output and error in NAME.in, NAME.out and
+NAME.err in this folder; one that is missing stands for nothing.
+
+Programs named long_* keep running while the compiler thread works. Modes with `sync` skip them.
+"""
+
+import argparse
+import difflib
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+from process import Outcome, run
+
+HERE = Path(__file__).resolve().parent
+EXTENSIONS = {"brainfuck": ".b", "sprig": ".sprig"}
+
+
+def programs(language):
+    folders = [HERE / language, HERE.parents[1] / "examples" / language / "programs"]
+    return [path for folder in folders for path in sorted(folder.glob("*" + EXTENSIONS[language]))]
+
+
+def companion(program, extension):
+    path = HERE / "brainfuck" / (program.stem + extension)
+    return path.read_bytes() if program.suffix == ".b" and path.exists() else b""
+
+
+def expectation(program):
+    output, error = companion(program, ".out"), companion(program, ".err").decode()
+    if program.suffix == ".sprig":
+        for number, line in enumerate(program.read_text(encoding="utf-8").splitlines(), 1):
+            if match := re.search(r"// expect: ?(.*)", line):
+                output += match[1].encode() + b"\n"
+            elif match := re.search(r"// expect error at (\d+: .*)", line):
+                error = f"{number}:{match[1]}\n"
+    if not output and not error:
+        sys.exit(f"{program} expects nothing")
+    return Outcome(output, f"{program}:{error}", 1) if error else Outcome(output)
+
+
+def as_lines(outcome):
+    return [*(f"stdout: {line!r}" for line in outcome.stdout.splitlines(keepends=True)),
+            *(f"stderr: {line!r}" for line in outcome.stderr.splitlines(keepends=True)),
+            f"exit code: {outcome.code}"]
+
+
+def passes(program, command, wanted):
+    try:
+        got = as_lines(run(command, companion(program, ".in")))
+    except subprocess.TimeoutExpired:
+        got = ["did not finish"]
+    difference = list(difflib.unified_diff(as_lines(wanted), got, "wanted", "got", lineterm=""))
+    if difference:
+        print(f"FAILED: {shlex.join(map(str, command))}", *difference[:40], sep="\n  ", flush=True)
+    return not difference
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("language", choices=EXTENSIONS)
+    parser.add_argument("plain", help="the plain build")
+    parser.add_argument("--against", metavar="JIT", help="compare this build with the plain one")
+    parser.add_argument("--options", default="", help="for its --jit flag")
+    arguments = parser.parse_args()
+
+    results = []
+    for program in programs(arguments.language):
+        plain = [arguments.plain, program]
+        if not arguments.against:
+            results.append(passes(program, plain, expectation(program)))
+        elif not (program.name.startswith("long_") and "sync" in arguments.options):
+            flag = ["--jit", arguments.options] if arguments.options else []
+            wanted = run(plain, companion(program, ".in"))
+            results.append(passes(program, [arguments.against, *flag, program], wanted))
+    print(f"{sum(results)} of {len(results)} programs passed")
+    return 0 if results and all(results) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,24 @@
+"""Runs an interpreter, untouched by the WEFT_JIT of whoever runs the tests."""
+
+import os
+import subprocess
+from typing import NamedTuple
+
+TIME_LIMIT = 60  # Seconds. Only a hang comes near it.
+
+
+class Outcome(NamedTuple):
+    stdout: bytes = b""
+    stderr: str = ""
+    code: int = 0
+
+
+def environment(weft_jit=""):
+    return {**os.environ, "WEFT_JIT": weft_jit}
+
+
+def run(command, stdin=b"", weft_jit="", stdout=subprocess.PIPE, stderr=subprocess.PIPE):
+    done = subprocess.run(command, input=stdin, stdout=stdout, stderr=stderr,
+                          env=environment(weft_jit), timeout=TIME_LIMIT)
+    return Outcome(done.stdout or b"", (done.stderr or b"").decode(errors="replace"),
+                   done.returncode)
