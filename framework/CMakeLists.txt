@@ -1,0 +1,72 @@
+find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+find_package(Boost 1.74 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(Threads REQUIRED)
+find_program(WEFT_CLANG clang++ PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)
+
+include(cmake/WeftInterpreter.cmake)
+
+# weft_add_part(NAME source...): a library that sees the framework's own headers.
+function(weft_add_part name)
+  add_library(${name} STATIC ${ARGN})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
+  target_link_libraries(${name} PRIVATE weft-internal)
+endfunction()
+
+# What authors see. A fused multiply-add rounds once, so it would differ from a trace's two steps.
+add_library(weft-headers INTERFACE)
+target_include_directories(weft-headers INTERFACE include)
+target_compile_options(weft-headers INTERFACE -ffp-contract=off)
+target_compile_features(weft-headers INTERFACE cxx_std_20)
+target_link_libraries(weft-headers INTERFACE Boost::headers)
+
+add_library(weft-internal INTERFACE)
+target_include_directories(weft-internal INTERFACE .)
+target_link_libraries(weft-internal INTERFACE weft-headers fmt::fmt)
+
+add_library(weft-llvm INTERFACE)
+target_include_directories(weft-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(weft-llvm INTERFACE LLVM)
+
+weft_add_part(weft-support support/options.cpp support/stack.cpp)
+
+weft_add_part(weft-plain support/plain_runtime.cpp)
+target_link_libraries(weft-plain PUBLIC weft-headers PRIVATE weft-support)
+
+weft_add_part(weft-ir ir/evaluator.cpp ir/parser.cpp ir/printer.cpp ir/trace.cpp ir/verifier.cpp)
+
+weft_add_part(weft-optimizer
+  optimizer/bounds.cpp optimizer/dead.cpp optimizer/fold.cpp optimizer/guards.cpp
+  optimizer/memory.cpp optimizer/optimizer.cpp optimizer/peel.cpp optimizer/reuse.cpp
+  optimizer/sweep.cpp optimizer/virtuals.cpp)
+target_link_libraries(weft-optimizer PUBLIC weft-ir)
+
+add_library(weft-backend MODULE backend/arithmetic.cpp backend/lowering.cpp backend/orc.cpp)
+set_target_properties(weft-backend PROPERTIES CXX_VISIBILITY_PRESET hidden)
+target_link_libraries(weft-backend PRIVATE weft-internal weft-llvm)
+
+weft_add_part(weft-runtime
+  backend/load.cpp jitcode/program.cpp
+  tracer/anchors.cpp tracer/calls.cpp tracer/frozen.cpp tracer/machine.cpp tracer/portals.cpp
+  tracer/recorder.cpp tracer/tracer.cpp
+  runtime/code_cache.cpp runtime/compiler_thread.cpp runtime/engine.cpp runtime/fragment.cpp
+  runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp runtime/recording.cpp
+  runtime/region.cpp)
+target_compile_definitions(weft-runtime PRIVATE WEFT_BACKEND_LIBRARY="$<TARGET_FILE_NAME:weft-backend>")
+target_link_libraries(weft-runtime
+  PUBLIC weft-headers
+  PRIVATE weft-optimizer weft-support nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+
+add_executable(weft-translate
+  translator/aliases.cpp translator/arithmetic.cpp translator/checks.cpp translator/cleanup.cpp
+  translator/effects.cpp translator/emitter.cpp translator/helpers.cpp translator/hints.cpp
+  translator/image.cpp translator/jitcodes.cpp translator/legalize.cpp translator/liveness.cpp
+  translator/locals.cpp translator/main.cpp translator/native.cpp translator/portal.cpp
+  translator/source.cpp translator/toolchain.cpp translator/words.cpp)
+target_link_libraries(weft-translate PRIVATE weft-internal weft-llvm)
+
+add_library(Weft::runtime ALIAS weft-runtime)
+add_library(Weft::plain ALIAS weft-plain)
+add_library(Weft::backend ALIAS weft-backend)
+add_executable(Weft::translate ALIAS weft-translate)

@@ -1,0 +1,21 @@
+#include <dlfcn.h>
+
+#include <stdexcept>
+
+#include "backend/backend.hpp"
+
+namespace weft::backend {
+
+std::unique_ptr<Backend> load_backend(Tier tier) {
+  // The program's run path says where it is. It is never closed: LLVM cannot be unloaded safely.
+  void* library = dlopen(WEFT_BACKEND_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
+  void* create = library != nullptr ? dlsym(library, "weft_create_backend") : nullptr;
+  if (create == nullptr) {
+    throw std::runtime_error(dlerror());
+  }
+  std::unique_ptr<Backend> backend;
+  reinterpret_cast<decltype(&weft_create_backend)>(create)(tier, backend);
+  return backend;
+}
+
+}  // namespace weft::backend

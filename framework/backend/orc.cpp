@@ -1,0 +1,145 @@
+// Compiles modules, and links them into the process with ORC.
+#include <llvm/ExecutionEngine/Orc/Core.h>
+#include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
+#include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/SmallVectorMemoryBuffer.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <stdexcept>
+
+#include "backend/backend.hpp"
+#include "backend/lowering.hpp"
+
+namespace weft::backend {
+namespace {
+
+namespace orc = llvm::orc;
+
+/// Weft's optimizer has done the work on memory and loops. What is left is to tidy the control flow
+/// and to pair each overflow test with its sum.
+constexpr const char* tier2_passes =
+    "function(simplifycfg,early-cse,instcombine<no-verify-fixpoint>)";
+
+void check(llvm::Error error) {
+  if (error) {
+    throw std::runtime_error(toString(std::move(error)));
+  }
+}
+
+template <class T>
+T checked(llvm::Expected<T> expected) {
+  check(expected.takeError());
+  return std::move(*expected);
+}
+
+/// Lives until the back end and all its code are gone.
+struct Session {
+  Session() = default;
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session() { consumeError(execution.endSession()); }
+
+  orc::ExecutionSession execution{checked(orc::SelfExecutorProcessControl::Create())};
+  orc::ObjectLinkingLayer linker{execution};
+  orc::JITDylib& library = execution.createBareJITDylib("traces");
+};
+
+class LinkedCode : public MachineCode {
+ public:
+  explicit LinkedCode(std::shared_ptr<Session> session)
+      : session_(std::move(session)), tracker_(session_->library.createResourceTracker()) {}
+  ~LinkedCode() override {
+    consumeError(tracker_->remove());
+    session_->execution.getSymbolStringPool()->clearDeadEntries();
+  }
+
+  void link(std::unique_ptr<llvm::MemoryBuffer> object, const std::vector<std::string>& names) {
+    check(session_->linker.add(tracker_, std::move(object)));
+    for (const std::string& name : names) {
+      const auto symbol = checked(session_->execution.lookup({&session_->library}, name));
+      functions.push_back(symbol.getAddress().toPtr<ir::Code>());
+    }
+  }
+
+ private:
+  std::shared_ptr<Session> session_;
+  orc::ResourceTrackerSP tracker_;
+};
+
+std::unique_ptr<llvm::TargetMachine> host_machine(Tier tier) {
+  [[maybe_unused]] static const bool is_ready =
+      !llvm::InitializeNativeTarget() && !llvm::InitializeNativeTargetAsmPrinter();
+  auto builder = checked(orc::JITTargetMachineBuilder::detectHost());
+  builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
+  builder.setCodeGenOptLevel(tier == Tier::Quick ? llvm::CodeGenOptLevel::None
+                                                 : llvm::CodeGenOptLevel::Less);
+  return checked(builder.createTargetMachine());
+}
+
+class OrcBackend : public Backend {
+ public:
+  explicit OrcBackend(Tier tier) : tier_(tier), machine_(host_machine(tier)) {}
+
+  std::shared_ptr<MachineCode> compile(std::span<const Request* const> requests) override {
+    llvm::LLVMContext context;  // A fresh one, since a context never frees its constants.
+    context.setDiscardValueNames(true);
+    llvm::Module module("traces", context);
+    module.setDataLayout(machine_->createDataLayout());
+    module.setTargetTriple(machine_->getTargetTriple().str());
+    std::vector<std::string> names;
+    for (const Request* request : requests) {
+      lower(*request, tier_, module, names.emplace_back("trace" + std::to_string(next_name_++)));
+    }
+    if (tier_ == Tier::Optimized) {
+      optimize(module);
+    }
+    auto code = std::make_shared<LinkedCode>(session_);
+    code->link(emit_object(module), names);
+    return code;
+  }
+
+ private:
+  void optimize(llvm::Module& module) {
+    llvm::LoopAnalysisManager loops;
+    llvm::FunctionAnalysisManager functions;
+    llvm::CGSCCAnalysisManager graphs;
+    llvm::ModuleAnalysisManager modules;
+    llvm::PassBuilder builder(machine_.get());
+    builder.registerModuleAnalyses(modules);
+    builder.registerFunctionAnalyses(functions);
+    builder.registerLoopAnalyses(loops);
+    builder.crossRegisterProxies(loops, functions, graphs, modules);
+    llvm::ModulePassManager passes;
+    check(builder.parsePassPipeline(passes, tier2_passes));
+    passes.run(module, modules);
+  }
+
+  std::unique_ptr<llvm::MemoryBuffer> emit_object(llvm::Module& module) {
+    llvm::SmallVector<char, 0> bytes;
+    llvm::raw_svector_ostream stream(bytes);
+    llvm::legacy::PassManager passes;
+    llvm::MCContext* unused = nullptr;
+    if (machine_->addPassesToEmitMC(passes, unused, stream)) {
+      throw std::runtime_error("LLVM cannot make code for this machine");
+    }
+    passes.run(module);
+    return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes), false);
+  }
+
+  Tier tier_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+  std::shared_ptr<Session> session_ = std::make_shared<Session>();
+  std::uint64_t next_name_ = 0;
+};
+
+}  // namespace
+}  // namespace weft::backend
+
+void weft_create_backend(weft::backend::Tier tier,
+                         std::unique_ptr<weft::backend::Backend>& backend) {
+  backend = std::make_unique<weft::backend::OrcBackend>(tier);
+}

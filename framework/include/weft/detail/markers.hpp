@@ -1,0 +1,103 @@
+// What the hints of <weft/jit.hpp> expand to. Under the translator each is a call of a function
+// that nobody defines: the translator finds it by name and replaces it. Elsewhere it is nothing.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <type_traits>
+
+#ifdef WEFT_TRANSLATING
+#define WEFT_DETAIL_ANNOTATE(name) [[clang::annotate(name)]]
+#define WEFT_DETAIL_MARKER(result, signature, plain_body) extern "C" result signature noexcept;
+#else
+#define WEFT_DETAIL_ANNOTATE(name)
+#define WEFT_DETAIL_MARKER(result, signature, plain_body) \
+  [[gnu::always_inline]] inline result signature noexcept { plain_body; }
+#endif
+
+namespace weft::detail {
+
+using Word = std::uint64_t;
+
+/// A driver with its green type erased, as the run time sees it.
+struct DriverInfo {
+  const char* name;
+  const char* defaults;
+  std::string (*describe)(const DriverInfo&, const Word* greens);
+  bool (*never_inline)(const DriverInfo&, const Word* greens);
+};
+
+// NOLINTBEGIN(readability-named-parameter)
+WEFT_DETAIL_MARKER(void, weft_hint_can_enter_jit(const DriverInfo*), )
+WEFT_DETAIL_MARKER(Word, weft_hint_promote(Word value), return value)
+WEFT_DETAIL_MARKER(bool, weft_hint_is_constant(Word), return false)
+WEFT_DETAIL_MARKER(void, weft_hint_assert_constant(Word), )
+WEFT_DETAIL_MARKER(bool, weft_hint_we_are_jitted(), return false)
+WEFT_DETAIL_MARKER(void, weft_hint_assume(bool), )
+// (owner, begin, size, rewrites): those bytes stay as they are until their owner is thawed. The run
+// time counts in `rewrites`, if it is not null, how often that has cost it code.
+WEFT_DETAIL_MARKER(void, weft_hint_freeze(const void*, const void*, std::size_t, std::uint8_t*), )
+WEFT_DETAIL_MARKER(void, weft_hint_thaw(const void*), )
+// NOLINTEND(readability-named-parameter)
+
+#ifdef WEFT_TRANSLATING
+extern "C" void weft_hint_merge_point(const DriverInfo* driver, ...) noexcept;
+#else
+template <class... Words>
+[[gnu::always_inline]] inline void weft_hint_merge_point(const DriverInfo* /*driver*/,
+                                                         Words... /*greens*/) noexcept {}
+#endif
+
+/// What fits one register, and so can be a green or be promoted.
+template <class T>
+concept Scalar =
+    sizeof(T) <= sizeof(Word) && std::has_single_bit(sizeof(T)) && std::is_trivially_copyable_v<T>;
+
+template <class T>
+using BitsOf = std::conditional_t<
+    sizeof(T) == 1, std::uint8_t,
+    std::conditional_t<sizeof(T) == 2, std::uint16_t,
+                       std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>>;
+
+template <Scalar T>
+[[gnu::always_inline]] inline Word to_word(T value) noexcept {
+  return __builtin_bit_cast(BitsOf<T>, value);
+}
+
+template <Scalar T>
+[[gnu::always_inline]] inline T from_word(Word word) noexcept {
+  return __builtin_bit_cast(T, static_cast<BitsOf<T>>(word));
+}
+
+template <class T>
+decltype(auto) arrow(const T& value) noexcept {
+  if constexpr (std::is_pointer_v<T> || requires { value.operator->(); }) {
+    return value;
+  } else {
+    return &value;
+  }
+}
+
+template <class Function, class... Arguments>
+WEFT_DETAIL_ANNOTATE("weft.look_inside")
+decltype(auto) call_traced(Function function, Arguments&&... arguments) {
+  return function(static_cast<Arguments&&>(arguments)...);
+}
+
+template <class Function, class... Arguments>
+WEFT_DETAIL_ANNOTATE("weft.dont_look_inside")
+decltype(auto) call_untraced(Function function, Arguments&&... arguments) {
+  return function(static_cast<Arguments&&>(arguments)...);
+}
+
+template <class Function, class... Arguments>
+WEFT_DETAIL_ANNOTATE("weft.conditional")
+void call_if(bool condition, Function function, Arguments... arguments) {
+  if (condition) [[unlikely]] {
+    function(arguments...);
+  }
+}
+
+}  // namespace weft::detail

@@ -1,0 +1,58 @@
+// Options and statistics of the JIT. An interpreter needs this header only to take a --jit flag or
+// to read figures: a thread that makes no Runtime gets one that obeys WEFT_JIT.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace weft {
+
+/// An unknown option, a bad value, or a log file that cannot be written.
+class OptionError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// What the JIT has done. All zero in a plain build.
+struct Statistics {
+  std::uint64_t traces = 0;         ///< Recorded from a merge point.
+  std::uint64_t bridges = 0;        ///< Recorded from a guard that failed often.
+  std::uint64_t tier1_units = 0;    ///< Traces and bridges compiled quickly.
+  std::uint64_t tier2_units = 0;    ///< Groups of them compiled well.
+  std::uint64_t entries = 0;        ///< Times that the interpreter entered compiled code.
+  std::uint64_t exits = 0;          ///< Failed guards that had no bridge.
+  std::uint64_t invalidations = 0;  ///< Traces and bridges thrown away.
+  std::uint64_t freed_units = 0;    ///< Dead units whose memory was given back.
+  std::map<std::string, std::uint64_t> aborts;  ///< Abandoned traces, by reason.
+  double tracing_seconds = 0;
+  double tier1_seconds = 0;
+  double tier2_seconds = 0;
+  bool backend_loaded = false;  ///< Whether LLVM was needed.
+};
+
+namespace detail {
+class RuntimeState;
+}
+
+/// The counters, traces and machine code of one VM. It serves the thread that makes it, until it is
+/// destroyed; then the one before it serves again. Make it outside of any portal.
+class Runtime {
+ public:
+  /// Takes options from the environment variable WEFT_JIT, then from `options`, which win. With
+  /// `help` among them, prints them all and exits. Throws OptionError.
+  explicit Runtime(std::string_view options = {});
+  Runtime(const Runtime&) = delete;
+  Runtime& operator=(const Runtime&) = delete;
+  ~Runtime();
+
+  [[nodiscard]] Statistics statistics() const;
+
+ private:
+  std::unique_ptr<detail::RuntimeState> state_;
+};
+
+}  // namespace weft

@@ -1,0 +1,173 @@
+#include "ir/evaluator.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <unordered_map>
+
+#include "ir/semantics.hpp"
+
+namespace weft::ir {
+namespace {
+
+class Evaluator {
+ public:
+  Evaluator(const Trace& trace, Context& context, std::byte* locals, const bool& invalidated)
+      : trace_(trace),
+        context_(context),
+        locals_(locals),
+        invalidated_(invalidated),
+        variables_(trace.variable_count) {}
+
+  Outcome run(BlockId entry) {
+    enter(entry);
+    while (true) {
+      if (const std::optional<Outcome> outcome = step(*next_++)) {
+        return *outcome;
+      }
+    }
+  }
+
+ private:
+  struct Returned {
+    std::array<Word, most_results> results{};
+    void* exception = nullptr;
+  };
+
+  [[nodiscard]] Word word(Value value) const { return word_in(variables_.data(), value); }
+
+  template <class Values>
+  void pass(const Values& values) {
+    std::ranges::transform(values, context_.slots.begin(), [&](Value each) { return word(each); });
+  }
+
+  void enter(BlockId id) {
+    const Block& block = trace_.blocks[id];
+    for (std::size_t index = 0; index < block.parameters.size(); ++index) {
+      variables_[block.parameters[index].id()] = context_.slots[index];
+    }
+    next_ = block.operations.data();
+  }
+
+  Outcome take_exit(const Operation& guard) {
+    for (const Operation& deferred : guard.snapshot->deferred) {
+      execute(deferred, variables_.data(), locals_);
+    }
+    pass(guard.snapshot->values);
+    return follow(context_, *pointer_at<Link>(guard.address), locals_);
+  }
+
+  [[nodiscard]] std::byte* above(const Operation& call) const {
+    return locals_ + call.offset + sizeof(CallRecord);
+  }
+
+  Returned call(const Operation& operation) {
+    std::vector<Word> values;
+    for (std::size_t index = 1; index < operation.arguments.size(); ++index) {
+      values.push_back(word(operation.arguments[index]));
+    }
+    values.resize(values.size() + most_results);
+    Returned returned;
+    context_.locals_top = above(operation);
+    const auto thunk = reinterpret_cast<Thunk>(operation.address);
+    returned.exception = thunk(word(operation.left()), values.data());
+    std::copy_n(values.begin(), operation.size, returned.results.begin());
+    return returned;
+  }
+
+  Returned call_portal(const Operation& operation) {
+    pass(operation.arguments);
+    const Outcome outcome =
+        follow(context_, *pointer_at<Link>(operation.address), above(operation));
+    const Completion completion =
+        outcome.link == nullptr ? Completion{nullptr, outcome.result}
+                                : context_.complete_call(&context_, above(operation), outcome.link);
+    context_.slots[0] = completion.result;
+    Returned returned{.exception = completion.exception};
+    std::copy_n(context_.slots.begin(), operation.size, returned.results.begin());
+    return returned;
+  }
+
+  void define(const Operation& operation, Word bits) {
+    variables_[operation.result.id()] = bits & all_ones(operation.type());
+  }
+
+  std::optional<Outcome> step(const Operation& operation) {
+    switch (operation.opcode) {
+      case Opcode::Call:
+      case Opcode::CallPortal: {
+        Returned& returned = calls_[operation.result.id()];
+        returned = operation.opcode == Opcode::Call ? call(operation) : call_portal(operation);
+        define(operation, returned.results[0]);
+        break;
+      }
+      case Opcode::Result:
+        define(operation, calls_[operation.left().id()].results.at(operation.offset));
+        break;
+      case Opcode::Thrown:
+        define(operation, word_of(calls_[operation.left().id()].exception));
+        break;
+      case Opcode::Thaw: context_.thaw(&context_, word(operation.left())); break;
+      case Opcode::Assume: break;
+      case Opcode::Guard:
+        if (word(operation.left()) != operation.right().bits()) {
+          return take_exit(operation);
+        }
+        break;
+      case Opcode::GuardValid:
+        if (invalidated_) {
+          return take_exit(operation);
+        }
+        break;
+      case Opcode::Branch:
+        if (word(operation.left()) != operation.right().bits()) {
+          enter(operation.target);
+        }
+        break;
+      case Opcode::Jump:
+        pass(operation.arguments);
+        enter(operation.target);
+        break;
+      case Opcode::Leave:
+        pass(operation.arguments);
+        return follow(context_, *pointer_at<Link>(operation.address), locals_);
+      case Opcode::Finish:
+        pass(operation.arguments);
+        return Outcome{nullptr, operation.arguments.empty() ? 0 : context_.slots[0]};
+      default: execute(operation, variables_.data(), locals_);
+    }
+    return std::nullopt;
+  }
+
+  const Trace& trace_;
+  Context& context_;
+  std::byte* locals_;
+  const bool& invalidated_;
+  std::vector<Word> variables_;
+  std::unordered_map<std::uint32_t, Returned> calls_;
+  const Operation* next_ = nullptr;
+};
+
+}  // namespace
+
+Outcome evaluate(const Trace& trace, BlockId entry, Context& context, std::byte* locals,
+                 const bool& invalidated) {
+  return Evaluator(trace, context, locals, invalidated).run(entry);
+}
+
+void execute(const Operation& operation, Word* variables, std::byte* locals) {
+  const auto argument = [&](std::size_t index) {
+    return index < operation.arguments.size() ? word_in(variables, operation.arguments[index]) : 0;
+  };
+  const Word address = argument(0) + operation.offset;
+  switch (operation.opcode) {
+    case Opcode::Store: store(operation.right().type(), address, argument(1)); break;
+    case Opcode::Load: variables[operation.result.id()] = load(operation.type(), address); break;
+    case Opcode::Local: variables[operation.result.id()] = word_of(locals) + address; break;
+    default:
+      variables[operation.result.id()] =
+          compute(operation.opcode, operation.type(), operation.left().type(), argument(0),
+                  argument(1), argument(2));
+  }
+}
+
+}  // namespace weft::ir

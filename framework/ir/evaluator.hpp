@@ -1,0 +1,21 @@
+// Runs traces without compiling them: the reference that the optimizer and the back end are tested
+// against, and the way that an exit does its deferred work.
+#pragma once
+
+#include "ir/abi.hpp"
+#include "ir/trace.hpp"
+
+namespace weft::ir {
+
+/// Behaves as the compiled trace would, with its arguments in the slots.
+Outcome evaluate(const Trace& trace, BlockId entry, Context& context, std::byte* locals,
+                 const bool& invalidated);
+
+/// Does a pure operation, `load`, `store` or `local`. `variables` is indexed by their numbers.
+void execute(const Operation& operation, Word* variables, std::byte* locals);
+
+inline Word word_in(const Word* variables, Value value) {
+  return value.is_constant() ? value.bits() : variables[value.id()];
+}
+
+}  // namespace weft::ir

@@ -1,0 +1,129 @@
+// A trace, in SSA form. What the tracer records is one block: a straight line with side exits.
+// Tier 2 joins several into a graph, in which a block is either a label, which has parameters and
+// is reached by jumps, or a bridge, which one branch reaches.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "ir/alias.hpp"
+#include "ir/opcode.hpp"
+#include "ir/value.hpp"
+
+namespace weft::ir {
+
+using BlockId = std::uint32_t;
+using Arguments = boost::container::small_vector<Value, 2>;
+
+/// Where an operation came from. The run time gives the numbers their meaning; 0 is unknown.
+struct Origin {
+  std::uint32_t source = 0;  ///< A line of the interpreter.
+  std::uint32_t guest = 0;   ///< A position in the guest program.
+};
+
+struct Snapshot;
+
+/// The table in opcode.hpp says which opcode uses which field.
+struct Operation {
+  Opcode opcode = Opcode::Finish;
+  /// A call always has a result, an i1 if need be, so that `result` and `thrown` can name it.
+  Value result = {};
+  Arguments arguments = {};
+  std::int64_t offset = 0;
+  Word address = 0;
+  AliasId alias = any_memory;
+  std::uint32_t size = 0;  ///< Bytes of a local; results of a call.
+  BlockId target = 0;
+  Flags flags = {};
+  float failure_rate = 0;  ///< Of a guard or branch, as measured.
+  Origin origin = {};
+  std::shared_ptr<const Snapshot> snapshot = nullptr;
+
+  [[nodiscard]] Type type() const { return result.type(); }
+  [[nodiscard]] Value left() const { return arguments[0]; }
+  [[nodiscard]] Value right() const { return arguments[1]; }
+};
+
+/// What a failing guard hands to its link.
+struct Snapshot {
+  /// Work that only this exit needs, such as making an object that the trace did without.
+  std::vector<Operation> deferred;
+  std::vector<Value> values;
+};
+
+struct Block {
+  std::vector<Value> parameters;
+  std::vector<Operation> operations;  ///< The last is a terminator.
+};
+
+struct Trace {
+  /// A variable is defined in a block that stands before all its users.
+  std::vector<Block> blocks;
+  /// The first `entry_count` blocks can be entered from outside.
+  std::uint32_t entry_count = 1;
+  std::uint32_t variable_count = 0;
+
+  Value new_variable(Type type) { return Value::variable(type, variable_count++); }
+
+  BlockId new_block() {
+    blocks.emplace_back();
+    return static_cast<BlockId>(blocks.size() - 1);
+  }
+
+  [[nodiscard]] std::size_t operation_count() const {
+    std::size_t count = 0;
+    for (const Block& block : blocks) {
+      count += block.operations.size();
+    }
+    return count;
+  }
+};
+
+/// Visits the operands of an operation, and those of its snapshot.
+template <class Visitor>
+void for_each_use(const Operation& operation, const Visitor& visit) {
+  for (const Value argument : operation.arguments) {
+    visit(argument);
+  }
+  if (operation.snapshot) {
+    for (const Operation& deferred : operation.snapshot->deferred) {
+      for_each_use(deferred, visit);
+    }
+    for (const Value value : operation.snapshot->values) {
+      visit(value);
+    }
+  }
+}
+
+/// Maps the variables of one trace to the values of another.
+class Renaming {
+ public:
+  void bind(Value from, Value to) {
+    if (!from.is_variable()) {
+      return;
+    }
+    if (from.id() >= values_.size()) {
+      values_.resize(from.id() + 1);
+    }
+    values_[from.id()] = to;
+  }
+
+  /// A variable that was never bound maps to Value().
+  Value operator()(Value value) const {
+    if (!value.is_variable()) {
+      return value;
+    }
+    return value.id() < values_.size() ? values_[value.id()] : Value();
+  }
+
+  /// A copy of `operation` that defines new variables of `into`, and binds the old ones to them.
+  Operation copy(const Operation& operation, Trace& into);
+  Snapshot copy(const Snapshot& snapshot, Trace& into);
+
+ private:
+  std::vector<Value> values_;
+};
+
+}  // namespace weft::ir

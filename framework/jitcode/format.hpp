@@ -1,0 +1,176 @@
+// Jitcodes: the interpreter's own functions, as code for a simple register machine.
+//
+// The translator writes these tables into the program as constant data, and the run time reads them
+// in place, so starting up costs nothing. Only `constants` holds addresses for the linker to fix.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "ir/abi.hpp"
+#include "ir/alias.hpp"
+#include "ir/opcode.hpp"
+
+namespace weft::jitcode {
+
+/// A register of the function, or, if negative, the constant number `~operand`.
+using Operand = std::int32_t;
+
+constexpr bool is_constant(Operand operand) { return operand < 0; }
+
+/// Fills a field that an instruction does not use. It names the first constant.
+inline constexpr Operand unused = ~0;
+
+/// A run of entries in one of the image's tables.
+struct Run {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+};
+
+enum class Kind : std::uint8_t {
+  Compute,     ///< result = opcode(a, b, c)
+  Load,        ///< result = [a + offset], in the alias class `index`
+  LoadVTable,  ///< The same, of an object's pointer to its virtual functions.
+  Store,       ///< [a + offset] = b, in the alias class `index`
+  Local,       ///< result = the address of `index` bytes at `offset` in this frame's locals
+  /// Calls a on `list`, by the signature `index`. Its results go to the registers from `result` on,
+  /// and the exception that it threw, or 0, to the one after them.
+  Call,
+  Goto,  ///< Makes the moves in `list` (to, from, to, from...), all at once, and goes to `target`.
+  Branch,  ///< Goes to `target` if a, else to `otherwise`.
+  Switch,  ///< Looks a up in `list` (constant, target, constant, target...), else as Branch.
+  Return,  ///< Answers `list`.
+  Throw,   ///< Hands the exception a to the caller.
+  Unreachable,
+
+  // The hints.
+  MergePoint,  ///< The site `index`.
+  CanEnterJit,
+  Promote,
+  IsConstant,
+  AssertConstant,
+  WeAreJitted,
+  Assume,
+  Freeze,  ///< `list` holds owner, begin, size and rewrite counter.
+  Thaw,
+};
+
+/// What one call says about its callee, beyond what the callee says itself.
+enum class CallHint : std::uint8_t {
+  None,
+  LookInside,
+  PassesLocal,  ///< Equal arguments may point to different values, so it is never elided.
+};
+
+struct Instruction {
+  Kind kind = Kind::Unreachable;
+  ir::Opcode opcode = ir::Opcode::Finish;
+  ir::Type type = ir::Type::Void;  ///< Of the result, or of the value stored.
+  ir::Type from = ir::Type::Void;  ///< Of a.
+  Operand result = 0;
+  Operand a = unused;
+  Operand b = unused;
+  Operand c = unused;
+  std::int32_t offset = 0;
+  std::uint32_t index = 0;
+  std::uint32_t target = 0;  ///< Counted from the function's first instruction.
+  std::uint32_t otherwise = 0;
+  Run list = {};
+  Run live = {};  ///< The registers needed from here on, if execution can be resumed here.
+  std::uint32_t source = 0;
+  CallHint hint = CallHint::None;
+  bool may_throw = false;
+  std::uint16_t reserved = 0;  ///< Padding would put arbitrary bytes into the program.
+};
+
+/// Why the tracer does not follow calls into a function.
+enum class Opacity : std::uint8_t {
+  None,
+  Loop,
+  DontLookInside,
+  Elidable,
+  Conditional,
+  Cold,
+  External,
+  Untranslatable,
+};
+
+struct Function {
+  Operand address = 0;
+  std::uint32_t name = 0;             ///< An offset into `strings`.
+  Run code = {};                      ///< Empty for most opaque functions.
+  std::uint32_t parameter_count = 0;  ///< Parameters are the first registers.
+  std::uint32_t register_count = 0;
+  std::uint32_t locals_size = 0;  ///< A multiple of 16.
+  ir::AliasId writes = ir::any_memory;
+  ir::Flags effects = {};
+  Opacity opacity = Opacity::None;
+  std::uint16_t reserved = 0;
+};
+
+struct Signature {
+  Operand thunk = 0;
+  std::array<ir::Type, ir::most_results> results = {};
+  std::uint8_t result_count = 0;
+  bool is_plain = false;  ///< Zero-extended words and floats in, at most one out, by the C ABI.
+  std::uint16_t reserved = 0;
+};
+
+/// One `jit_merge_point` in the source. Its values travel as words: the greens, then the reds.
+struct Site {
+  Operand driver = 0;
+  std::uint32_t function = 0;
+  std::uint32_t instruction = 0;
+  Run greens = {};
+  Run reds = {};
+  Run types = {};
+  /// Native code for the rest of the portal, from here. It takes (site, values), and is called by
+  /// `signature`.
+  Operand continuation = 0;
+  std::uint32_t signature = 0;
+  bool always_counts = false;  ///< The portal has no can_enter_jit.
+  std::array<std::uint8_t, 3> reserved = {};
+};
+
+struct SourceLine {
+  std::uint32_t file = 0;
+  std::uint32_t function = 0;
+  std::uint32_t line = 0;
+};
+
+/// A constant global, such as a table of virtual functions.
+struct ReadOnly {
+  Operand address = 0;
+  std::uint32_t size = 0;
+};
+
+template <class T>
+struct Table {
+  const T* entries;
+  std::uint64_t size;
+
+  const T& operator[](std::size_t index) const { return entries[index]; }
+  std::span<const T> operator[](Run run) const { return {entries + run.first, run.count}; }
+  [[nodiscard]] const T* begin() const { return entries; }
+  [[nodiscard]] const T* end() const { return entries + size; }
+};
+
+struct Image {
+  Table<ir::Word> constants;
+  Table<ir::Type> constant_types;
+  Table<Instruction> instructions;
+  Table<Operand> lists;
+  Table<Function> functions;
+  Table<Signature> signatures;
+  Table<Site> sites;
+  Table<SourceLine> sources;
+  Table<ReadOnly> read_only;
+  Table<char> strings;
+  ir::AliasTable aliases;
+
+  [[nodiscard]] ir::Word constant(Operand operand) const { return constants[~operand]; }
+  [[nodiscard]] const char* string(std::uint32_t offset) const { return &strings[offset]; }
+};
+
+}  // namespace weft::jitcode

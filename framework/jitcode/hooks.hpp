@@ -1,0 +1,32 @@
+// What the translator adds to the native interpreter, and the run time defines.
+#pragma once
+
+#include <cstdint>
+
+#include "jitcode/format.hpp"
+
+namespace weft::jitcode {
+
+/// Where a merge point counts, it hashes its greens to one of these counters, and counts it down.
+/// At zero it calls `weft_enter`.
+inline constexpr unsigned counter_bits = 14;
+
+/// The answer of `weft_enter` when the portal has returned.
+inline constexpr std::uint32_t portal_returned = ~0U;
+
+}  // namespace weft::jitcode
+
+extern "C" {
+
+/// Null while the JIT is off.
+extern thread_local constinit std::uint8_t* weft_counters;
+
+/// Takes the site's greens and reds in `values`, and may run the portal on for any length. Answers
+/// the site at which to go on, with its values; or `portal_returned`, with the results; or throws
+/// what the portal threw.
+std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
+                         std::uint32_t is_back_edge, std::uint8_t* counter, weft::ir::Word* values);
+
+extern weft::ir::ThawFilter weft_thaw_filter;
+void weft_thaw(weft::ir::Word owner) noexcept;
+}

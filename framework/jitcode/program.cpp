@@ -1,0 +1,35 @@
+#include "jitcode/program.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace weft::jitcode {
+
+Program::Program(const Image& image) {
+  for (const Function& function : image.functions) {
+    functions_.emplace(image.constant(function.address), &function);
+  }
+  for (const ReadOnly& global : image.read_only) {
+    const ir::Word begin = image.constant(global.address);
+    read_only_.push_back({begin, begin + global.size});
+  }
+  std::ranges::sort(read_only_, {}, &Span::begin);
+}
+
+const Function* Program::function_at(ir::Word address) const {
+  const auto found = functions_.find(address);
+  return found != functions_.end() ? found->second : nullptr;
+}
+
+bool Program::is_read_only(ir::Word address, std::size_t size) const {
+  const auto after = std::ranges::upper_bound(read_only_, address, {}, &Span::begin);
+  return after != read_only_.begin() && address + size <= std::prev(after)->end;
+}
+
+std::string source_text(const Image& image, std::uint32_t source) {
+  const SourceLine& place = image.sources[source];
+  return place.line == 0 ? "" : fmt::format("{}:{}", image.string(place.file), place.line);
+}
+
+}  // namespace weft::jitcode

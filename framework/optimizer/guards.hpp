@@ -1,0 +1,39 @@
+// Past a guard, its value is a constant. So a second guard on it goes, and its users fold:
+//
+//   v1 = eq v0, 5                 v1 = eq v0, 5
+//   guard v1, true         =>     guard v1, true
+//   v2 = add v0, 1                finish 6
+//   finish v2
+//
+// A `guard_valid` goes if nothing since the last one could have invalidated the code.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+#include <utility>
+
+#include "ir/trace.hpp"
+
+namespace weft::optimizer {
+
+class Sweep;
+
+class Guards {
+ public:
+  [[nodiscard]] std::optional<ir::Value> simplify(const ir::Operation& operation) const;
+  void learn(const ir::Operation& operation);
+  void learn_constant(ir::Value variable, ir::Value constant);
+
+  [[nodiscard]] ir::Value known(ir::Value value) const;
+
+ private:
+  std::unordered_map<std::uint32_t, ir::Value> constants_;
+  bool may_be_invalid_ = false;
+};
+
+using Equalities = boost::container::small_vector<std::pair<ir::Value, ir::Value>, 4>;
+
+/// The variables whose values follow from `value` being `constant`, with those values.
+Equalities consequences(ir::Value value, ir::Value constant, const Sweep& sweep);
+
+}  // namespace weft::optimizer

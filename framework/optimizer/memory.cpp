@@ -1,0 +1,121 @@
+#include "optimizer/memory.hpp"
+
+#include <algorithm>
+
+#include "optimizer/sweep.hpp"
+
+namespace weft::optimizer {
+namespace {
+
+using ir::Opcode;
+using ir::Operation;
+using ir::Value;
+using ir::Word;
+using Cell = Memory::Cell;
+
+/// Keeps the pass linear.
+constexpr std::size_t most_cells = 128;
+
+Cell cell_of(const Operation& access, const Sweep& sweep) {
+  const Sum address = sweep.as_sum(access.left());
+  return {address.base, address.offset + access.offset, access.alias,
+          access.opcode == Opcode::Load ? access.result : access.right()};
+}
+
+Word size(const Cell& cell) { return byte_size(cell.value.type()); }
+
+bool overlap(const Cell& a, const Cell& b) {
+  return a.offset - b.offset < size(b) || b.offset - a.offset < size(a);
+}
+
+bool contains(const Cell& outer, const Cell& inner) {
+  if (outer.base != inner.base || size(inner) > size(outer)) {
+    return false;
+  }
+  // The spare bits of an i1's byte are unknown.
+  const bool is_whole = bit_width(outer.value.type()) % 8 == 0;
+  return inner.offset - outer.offset <= size(outer) - size(inner) &&
+         (is_whole || outer.value.type() == inner.value.type());
+}
+
+/// Two locals that are in use together lie apart; one that has died may lie under another.
+bool are_distinct_objects(Value a, Value b, const Sweep& sweep) {
+  const Operation* first = sweep.defined_by(Opcode::Local, a);
+  const Operation* second = sweep.defined_by(Opcode::Local, b);
+  if (first != nullptr && second != nullptr) {
+    return first->offset + first->size <= second->offset ||
+           second->offset + second->size <= first->offset;
+  }
+  return false;
+}
+
+}  // namespace
+
+const Cell* Memory::find(const Cell& like) const {
+  const auto found = std::ranges::find_if(cells, [&](const Cell& cell) {
+    return cell.base == like.base && cell.offset == like.offset && cell.alias == like.alias &&
+           cell.value.type() == like.value.type();
+  });
+  return found != cells.end() ? &*found : nullptr;
+}
+
+std::optional<Value> Memory::simplify(const Operation& operation, Sweep& sweep) const {
+  if (operation.opcode != Opcode::Load && operation.opcode != Opcode::Store) {
+    return std::nullopt;
+  }
+  const Cell wanted = cell_of(operation, sweep);
+  if (operation.opcode == Opcode::Store) {
+    const Cell* there = find(wanted);
+    const bool needless =
+        there != nullptr && there->undisturbed && sweep.known(there->value) == wanted.value;
+    return needless ? std::optional(Value()) : std::nullopt;
+  }
+  // A disturbed cell speaks only for its own class.
+  const auto found = std::find_if(cells.rbegin(), cells.rend(), [&](const Cell& cell) {
+    return contains(cell, wanted) && (cell.undisturbed || cell.alias == wanted.alias);
+  });
+  if (found == cells.rend()) {
+    return std::nullopt;
+  }
+  return sweep.reinterpret(found->value, wanted.offset - found->offset, operation.type());
+}
+
+void Memory::remember(const Cell& cell) {
+  if (cells.size() == most_cells) {
+    cells.erase(cells.begin());
+  }
+  cells.push_back(cell);
+}
+
+void Memory::learn(const Operation& operation, const Sweep& sweep) {
+  const auto is_lost_to_class = [&](Cell& cell) {
+    cell.undisturbed = false;
+    return sweep.aliases().may_change(operation.alias, cell.alias);
+  };
+  const auto forget_if = [&](const auto& is_lost) {
+    std::size_t kept = 0;
+    for (Cell& cell : cells) {
+      if (!is_lost(cell)) {
+        cells[kept++] = cell;
+      }
+    }
+    cells.resize(kept);
+  };
+
+  if (operation.opcode == Opcode::Load) {
+    remember(cell_of(operation, sweep));
+  } else if (operation.opcode == Opcode::Store) {
+    const Cell stored = cell_of(operation, sweep);
+    forget_if([&](Cell& cell) {
+      if (cell.base == stored.base) {
+        return overlap(cell, stored);
+      }
+      return !are_distinct_objects(cell.base, stored.base, sweep) && is_lost_to_class(cell);
+    });
+    remember(stored);
+  } else if (is_call(operation.opcode) && operation.alias != ir::no_memory) {
+    forget_if(is_lost_to_class);
+  }
+}
+
+}  // namespace weft::optimizer

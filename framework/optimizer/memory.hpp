@@ -1,0 +1,46 @@
+// Remembers what lies in memory, so that a load is answered by an earlier load or store, and a
+// store of what is already there goes:
+//
+//   store v0, v1 alias=2          store v0, v1 alias=2
+//   store v2, 7 alias=3    =>     store v2, 7 alias=3
+//   v3 = load v0 alias=2          finish v1
+//   finish v3
+//
+// Two accesses with one base are compared by their offsets, others by their alias classes. Stores
+// are never delayed or merged, so an exit finds memory as the interpreter would have left it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "ir/trace.hpp"
+
+namespace weft::optimizer {
+
+class Sweep;
+
+class Memory {
+ public:
+  struct Cell {
+    ir::Value base;  ///< Value() for a constant address.
+    ir::Word offset;
+    ir::AliasId alias;
+    ir::Value value;
+    /// Alias classes promise what a load of this class sees, not that the bytes are untouched:
+    /// C++ may reuse storage for another type. Only an undisturbed cell makes a store needless.
+    bool undisturbed = true;
+  };
+
+  std::optional<ir::Value> simplify(const ir::Operation& operation, Sweep& sweep) const;
+  void learn(const ir::Operation& operation, const Sweep& sweep);
+
+  /// The cell with the address, type and class of `like`.
+  [[nodiscard]] const Cell* find(const Cell& like) const;
+
+  std::vector<Cell> cells;  ///< Oldest first.
+
+ private:
+  void remember(const Cell& cell);
+};
+
+}  // namespace weft::optimizer

@@ -1,0 +1,182 @@
+#include "optimizer/optimizer.hpp"
+
+#include "optimizer/dead.hpp"
+#include "optimizer/peel.hpp"
+
+namespace weft::optimizer {
+
+using ir::BlockId;
+using ir::Opcode;
+using ir::Operation;
+using ir::Value;
+
+BlockId Rewriter::add_label(const std::vector<Value>& parameters) {
+  const BlockId label = sweep_.output.new_block();
+  for (const Value parameter : parameters) {
+    const Value variable = sweep_.output.new_variable(parameter.type());
+    sweep_.output.blocks[label].parameters.push_back(variable);
+    renaming_.bind(parameter, variable);
+  }
+  return label;
+}
+
+Operation Rewriter::renamed(const Operation& operation) const {
+  Operation copy = operation;
+  for (Value& argument : copy.arguments) {
+    argument = renaming_(argument);
+  }
+  return copy;
+}
+
+void Rewriter::feed(const Operation& operation) {
+  Operation copy = renamed(operation);
+  if (const std::optional<Value> replacement = sweep_.simplify(copy)) {
+    renaming_.bind(operation.result, *replacement);
+    return;
+  }
+  if (operation.snapshot) {
+    ir::Snapshot snapshot = renaming_.copy(*operation.snapshot, sweep_.output);
+    sweep_.knowledge.virtuals.defer(snapshot, sweep_);
+    copy.snapshot = std::make_shared<ir::Snapshot>(std::move(snapshot));
+  }
+  renaming_.bind(operation.result, sweep_.write(std::move(copy)));
+}
+
+ir::Trace Rewriter::finish() {
+  if (sweep_.passes().has(Pass::Dead)) {
+    remove_dead_code(sweep_.output);
+  }
+  return std::move(sweep_.output);
+}
+
+namespace {
+
+/// Walks each label's tree depth first. A bridge starts with all that is known at its branch; a
+/// label starts with nothing, unless it is the loop proper of a peeled loop.
+class GraphRewriter : Rewriter {
+ public:
+  GraphRewriter(const ir::Trace& input, PassSet passes, ir::AliasTable aliases)
+      : Rewriter(passes, aliases), input_(input), labels_(input.blocks.size()) {}
+
+  ir::Trace run() {
+    sweep_.output.entry_count = input_.entry_count;
+    for (BlockId entry = 0; entry < input_.entry_count; ++entry) {
+      label_for(entry);
+    }
+    // NOLINTNEXTLINE(modernize-loop-convert): walking finds more labels.
+    for (std::size_t next = 0; next < roots_.size(); ++next) {
+      root_ = roots_[next];
+      sweep_.block = label_for(root_);
+      sweep_.knowledge = {};
+      bind_parameters(std::vector(sweep_.output.blocks[sweep_.block].parameters));
+      walk(root_);
+    }
+    return finish();
+  }
+
+ private:
+  BlockId label_for(BlockId block) {
+    std::optional<BlockId>& label = labels_[block];
+    if (!label) {
+      label = add_label(input_.blocks[block].parameters);
+      roots_.push_back(block);
+    }
+    return *label;
+  }
+
+  void bind_parameters(const std::vector<Value>& values) {
+    for (std::size_t index = 0; index < values.size(); ++index) {
+      renaming_.bind(input_.blocks[root_].parameters[index], values[index]);
+    }
+  }
+
+  void walk(BlockId block) {
+    for (const Operation& operation : input_.blocks[block].operations) {
+      if (operation.opcode == Opcode::Jump) {
+        jump(renamed(operation));
+      } else if (operation.opcode != Opcode::Branch) {
+        feed(operation);
+      } else if (!branch(renamed(operation))) {
+        return;
+      }
+    }
+  }
+
+  /// Answers whether the rest of the block can be reached.
+  bool branch(Operation operation) {
+    if (sweep_.simplify(operation)) {
+      return true;
+    }
+    const BlockId bridge = operation.target;
+    if (operation.left().is_constant() && operation.left() != operation.right()) {
+      walk(bridge);
+      return false;
+    }
+    const BlockId trunk = sweep_.block;
+    Knowledge at_branch = sweep_.knowledge;
+    sweep_.block = operation.target = sweep_.output.new_block();
+    sweep_.learn_outcome(operation.left(), operation.right(), false);
+    walk(bridge);
+    sweep_.block = trunk;
+    sweep_.knowledge = std::move(at_branch);
+    sweep_.write(std::move(operation));
+    return true;
+  }
+
+  void jump(Operation operation) {
+    sweep_.simplify(operation);  // Makes the arguments real.
+    const bool is_back_edge = operation.target == root_;
+    const bool peels = operation.flags.has(ir::Flag::Peel) && sweep_.passes().has(Pass::Peel);
+    operation.flags = {};
+    if (is_back_edge && loop_ != nullptr) {
+      operation.arguments = loop_->arrive(operation.arguments, sweep_);
+      operation.target = loop_->label();
+    } else if (is_back_edge && peels) {
+      peel(operation);
+    } else {
+      operation.target = label_for(operation.target);
+    }
+    sweep_.write(std::move(operation));
+  }
+
+  /// Writes the loop proper, and turns `jump` to it.
+  void peel(Operation& jump) {
+    const BlockId first_round = sweep_.block;
+    const ir::Renaming first_names = renaming_;
+    const std::size_t block_count = sweep_.output.blocks.size();
+    LoopState loop(jump.arguments, sweep_);
+    loop_ = &loop;
+    do {
+      discard_blocks_from(block_count);
+      bind_parameters(loop.open(sweep_));
+      walk(root_);
+    } while (!loop.is_stable());
+    loop_ = nullptr;
+    renaming_ = first_names;
+    sweep_.block = first_round;
+    jump.arguments = loop.first_arguments();
+    jump.target = loop.label();
+  }
+
+  void discard_blocks_from(std::size_t count) {
+    sweep_.output.blocks.resize(count);
+    while (labels_[roots_.back()] >= count) {
+      labels_[roots_.back()].reset();
+      roots_.pop_back();
+    }
+  }
+
+  const ir::Trace& input_;
+  std::vector<std::optional<BlockId>> labels_;  // The output's label for each of the input's.
+  std::vector<BlockId> roots_;                  // The input's labels, as they were found.
+  BlockId root_ = 0;
+  LoopState* loop_ = nullptr;
+};
+
+}  // namespace
+
+ir::Trace optimize(const ir::Trace& trace, PassSet passes, ir::AliasTable aliases) {
+  return GraphRewriter(trace, passes, aliases).run();
+}
+
+}  // namespace weft::optimizer

@@ -1,0 +1,41 @@
+// Feeds traces to the passes.
+#pragma once
+
+#include "optimizer/sweep.hpp"
+
+namespace weft::optimizer {
+
+/// Optimizes a whole trace, in which no label uses a variable from outside its own tree.
+ir::Trace optimize(const ir::Trace& trace, PassSet passes, ir::AliasTable aliases);
+
+/// Optimizes one block an operation at a time. The tracer does so as it records, since it must know
+/// at once which values have become constants.
+class Rewriter {
+ public:
+  Rewriter(PassSet passes, ir::AliasTable aliases) : sweep_(passes, aliases) {}
+
+  /// Adds a block whose parameters stand for these of the input.
+  ir::BlockId add_label(const std::vector<ir::Value>& parameters);
+
+  /// Takes any operation of the input but a jump or a branch.
+  void feed(const ir::Operation& operation);
+
+  /// The constant that a value of the input has turned out to be, or else the value itself.
+  [[nodiscard]] ir::Value constant_or_same(ir::Value input) const {
+    const ir::Value output = sweep_.known(renaming_(input));
+    return output.is_constant() ? output : input;
+  }
+
+  /// The operations written so far, some of which may yet prove dead.
+  [[nodiscard]] std::size_t length() const { return sweep_.output.operation_count(); }
+
+  ir::Trace finish();
+
+ protected:
+  [[nodiscard]] ir::Operation renamed(const ir::Operation& operation) const;
+
+  Sweep sweep_;
+  ir::Renaming renaming_;
+};
+
+}  // namespace weft::optimizer

@@ -1,0 +1,68 @@
+// Loop peeling: the first round of a loop is written once as it is, and the loop proper is then
+// swept again from the knowledge that this round left. Whatever does not vary has been computed,
+// loaded and guarded by then, so the ordinary passes drop it from the loop. Nothing is moved, and
+// so nothing runs that the interpreter would not have run.
+//
+//   b0(v0, v1):                   b0(v0, v1):  the first round, as on the left, then: jump b1(v4)
+//     v2 = load v0                b1(v5):
+//     guard v2, 7          =>       v6 = add v5, 1
+//     v4 = add v1, 1                jump b1(v6)
+//     jump b0(v0, v4) peel
+//
+// The hard part is to know what holds at the top of *every* later round, when bridges give the loop
+// several back edges. Facts about the first round's variables hold for ever, since SSA variables do
+// not change. The rest is the state that a round hands on: the label's arguments, and the memory
+// cells that are known. LoopState starts by hoping that none of it changes. Each back edge is held
+// against that hope; where it disagrees, a value becomes a parameter of the label, an interval
+// widens, or a cell is forgotten, and the loop is swept anew. Hopes only shrink, so this ends,
+// mostly at the third try.
+#pragma once
+
+#include <vector>
+
+#include "optimizer/sweep.hpp"
+
+namespace weft::optimizer {
+
+class LoopState {
+ public:
+  /// Takes the state at the end of the first round.
+  LoopState(const ir::Arguments& arguments, const Sweep& sweep);
+
+  /// Starts a try: writes on in a new label. Answers what the loop's own parameters stand for.
+  std::vector<ir::Value> open(Sweep& sweep);
+
+  /// Holds a back edge against the hopes, and answers the arguments of its jump to the label.
+  ir::Arguments arrive(const ir::Arguments& arguments, const Sweep& sweep);
+
+  /// Whether every back edge since `open` agreed.
+  [[nodiscard]] bool is_stable() const { return stable_; }
+  [[nodiscard]] ir::BlockId label() const { return label_; }
+
+  /// The arguments of the jump from the first round.
+  [[nodiscard]] ir::Arguments first_arguments() const;
+
+ private:
+  struct Carried {
+    ir::Value first;
+    Interval interval;
+    bool varies = false;
+  };
+
+  struct CarriedCell {
+    Memory::Cell cell;
+    Carried contents;
+    bool lost = false;
+  };
+
+  static ir::Value open(const Carried& carried, Sweep& sweep);
+  void arrive(Carried& carried, ir::Value value, const Sweep& sweep, ir::Arguments& arguments);
+
+  Knowledge after_first_round_;
+  std::vector<Carried> arguments_;
+  std::vector<CarriedCell> cells_;
+  ir::BlockId label_ = 0;
+  bool stable_ = false;
+};
+
+}  // namespace weft::optimizer

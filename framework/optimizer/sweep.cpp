@@ -1,0 +1,146 @@
+#include "optimizer/sweep.hpp"
+
+#include "optimizer/fold.hpp"
+
+namespace weft::optimizer {
+
+using ir::Opcode;
+using ir::Operation;
+using ir::Type;
+using ir::Value;
+
+Value Sweep::emit(Operation operation) {
+  if (const std::optional<Value> replacement = simplify(operation)) {
+    return *replacement;
+  }
+  return write(std::move(operation));
+}
+
+Value Sweep::emit(Opcode opcode, Type type, ir::Arguments arguments) {
+  return emit({.opcode = opcode,
+               .result = Value::variable(type, 0),
+               .arguments = std::move(arguments),
+               .origin = origin_});
+}
+
+std::optional<Value> Sweep::simplify(Operation& operation) {
+  origin_ = operation.origin;
+  // These two name their call; its first result may be known without the others being so.
+  if (operation.opcode != Opcode::Result && operation.opcode != Opcode::Thrown) {
+    for (Value& argument : operation.arguments) {
+      argument = known(argument);
+    }
+  }
+  std::optional<Value> replacement;
+  const auto run = [&](Pass pass, auto&& simplify) {
+    if (!replacement && passes_.has(pass)) {
+      replacement = simplify();
+    }
+  };
+  run(Pass::Fold, [&] { return fold(operation, *this); });
+  run(Pass::Virtuals, [&] { return knowledge.virtuals.simplify(operation, *this); });
+  run(Pass::Bounds, [&] { return knowledge.bounds.simplify(operation, *this); });
+  run(Pass::Guards, [&] { return knowledge.guards.simplify(operation); });
+  run(Pass::Reuse, [&] { return knowledge.reuse.simplify(operation); });
+  run(Pass::Memory, [&] { return knowledge.memory.simplify(operation, *this); });
+  if (replacement && !ir::is_call(operation.opcode)) {
+    return known(*replacement);
+  }
+  return replacement;
+}
+
+Value Sweep::declare(Operation& operation) {
+  operation.result = output.new_variable(operation.type());
+  definitions_.resize(output.variable_count);
+  definitions_.back() = operation;
+  return operation.result;
+}
+
+Value Sweep::write(Operation operation) {
+  if (operation.result.is_variable()) {
+    declare(operation);
+  }
+  if (passes_.has(Pass::Bounds)) {
+    knowledge.bounds.learn(operation, *this);
+  }
+  if (passes_.has(Pass::Guards)) {
+    knowledge.guards.learn(operation);
+  }
+  if (passes_.has(Pass::Reuse)) {
+    knowledge.reuse.learn(operation, *this);
+  }
+  if (passes_.has(Pass::Memory)) {
+    knowledge.memory.learn(operation, *this);
+  }
+  if (operation.opcode == Opcode::Guard || operation.opcode == Opcode::Branch) {
+    learn_outcome(operation.left(), operation.right(), true);
+  } else if (operation.opcode == Opcode::Assume) {
+    learn_outcome(operation.left(), Value::boolean(true), true);
+  }
+  return output.blocks[block].operations.emplace_back(std::move(operation)).result;
+}
+
+void Sweep::learn_outcome(Value value, Value constant, bool equal) {
+  if (!equal && value.type() == Type::I1) {
+    constant = Value::boolean(constant.is(0));
+  } else if (!equal) {
+    return;
+  }
+  for (const auto& [variable, its_value] : consequences(value, constant, *this)) {
+    if (passes_.has(Pass::Bounds)) {
+      knowledge.bounds.learn_test(variable, its_value, *this);
+    }
+    if (passes_.has(Pass::Guards)) {
+      knowledge.guards.learn_constant(variable, its_value);
+    }
+  }
+}
+
+const Operation* Sweep::definition(Value value) const {
+  if (!value.is_variable() || value.id() >= definitions_.size()) {
+    return nullptr;
+  }
+  const Operation& operation = definitions_[value.id()];
+  return operation.result == value ? &operation : nullptr;
+}
+
+const Operation* Sweep::defined_by(Opcode opcode, Value value) const {
+  const Operation* operation = definition(value);
+  return operation != nullptr && operation->opcode == opcode ? operation : nullptr;
+}
+
+const Operation* Sweep::with_constant(Opcode opcode, Value value) const {
+  const Operation* operation = defined_by(opcode, value);
+  return operation != nullptr && operation->right().is_constant() ? operation : nullptr;
+}
+
+Sum Sweep::as_sum(Value value) const {
+  if (value.is_constant()) {
+    return {Value(), value.bits()};
+  }
+  if (const Operation* add = with_constant(Opcode::Add, value)) {
+    const Sum inner = as_sum(add->left());
+    return {inner.base, (inner.offset + add->right().bits()) & all_ones(value.type())};
+  }
+  return {value, 0};
+}
+
+Value Sweep::reinterpret(Value value, unsigned first_byte, Type type) {
+  if (first_byte == 0 && value.type() == type) {
+    return value;
+  }
+  const Type from = ir::integer_type(bit_width(value.type()));
+  const Type to = ir::integer_type(bit_width(type));
+  if (is_float(value.type())) {
+    value = emit(Opcode::Bitcast, from, {value});
+  }
+  if (first_byte != 0) {
+    value = emit(Opcode::LShr, from, {value, Value::constant(from, ir::Word{8} * first_byte)});
+  }
+  if (from != to) {
+    value = emit(from < to ? Opcode::ZExt : Opcode::Trunc, to, {value});
+  }
+  return is_float(type) ? emit(Opcode::Bitcast, type, {value}) : value;
+}
+
+}  // namespace weft::optimizer

@@ -1,0 +1,85 @@
+// The forward passes, run together in one sweep so that each profits from the others at once.
+//
+// A pass has up to two methods. `simplify` sees an operation before it is written: it may change
+// it, or answer the value that replaces it. `learn` sees each operation that was written. All that
+// the passes have learnt on the way to a point is its Knowledge, which is copied where a bridge
+// branches off.
+//
+// No pass reads memory or calls a function. That is the tracer's part, so a sweep can run on the
+// compiler's thread.
+#pragma once
+
+#include <deque>
+#include <optional>
+
+#include "ir/trace.hpp"
+#include "optimizer/bounds.hpp"
+#include "optimizer/guards.hpp"
+#include "optimizer/memory.hpp"
+#include "optimizer/passes.hpp"
+#include "optimizer/reuse.hpp"
+#include "optimizer/virtuals.hpp"
+
+namespace weft::optimizer {
+
+struct Knowledge {
+  Virtuals virtuals;
+  Bounds bounds;
+  Guards guards;
+  Reuse reuse;
+  Memory memory;
+};
+
+/// `base + offset`, wrapping. The base of a constant is Value().
+struct Sum {
+  ir::Value base;
+  ir::Word offset;
+};
+
+class Sweep {
+ public:
+  Sweep(PassSet passes, ir::AliasTable aliases) : passes_(passes), aliases_(aliases) {}
+
+  ir::Trace output;
+  ir::BlockId block = 0;  ///< Where operations are written.
+  Knowledge knowledge;
+
+  /// Simplifies an operation, and writes it if anything is left. Only the type of its result
+  /// counts.
+  ir::Value emit(ir::Operation operation);
+  ir::Value emit(ir::Opcode opcode, ir::Type type, ir::Arguments arguments);
+
+  /// The two halves of `emit`. A removed operation without a result is replaced by Value().
+  std::optional<ir::Value> simplify(ir::Operation& operation);
+  ir::Value write(ir::Operation operation);
+
+  /// Gives an operation a result and a definition, but no place in the output.
+  ir::Value declare(ir::Operation& operation);
+
+  /// Learns that `value` does, or does not, equal `constant`.
+  void learn_outcome(ir::Value value, ir::Value constant, bool equal);
+
+  /// The constant that `value` is known to be, or else itself.
+  [[nodiscard]] ir::Value known(ir::Value value) const { return knowledge.guards.known(value); }
+
+  /// Null for constants and parameters.
+  [[nodiscard]] const ir::Operation* definition(ir::Value value) const;
+  [[nodiscard]] const ir::Operation* defined_by(ir::Opcode opcode, ir::Value value) const;
+  /// The definition, if it has this opcode and a constant as its second operand.
+  [[nodiscard]] const ir::Operation* with_constant(ir::Opcode opcode, ir::Value value) const;
+  [[nodiscard]] Sum as_sum(ir::Value value) const;
+
+  /// The bits of `value` from `first_byte` on, zero-extended or cut to `type`.
+  ir::Value reinterpret(ir::Value value, unsigned first_byte, ir::Type type);
+
+  [[nodiscard]] PassSet passes() const { return passes_; }
+  [[nodiscard]] const ir::AliasTable& aliases() const { return aliases_; }
+
+ private:
+  PassSet passes_;
+  ir::AliasTable aliases_;
+  std::deque<ir::Operation> definitions_;  // A deque, since passes emit while they hold one.
+  ir::Origin origin_;
+};
+
+}  // namespace weft::optimizer

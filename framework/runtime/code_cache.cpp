@@ -1,0 +1,228 @@
+#include "runtime/code_cache.hpp"
+
+#include <fmt/format.h>
+
+#include <bit>
+#include <unordered_set>
+
+#include "ir/verifier.hpp"
+#include "jitcode/hooks.hpp"
+#include "optimizer/optimizer.hpp"
+#include "runtime/journal.hpp"
+
+namespace weft::runtime {
+namespace {
+
+using backend::Tier;
+
+constexpr std::uint32_t most_runs_between_polls = 1024;
+
+}  // namespace
+
+CodeCache::CodeCache(const support::Options& options, Journal& journal, const std::byte* side_stack)
+    : options_(options),
+      journal_(journal),
+      side_stack_(side_stack),
+      quick_(Tier::Quick, options.sync),
+      optimizing_(Tier::Optimized, options.sync) {}
+
+Fragment* CodeCache::root_at(const tracer::Anchor& anchor) const {
+  const auto found = roots_.find(&anchor);
+  return found != roots_.end() ? found->second.get() : nullptr;
+}
+
+Unit& CodeCache::new_unit(Tier tier, ir::Trace trace,
+                          std::vector<std::shared_ptr<Fragment>> members) {
+  auto owned = std::make_unique<Unit>();
+  Unit& unit = *owned;
+  units_.emplace(&unit, std::move(owned));
+  unit.tier = tier;
+  unit.entry_count = trace.entry_count;
+  unit.members = std::move(members);
+  unit.request = {.trace = std::move(trace),
+                  .unit = &unit,
+                  .thaw_filter = &weft_thaw_filter,
+                  .fails_guards = options_.fail_guards != 0};
+  for (const std::shared_ptr<Fragment>& member : unit.members) {
+    member->units.push_back(&unit);
+    if (member->has_dependencies) {
+      unit.request.invalidated = &unit.invalidated;
+    }
+  }
+  return unit;
+}
+
+void CodeCache::add(const std::shared_ptr<Fragment>& fragment) {
+  (fragment->parent != nullptr ? fragment->parent->bridge : roots_[&fragment->tree->anchor]) =
+      fragment;
+  Unit& unit = new_unit(Tier::Quick, fragment->trace, {fragment});
+  unit.request.runs = &fragment->runs;
+  unit.request.poll_mask =
+      std::bit_floor(std::min(options_.tier2_threshold, most_runs_between_polls)) - 1;
+  if (options_.verify) {
+    unit.prepare = ir::verify;
+  }
+  quick_.submit(unit);
+  install_finished();
+}
+
+void CodeCache::review(Fragment& fragment) {
+  if (options_.tier < 2 || has_given_up_ || optimizing_.is_busy() || fragment.invalidated ||
+      fragment.runs - fragment.runs_at_review < options_.tier2_threshold) {
+    return;
+  }
+  Region region = grow_region(fragment, roots_);
+  for (const std::shared_ptr<Fragment>& member : region.members) {
+    member->runs_at_review = member->runs;
+    ++member->times_optimized;
+  }
+  Unit& unit = new_unit(Tier::Optimized, std::move(region.trace), std::move(region.members));
+  unit.prepare = [&options = options_,
+                  aliases = fragment.tree->anchor.image->aliases](ir::Trace& trace) {
+    if (options.verify) {
+      ir::verify(trace);
+    }
+    trace = optimizer::optimize(trace, options.passes, aliases);
+    if (options.verify) {
+      ir::verify(trace);
+    }
+  };
+  optimizing_.submit(unit);
+  install_finished();
+}
+
+void CodeCache::take_from_compilers() {
+  for (CompilerThread* compiler : {&quick_, &optimizing_}) {
+    for (Job* job : compiler->take_finished()) {
+      install(static_cast<Unit&>(*job));
+    }
+  }
+}
+
+void CodeCache::install(Unit& unit) {
+  unit.is_compiling = false;
+  if (unit.function == nullptr) {
+    give_up(unit.error);
+    return;
+  }
+  journal_.compiled(unit);
+  unit.request.trace = {};
+  if (unit.invalidated) {
+    retire(unit);
+    return;
+  }
+  for (std::uint32_t entry = 0; entry < unit.entry_count; ++entry) {
+    Fragment& fragment = *unit.members[entry];
+    if (unit.tier == Tier::Optimized || fragment.serving == nullptr) {
+      serve(fragment, &unit, entry);
+    }
+  }
+}
+
+/// Points a fragment's link at an entry of `unit`, or, if that is null, at the run time.
+void CodeCache::serve(Fragment& fragment, Unit* unit, std::uint32_t entry) {
+  static_cast<ir::Link&>(fragment.link()) =
+      unit != nullptr ? ir::Link{unit->function, entry} : ir::Link{};
+  if (unit != nullptr) {
+    ++unit->links;
+  }
+  Unit* before = std::exchange(fragment.serving, unit);
+  if (before != nullptr && --before->links == 0 && before->tier == Tier::Optimized &&
+      !before->invalidated) {
+    retire(*before);
+  }
+}
+
+void CodeCache::discard(Fragment& fragment) {
+  if (fragment.units.empty()) {
+    return;  // It is still being recorded, or has gone with its parent.
+  }
+  const std::shared_ptr<Fragment> kept = fragment.shared_from_this();
+  fragment.invalidated = true;
+  for (Exit& exit : fragment.exits) {
+    if (exit.bridge) {
+      discard(*exit.bridge);
+    }
+  }
+  journal_.discarded(fragment);
+  for (Unit* unit : std::vector(fragment.units)) {
+    invalidate(*unit);
+  }
+  fragment.units.clear();
+  if (fragment.parent != nullptr) {
+    --fragment.tree->bridges;
+    std::exchange(fragment.parent, nullptr)->bridge = nullptr;
+  } else {
+    fragment.tree->anchor.has_trace = false;
+    roots_.erase(&fragment.tree->anchor);
+  }
+}
+
+/// Its other entries fall back on their own code of tier 1.
+void CodeCache::invalidate(Unit& unit) {
+  if (std::exchange(unit.invalidated, true)) {
+    return;
+  }
+  for (const std::shared_ptr<Fragment>& member : unit.members) {
+    if (member->serving == &unit) {
+      Unit* own = member->invalidated ? nullptr : member->units.front();
+      serve(*member,
+            own != nullptr && !own->is_compiling && own->function != nullptr ? own : nullptr, 0);
+    }
+  }
+  if (!unit.is_compiling) {
+    retire(unit);
+  }
+}
+
+/// No link leads to it, but it may be running, so its members must still be able to invalidate it.
+void CodeCache::retire(Unit& unit) {
+  if (auto node = units_.extract(&unit)) {
+    retired_.push_back(std::move(node.mapped()));
+  }
+}
+
+void CodeCache::free_all_but_running(const std::byte* locals) {
+  std::unordered_set<const void*> running;
+  std::size_t depth = 0;
+  for (; locals != side_stack_; ++depth) {
+    const auto* record = reinterpret_cast<const ir::CallRecord*>(locals) - 1;
+    running.insert(record->unit);
+    locals = record->below;
+  }
+  countdown_to_freeing_ = 1 + depth + retired_.size();  // Pays for this walk.
+  std::erase_if(retired_, [&](const std::unique_ptr<Unit>& unit) {
+    if (running.contains(unit.get())) {
+      return false;
+    }
+    for (const std::shared_ptr<Fragment>& member : unit->members) {
+      std::erase(member->units, unit.get());
+    }
+    ++journal_.statistics.freed_units;
+    return true;
+  });
+}
+
+void CodeCache::give_up(const std::string& reason) {
+  if (!std::exchange(has_given_up_, true)) {
+    fmt::print(stderr, "weft: warning: compiling no more: {}\n", reason);
+  }
+}
+
+void CodeCache::stop_compilers() {
+  quick_.stop();
+  optimizing_.stop();
+}
+
+std::vector<const Fragment*> CodeCache::live_fragments() const {
+  std::vector<const Fragment*> fragments;
+  for (const auto& [address, unit] : units_) {
+    if (unit->tier == Tier::Quick && !unit->invalidated) {
+      fragments.push_back(unit->members.front().get());
+    }
+  }
+  std::ranges::sort(fragments, {}, &Fragment::id);
+  return fragments;
+}
+
+}  // namespace weft::runtime

@@ -1,0 +1,79 @@
+// Owns the fragments and their machine code: has them compiled, points their links at the best code
+// there is, throws them away when what they folded changes, and frees what no longer runs.
+#pragma once
+
+#include "runtime/compiler_thread.hpp"
+#include "runtime/region.hpp"
+#include "support/options.hpp"
+
+namespace weft::runtime {
+
+class Journal;
+
+/// One function of machine code.
+struct Unit : Job {
+  backend::Tier tier = backend::Tier::Quick;
+  /// It keeps them alive, since it holds the addresses of their exits. The first are its entries.
+  std::vector<std::shared_ptr<Fragment>> members;
+  std::uint32_t entry_count = 1;
+  std::uint32_t links = 0;  ///< How many lead to it.
+  bool is_compiling = true;
+  bool invalidated = false;  ///< Its code tests this after each call that could set it.
+};
+
+class CodeCache {
+ public:
+  CodeCache(const support::Options& options, Journal& journal, const std::byte* side_stack);
+
+  [[nodiscard]] Fragment* root_at(const tracer::Anchor& anchor) const;
+  /// Attaches a fragment to its anchor or its exit, and has tier 1 compile it.
+  void add(const std::shared_ptr<Fragment>& fragment);
+  /// Has tier 2 compile a region around a fragment, if that is hot and tier 2 is idle.
+  void review(Fragment& fragment);
+  /// Detaches a fragment with all its bridges. Code that is running leaves at its next test.
+  void discard(Fragment& fragment);
+
+  /// Safe at any time.
+  void install_finished() {
+    if (quick_.has_finished_jobs() || optimizing_.has_finished_jobs()) {
+      take_from_compilers();
+    }
+  }
+  /// For when all running code has a call record, the latest of which ends at `locals`.
+  void free_dead_code(const std::byte* locals) {
+    if (!retired_.empty() && --countdown_to_freeing_ == 0) {
+      free_all_but_running(locals);
+    }
+  }
+
+  [[nodiscard]] bool is_compiling() const { return quick_.is_busy(); }
+  /// Says why on stderr. Code that exists goes on running.
+  void give_up(const std::string& reason);
+  [[nodiscard]] bool has_given_up() const { return has_given_up_; }
+  void stop_compilers();
+  [[nodiscard]] std::vector<const Fragment*> live_fragments() const;
+
+ private:
+  Unit& new_unit(backend::Tier tier, ir::Trace trace,
+                 std::vector<std::shared_ptr<Fragment>> members);
+  void take_from_compilers();
+  void install(Unit& unit);
+  void serve(Fragment& fragment, Unit* unit, std::uint32_t entry);
+  void invalidate(Unit& unit);
+  void retire(Unit& unit);
+  void free_all_but_running(const std::byte* locals);
+
+  const support::Options& options_;
+  Journal& journal_;
+  const std::byte* side_stack_;
+  Roots roots_;
+  std::unordered_map<const Unit*, std::unique_ptr<Unit>> units_;
+  std::vector<std::unique_ptr<Unit>> retired_;
+  std::size_t countdown_to_freeing_ = 1;
+  bool has_given_up_ = false;
+  // Last, so that they stop before their jobs die. With two, a bridge never waits for a region.
+  CompilerThread quick_;
+  CompilerThread optimizing_;
+};
+
+}  // namespace weft::runtime

@@ -1,0 +1,204 @@
+#include "runtime/engine.hpp"
+
+#include "jitcode/hooks.hpp"
+
+namespace weft::runtime {
+namespace {
+
+using ir::Word;
+using tracer::TaggedLink;
+
+constexpr std::size_t side_stack_bytes = std::size_t{256} << 20;
+
+/// Anchors share native counters, and new code is noticed only when one runs out. So keep it short.
+constexpr std::uint64_t most_ticks = 63;
+
+/// Lays out a merge point's values as native code takes them.
+void gather(const tracer::Anchor& anchor, const Word* reds, Word* values) {
+  std::copy_n(reds, anchor.site->reds.count, std::ranges::copy(anchor.greens, values).out);
+}
+
+std::uint32_t site_number(const tracer::Anchor& anchor) {
+  return anchor.site - anchor.image->sites.begin();
+}
+
+}  // namespace
+
+Engine::Engine(support::Options options, ir::Thunk portal_runner)
+    : options_(std::move(options)),
+      side_stack_(side_stack_bytes),
+      surroundings_{*this, anchors_, portal_runner},
+      frozen_(weft_thaw_filter),
+      policy_(options_),
+      journal_(options_, anchors_),
+      cache_(options_, journal_, side_stack_.begin()) {
+  locals_top = side_stack_.begin();
+  complete_call = [](Context* context, std::byte* locals, ir::Link* stopped_at) {
+    auto& engine = static_cast<Engine&>(*context);
+    void* exception = engine.run_to_end(engine.take_over({stopped_at, 0}, locals), locals);
+    return ir::Completion{exception, engine.slots[0]};
+  };
+  thaw = [](Context* /*context*/, Word owner) { weft_thaw(owner); };
+  poll = [](Context* context, const void* unit) {
+    CodeCache& cache = static_cast<Engine&>(*context).cache_;
+    cache.install_finished();
+    cache.review(*static_cast<const Unit*>(unit)->members.front());
+  };
+  arm_failure();
+}
+
+void Engine::arm_failure() {
+  if (options_.fail_guards != 0) {
+    guards_until_failure = 1 + (random_() % (2 * options_.fail_guards - 1));
+  }
+}
+
+std::uint64_t Engine::arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times) {
+  // Where every merge point counts, all in a loop get hot at once. One trace serves them all.
+  const bool is_covered = anchor.site->always_counts && anchor.visits > 0 && cache_.is_compiling();
+  if ((anchor.has_trace && cache_.root_at(anchor) != nullptr) || is_covered || !may_record()) {
+    return most_ticks;
+  }
+  return policy_.count(anchor, arrival, times);
+}
+
+Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, Arrival arrival,
+                              std::uint8_t& counter, Word* values) {
+  Anchor& anchor = anchors_.at(image, image.sites[site], values);
+  cache_.install_finished();
+  if (!anchor.has_code()) {
+    if (const std::uint64_t wanted =
+            arrivals_until_hot(anchor, arrival, anchor.ticks_granted + 1)) {
+      counter = anchor.ticks_granted = std::min(wanted - 1, most_ticks);
+      return {site, nullptr};
+    }
+    anchor.ticks_granted = 0;
+  }
+  ++journal_.statistics.entries;
+  std::copy_n(values + anchor.greens.size(), anchor.site->reds.count, slots.begin());
+  std::byte* const locals = locals_top;
+  const Stop stop = run_from({.kind = Stop::Kind::AtMergePoint, .counts = true, .anchor = &anchor},
+                             arrival, locals);
+  locals_top = locals;
+  if (stop.kind == Stop::Kind::AtMergePoint) {
+    gather(*stop.anchor, slots.data(), values);
+    return {site_number(*stop.anchor), nullptr};
+  }
+  std::copy_n(slots.begin(), ir::most_results, values);
+  return {jitcode::portal_returned, stop.exception};
+}
+
+/// Goes on until the portal ends, or comes to a merge point that is best left to native code.
+Engine::Stop Engine::run_from(Stop stop, Arrival arrival, std::byte* locals) {
+  while (stop.kind == Stop::Kind::AtMergePoint) {
+    cache_.install_finished();
+    cache_.free_dead_code(locals);
+    Anchor& anchor = *stop.anchor;
+    if (anchor.has_code()) {
+      const ir::Outcome outcome = follow(*this, anchor, locals);
+      stop = take_over(outcome, locals);
+      arrival = outcome.link == stop.anchor ? Arrival::FromCompiledCode : Arrival::BackEdge;
+    } else if (stop.counts && arrivals_until_hot(anchor, arrival, 1) == 0) {
+      stop = record_root(anchor, locals);
+      arrival = Arrival::BackEdge;
+    } else {
+      break;
+    }
+  }
+  return stop;
+}
+
+Engine::Stop Engine::take_over(ir::Outcome outcome, std::byte* locals) {
+  auto* stopped_at = static_cast<TaggedLink*>(outcome.link);
+  if (stopped_at == nullptr) {
+    slots[0] = outcome.result;
+    return {.kind = Stop::Kind::Returned};
+  }
+  switch (stopped_at->tag) {
+    case TaggedLink::Tag::Anchor:
+      return {.kind = Stop::Kind::AtMergePoint,
+              .counts = true,
+              .anchor = static_cast<Anchor*>(stopped_at)};
+    case TaggedLink::Tag::Exit: return resume(static_cast<Exit&>(*stopped_at), locals);
+    case TaggedLink::Tag::Raise: break;
+  }
+  return {.kind = Stop::Kind::Threw, .exception = ir::pointer_at<void>(slots[0])};
+}
+
+// Apart, so that its large frame is gone when a recursive portal goes deeper.
+[[gnu::noinline]] Engine::Stop Engine::resume(Exit& exit, std::byte* locals) {
+  ++journal_.statistics.exits;
+  Anchor& home = exit.owner->tree->anchor;
+  tracer::Machine machine(surroundings_, *home.image, exit.resume.frames, locals);
+  exit.restore(machine, slots.data(), locals);
+  if (options_.fail_guards != 0 && guards_until_failure == 0) {
+    arm_failure();
+    return machine.run();
+  }
+  switch (const Verdict verdict = policy_.count(exit, machine)) {
+    case Verdict::Wait: break;
+    case Verdict::Bridge:
+    case Verdict::BridgeForAnyValue:
+      record_bridge(exit, machine, verdict == Verdict::BridgeForAnyValue);
+      break;
+    case Verdict::AbandonTree: {
+      Fragment& root = *cache_.root_at(home);
+      journal_.aborted(root, {tracer::AbortReason::TooManyBridges, machine.frame().next->source},
+                       0);
+      cache_.discard(root);
+      Policy::ban(home);
+      break;
+    }
+  }
+  return machine.run();
+}
+
+/// Answers what the portal threw. Otherwise its results are in the slots.
+void* Engine::run_to_end(Stop stop, std::byte* locals) {
+  stop = run_from(stop, Arrival::FromCompiledCode, locals);
+  if (stop.kind != Stop::Kind::AtMergePoint) {
+    return stop.exception;
+  }
+  const Anchor& anchor = *stop.anchor;
+  const jitcode::Image& image = *anchor.image;
+  boost::container::small_vector<Word, 16> values(anchor.site->types.count);
+  gather(anchor, slots.data(), values.data());
+  std::array<Word, ir::most_results> call = {site_number(anchor), ir::word_of(values.data())};
+  const auto thunk =
+      reinterpret_cast<ir::Thunk>(image.constant(image.signatures[anchor.site->signature].thunk));
+  locals_top = locals;
+  void* exception = thunk(image.constant(anchor.site->continuation), call.data());
+  std::ranges::copy(call, slots.begin());
+  return exception;
+}
+
+void* Engine::run_portal(const jitcode::Image& image, Word* values) {
+  const jitcode::Site& site = image.sites[values[0]];
+  Anchor& anchor = anchors_.at(image, site, values + 1);
+  std::copy_n(values + 1 + site.greens.count, site.reds.count, slots.begin());
+  void* exception = run_to_end({.kind = Stop::Kind::AtMergePoint, .anchor = &anchor}, locals_top);
+  std::copy_n(slots.begin(), ir::most_results, values);
+  return exception;
+}
+
+void Engine::invalidate_readers_of(Word owner) {
+  for (const std::shared_ptr<tracer::Dependent>& reader : frozen_.thaw(owner)) {
+    discard(static_cast<Fragment&>(*reader));
+  }
+}
+
+void Engine::discard(Fragment& fragment) {
+  if (!fragment.units.empty()) {
+    Policy::back_off_after_invalidation(fragment);
+    cache_.discard(fragment);
+  }
+}
+
+void Engine::shut_down() {
+  if (!std::exchange(is_shut_down_, true)) {
+    cache_.stop_compilers();
+    journal_.finish(cache_.live_fragments());
+  }
+}
+
+}  // namespace weft::runtime

@@ -1,0 +1,76 @@
+// Moves execution between native code, compiled code, the tracer and the blackhole.
+//
+// All hand-overs happen at merge points, with the reds in the context's slots. Compiled code comes
+// back here only through a link that has no code; native code, only when a counter runs out.
+#pragma once
+
+#include <random>
+
+#include "jitcode/program.hpp"
+#include "runtime/journal.hpp"
+#include "runtime/policy.hpp"
+#include "support/mapping.hpp"
+
+namespace weft::runtime {
+
+class Engine : ir::Context {
+ public:
+  /// `portal_runner` must call `run_portal` of this engine. Throws OptionError.
+  Engine(support::Options options, ir::Thunk portal_runner);
+
+  /// As `weft_enter`, except that it answers an exception instead of throwing it.
+  struct Entered {
+    std::uint32_t site;
+    void* exception;
+  };
+  Entered enter(const jitcode::Image& image, std::uint32_t site, Arrival arrival,
+                std::uint8_t& counter, ir::Word* values);
+
+  /// See `Surroundings::run_portal`.
+  void* run_portal(const jitcode::Image& image, ir::Word* values);
+
+  void invalidate_readers_of(ir::Word owner);
+
+  /// Stops the compilers, and reports. Later calls do nothing.
+  void shut_down();
+
+  [[nodiscard]] bool is_off() const { return options_.off; }
+  [[nodiscard]] const Statistics& statistics() const { return journal_.statistics; }
+
+ private:
+  using Anchor = tracer::Anchor;
+  using Stop = tracer::Stop;
+
+  // engine.cpp
+  Stop run_from(Stop stop, Arrival arrival, std::byte* locals);
+  Stop take_over(ir::Outcome outcome, std::byte* locals);
+  Stop resume(Exit& exit, std::byte* locals);
+  void* run_to_end(Stop stop, std::byte* locals);
+  std::uint64_t arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times);
+  void discard(Fragment& fragment);
+  void arm_failure();
+
+  // recording.cpp
+  Stop record_root(Anchor& anchor, std::byte* locals);
+  void record_bridge(Exit& exit, tracer::Machine& machine, bool for_any_value);
+  void record(const std::shared_ptr<Fragment>& fragment, tracer::Machine& machine,
+              tracer::Recorder& recorder, ir::Value left_variable);
+  [[nodiscard]] bool may_record() const;
+
+  support::Options options_;
+  support::Mapping side_stack_;
+  tracer::Anchors anchors_;
+  tracer::Surroundings surroundings_;
+  tracer::TaggedLink raise_;
+  tracer::FrozenMemory frozen_;
+  std::unordered_map<const jitcode::Image*, jitcode::Program> programs_;
+  Policy policy_;
+  Journal journal_;
+  CodeCache cache_;
+  std::uint32_t last_fragment_id_ = 0;
+  std::uint32_t recordings_ = 0;  // In progress: a call that is being recorded may get hot itself.
+  std::minstd_rand random_;
+  bool is_shut_down_ = false;
+};
+
+}  // namespace weft::runtime

@@ -1,0 +1,75 @@
+// A fragment is one recorded trace: a root, which starts at an anchor, or a bridge, which starts at
+// an exit of another fragment. A root and all its bridges are a tree.
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <unordered_map>
+
+#include "tracer/frozen.hpp"
+#include "tracer/recorder.hpp"
+
+namespace weft::runtime {
+
+struct Fragment;
+struct Unit;
+
+/// Where a guard leaves. Code hands it only the variables that it needs, each once. Constants, and
+/// the locals that the trace did without, are kept here and cost the code nothing.
+struct Exit : tracer::TaggedLink {
+  Fragment* owner = nullptr;
+  std::uint32_t number = 0;  ///< Among its owner's.
+  tracer::ResumePoint resume;
+  std::vector<ir::Value> inputs;  ///< The variables 0, 1, 2...
+  ir::Snapshot recovery;          ///< From the inputs to the live registers of the frames.
+  std::shared_ptr<Fragment> bridge;
+
+  std::uint64_t failures = 0;  ///< Those that the run time had to handle.
+  std::uint64_t heat = 0;
+  std::uint8_t back_off = 0;
+  /// Of a value guard: the values that fail it most, and how many values before have a bridge.
+  std::vector<std::pair<ir::Word, std::uint32_t>> frequent_values;
+  std::uint8_t values_before = 0;
+
+  /// Fills in the machine's registers from the inputs, which are in `slots`.
+  void restore(tracer::Machine& machine, ir::Word* slots, std::byte* locals) const;
+  [[nodiscard]] std::uint64_t times_taken() const;
+};
+
+struct Tree {
+  tracer::Anchor& anchor;
+  std::uint32_t bridges = 0;
+  /// How many of them start within each inlined guest function.
+  std::unordered_map<tracer::AnchorId, std::uint32_t> bridges_in_callee = {};
+  std::uint64_t unserved_exits = 0;  ///< Since it may have no more bridges.
+};
+
+struct Fragment : tracer::Dependent, std::enable_shared_from_this<Fragment> {
+  std::uint32_t id = 0;
+  std::shared_ptr<Tree> tree;
+  Exit* parent = nullptr;  ///< Null for a root, and once it is invalidated.
+  ir::Trace trace;         ///< Optimized. A guard's `address` is its exit.
+  std::deque<Exit> exits;
+
+  std::uint64_t runs = 0;            ///< Of its tier 1 code.
+  std::uint64_t runs_at_review = 0;  ///< When tier 2 last took it, or passed it over.
+  std::uint32_t times_optimized = 0;
+  std::vector<Unit*> units;  ///< All that hold a copy of it. The first is its own, of tier 1.
+  Unit* serving = nullptr;   ///< The one that its link leads to.
+
+  [[nodiscard]] tracer::TaggedLink& link() const {
+    return parent != nullptr ? static_cast<tracer::TaggedLink&>(*parent) : tree->anchor;
+  }
+
+  /// Takes a recorded trace, and makes its exits. False if one of them needs too many values.
+  bool adopt(ir::Trace recorded, std::vector<tracer::ResumePoint> resume_points);
+};
+
+inline Exit& exit_of(const ir::Operation& guard) {
+  return static_cast<Exit&>(*ir::pointer_at<ir::Link>(guard.address));
+}
+
+/// Null unless the operation leaves for an anchor.
+tracer::Anchor* anchor_of(const ir::Operation& operation);
+
+}  // namespace weft::runtime

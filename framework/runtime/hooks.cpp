@@ -1,0 +1,123 @@
+// Joins the native interpreter to its thread's engine. All the run time's global state is here.
+#include "jitcode/hooks.hpp"
+
+#include <cxxabi.h>
+#include <fmt/format.h>
+#include <unwind.h>
+
+#include "runtime/engine.hpp"
+
+namespace weft {
+namespace {
+
+using Counters = std::array<std::uint8_t, std::size_t{1} << jitcode::counter_bits>;
+
+/// What a thread without a runtime counts in. Nobody writes it, so the first count makes one.
+Counters expired_counters;
+
+thread_local constinit detail::RuntimeState* current = nullptr;
+
+void shut_down_at_thread_exit();
+
+}  // namespace
+
+class detail::RuntimeState {
+ public:
+  explicit RuntimeState(std::string_view options)
+      : engine(support::Options::from_user(options), &run_portal),
+        previous(std::exchange(current, this)),
+        previous_counters_(
+            std::exchange(weft_counters, engine.is_off() ? nullptr : counters_.data())) {
+    shut_down_at_thread_exit();
+  }
+  RuntimeState(const RuntimeState&) = delete;
+  RuntimeState& operator=(const RuntimeState&) = delete;
+  ~RuntimeState() {
+    engine.shut_down();
+    current = previous;
+    weft_counters = previous_counters_;
+  }
+
+  runtime::Engine engine;
+  RuntimeState* const previous;
+
+ private:
+  static void* run_portal(ir::Word image, ir::Word* values) {
+    return current->engine.run_portal(*ir::pointer_at<const jitcode::Image>(image), values);
+  }
+
+  Counters counters_{};
+  std::uint8_t* previous_counters_;
+};
+
+namespace {
+
+/// exit() destroys LLVM's globals, but not a Runtime on the stack, whose compilers would run on.
+/// Thread-local objects die before those globals.
+struct ThreadState {
+  ThreadState() = default;
+  ThreadState(const ThreadState&) = delete;
+  ThreadState& operator=(const ThreadState&) = delete;
+  ~ThreadState() {
+    for (detail::RuntimeState* each = current; each != nullptr; each = each->previous) {
+      each->engine.shut_down();
+    }
+    implicit_runtime.reset();
+    weft_counters = nullptr;
+  }
+
+  std::unique_ptr<detail::RuntimeState> implicit_runtime;
+};
+
+ThreadState& thread_state() {
+  thread_local ThreadState state;
+  return state;
+}
+
+void shut_down_at_thread_exit() { thread_state(); }
+
+}  // namespace
+
+Runtime::Runtime(std::string_view options)
+    : state_(std::make_unique<detail::RuntimeState>(options)) {}
+
+Runtime::~Runtime() = default;
+
+Statistics Runtime::statistics() const { return state_->engine.statistics(); }
+
+}  // namespace weft
+
+thread_local constinit std::uint8_t* weft_counters = weft::expired_counters.data();
+weft::ir::ThawFilter weft_thaw_filter;
+
+std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
+                         std::uint32_t is_back_edge, std::uint8_t* counter,
+                         weft::ir::Word* values) {
+  using namespace weft;
+  runtime::Engine::Entered entered{};
+  try {
+    if (current == nullptr) {
+      thread_state().implicit_runtime = std::make_unique<detail::RuntimeState>("");
+      return site;
+    }
+    entered = current->engine.enter(
+        *image, site, is_back_edge != 0 ? runtime::Arrival::BackEdge : runtime::Arrival::Call,
+        *counter, values);
+  } catch (const OptionError& error) {
+    // The portal may be noexcept, and would skip its destructors in any case.
+    fmt::print(stderr, "weft: {}\n", error.what());
+    std::exit(EXIT_FAILURE);
+  }
+  if (entered.exception != nullptr) {
+    _Unwind_RaiseException(static_cast<_Unwind_Exception*>(entered.exception));
+    abi::__cxa_begin_catch(entered.exception);  // Nobody catches it.
+    std::terminate();
+  }
+  return entered.site;
+}
+
+void weft_thaw(weft::ir::Word owner) noexcept {
+  for (auto* each = weft::current; each != nullptr; each = each->previous) {
+    each->engine.invalidate_readers_of(owner);
+  }
+}

@@ -1,0 +1,121 @@
+#include "runtime/policy.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace weft::runtime {
+namespace {
+
+using tracer::Anchor;
+using tracer::GuardKind;
+
+constexpr std::uint8_t most_doublings = 20;
+/// A program that is edited while it runs must still get compiled.
+constexpr std::uint8_t most_doublings_for_invalidation = 6;
+/// Each value's bridge is reached through the guards of all before it.
+constexpr std::uint8_t most_values_with_bridges = 8;
+constexpr std::uint32_t most_bridges_in_callee = 16;
+constexpr std::uint32_t most_bridges_in_tree = 400;
+
+/// Answers a count that is never above the true one, from a table of fixed size (Misra and Gries).
+std::uint32_t count_value(Exit& exit, ir::Word value) {
+  auto& table = exit.frequent_values;
+  if (const auto found = std::ranges::find(table, value, [](auto each) { return each.first; });
+      found != table.end()) {
+    return ++found->second;
+  }
+  if (table.size() < most_values_with_bridges) {
+    return table.emplace_back(value, 1).second;
+  }
+  for (auto& entry : table) {
+    --entry.second;
+  }
+  std::erase_if(table, [](auto entry) { return entry.second == 0; });
+  return 0;
+}
+
+void back_off(const Fragment& fragment, std::uint8_t most) {
+  std::uint8_t& doublings =
+      fragment.parent != nullptr ? fragment.parent->back_off : fragment.tree->anchor.back_off;
+  doublings += doublings < most ? 1 : 0;
+}
+
+}  // namespace
+
+const support::Thresholds& Policy::thresholds(const Anchor& anchor) {
+  const detail::DriverInfo& driver = anchor.driver();
+  auto found = thresholds_.find(&driver);
+  if (found == thresholds_.end()) {
+    support::Options layered;
+    layered.apply(driver.defaults, fmt::format("the defaults of the driver '{}'", driver.name));
+    layered.apply(options_.given, "");
+    found = thresholds_.emplace(&driver, layered.thresholds).first;
+  }
+  return found->second;
+}
+
+std::uint64_t Policy::count(Anchor& anchor, Arrival arrival, std::uint32_t times) {
+  const support::Thresholds& all = thresholds(anchor);
+  const std::uint64_t base = arrival == Arrival::Call       ? all.function
+                             : arrival == Arrival::BackEdge ? all.loop
+                                                            : all.bridge;
+  const std::uint64_t threshold = base << anchor.back_off;
+  anchor.heat += times;
+  return threshold - std::min(anchor.heat, threshold);
+}
+
+Verdict Policy::count(Exit& exit, const tracer::Machine& machine) {
+  ++exit.failures;
+  if (exit.resume.kind == GuardKind::Final || exit.bridge || exit.owner->invalidated) {
+    return Verdict::Wait;
+  }
+  Tree& tree = *exit.owner->tree;
+  if (tree.bridges >= most_bridges_in_tree) {
+    const bool is_hopeless = ++tree.unserved_exits > std::uint64_t{most_bridges_in_tree} * 1000;
+    return is_hopeless ? Verdict::AbandonTree : Verdict::Wait;
+  }
+  const std::uint64_t threshold = std::uint64_t{thresholds(tree.anchor).bridge} << exit.back_off;
+  ++exit.heat;
+  if (exit.resume.kind != GuardKind::Value) {
+    return exit.heat >= threshold ? Verdict::Bridge : Verdict::Wait;
+  }
+  if (exit.values_before + 1 >= most_values_with_bridges) {
+    return exit.heat >= threshold ? Verdict::BridgeForAnyValue : Verdict::Wait;
+  }
+  if (count_value(exit, machine.word(exit.resume.promoted)) >= threshold) {
+    return Verdict::Bridge;
+  }
+  return exit.heat > 2 * most_values_with_bridges * threshold ? Verdict::BridgeForAnyValue
+                                                              : Verdict::Wait;
+}
+
+void Policy::note_bridge(const Exit& exit) {
+  Tree& tree = *exit.owner->tree;
+  ++tree.bridges;
+  for (const tracer::Frame& frame : std::span(exit.resume.frames).subspan(1)) {
+    if (frame.entered_at != 0) {
+      ++tree.bridges_in_callee[frame.entered_at];
+    }
+  }
+}
+
+std::unordered_set<tracer::AnchorId> Policy::branchy_callees(const Tree& tree) {
+  std::unordered_set<tracer::AnchorId> branchy;
+  for (const auto& [callee, bridges] : tree.bridges_in_callee) {
+    if (bridges >= most_bridges_in_callee) {
+      branchy.insert(callee);
+    }
+  }
+  return branchy;
+}
+
+void Policy::back_off_after_abort(const Fragment& fragment) { back_off(fragment, most_doublings); }
+
+void Policy::back_off_after_invalidation(const Fragment& fragment) {
+  back_off(fragment, most_doublings_for_invalidation);
+}
+
+void Policy::ban(Anchor& anchor) { anchor.back_off = most_doublings; }
+
+}  // namespace weft::runtime

@@ -1,0 +1,48 @@
+// When to trace, and when to stop trying.
+#pragma once
+
+#include <unordered_set>
+
+#include "runtime/fragment.hpp"
+#include "support/options.hpp"
+
+namespace weft::runtime {
+
+/// How execution came to an anchor. Each way has its threshold.
+enum class Arrival : std::uint8_t { Call, BackEdge, FromCompiledCode };
+
+enum class Verdict : std::uint8_t {
+  Wait,
+  Bridge,
+  BridgeForAnyValue,  ///< A promoted value has too many values to give each a bridge.
+  AbandonTree,        ///< It may have no more bridges, and is slower than the interpreter without.
+};
+
+class Policy {
+ public:
+  explicit Policy(const support::Options& options) : options_(options) {}
+
+  /// The user's options, over the driver's defaults. Throws OptionError if those are bad.
+  const support::Thresholds& thresholds(const tracer::Anchor& anchor);
+
+  /// Counts arrivals, and answers how many more it takes to make the anchor hot.
+  std::uint64_t count(tracer::Anchor& anchor, Arrival arrival, std::uint32_t times);
+
+  /// Counts a failure. The machine stands where the guard resumes.
+  Verdict count(Exit& exit, const tracer::Machine& machine);
+
+  static void note_bridge(const Exit& exit);
+  /// The guest functions that new bridges of this tree should call rather than inline.
+  static std::unordered_set<tracer::AnchorId> branchy_callees(const Tree& tree);
+
+  /// Makes the next try at the fragment's place wait longer.
+  static void back_off_after_abort(const Fragment& fragment);
+  static void back_off_after_invalidation(const Fragment& fragment);
+  static void ban(tracer::Anchor& anchor);
+
+ private:
+  const support::Options& options_;
+  std::unordered_map<const detail::DriverInfo*, support::Thresholds> thresholds_;
+};
+
+}  // namespace weft::runtime

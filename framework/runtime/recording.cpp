@@ -1,0 +1,110 @@
+// The engine's side of tracing: sets the tracer to work, and deals with what comes of it.
+#include "ir/verifier.hpp"
+#include "runtime/engine.hpp"
+#include "tracer/tracer.hpp"
+
+namespace weft::runtime {
+namespace {
+
+using tracer::AbortReason;
+using tracer::Machine;
+using tracer::Recorder;
+
+/// A recorded call may run for long, and may be recursive. So a place that is being recorded can
+/// get hot again further in; the first recording to end wins.
+constexpr std::uint32_t most_nested_recordings = 8;
+
+}  // namespace
+
+bool Engine::may_record() const {
+  return recordings_ < most_nested_recordings && !cache_.has_given_up() && !is_shut_down_;
+}
+
+[[gnu::noinline]] Engine::Stop Engine::record_root(Anchor& anchor, std::byte* locals) {
+  Machine machine(surroundings_, anchor, locals);
+  const auto fragment = std::make_shared<Fragment>();
+  fragment->tree = std::make_shared<Tree>(Tree{anchor});
+  anchor.heat = 0;
+  anchor.has_trace = true;
+  const auto recorder =
+      std::make_unique<Recorder>(machine, options_.passes, options_.fail_guards != 0);
+  recorder->begin_root(anchor);
+  record(fragment, machine, *recorder, {});
+  anchor.has_trace = cache_.root_at(anchor) != nullptr;
+  return machine.run();
+}
+
+[[gnu::noinline]] void Engine::record_bridge(Exit& exit, Machine& machine, bool for_any_value) {
+  if (!may_record()) {
+    return;
+  }
+  const std::shared_ptr<Fragment> kept = exit.owner->shared_from_this();
+  const auto fragment = std::make_shared<Fragment>();
+  fragment->tree = kept->tree;
+  fragment->parent = &exit;
+  exit.heat = 0;
+  exit.frequent_values.clear();
+  const auto recorder =
+      std::make_unique<Recorder>(machine, options_.passes, options_.fail_guards != 0);
+  recorder->begin_bridge(exit.inputs, exit.recovery);
+  record(fragment, machine, *recorder,
+         for_any_value ? recorder->value(exit.resume.promoted) : ir::Value());
+}
+
+void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine, Recorder& recorder,
+                    ir::Value left_variable) {
+  const support::Stopwatch stopwatch;
+  Anchor& home = fragment->tree->anchor;
+  Exit* const parent = fragment->parent;
+  fragment->id = ++last_fragment_id_;
+  tracer::Tracer tracer(machine, recorder,
+                        {.id = fragment->id,
+                         .dependent = fragment,
+                         .program = programs_.try_emplace(home.image, *home.image).first->second,
+                         .frozen = frozen_,
+                         .side_stack = {side_stack_.begin(), side_stack_.size()},
+                         .raise = raise_,
+                         .limit = policy_.thresholds(home).trace_limit,
+                         .branchy = Policy::branchy_callees(*fragment->tree)});
+  tracer.leave_variable(left_variable);
+  ++recordings_;
+  std::optional<tracer::Abort> abort = tracer.run();
+  --recordings_;
+  fragment->is_being_recorded = false;
+
+  if (parent != nullptr ? parent->bridge != nullptr : cache_.root_at(home) != nullptr) {
+    return;
+  }
+  const auto give_up = [&](AbortReason reason) { abort = {reason, recorder.origin().source}; };
+  if (!abort && (fragment->invalidated || (parent != nullptr && parent->owner->invalidated))) {
+    give_up(AbortReason::Invalidated);
+  }
+  if (!abort && !fragment->adopt(recorder.take_optimized(), std::move(recorder.resume_points))) {
+    give_up(AbortReason::TooManyValues);
+  }
+  if (abort) {
+    journal_.aborted(*fragment, *abort, stopwatch.seconds());
+    if (abort->reason == AbortReason::Invalidated) {
+      Policy::back_off_after_invalidation(*fragment);
+    } else {
+      Policy::back_off_after_abort(*fragment);
+    }
+    return;
+  }
+
+  journal_.recorded(*fragment, recorder.raw, stopwatch.seconds());
+  try {
+    if (options_.verify) {
+      ir::verify(recorder.raw);
+    }
+  } catch (const ir::InvalidTrace& error) {
+    cache_.give_up(error.what());
+    return;
+  }
+  if (parent != nullptr) {
+    Policy::note_bridge(*parent);
+  }
+  cache_.add(fragment);
+}
+
+}  // namespace weft::runtime

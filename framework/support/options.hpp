@@ -1,0 +1,43 @@
+// The options of WEFT_JIT and --jit.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "optimizer/passes.hpp"
+
+namespace weft::support {
+
+/// The options that a driver may give defaults for.
+struct Thresholds {
+  std::uint32_t loop = 1000;
+  std::uint32_t function = 1500;
+  std::uint32_t bridge = 100;
+  std::uint32_t trace_limit = 6000;
+};
+
+struct Options {
+  bool off = false;
+  bool sync = false;
+  bool stats = false;
+  bool help = false;
+  bool verify = false;
+  std::string log;
+  Thresholds thresholds;
+  std::uint32_t tier = 2;
+  std::uint32_t tier2_threshold = 20000;
+  std::uint32_t fail_guards = 0;
+  optimizer::PassSet passes;
+
+  /// Every option given, in order, so that they can be laid over a driver's defaults.
+  std::string given;
+
+  /// Applies a comma-separated list. `source` names where it came from. Throws OptionError.
+  void apply(std::string_view list, std::string_view source);
+
+  /// WEFT_JIT, then `flag`. Answers `help` by printing it and exiting.
+  static Options from_user(std::string_view flag);
+};
+
+}  // namespace weft::support

@@ -1,0 +1,41 @@
+// Every reason for which a trace is abandoned.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace weft::tracer {
+
+enum class AbortReason : std::uint8_t {
+  TooLong,
+  TooManySteps,
+  TooManyValues,
+  NotConstant,
+  Invalidated,
+  TooManyBridges,
+};
+
+struct AbortText {
+  std::string_view name;
+  std::string_view meaning;
+};
+
+constexpr AbortText text_of(AbortReason reason) {
+  constexpr auto texts = std::to_array<AbortText>({
+      {"too_long", "it passed trace_limit; its largest callee will no longer be inlined"},
+      {"too_many_steps", "a loop of the interpreter was unrolled for too long"},
+      {"too_many_values", "a guard would have to keep too many values"},
+      {"not_constant", "the value given to assert_constant is not a constant"},
+      {"invalidated", "a value that it had folded was changed while it was recorded"},
+      {"too_many_bridges", "its tree has too many hot paths, and is left to the interpreter"},
+  });
+  return texts.at(static_cast<std::size_t>(reason));
+}
+
+struct Abort {
+  AbortReason reason;
+  std::uint32_t source;
+};
+
+}  // namespace weft::tracer

@@ -1,0 +1,70 @@
+// An anchor is a place in the guest program: a merge point, with values for its greens. Traces
+// start at anchors, and end by leaving for one.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ir/abi.hpp"
+#include "jitcode/format.hpp"
+#include "weft/detail/markers.hpp"
+
+namespace weft::tracer {
+
+/// A link that says what it stands for, so that the run time can take over when it has no code.
+struct TaggedLink : ir::Link {
+  enum class Tag : std::uint8_t { Anchor, Exit, Raise };
+  Tag tag = Tag::Raise;
+};
+
+/// Numbers anchors from 1.
+using AnchorId = std::uint32_t;
+
+struct Anchor : TaggedLink {
+  AnchorId id = 0;
+  const jitcode::Image* image = nullptr;
+  const jitcode::Site* site = nullptr;
+  boost::container::small_vector<ir::Word, 3> greens;
+
+  // Counting.
+  std::uint64_t heat = 0;
+  std::uint8_t ticks_granted = 0;  ///< What its native counter was last set to.
+  std::uint8_t back_off = 0;       ///< Its threshold is doubled this many times.
+
+  // What tracing has found out.
+  bool has_trace = false;  ///< Being recorded, being compiled, or ready.
+  bool is_loop = false;
+  bool is_too_large_to_inline = false;
+  bool is_join = false;  ///< Paths from different predecessors meet here.
+  AnchorId predecessor = 0;
+  std::uint32_t visits = 0;  ///< By traces that went on through it.
+  std::uint32_t last_visitor = 0;
+
+  [[nodiscard]] bool has_code() const { return code != &ir::return_to_runtime; }
+  [[nodiscard]] const detail::DriverInfo& driver() const {
+    return *ir::pointer_at<const detail::DriverInfo>(image->constant(site->driver));
+  }
+  /// Calls the driver's printer, so what the greens point to must be alive.
+  [[nodiscard]] std::string location() const { return driver().describe(driver(), greens.data()); }
+};
+
+/// Anchors never move or die, since compiled code holds their addresses.
+class Anchors {
+ public:
+  /// Makes it if need be.
+  Anchor& at(const jitcode::Image& image, const jitcode::Site& site, const ir::Word* greens);
+
+  Anchor& operator[](AnchorId id) { return anchors_[id - 1]; }
+  [[nodiscard]] std::size_t size() const { return anchors_.size(); }
+
+ private:
+  Anchor*& bucket(const jitcode::Site& site, std::span<const ir::Word> greens);
+
+  std::deque<Anchor> anchors_;
+  std::vector<Anchor*> buckets_ = std::vector<Anchor*>(64);  // Open addressing, under half full.
+};
+
+}  // namespace weft::tracer

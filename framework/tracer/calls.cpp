@@ -1,0 +1,132 @@
+// How the tracer treats calls and returns.
+#include <algorithm>
+
+#include "tracer/tracer.hpp"
+
+namespace weft::tracer {
+namespace {
+
+constexpr std::size_t deepest_inlining = 250;
+
+}  // namespace
+
+using ir::Flag;
+using ir::Opcode;
+using ir::Operation;
+using ir::Type;
+using ir::Value;
+using jitcode::CallHint;
+using jitcode::Function;
+using jitcode::Opacity;
+
+void Tracer::call(const Instruction& instruction) {
+  const Function* callee = assignment_.program.function_at(machine_.word(instruction.a));
+  // A guard on the target pays only if something is known of that function.
+  if (callee != nullptr && !promote(instruction.a)) {
+    callee = nullptr;
+  }
+  if (callee != nullptr && may_inline(instruction, *callee)) {
+    inline_call(instruction, *callee);
+  } else {
+    residual_call(instruction, callee);
+  }
+}
+
+bool Tracer::may_inline(const Instruction& call, const Function& callee) const {
+  const bool is_wanted = callee.opacity == Opacity::None ||
+                         (callee.opacity == Opacity::Loop && call.hint == CallHint::LookInside);
+  return is_wanted && callee.code.count != 0 && callee.parameter_count == call.list.count &&
+         machine_.frames().size() < deepest_inlining;
+}
+
+void Tracer::inline_call(const Instruction& call, const Function& callee) {
+  ir::Arguments arguments;
+  recorder_.append_values(call.list, arguments);
+  bind_results(call, {}, Value::word(0));  // They are live in the snapshots within the callee.
+  machine_.step_into(callee);
+  for (std::size_t index = 0; index < arguments.size(); ++index) {
+    recorder_.bind(static_cast<jitcode::Operand>(index), arguments[index]);
+  }
+}
+
+void Tracer::residual_call(const Instruction& call, const Function* callee) {
+  const jitcode::Signature& signature = image_.signatures[call.index];
+  Operation operation{.opcode = Opcode::Call,
+                      .arguments = {recorder_.value(call.a)},
+                      .offset = machine_.locals_in_use(),
+                      .address = image_.constant(signature.thunk),
+                      .alias = callee != nullptr ? callee->writes : ir::any_memory,
+                      .flags = callee != nullptr
+                                   ? callee->effects
+                                   : ir::Flags{Flag::Throws, Flag::Invalidates, Flag::Reenters}};
+  recorder_.append_values(call.list, operation.arguments);
+  ir::Flags& flags = operation.flags;
+  flags.set(Flag::Throws, flags.has(Flag::Throws) && call.may_throw);
+  flags.set(Flag::Elidable, flags.has(Flag::Elidable) && call.hint != CallHint::PassesLocal);
+  flags.set(Flag::Direct, signature.is_plain && !flags.has(Flag::Throws));
+
+  machine_.step();
+  const bool has_returned = machine_.word(call.result + signature.result_count) == 0;
+  const bool is_elided = flags.has(Flag::Elidable) && has_returned &&
+                         std::ranges::all_of(operation.arguments, &Value::is_constant);
+  if (is_elided || (flags.has(Flag::Conditional) && operation.right().is(0))) {
+    ir::Arguments results;
+    for (int index = 0; index < signature.result_count; ++index) {
+      results.push_back(
+          Value::constant(signature.results.at(index), machine_.word(call.result + index)));
+    }
+    bind_results(call, results, Value::word(0));
+  } else {
+    record_call(std::move(operation), call);
+  }
+}
+
+/// Records a call that the machine has just made for the instruction `call`.
+void Tracer::record_call(Operation operation, const Instruction& call) {
+  const jitcode::Signature& signature = image_.signatures[call.index];
+  const ir::Flags flags = operation.flags;
+  operation.size = signature.result_count;
+  const Value first = recorder_.record(
+      std::move(operation), signature.result_count > 0 ? signature.results[0] : Type::I1);
+  ir::Arguments results{first};
+  for (int index = 1; index < signature.result_count; ++index) {
+    results.push_back(
+        recorder_.record({.opcode = Opcode::Result, .arguments = {first}, .offset = index},
+                         signature.results.at(index)));
+  }
+  const bool throws = flags.has(Flag::Throws) && call.may_throw;
+  bind_results(call, results,
+               throws ? recorder_.record(Opcode::Thrown, Type::I64, {first}) : Value::word(0));
+  if (flags.has(Flag::Invalidates)) {
+    recorder_.guard_valid();
+  }
+}
+
+/// Missing results count as zero, as they do in the machine when a call throws.
+void Tracer::bind_results(const Instruction& call, const ir::Arguments& results, Value exception) {
+  const jitcode::Signature& signature = image_.signatures[call.index];
+  for (int index = 0; index < signature.result_count; ++index) {
+    recorder_.bind(call.result + index, std::cmp_less(index, results.size())
+                                            ? results[index]
+                                            : Value::constant(signature.results.at(index), 0));
+  }
+  recorder_.bind(call.result + signature.result_count, exception);
+}
+
+void Tracer::leave_frame(const ir::Arguments& results, Value exception) {
+  if (machine_.frames().size() == 1) {
+    if (exception.is(0)) {
+      recorder_.record({.opcode = Opcode::Finish, .arguments = results});
+    } else {
+      recorder_.record({.opcode = Opcode::Leave,
+                        .arguments = {exception},
+                        .address = ir::word_of(&assignment_.raise)});
+    }
+    is_done_ = true;
+    return;
+  }
+  machine_.step();
+  bind_results(machine_.frame().next[-1], results, exception);
+}
+
+}  // namespace weft::tracer

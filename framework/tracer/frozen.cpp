@@ -1,0 +1,95 @@
+#include "tracer/frozen.hpp"
+
+#include <algorithm>
+#include <limits>
+
+namespace weft::tracer {
+namespace {
+
+using ir::Word;
+
+constexpr unsigned most_rewrites = 16;
+/// A write that the tracer happens to see is likely to be part of the loop.
+constexpr unsigned weight_while_recording = 8;
+
+}  // namespace
+
+FrozenMemory::~FrozenMemory() {
+  for (const auto& [owner, watch] : watches_) {
+    count_in_filter(owner, -1);
+  }
+}
+
+// All threads share the filter. A count that has filled up stays full, which is merely slower.
+void FrozenMemory::count_in_filter(Word owner, int change) {
+  std::atomic<std::uint8_t>& count = filter_.owners.at(ir::ThawFilter::index(owner));
+  std::uint8_t seen = count.load(std::memory_order_relaxed);
+  while (seen != std::numeric_limits<std::uint8_t>::max() &&
+         !count.compare_exchange_weak(seen, seen + change, std::memory_order_relaxed)) {
+  }
+}
+
+void FrozenMemory::freeze(Word owner, Word begin, std::size_t size, std::uint8_t* rewrites) {
+  if (size == 0 || (rewrites != nullptr && *rewrites >= most_rewrites)) {
+    return;
+  }
+  const auto [span, is_new_span] = spans_.try_emplace(begin);
+  if (!is_new_span && span->second.end >= begin + size) {
+    return;
+  }
+  const auto [watch, is_new_watch] = watches_.try_emplace(owner);
+  if (is_new_watch) {
+    count_in_filter(owner, 1);
+  }
+  watch->second.rewrites = rewrites;
+  watch->second.spans.push_back(begin);
+  span->second = {begin + size, &watch->second};
+}
+
+bool FrozenMemory::rely_on(Word address, std::size_t size,
+                           const std::shared_ptr<Dependent>& reader) {
+  const auto after = spans_.upper_bound(address);
+  if (after == spans_.begin() || address + size > std::prev(after)->second.end) {
+    return false;
+  }
+  auto& dependents = std::prev(after)->second.watch->dependents;
+  if (dependents.empty() || dependents.back().owner_before(reader) ||
+      reader.owner_before(dependents.back())) {
+    if (dependents.size() == dependents.capacity()) {
+      std::erase_if(dependents, [](const auto& dependent) { return dependent.expired(); });
+    }
+    dependents.push_back(reader);
+  }
+  reader->has_dependencies = true;
+  return true;
+}
+
+std::vector<std::shared_ptr<Dependent>> FrozenMemory::thaw(Word owner) {
+  std::vector<std::shared_ptr<Dependent>> invalidated;
+  const auto found = watches_.find(owner);
+  if (found == watches_.end()) {
+    return invalidated;
+  }
+  const Watch& watch = found->second;
+  unsigned cost = 0;
+  for (const std::weak_ptr<Dependent>& weak : watch.dependents) {
+    if (const std::shared_ptr<Dependent> dependent = weak.lock()) {
+      cost = std::max(cost, dependent->is_being_recorded ? weight_while_recording : 1);
+      if (!dependent->invalidated) {
+        dependent->invalidated = true;
+        invalidated.push_back(dependent);
+      }
+    }
+  }
+  if (watch.rewrites != nullptr) {
+    *watch.rewrites += cost;
+  }
+  for (const Word begin : watch.spans) {
+    spans_.erase(begin);
+  }
+  watches_.erase(found);
+  count_in_filter(owner, -1);
+  return invalidated;
+}
+
+}  // namespace weft::tracer

@@ -1,0 +1,59 @@
+// The memory that traces may read once and for all, and who has done so.
+//
+// C++ objects die, and others take their addresses. So even an immutable field is only frozen until
+// its owner is thawed, which its destructor does; a table of virtual functions, until the next
+// constructor or destructor at that address. A quasi-immutable is the same thing, thawed by writes.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "ir/abi.hpp"
+
+namespace weft::tracer {
+
+/// A trace, as far as invalidation cares.
+struct Dependent {
+  bool is_being_recorded = true;
+  bool has_dependencies = false;
+  bool invalidated = false;
+};
+
+class FrozenMemory {
+ public:
+  explicit FrozenMemory(ir::ThawFilter& filter) : filter_(filter) {}
+  FrozenMemory(const FrozenMemory&) = delete;
+  FrozenMemory& operator=(const FrozenMemory&) = delete;
+  ~FrozenMemory();
+
+  /// Does nothing if `rewrites`, which may be null, shows that the owner changes too often.
+  void freeze(ir::Word owner, ir::Word begin, std::size_t size, std::uint8_t* rewrites);
+
+  /// If those bytes are frozen, notes that `reader` depends on them and answers true.
+  bool rely_on(ir::Word address, std::size_t size, const std::shared_ptr<Dependent>& reader);
+
+  /// Marks the owner's dependents as invalidated, and answers those that were not so before.
+  std::vector<std::shared_ptr<Dependent>> thaw(ir::Word owner);
+
+ private:
+  struct Watch {
+    std::uint8_t* rewrites = nullptr;
+    std::vector<ir::Word> spans;
+    std::vector<std::weak_ptr<Dependent>> dependents;
+  };
+
+  struct Span {
+    ir::Word end;
+    Watch* watch;
+  };
+
+  void count_in_filter(ir::Word owner, int change);
+
+  ir::ThawFilter& filter_;
+  std::unordered_map<ir::Word, Watch> watches_;  // By owner.
+  std::map<ir::Word, Span> spans_;               // By first byte.
+};
+
+}  // namespace weft::tracer

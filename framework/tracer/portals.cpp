@@ -1,0 +1,125 @@
+// What the tracer does at a merge point: where a trace ends, and which guest calls it inlines.
+#include <algorithm>
+#include <unordered_map>
+
+#include "tracer/tracer.hpp"
+
+namespace weft::tracer {
+namespace {
+
+/// How many traces may run on through a join. Each copy of the code behind it is specialized to its
+/// own path, but n conditions in a row would make 2^n of them.
+constexpr std::uint32_t most_copies = 2;
+
+/// How many activations of one guest function a trace may hold.
+constexpr std::ptrdiff_t most_recursion = 2;
+
+}  // namespace
+
+using ir::Flag;
+using ir::Opcode;
+using ir::Value;
+
+void Tracer::merge_point(const Instruction& instruction) {
+  const jitcode::Site& site = image_.sites[instruction.index];
+  const bool is_outermost = machine_.frames().size() == 1;
+  if (!std::ranges::all_of(image_.lists[site.greens], [&](auto green) { return promote(green); })) {
+    if (is_outermost) {
+      leave_to_blackhole(GuardKind::Final);
+    } else {
+      call_portal(site, nullptr);
+    }
+    return;
+  }
+
+  Anchor& anchor = machine_.anchor_here();
+  if (is_outermost && ends_trace(anchor)) {
+    ir::Operation leave{.opcode = Opcode::Leave, .address = ir::word_of<ir::Link>(&anchor)};
+    recorder_.append_values(site.reds, leave.arguments);
+    recorder_.record(std::move(leave));
+    is_done_ = true;
+  } else if (!is_outermost && is_called(anchor)) {
+    call_portal(site, &anchor);
+  } else {
+    Frame& frame = machine_.frame();
+    frame.entered_at = frame.entered_at != 0 ? frame.entered_at : anchor.id;
+    frame.position = anchor.id;
+    ++frame.next;
+  }
+}
+
+bool Tracer::ends_trace(Anchor& anchor) {
+  const Frame& frame = machine_.frame();
+  if (frame.took_back_edge || anchor.id == frame.entered_at ||
+      anchor.last_visitor == assignment_.id) {
+    anchor.is_loop = true;
+    return true;
+  }
+  anchor.is_join = anchor.is_join || (anchor.visits > 0 && anchor.predecessor != frame.position);
+  if (anchor.has_trace || (anchor.is_join && anchor.visits >= most_copies) ||
+      recorder_.length() > assignment_.limit / 2) {
+    return true;
+  }
+  anchor.predecessor = frame.position;
+  anchor.last_visitor = assignment_.id;
+  anchor.heat = 0;
+  ++anchor.visits;
+  return false;
+}
+
+/// A callee is inlined up to its first back edge. The loop has code of its own, which is called.
+bool Tracer::is_called(Anchor& anchor) {
+  const Frame& frame = machine_.frame();
+  if (frame.entered_at != 0) {
+    // Without can_enter_jit, only coming round again shows a back edge.
+    const bool came_round = anchor.id == frame.entered_at || anchor.id == frame.position ||
+                            (anchor.site->always_counts && anchor.last_visitor == assignment_.id);
+    anchor.last_visitor = assignment_.id;
+    anchor.is_loop = anchor.is_loop || frame.took_back_edge || came_round;
+    return frame.took_back_edge || came_round || (anchor.is_loop && anchor.has_trace);
+  }
+  return anchor.is_loop || anchor.is_too_large_to_inline ||
+         assignment_.branchy.contains(anchor.id) ||
+         std::ranges::count(machine_.frames(), anchor.id, &Frame::entered_at) >= most_recursion ||
+         anchor.driver().never_inline(anchor.driver(), anchor.greens.data());
+}
+
+/// Without an anchor the greens are not constants, and the run time looks it up at each call.
+void Tracer::call_portal(const jitcode::Site& site, Anchor* anchor) {
+  ir::Operation operation{.opcode = Opcode::CallPortal,
+                          .offset = machine_.locals_in_use(),
+                          .address = ir::word_of<ir::Link>(anchor),
+                          .flags = {Flag::Throws, Flag::Invalidates, Flag::Reenters}};
+  if (anchor == nullptr) {
+    operation.opcode = Opcode::Call;
+    operation.address = reinterpret_cast<ir::Word>(machine_.surroundings().run_portal);
+    operation.arguments = {Value::word(ir::word_of(&image_)),
+                           Value::word(machine_.frame().next->index)};
+    recorder_.append_values(site.greens, operation.arguments);
+  }
+  recorder_.append_values(site.reds, operation.arguments);
+  machine_.step();
+  record_call(std::move(operation), machine_.frame().next[-1]);
+}
+
+/// The inlined guest function that has made the most guards, with its own callees.
+Anchor* Tracer::largest_callee() {
+  std::unordered_map<AnchorId, std::size_t> guards;
+  for (const ResumePoint& resume : recorder_.resume_points) {
+    for (const Frame& frame : std::span(resume.frames).subspan(1)) {
+      ++guards[frame.entered_at];
+    }
+  }
+  Anchor* largest = nullptr;
+  for (const auto& [id, count] : guards) {
+    Anchor* callee = id != 0 ? &machine_.surroundings().anchors[id] : nullptr;
+    if (callee != nullptr && !callee->is_too_large_to_inline &&
+        (largest == nullptr ||
+         std::pair(count, id) > std::pair(guards[largest->id], largest->id))) {
+      largest = callee;
+    }
+  }
+  return largest;
+}
+
+}  // namespace weft::tracer

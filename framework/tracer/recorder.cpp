@@ -1,0 +1,112 @@
+#include "tracer/recorder.hpp"
+
+namespace weft::tracer {
+
+using ir::Opcode;
+using ir::Operation;
+using ir::Type;
+using ir::Value;
+using jitcode::Operand;
+
+Recorder::Recorder(Machine& machine, optimizer::PassSet passes, bool exact_snapshots)
+    : machine_(machine),
+      rewriter_(passes, machine.image().aliases),
+      exact_snapshots_(exact_snapshots),
+      shadows_(machine.registers().size()) {
+  raw.new_block();
+}
+
+void Recorder::begin_root(const Anchor& anchor) {
+  const jitcode::Image& image = machine_.image();
+  const Operand* type = image.lists[anchor.site->types].data();
+  for (const Operand green : image.lists[anchor.site->greens]) {
+    const Value constant = Value::constant(static_cast<Type>(*type++), machine_.word(green));
+    if (!jitcode::is_constant(green)) {
+      bind(green, constant);
+    }
+  }
+  for (const Operand red : image.lists[anchor.site->reds]) {
+    bind(red, raw.blocks[0].parameters.emplace_back(raw.new_variable(static_cast<Type>(*type++))));
+  }
+  rewriter_.add_label(raw.blocks[0].parameters);
+}
+
+void Recorder::begin_bridge(const std::vector<Value>& inputs, const ir::Snapshot& recovery) {
+  ir::Renaming renaming;
+  for (const Value input : inputs) {
+    renaming.bind(input, raw.blocks[0].parameters.emplace_back(raw.new_variable(input.type())));
+  }
+  rewriter_.add_label(raw.blocks[0].parameters);
+  ir::Snapshot copied = renaming.copy(recovery, raw);
+  for (Operation& deferred : copied.deferred) {
+    rewriter_.feed(raw.blocks[0].operations.emplace_back(std::move(deferred)));
+  }
+  auto next = copied.values.begin();
+  machine_.for_each_live([&](std::size_t live) { shadows_[live] = *next++; });
+}
+
+Value Recorder::value(Operand operand) const {
+  if (jitcode::is_constant(operand)) {
+    return Value::constant(machine_.image().constant_types[~operand], machine_.word(operand));
+  }
+  return simplest(shadows_[machine_.frame().first_register + operand]);
+}
+
+void Recorder::bind(Operand target, Value value) {
+  shadows_.resize(machine_.registers().size());
+  shadows_[machine_.frame().first_register + target] = value;
+}
+
+void Recorder::append_values(jitcode::Run operands, ir::Arguments& values) const {
+  for (const Operand operand : machine_.image().lists[operands]) {
+    values.push_back(value(operand));
+  }
+}
+
+void Recorder::set_origin(const jitcode::Instruction& instruction) {
+  origin_ = {instruction.source, machine_.frame().position};
+}
+
+Value Recorder::record(Operation operation, Type type) {
+  if (type != Type::Void) {
+    operation.result = raw.new_variable(type);
+  }
+  operation.origin = origin_;
+  const Operation& recorded = raw.blocks[0].operations.emplace_back(std::move(operation));
+  rewriter_.feed(recorded);
+  return recorded.result;
+}
+
+Value Recorder::record(Opcode opcode, Type type, ir::Arguments arguments) {
+  return simplest(record({.opcode = opcode, .arguments = std::move(arguments)}, type));
+}
+
+void Recorder::record_guard(Operation guard, ResumePoint resume) {
+  // Where a guard on a truth value has failed, that value is known, and need not be kept.
+  const bool is_decided =
+      !exact_snapshots_ && guard.opcode == Opcode::Guard && guard.left().type() == Type::I1;
+  auto snapshot = std::make_shared<ir::Snapshot>();
+  machine_.for_each_live([&](std::size_t live) {
+    const Value held = shadows_[live];
+    snapshot->values.push_back(is_decided && held == guard.left() && held.is_variable()
+                                   ? Value::boolean(guard.right().is(0))
+                                   : held);
+  });
+  guard.snapshot = std::move(snapshot);
+  guard.address = resume_points.size();
+  resume.frames.assign(machine_.frames().begin(), machine_.frames().end());
+  resume_points.push_back(std::move(resume));
+  record(std::move(guard));
+}
+
+void Recorder::guard(Value value, Value expected, GuardKind kind, Operand promoted) {
+  if (simplest(value) != expected) {
+    record_guard({.opcode = Opcode::Guard, .arguments = {value, expected}}, {{}, kind, promoted});
+  }
+}
+
+void Recorder::guard_valid() {
+  record_guard({.opcode = Opcode::GuardValid}, {{}, GuardKind::Final});
+}
+
+}  // namespace weft::tracer

@@ -1,0 +1,247 @@
+#include "tracer/tracer.hpp"
+
+#include <algorithm>
+
+namespace weft::tracer {
+
+using ir::Opcode;
+using ir::Type;
+using ir::Value;
+using ir::Word;
+using jitcode::Kind;
+using jitcode::Operand;
+
+std::optional<Abort> Tracer::run() {
+  // Steps that fold record nothing, so the length alone would not stop an endless loop.
+  const std::size_t most_steps = 100'000 + (100 * assignment_.limit);
+  for (std::size_t steps = 0; !is_done_; ++steps) {
+    const Instruction& instruction = *machine_.frame().next;
+    recorder_.set_origin(instruction);
+    const bool is_resumable = instruction.kind == Kind::Branch || instruction.kind == Kind::Call;
+    if (steps > most_steps) {
+      give_up(AbortReason::TooManySteps);
+    } else if (is_resumable && recorder_.length() > assignment_.limit) {
+      handle_overflow();
+    } else {
+      trace(instruction);
+    }
+  }
+  return abort_;
+}
+
+void Tracer::give_up(AbortReason reason) {
+  abort_ = Abort{reason, recorder_.origin().source};
+  is_done_ = true;
+}
+
+/// Ends the trace with a guard that always fails.
+void Tracer::leave_to_blackhole(GuardKind kind) {
+  recorder_.guard(Value::boolean(false), Value::boolean(true), kind);
+  recorder_.record({.opcode = Opcode::Finish});
+  is_done_ = true;
+}
+
+void Tracer::handle_overflow() {
+  if (Anchor* callee = largest_callee()) {
+    callee->is_too_large_to_inline = true;
+    give_up(AbortReason::TooLong);
+  } else {
+    leave_to_blackhole(GuardKind::Condition);  // A split: the rest will be this guard's bridge.
+  }
+}
+
+void Tracer::trace(const Instruction& instruction) {
+  const auto a = [&] { return recorder_.value(instruction.a); };
+  switch (instruction.kind) {
+    case Kind::Compute: compute(instruction); return;
+    case Kind::Load:
+    case Kind::LoadVTable: load(instruction); return;
+    case Kind::Local:
+      step_and_bind(instruction,
+                    recorder_.record({.opcode = Opcode::Local,
+                                      .offset = machine_.frame().locals_offset + instruction.offset,
+                                      .size = instruction.index},
+                                     Type::I64));
+      return;
+    case Kind::Call: call(instruction); return;
+    case Kind::Goto: move(instruction); return;
+    case Kind::Return: {
+      ir::Arguments results;
+      recorder_.append_values(instruction.list, results);
+      leave_frame(results, Value::word(0));
+      return;
+    }
+    case Kind::Throw: leave_frame({}, a()); return;
+    case Kind::MergePoint: merge_point(instruction); return;
+    case Kind::Promote:
+      promote(instruction.a);
+      step_and_bind(instruction, a());
+      return;
+    case Kind::IsConstant: answer(instruction, a().is_constant()); return;
+    case Kind::WeAreJitted: answer(instruction, true); return;
+    case Kind::Thaw:
+      recorder_.record({.opcode = Opcode::Thaw, .arguments = {a()}});
+      machine_.step();
+      recorder_.guard_valid();
+      return;
+
+    case Kind::Store:
+      recorder_.record({.opcode = Opcode::Store,
+                        .arguments = {a(), recorder_.value(instruction.b)},
+                        .offset = instruction.offset,
+                        .alias = instruction.index});
+      break;
+    case Kind::Branch:
+      recorder_.guard(a(), Value::constant(Type::I1, machine_.word(instruction.a)),
+                      GuardKind::Condition);
+      break;
+    case Kind::Switch: choose_case(instruction); break;
+    case Kind::AssertConstant:
+      if (!a().is_constant()) {
+        give_up(AbortReason::NotConstant);
+      }
+      break;
+    case Kind::Assume: recorder_.record({.opcode = Opcode::Assume, .arguments = {a()}}); break;
+    case Kind::Freeze: freeze(instruction); break;
+    case Kind::CanEnterJit:
+    case Kind::Unreachable: break;
+  }
+  machine_.step();
+}
+
+void Tracer::step_and_bind(const Instruction& instruction, Value result) {
+  machine_.step();
+  recorder_.bind(instruction.result, result);
+}
+
+void Tracer::step_and_fold(const Instruction& instruction) {
+  machine_.step();
+  recorder_.bind(instruction.result,
+                 Value::constant(instruction.type, machine_.word(instruction.result)));
+}
+
+void Tracer::answer(const Instruction& instruction, bool truth) {
+  step_and_bind(instruction, Value::boolean(truth));
+  machine_.registers()[machine_.frame().first_register + instruction.result] = truth ? 1 : 0;
+}
+
+void Tracer::compute(const Instruction& instruction) {
+  const std::array operands = {instruction.a, instruction.b, instruction.c};
+  boost::container::small_vector<Value, 3> values;
+  for (unsigned index = 0; index < arity(instruction.opcode); ++index) {
+    values.push_back(recorder_.value(operands.at(index)));
+  }
+  if (std::ranges::all_of(values, &Value::is_constant)) {
+    step_and_fold(instruction);
+  } else {
+    step_and_bind(instruction, recorder_.record(instruction.opcode, instruction.type,
+                                                {values.begin(), values.end()}));
+  }
+}
+
+bool Tracer::is_foldable(const Instruction& load) {
+  const Word address = machine_.word(load.a) + load.offset;
+  const std::size_t size = byte_size(load.type);
+  // Only the translated code thaws an object whose class changes, so only its classes count.
+  if (load.kind == Kind::LoadVTable &&
+      assignment_.program.is_read_only(*ir::pointer_at<const Word>(address), size)) {
+    freeze(address, address, size, nullptr);
+  }
+  return assignment_.frozen.rely_on(address, size, assignment_.dependent) ||
+         assignment_.program.is_read_only(address, size);
+}
+
+void Tracer::load(const Instruction& instruction) {
+  const Value base = recorder_.value(instruction.a);
+  if (base.is_constant() && is_foldable(instruction)) {
+    step_and_fold(instruction);
+    return;
+  }
+  const Value loaded = recorder_.record({.opcode = Opcode::Load,
+                                         .arguments = {base},
+                                         .offset = instruction.offset,
+                                         .alias = instruction.index},
+                                        instruction.type);
+  if (base.is_variable() && unpromotable_.contains(base.id())) {
+    leave_variable(loaded);
+  }
+  step_and_bind(instruction, loaded);
+}
+
+void Tracer::move(const Instruction& instruction) {
+  const std::span<const Operand> moves = image_.lists[instruction.list];
+  boost::container::small_vector<Value, 8> values;
+  for (std::size_t index = 0; index < moves.size(); index += 2) {
+    values.push_back(recorder_.value(moves[index + 1]));
+  }
+  for (std::size_t index = 0; index < moves.size(); index += 2) {
+    recorder_.bind(moves[index], values[index / 2]);
+  }
+  machine_.step();
+}
+
+void Tracer::choose_case(const Instruction& instruction) {
+  const Value value = recorder_.value(instruction.a);
+  if (value.is_constant()) {
+    return;
+  }
+  const Type type = value.type();
+  const Word actual = machine_.word(instruction.a);
+  const std::span<const Operand> list = image_.lists[instruction.list];
+  std::vector<Word> cases;
+  for (std::size_t index = 0; index < list.size(); index += 2) {
+    cases.push_back(image_.constant(list[index]));
+  }
+  if (std::ranges::find(cases, actual) != cases.end()) {
+    recorder_.guard(value, Value::constant(type, actual), GuardKind::Condition);
+    return;
+  }
+  // The default serves many values. Guard on the gap between two cases, not on this one value.
+  Word above = all_ones(type);
+  Word below = all_ones(type);
+  for (const Word each : cases) {
+    above = std::min(above, (each - actual) & all_ones(type));
+    below = std::min(below, (actual - each) & all_ones(type));
+  }
+  const Value into_gap =
+      recorder_.record(Opcode::Sub, type, {value, Value::constant(type, actual - below + 1)});
+  const Value gap = Value::constant(type, above + below - 1);
+  recorder_.guard(recorder_.record(Opcode::ULt, Type::I1, {into_gap, gap}), Value::boolean(true),
+                  GuardKind::Condition);
+}
+
+void Tracer::leave_variable(Value value) {
+  if (value.is_variable()) {
+    unpromotable_.insert(value.id());
+  }
+}
+
+/// Answers whether the operand is now a constant.
+bool Tracer::promote(Operand operand) {
+  const Value value = recorder_.value(operand);
+  if (value.is_constant() || unpromotable_.contains(value.id())) {
+    return value.is_constant();
+  }
+  const Value constant = Value::constant(value.type(), machine_.word(operand));
+  const Type bits = ir::integer_type(bit_width(value.type()));
+  recorder_.guard(is_float(value.type()) ? recorder_.record(Opcode::Bitcast, bits, {value}) : value,
+                  Value::constant(bits, constant.bits()), GuardKind::Value, operand);
+  recorder_.bind(operand, constant);
+  return true;
+}
+
+void Tracer::freeze(const Instruction& instruction) {
+  const std::span<const Operand> operands = image_.lists[instruction.list];
+  if (recorder_.value(operands[0]).is_constant()) {
+    freeze(machine_.word(operands[0]), machine_.word(operands[1]), machine_.word(operands[2]),
+           ir::pointer_at<std::uint8_t>(machine_.word(operands[3])));
+  }
+}
+
+void Tracer::freeze(Word owner, Word begin, std::size_t size, std::uint8_t* rewrites) {
+  if (owner - ir::word_of(assignment_.side_stack.data()) >= assignment_.side_stack.size()) {
+    assignment_.frozen.freeze(owner, begin, size, rewrites);
+  }
+}
+
+}  // namespace weft::tracer

@@ -1,0 +1,88 @@
+// The tracer steps the machine, and records what each step did to values that are not constants.
+// It follows calls by pushing frames, turns each decision into a guard, and folds whatever the
+// hints allow, at the moment when the interpreter would have done it.
+#pragma once
+
+#include <unordered_set>
+
+#include "jitcode/program.hpp"
+#include "tracer/abort.hpp"
+#include "tracer/frozen.hpp"
+#include "tracer/recorder.hpp"
+
+namespace weft::tracer {
+
+/// What the run time asks of one recording.
+struct Assignment {
+  std::uint32_t id;
+  std::shared_ptr<Dependent> dependent;
+  const jitcode::Program& program;
+  FrozenMemory& frozen;
+  /// Where locals lie. They are never frozen, so those that a trace does without need no thaw.
+  std::span<const std::byte> side_stack;
+  ir::Link& raise;  ///< Takes an exception out of the portal.
+  std::size_t limit;
+  /// Portals that have caused too many bridges in this tree to be inlined again.
+  std::unordered_set<AnchorId> branchy = {};
+};
+
+class Tracer {
+ public:
+  Tracer(Machine& machine, Recorder& recorder, Assignment assignment)
+      : machine_(machine),
+        recorder_(recorder),
+        image_(machine.image()),
+        assignment_(std::move(assignment)) {}
+
+  /// Does not promote this value, or what is loaded from it: it has had too many values.
+  void leave_variable(ir::Value value);
+
+  /// Records until the trace is whole, or answers why not. Either way `Machine::run` goes on.
+  std::optional<Abort> run();
+
+ private:
+  using Instruction = jitcode::Instruction;
+
+  // tracer.cpp
+  void trace(const Instruction& instruction);
+  void step_and_bind(const Instruction& instruction, ir::Value result);
+  void step_and_fold(const Instruction& instruction);
+  void compute(const Instruction& instruction);
+  bool is_foldable(const Instruction& load);
+  void load(const Instruction& instruction);
+  void move(const Instruction& instruction);
+  void choose_case(const Instruction& instruction);
+  bool promote(jitcode::Operand operand);
+  void freeze(const Instruction& instruction);
+  void freeze(ir::Word owner, ir::Word begin, std::size_t size, std::uint8_t* rewrites);
+  void answer(const Instruction& instruction, bool truth);
+  void leave_to_blackhole(GuardKind kind);
+  void handle_overflow();
+  void give_up(AbortReason reason);
+
+  // calls.cpp
+  void call(const Instruction& instruction);
+  [[nodiscard]] bool may_inline(const Instruction& call, const jitcode::Function& callee) const;
+  void inline_call(const Instruction& call, const jitcode::Function& callee);
+  void residual_call(const Instruction& call, const jitcode::Function* callee);
+  void record_call(ir::Operation operation, const Instruction& call);
+  void bind_results(const Instruction& call, const ir::Arguments& results, ir::Value exception);
+  void leave_frame(const ir::Arguments& results, ir::Value exception);
+
+  // portals.cpp
+  void merge_point(const Instruction& instruction);
+  bool ends_trace(Anchor& anchor);
+  bool is_called(Anchor& anchor);
+  void call_portal(const jitcode::Site& site, Anchor* anchor);
+  Anchor* largest_callee();
+
+  Machine& machine_;
+  Recorder& recorder_;
+  const jitcode::Image& image_;
+  Assignment assignment_;
+  std::unordered_set<std::uint32_t> unpromotable_;
+  bool is_done_ = false;
+  std::optional<Abort> abort_;
+};
+
+}  // namespace weft::tracer

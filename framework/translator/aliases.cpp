@@ -1,0 +1,63 @@
+#include "translator/aliases.hpp"
+
+#include <llvm/Analysis/TargetLibraryInfo.h>
+#include <llvm/Analysis/TypeBasedAliasAnalysis.h>
+#include <llvm/IR/Constants.h>
+
+namespace weft::translator {
+
+using namespace llvm;
+
+ir::AliasId AliasClasses::class_of(const MDNode* tag) {
+  if (tag == nullptr) {
+    return ir::any_memory;
+  }
+  const auto [entry, is_new] = ids_.try_emplace(tag, classes_.size());
+  if (is_new) {
+    classes_.push_back(tag);
+  }
+  return entry->second;
+}
+
+ir::AliasId AliasClasses::writes_of(const Effects& effects) {
+  if (effects.writes_anything || effects.writes.empty()) {
+    return effects.writes_anything ? ir::any_memory : ir::no_memory;
+  }
+  sets_.emplace_back(effects.writes.begin(), effects.writes.end());
+  return classes_.size() + sets_.size() - 1;
+}
+
+std::vector<std::uint8_t> AliasClasses::matrix(const Module& module) const {
+  const TargetLibraryInfoImpl library;
+  const TargetLibraryInfo library_view(library);
+  AAResults no_other_analyses(library_view);
+  SimpleAAQueryInfo query(no_other_analyses);
+  TypeBasedAAResult by_type;
+  const auto location = [&](const MDNode* tag) {
+    AAMDNodes nodes;
+    nodes.TBAA = const_cast<MDNode*>(tag);
+    return MemoryLocation::getBeforeOrAfter(
+        PoisonValue::get(PointerType::getUnqual(module.getContext())), nodes);
+  };
+
+  std::vector<std::uint8_t> bits((classes_.size() + sets_.size()) * row_bytes());
+  const auto add_to_row = [&](std::size_t row, const MDNode* written) {
+    for (const auto& [column, read] : enumerate(classes_)) {
+      if (by_type.alias(location(written), location(read), query, nullptr) !=
+          AliasResult::NoAlias) {
+        bits[(row * row_bytes()) + (column / 8)] |= 1U << (column % 8);
+      }
+    }
+  };
+  for (const auto& [row, tag] : enumerate(classes_)) {
+    add_to_row(row, tag);
+  }
+  for (const auto& [index, tags] : enumerate(sets_)) {
+    for (const MDNode* tag : tags) {
+      add_to_row(classes_.size() + index, tag);
+    }
+  }
+  return bits;
+}
+
+}  // namespace weft::translator

@@ -1,0 +1,32 @@
+// Builds the `ir::AliasTable` from clang's type-based alias tags.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+
+#include <vector>
+
+#include "ir/alias.hpp"
+#include "translator/effects.hpp"
+
+namespace weft::translator {
+
+class AliasClasses {
+ public:
+  /// The class of a load or store with this tag, which may be null.
+  ir::AliasId class_of(const llvm::MDNode* tag);
+
+  /// Names what a function writes. Call it only when all classes are known.
+  ir::AliasId writes_of(const Effects& effects);
+
+  [[nodiscard]] std::size_t row_bytes() const { return (classes_.size() + 7) / 8; }
+  [[nodiscard]] std::vector<std::uint8_t> matrix(const llvm::Module& module) const;
+
+ private:
+  using Tags = std::vector<const llvm::MDNode*>;
+
+  Tags classes_{nullptr, nullptr};  // The first two are any_memory and no_memory.
+  llvm::DenseMap<const llvm::MDNode*, ir::AliasId> ids_;
+  std::vector<Tags> sets_;  // Numbered on from the classes.
+};
+
+}  // namespace weft::translator

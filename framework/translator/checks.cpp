@@ -1,0 +1,99 @@
+#include "translator/checks.hpp"
+
+#include <fmt/format.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/Constants.h>
+
+#include "translator/hints.hpp"
+#include "translator/source.hpp"
+
+namespace weft::translator {
+namespace {
+
+using namespace llvm;
+
+void check_elidable(const Function& function) {
+  const auto fail = [&](std::string_view problem, const std::string& cure) {
+    throw SourceError(place_of(function),
+                      fmt::format("'{}' is WEFT_ELIDABLE, but {}", name_of(function), problem),
+                      cure);
+  };
+  if (function.hasStructRetAttr()) {
+    fail("it returns an object through memory",
+         "return a pointer, or a trivially copyable value of at most 16 bytes");
+  }
+  if (function.getReturnType()->isVoidTy()) {
+    fail("it returns nothing, so no call of it could fold", "use WEFT_DONT_LOOK_INSIDE instead");
+  }
+  if (any_of(function.args(), [](const Argument& each) { return each.hasByValAttr(); })) {
+    fail("it takes a large object by value", "pass its fields, or a reference to a lasting object");
+  }
+}
+
+const Value* driver_of(const CallInst& marker) {
+  const Value* driver = marker.getArgOperand(0);
+  const auto* global = dyn_cast<GlobalVariable>(driver->stripInBoundsConstantOffsets());
+  if (global == nullptr || !global->isConstant()) {
+    throw SourceError(place_of(marker), "the driver of this hint is not a constant",
+                      "define it at namespace scope, as 'constexpr weft::Driver<Greens> driver'");
+  }
+  return driver;
+}
+
+void check_back_edge(const CallInst& hint, const std::vector<CallInst*>& merge_points) {
+  const auto shares_driver = [&](const CallInst* each) {
+    return driver_of(*each) == driver_of(hint);
+  };
+  if (none_of(merge_points, shares_driver)) {
+    throw SourceError(place_of(hint), "can_enter_jit has no jit_merge_point of its driver",
+                      "call it in the function that holds the merge point, or in a helper that "
+                      "only that function calls, directly");
+  }
+  if (none_of(merge_points, [&](const CallInst* each) {
+        return shares_driver(each) && isPotentiallyReachable(&hint, each);
+      })) {
+    throw SourceError(place_of(hint), "no jit_merge_point follows this can_enter_jit",
+                      "put the merge point inside the dispatch loop, at its top");
+  }
+}
+
+}  // namespace
+
+void check_annotations(const Module& module) {
+  for (const Function& function : module) {
+    const bool is_elidable = function.hasFnAttribute(annotation::elidable);
+    const bool is_opaque = is_elidable || function.hasFnAttribute(annotation::dont_look_inside);
+    const char* opaque = is_elidable ? "WEFT_ELIDABLE" : "WEFT_DONT_LOOK_INSIDE";
+    if (is_opaque && is_portal(function)) {
+      throw SourceError(
+          place_of(function),
+          fmt::format("'{}' holds a jit_merge_point, but is {}", name_of(function), opaque),
+          "remove that; to keep guest calls out of traces, use the driver's never_inline");
+    }
+    if (is_opaque && function.hasFnAttribute(annotation::unroll_safe)) {
+      throw SourceError(place_of(function),
+                        fmt::format("'{}' is both WEFT_UNROLL_SAFE, which traces it, and {}, which "
+                                    "does not",
+                                    name_of(function), opaque),
+                        "remove one of them");
+    }
+    if (is_elidable) {
+      check_elidable(function);
+    }
+  }
+}
+
+void check_drivers(Module& module) {
+  for (Function& function : module) {
+    const std::vector<CallInst*> merge_points = find_markers(function, Marker::MergePoint);
+    for (const CallInst* merge_point : merge_points) {
+      driver_of(*merge_point);
+    }
+    for (const CallInst* hint : find_markers(function, Marker::CanEnterJit)) {
+      driver_of(*hint);
+      check_back_edge(*hint, merge_points);
+    }
+  }
+}
+
+}  // namespace weft::translator

@@ -1,0 +1,121 @@
+#include "translator/cleanup.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/SetVector.h>
+
+#include "translator/checks.hpp"
+#include "translator/hints.hpp"
+
+namespace weft::translator {
+namespace {
+
+using namespace llvm;
+
+constexpr StringLiteral kept_apart = "weft.kept_apart";
+constexpr StringLiteral called_helper = "weft.called_helper";
+
+constexpr std::string_view simplify =
+    "sroa<preserve-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+    "simplifycfg<no-speculate-blocks>";
+
+/// Code that was not translated has inline functions of the same names, but without the hints. The
+/// linker must not choose those.
+void take_own_copies(Module& module) {
+  for (GlobalAlias& alias : make_early_inc_range(module.aliases())) {
+    if (!alias.isInterposable() && isa<Function>(alias.getAliasee())) {
+      alias.replaceAllUsesWith(alias.getAliasee());
+    }
+  }
+  for (Function& function : module) {
+    if (function.hasLinkOnceODRLinkage()) {
+      function.setLinkage(GlobalValue::InternalLinkage);
+      function.setComdat(nullptr);
+    }
+  }
+}
+
+void keep_apart(Function& function) {
+  if (!function.hasFnAttribute(Attribute::NoInline)) {
+    function.removeFnAttr(Attribute::AlwaysInline);
+    function.addFnAttr(Attribute::NoInline);
+    function.addFnAttr(kept_apart);
+  }
+}
+
+/// Native code counts a back edge in the portal itself, so the hint has to end up there.
+void inline_back_edge_helpers(Module& module) {
+  SetVector<Function*> helpers;
+  for (Function& function : module) {
+    if (!is_portal(function) && !find_markers(function, Marker::CanEnterJit).empty()) {
+      helpers.insert(&function);
+    }
+  }
+  for (std::size_t next = 0; next < helpers.size(); ++next) {
+    Function& helper = *helpers[next];
+    helper.removeFnAttr(Attribute::NoInline);
+    helper.addFnAttr(Attribute::AlwaysInline);
+    for (User* user : helper.users()) {
+      helper.addFnAttr(called_helper);
+      if (auto* call = dyn_cast<CallBase>(user);
+          call != nullptr && !is_portal(*call->getCaller())) {
+        helpers.insert(call->getCaller());
+      }
+    }
+  }
+}
+
+/// A helper that other files could call outlives its inlining, and counts nothing there.
+void drop_inlined_back_edges(Module& module) {
+  for (Function& function : module) {
+    if (function.hasFnAttribute(called_helper) && function.use_empty()) {
+      for (CallInst* hint : find_markers(function, Marker::CanEnterJit)) {
+        hint->eraseFromParent();
+      }
+    }
+  }
+}
+
+}  // namespace
+
+void clean_up(Module& module, Toolchain& toolchain) {
+  take_own_copies(module);
+  read_hints(module);
+  for (Function& function : module) {
+    if (is_annotated(function)) {
+      keep_apart(function);
+    }
+  }
+  toolchain.run_passes(
+      "globaldce,always-inline,inferattrs,"
+      "function(lower-expect,sroa<preserve-cfg>,simplifycfg<no-speculate-blocks>)");
+
+  for (Function& function : module) {
+    if (!find_markers(function, Marker::MergePoint).empty()) {
+      function.addFnAttr(annotation::portal);
+    }
+    if (!function.isDeclaration() &&
+        (is_portal(function) || has_loop(function) || function.doesNotReturn() ||
+         function.hasFnAttribute(Attribute::Cold))) {
+      keep_apart(function);
+    }
+  }
+  check_annotations(module);
+  inline_back_edge_helpers(module);
+  toolchain.run_passes(
+      fmt::format("always-inline,cgscc(devirt<4>(inline,function({0}),function-attrs)),"
+                  "function(lower-constant-intrinsics,{0},adce),globaldce",
+                  simplify));
+  drop_inlined_back_edges(module);
+  check_drivers(module);
+  thaw_at_construction(module);
+}
+
+void allow_inlining(Module& module) {
+  for (Function& function : module) {
+    if (function.hasFnAttribute(kept_apart)) {
+      function.removeFnAttr(Attribute::NoInline);
+    }
+  }
+}
+
+}  // namespace weft::translator

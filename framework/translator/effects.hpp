@@ -1,0 +1,24 @@
+// What a function may do when a trace calls it without looking inside.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Module.h>
+
+#include "ir/opcode.hpp"
+
+namespace weft::translator {
+
+struct Effects {
+  bool writes_anything = false;
+  /// The type-based alias tags of its stores, and of its callees' stores.
+  llvm::SetVector<const llvm::MDNode*> writes;
+  ir::Flags flags;
+
+  /// Answers whether that added anything.
+  bool include(const Effects& callee);
+};
+
+llvm::DenseMap<const llvm::Function*, Effects> analyze_effects(const llvm::Module& module);
+
+}  // namespace weft::translator

@@ -1,0 +1,14 @@
+// Writes the jitcode of one legalized function.
+//
+// Each part of each LLVM value has a register of its own, and a phi is a move on the way to its
+// block. An exception is a value too: each call that may throw is followed by a test of it.
+#pragma once
+
+#include "translator/image.hpp"
+
+namespace weft::translator {
+
+/// Fills in the function's code and sizes, and what its sites know of them. Throws Unsupported.
+void emit(llvm::Function& legalized, ImageBuilder& image, jitcode::Function& into);
+
+}  // namespace weft::translator

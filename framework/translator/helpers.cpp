@@ -1,0 +1,147 @@
+#include "translator/helpers.hpp"
+
+#include <llvm/IR/Module.h>
+
+#include "translator/hints.hpp"
+#include "translator/words.hpp"
+
+namespace weft::translator {
+namespace {
+
+using namespace llvm;
+
+Function* new_helper(const Twine& name, Type* result, ArrayRef<Type*> parameters,
+                     const Function& model) {
+  auto* module = const_cast<Module*>(model.getParent());
+  Function* helper = Function::Create(FunctionType::get(result, parameters, false),
+                                      GlobalValue::InternalLinkage, name, module);
+  helper->addFnAttr(annotation::dont_look_inside);
+  helper->setDoesNotThrow();
+  helper->setUWTableKind(UWTableKind::Default);
+  for (const char* key : {"target-cpu", "target-features", "min-legal-vector-width"}) {
+    if (model.hasFnAttribute(key)) {
+      helper->addFnAttr(model.getFnAttribute(key));
+    }
+  }
+  BasicBlock::Create(model.getContext(), "", helper);
+  return helper;
+}
+
+/// Invokes `callee`, and adds a landing pad that stops every exception without catching it.
+InvokeInst* invoke_and_stop(IRBuilder<>& builder, FunctionCallee callee, ArrayRef<Value*> arguments,
+                            ArrayRef<Constant*> types = {}) {
+  Function* function = builder.GetInsertBlock()->getParent();
+  function->setPersonalityFn(
+      cast<Constant>(function->getParent()
+                         ->getOrInsertFunction("__gxx_personality_v0",
+                                               FunctionType::get(builder.getInt32Ty(), true))
+                         .getCallee()));
+  BasicBlock* returned = BasicBlock::Create(builder.getContext(), "", function);
+  BasicBlock* threw = BasicBlock::Create(builder.getContext(), "", function);
+  InvokeInst* invoke = builder.CreateInvoke(callee, returned, threw, arguments);
+  LandingPadInst* pad = IRBuilder<>(threw).CreateLandingPad(
+      StructType::get(builder.getPtrTy(), builder.getInt32Ty()), 1);
+  for (Constant* type : types) {
+    pad->addClause(type);
+  }
+  pad->addClause(Constant::getNullValue(builder.getPtrTy()));
+  builder.SetInsertPoint(returned);
+  return invoke;
+}
+
+}  // namespace
+
+Function* write_thunk(const CallBase& call, AttributeList passing) {
+  IRBuilder<> builder(call.getContext());
+  Type* pointer = builder.getPtrTy();
+  Function* thunk = new_helper("weft.thunk", pointer, {pointer, pointer}, *call.getFunction());
+  builder.SetInsertPoint(&thunk->getEntryBlock());
+
+  WordCursor cursor(builder, thunk->getArg(1));
+  SmallVector<Value*> arguments;
+  for (const Value* argument : call.args()) {
+    arguments.push_back(cursor.read(argument->getType()));
+  }
+  InvokeInst* invoke =
+      invoke_and_stop(builder, {call.getFunctionType(), thunk->getArg(0)}, arguments);
+  invoke->setCallingConv(call.getCallingConv());
+  invoke->setAttributes(passing);
+  if (!invoke->getType()->isVoidTy()) {
+    WordCursor(builder, thunk->getArg(1)).write(invoke);
+  }
+  builder.CreateRet(Constant::getNullValue(pointer));
+
+  builder.SetInsertPoint(invoke->getUnwindDest());
+  builder.CreateRet(builder.CreateExtractValue(invoke->getLandingPadInst(), 0));
+  return thunk;
+}
+
+void outline(Instruction& instruction) {
+  SmallVector<Use*> inputs;
+  SmallVector<Value*> arguments;
+  SmallVector<Type*> types;
+  for (Use& operand : instruction.operands()) {
+    if (isa<Instruction, Argument>(operand)) {
+      inputs.push_back(&operand);
+      arguments.push_back(operand);
+      types.push_back(operand->getType());
+    }
+  }
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  const bool is_named = call != nullptr && call->getCalledFunction() != nullptr;
+  Function* helper = new_helper(Twine("weft.") + (is_named ? call->getCalledFunction()->getName()
+                                                           : instruction.getOpcodeName()),
+                                instruction.getType(), types, *instruction.getFunction());
+  if (!instruction.mayReadOrWriteMemory() && !instruction.mayHaveSideEffects()) {
+    helper->setDoesNotAccessMemory();
+  }
+
+  IRBuilder<> builder(&instruction);
+  instruction.replaceAllUsesWith(builder.CreateCall(helper, arguments));
+  instruction.removeFromParent();
+  instruction.setDebugLoc({});
+  instruction.dropDbgRecords();
+  instruction.dropUnknownNonDebugMetadata(LLVMContext::MD_tbaa);
+  for (const auto& [input, parameter] : zip(inputs, helper->args())) {
+    input->set(&parameter);
+  }
+  IRBuilder<> body(&helper->getEntryBlock());
+  body.Insert(&instruction);
+  body.CreateRet(instruction.getType()->isVoidTy() ? nullptr : &instruction);
+}
+
+unsigned Matchers::number_of(Value* type) {
+  return numbers_.try_emplace(type, numbers_.size() + 1).first->second;
+}
+
+Function* Matchers::write(const LandingPadInst& pad, Module& module) {
+  SmallVector<Constant*> types;
+  for (unsigned index = 0; index < pad.getNumClauses() && !pad.getClause(index)->isNullValue();
+       ++index) {
+    types.push_back(pad.getClause(index));
+  }
+  if (types.empty()) {
+    return nullptr;
+  }
+  IRBuilder<> builder(module.getContext());
+  Type* number = builder.getInt32Ty();
+  Function* matcher = new_helper("weft.match", number, {builder.getPtrTy()}, *pad.getFunction());
+  builder.SetInsertPoint(&matcher->getEntryBlock());
+  const InvokeInst* invoke = invoke_and_stop(
+      builder, module.getOrInsertFunction("_Unwind_RaiseException", number, builder.getPtrTy()),
+      {matcher->getArg(0)}, types);
+  builder.CreateUnreachable();
+
+  builder.SetInsertPoint(invoke->getUnwindDest());
+  Value* selector = builder.CreateExtractValue(invoke->getLandingPadInst(), 1);
+  Value* answer = builder.getInt32(0);
+  for (Constant* type : types) {
+    Value* wanted = builder.CreateIntrinsic(Intrinsic::eh_typeid_for, {type->getType()}, {type});
+    answer = builder.CreateSelect(builder.CreateICmpEQ(selector, wanted),
+                                  builder.getInt32(number_of(type)), answer);
+  }
+  builder.CreateRet(answer);
+  return matcher;
+}
+
+}  // namespace weft::translator

@@ -1,0 +1,30 @@
+// Small native functions that the translator writes for jitcodes to call.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/IR/Instructions.h>
+
+namespace weft::translator {
+
+/// Writes an `ir::Thunk` that makes calls of the same shape as `call`.
+llvm::Function* write_thunk(const llvm::CallBase& call, llvm::AttributeList passing);
+
+/// Replaces an operation that jitcodes lack by a call of a function that does only that.
+void outline(llvm::Instruction& instruction);
+
+/// Jitcodes hold an exception in a register while it is in flight. Which handler it belongs to,
+/// only the C++ run time can say.
+class Matchers {
+ public:
+  /// Numbers the caught types from 1.
+  unsigned number_of(llvm::Value* type);
+
+  /// Writes a function that takes an exception, readies it for the first of the pad's clauses that
+  /// matches, and answers the number of that type, or 0. Null if the pad names no type.
+  llvm::Function* write(const llvm::LandingPadInst& pad, llvm::Module& module);
+
+ private:
+  llvm::DenseMap<llvm::Value*, unsigned> numbers_;
+};
+
+}  // namespace weft::translator

@@ -1,0 +1,151 @@
+#include "translator/hints.hpp"
+
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <array>
+
+namespace weft::translator {
+namespace {
+
+using namespace llvm;
+
+constexpr auto marker_names = std::to_array<StringLiteral>(
+    {"weft_hint_merge_point", "weft_hint_can_enter_jit", "weft_hint_promote",
+     "weft_hint_is_constant", "weft_hint_assert_constant", "weft_hint_we_are_jitted",
+     "weft_hint_assume", "weft_hint_freeze", "weft_hint_thaw", "weft_hint_site"});
+
+StringRef name_of(Marker marker) { return marker_names.at(static_cast<std::size_t>(marker)); }
+
+void read_annotations(Module& module) {
+  GlobalVariable* table = module.getGlobalVariable("llvm.global.annotations");
+  if (table == nullptr) {
+    return;
+  }
+  for (const Use& entry : table->getInitializer()->operands()) {
+    const auto* fields = cast<Constant>(entry);
+    auto* function = dyn_cast<Function>(fields->getOperand(0));
+    StringRef text;
+    if (function != nullptr && getConstantStringInfo(fields->getOperand(1), text) &&
+        text.starts_with("weft.")) {
+      function->addFnAttr(text);
+    }
+  }
+  table->eraseFromParent();
+}
+
+bool is_vtable(const Value& value) {
+  return value.getType()->isPointerTy() &&
+         value.stripInBoundsConstantOffsets()->getName().starts_with("_ZTV");
+}
+
+/// The offsets of the vtable pointers in a constant object.
+void find_vtables(const Constant& object, std::uint64_t offset, const DataLayout& layout,
+                  std::vector<std::uint64_t>& found) {
+  if (is_vtable(object)) {
+    found.push_back(offset);
+  } else if (isa<ConstantAggregate>(object)) {
+    auto* structure = dyn_cast<StructType>(object.getType());
+    for (const Use& member : object.operands()) {
+      const unsigned index = member.getOperandNo();
+      const std::uint64_t start = structure != nullptr
+                                      ? layout.getStructLayout(structure)->getElementOffset(index)
+                                      : index * layout.getTypeAllocSize(member->getType());
+      find_vtables(*cast<Constant>(member), offset + start, layout, found);
+    }
+  }
+}
+
+void thaw_after(Instruction& write, Value* object, std::uint64_t offset) {
+  IRBuilder<> builder(write.getNextNode());
+  auto* type = FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false);
+  builder
+      .CreateCall(declare(Marker::Thaw, type, *write.getModule()),
+                  {offset == 0 ? object : builder.CreatePtrAdd(object, builder.getInt64(offset))})
+      ->setDoesNotThrow();
+}
+
+}  // namespace
+
+std::optional<Marker> marker_of(const Value& value) {
+  const auto* call = dyn_cast<CallInst>(&value);
+  if (call == nullptr) {
+    return std::nullopt;
+  }
+  const auto* found = find(marker_names, call->getCalledOperand()->getName());
+  if (found == marker_names.end()) {
+    return std::nullopt;
+  }
+  return static_cast<Marker>(found - marker_names.begin());
+}
+
+FunctionCallee declare(Marker marker, FunctionType* type, Module& module) {
+  return module.getOrInsertFunction(name_of(marker), type);
+}
+
+std::vector<CallInst*> find_markers(Function& function, Marker marker) {
+  std::vector<CallInst*> found;
+  for (Instruction& instruction : instructions(function)) {
+    if (marker_of(instruction) == marker) {
+      found.push_back(cast<CallInst>(&instruction));
+    }
+  }
+  return found;
+}
+
+void read_hints(Module& module) {
+  read_annotations(module);
+  for (const StringRef name : marker_names) {
+    // A merge point must seem to write all memory. Otherwise a load behind it could reuse one from
+    // before it, and a value that should fold would become a red.
+    Function* marker = module.getFunction(name);
+    if (marker != nullptr && name != name_of(Marker::MergePoint)) {
+      marker->setOnlyAccessesInaccessibleMemory();
+      marker->setWillReturn();
+    }
+  }
+}
+
+bool is_annotated(const Function& function) {
+  using namespace annotation;
+  return any_of(std::array{elidable, dont_look_inside, unroll_safe, look_inside, conditional},
+                [&](StringRef name) { return function.hasFnAttribute(name); });
+}
+
+bool has_loop(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(function, back_edges);
+  return !back_edges.empty();
+}
+
+bool accesses_vtable_pointer(const Instruction& access) {
+  const MDNode* tag = access.getMetadata(LLVMContext::MD_tbaa);
+  return tag != nullptr && tag->isTBAAVtableAccess();
+}
+
+void thaw_at_construction(Module& module) {
+  for (Function& function : module) {
+    for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+      if (auto* store = dyn_cast<StoreInst>(&instruction)) {
+        if (accesses_vtable_pointer(*store) || is_vtable(*store->getValueOperand())) {
+          thaw_after(*store, store->getPointerOperand(), 0);
+        }
+      } else if (auto* copy = dyn_cast<MemCpyInst>(&instruction)) {
+        // What a constexpr constructor leaves.
+        const auto* model = dyn_cast<GlobalVariable>(copy->getSource());
+        std::vector<std::uint64_t> offsets;
+        if (model != nullptr && model->isConstant() && model->hasInitializer()) {
+          find_vtables(*model->getInitializer(), 0, module.getDataLayout(), offsets);
+        }
+        for (const std::uint64_t offset : offsets) {
+          thaw_after(*copy, copy->getRawDest(), offset);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace weft::translator

@@ -1,0 +1,184 @@
+#include "translator/image.hpp"
+
+#include <llvm/IR/Module.h>
+
+#include "translator/helpers.hpp"
+#include "translator/words.hpp"
+
+namespace weft::translator {
+namespace {
+
+using namespace llvm;
+using jitcode::Operand;
+
+/// The attributes that change how arguments are passed, from the call and from its callee.
+AttributeList passing_of(const CallBase& call) {
+  AttributeList passing;
+  LLVMContext& context = call.getContext();
+  for (unsigned index = 0; index < call.arg_size(); ++index) {
+    AttrBuilder kept(context);
+    for (const auto kind : {Attribute::ZExt, Attribute::SExt, Attribute::InReg, Attribute::Nest}) {
+      if (call.paramHasAttr(index, kind)) {
+        kept.addAttribute(kind);
+      }
+    }
+    if (Type* type = call.getParamStructRetType(index)) {
+      kept.addStructRetAttr(type);
+    }
+    if (Type* type = call.getParamByValType(index)) {
+      kept.addByValAttr(type).addAlignmentAttr(call.getParamAlign(index));
+    }
+    passing = passing.addParamAttributes(context, index, kept);
+  }
+  return passing;
+}
+
+bool is_plain(const CallBase& call, const AttributeList& passing) {
+  const auto is_scalar = [](const Value* each) { return scalar_type(each->getType()).has_value(); };
+  return !call.getFunctionType()->isVarArg() && call.getCallingConv() == CallingConv::C &&
+         all_of(call.args(), is_scalar) && (call.getType()->isVoidTy() || is_scalar(&call)) &&
+         all_of(passing, [](AttributeSet set) {
+           return !set.hasAttributes() ||
+                  (set.getNumAttributes() == 1 && set.hasAttribute(Attribute::ZExt));
+         });
+}
+
+Constant* constant_global(Module& module, Constant* contents, const Twine& name) {
+  auto* global = new GlobalVariable(module, contents->getType(), true, GlobalValue::InternalLinkage,
+                                    contents, name);
+  global->setAlignment(Align(alignof(ir::Word)));
+  return global;
+}
+
+}  // namespace
+
+ImageBuilder::ImageBuilder(Module& module) : module_(module) {
+  source({});  // Number 0 is unknown.
+}
+
+Operand ImageBuilder::add_constant(Constant* word, ir::Type type) {
+  const auto [known, is_new] =
+      known_constants_.try_emplace({word, type}, ~static_cast<Operand>(constants_.size()));
+  if (is_new) {
+    constants_.push_back(word);
+    constant_types_.push_back(type);
+  }
+  return known->second;
+}
+
+Operand ImageBuilder::constant(ir::Type type, ir::Word bits) {
+  return add_constant(ConstantInt::get(Type::getInt64Ty(module_.getContext()), bits), type);
+}
+
+Operand ImageBuilder::address(Constant& pointer) {
+  return add_constant(ConstantExpr::getPtrToInt(&pointer, Type::getInt64Ty(module_.getContext())),
+                      ir::Type::I64);
+}
+
+std::uint32_t ImageBuilder::string(const std::string& text) {
+  const auto [known, is_new] = known_strings_.try_emplace(text, strings_.size());
+  if (is_new) {
+    strings_.insert(strings_.end(), text.c_str(), text.c_str() + text.size() + 1);
+  }
+  return known->second;
+}
+
+std::uint32_t ImageBuilder::source(const Place& place) {
+  const auto [known, is_new] = known_sources_.try_emplace(place, sources_.size());
+  if (is_new) {
+    sources_.push_back({string(place.file), string(place.function), place.line});
+  }
+  return known->second;
+}
+
+jitcode::Run ImageBuilder::list(ArrayRef<Operand> operands) {
+  const jitcode::Run run{static_cast<std::uint32_t>(lists_.size()),
+                         static_cast<std::uint32_t>(operands.size())};
+  const auto [known, is_new] = known_lists_.try_emplace(operands.vec(), run);
+  if (is_new) {
+    append_range(lists_, operands);
+  }
+  return known->second;
+}
+
+jitcode::Run ImageBuilder::code(const std::vector<Draft>& drafts) {
+  const jitcode::Run run{static_cast<std::uint32_t>(instructions_.size()),
+                         static_cast<std::uint32_t>(drafts.size())};
+  for (const Draft& draft : drafts) {
+    jitcode::Instruction& instruction = instructions_.emplace_back(draft.instruction);
+    instruction.list = list(draft.list);
+    instruction.live = list(draft.live);
+  }
+  return run;
+}
+
+std::uint32_t ImageBuilder::signature(const CallBase& call) {
+  const SmallVector<Part, 2> results = parts_of(call.getType(), module_.getDataLayout());
+  if (results.size() > ir::most_results) {
+    throw Unsupported{place_of(call), "a call that answers more than four words in registers"};
+  }
+  const AttributeList passing = passing_of(call);
+  std::vector<Type*> arguments;
+  for (const Value* argument : call.args()) {
+    arguments.push_back(argument->getType());
+  }
+  const auto [known, is_new] = known_signatures_.try_emplace(
+      {call.getFunctionType(), arguments, passing.getRawPointer(), call.getCallingConv()},
+      signatures_.size());
+  if (is_new) {
+    jitcode::Signature& signature = signatures_.emplace_back();
+    signature.thunk = address(*write_thunk(call, passing));
+    signature.is_plain = is_plain(call, passing);
+    for (const Part& result : results) {
+      signature.results.at(signature.result_count++) = result.type;
+    }
+  }
+  return known->second;
+}
+
+std::vector<jitcode::ReadOnly> ImageBuilder::read_only_globals() {
+  std::vector<jitcode::ReadOnly> globals;
+  Type* word = Type::getInt64Ty(module_.getContext());
+  for (GlobalVariable& global : module_.globals()) {
+    // Each entry costs a relocation at start-up, and most literals are nothing to a trace.
+    const bool is_stray_literal =
+        global.hasPrivateLinkage() &&
+        !known_constants_.contains({ConstantExpr::getPtrToInt(&global, word), ir::Type::I64});
+    if (global.isConstant() && global.hasDefinitiveInitializer() && !global.isThreadLocal() &&
+        !global.hasAvailableExternallyLinkage() && !global.hasSection() && !is_stray_literal) {
+      const std::uint64_t size = module_.getDataLayout().getTypeAllocSize(global.getValueType());
+      globals.push_back({address(global), static_cast<std::uint32_t>(size)});
+    }
+  }
+  return globals;
+}
+
+Constant& ImageBuilder::write() {
+  LLVMContext& context = module_.getContext();
+  Type* word = Type::getInt64Ty(context);
+  const std::vector<jitcode::ReadOnly> read_only = read_only_globals();
+
+  std::vector<Constant*> fields;
+  const auto add_field = [&](Constant* entries, std::uint64_t size) {
+    fields.push_back(constant_global(module_, entries, "weft.table"));
+    fields.push_back(ConstantInt::get(word, size));
+  };
+  const auto bytes_of = [&]<class Entry>(const std::vector<Entry>& entries) {
+    static_assert(std::has_unique_object_representations_v<Entry>, "it must have no padding");
+    return ConstantDataArray::get(context,
+                                  ArrayRef(reinterpret_cast<const std::uint8_t*>(entries.data()),
+                                           entries.size() * sizeof(Entry)));
+  };
+  const auto add_tables = [&](const auto&... tables) {
+    (add_field(bytes_of(tables), tables.size()), ...);
+  };
+  // In the order of the fields of jitcode::Image.
+  add_field(ConstantArray::get(ArrayType::get(word, constants_.size()), constants_),
+            constants_.size());
+  add_tables(constant_types_, instructions_, lists_, functions, signatures_, sites, sources_,
+             read_only, strings_);
+  add_field(bytes_of(aliases.matrix(module_)), aliases.row_bytes());
+  return *constant_global(module_, ConstantStruct::getAnon(fields), "weft.image");
+}
+
+}  // namespace weft::translator

@@ -1,0 +1,58 @@
+// Gathers the tables of a `jitcode::Image`, and writes them into the module as constant data.
+#pragma once
+
+#include <llvm/IR/Instructions.h>
+
+#include <map>
+
+#include "jitcode/format.hpp"
+#include "translator/aliases.hpp"
+#include "translator/draft.hpp"
+#include "translator/source.hpp"
+
+namespace weft::translator {
+
+class ImageBuilder {
+ public:
+  explicit ImageBuilder(llvm::Module& module);
+
+  jitcode::Operand constant(ir::Type type, ir::Word bits);
+  /// A global, or a constant offset into one.
+  jitcode::Operand address(llvm::Constant& pointer);
+  std::uint32_t string(const std::string& text);
+  std::uint32_t source(const Place& place);
+  jitcode::Run list(llvm::ArrayRef<jitcode::Operand> operands);
+  jitcode::Run code(const std::vector<Draft>& drafts);
+  /// Writes a thunk for calls of this shape, if there is none yet. Throws Unsupported.
+  std::uint32_t signature(const llvm::CallBase& call);
+
+  /// Answers the global that holds the image.
+  llvm::Constant& write();
+
+  AliasClasses aliases;
+  std::vector<jitcode::Function> functions;
+  std::vector<jitcode::Site> sites;
+
+ private:
+  using Shape = std::tuple<llvm::FunctionType*, std::vector<llvm::Type*>, void*, unsigned>;
+
+  jitcode::Operand add_constant(llvm::Constant* word, ir::Type type);
+  std::vector<jitcode::ReadOnly> read_only_globals();
+
+  llvm::Module& module_;
+  std::vector<llvm::Constant*> constants_;
+  std::vector<ir::Type> constant_types_;
+  std::vector<jitcode::Instruction> instructions_;
+  std::vector<jitcode::Operand> lists_;
+  std::vector<jitcode::Signature> signatures_;
+  std::vector<jitcode::SourceLine> sources_;
+  std::vector<char> strings_;
+
+  std::map<std::pair<llvm::Constant*, ir::Type>, jitcode::Operand> known_constants_;
+  std::map<std::vector<jitcode::Operand>, jitcode::Run> known_lists_;
+  std::map<Shape, std::uint32_t> known_signatures_;
+  std::map<Place, std::uint32_t> known_sources_;
+  std::map<std::string, std::uint32_t> known_strings_;
+};
+
+}  // namespace weft::translator

@@ -1,0 +1,168 @@
+#include "translator/jitcodes.hpp"
+
+#include <llvm/ADT/ScopeExit.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include <deque>
+
+#include "translator/emitter.hpp"
+#include "translator/hints.hpp"
+#include "translator/legalize.hpp"
+#include "translator/portal.hpp"
+
+namespace weft::translator {
+namespace {
+
+using namespace llvm;
+using jitcode::Opacity;
+
+Opacity opacity_of(const Function& function) {
+  if (is_portal(function)) {
+    return Opacity::None;
+  }
+  if (function.hasFnAttribute(annotation::elidable)) {
+    return Opacity::Elidable;
+  }
+  if (function.hasFnAttribute(annotation::dont_look_inside)) {
+    return Opacity::DontLookInside;
+  }
+  if (function.hasFnAttribute(annotation::conditional)) {
+    return Opacity::Conditional;
+  }
+  if (function.isDeclaration() || function.isInterposable()) {
+    return Opacity::External;
+  }
+  if (function.doesNotReturn() || function.hasFnAttribute(Attribute::Cold)) {
+    return Opacity::Cold;
+  }
+  const bool may_loop = function.hasFnAttribute(annotation::unroll_safe) ||
+                        function.hasFnAttribute(annotation::look_inside);
+  return has_loop(function) && !may_loop ? Opacity::Loop : Opacity::None;
+}
+
+class JitcodeWriter {
+ public:
+  JitcodeWriter(Module& module, unsigned site_count) : module_(module), image_(module) {
+    image_.sites.resize(site_count);
+    for (Function& function : module) {
+      if (!function.isDeclaration() && function.hasAddressTaken()) {
+        indirect_targets_[function.getFunctionType()].push_back(&function);
+      }
+    }
+  }
+
+  Constant& run(const Portals& portals) {
+    for (const auto& [portal, continuation] : portals) {
+      reach(*portal, false);
+      describe_sites(*portal, *continuation);
+    }
+    for (; !pending_.empty(); pending_.pop_front()) {
+      translate(*pending_.front());
+    }
+    const DenseMap<const Function*, Effects> effects = analyze_effects(module_);
+    for (auto& [function, entry] : entries_) {
+      entry.address = image_.address(*function);
+      entry.name = image_.string(name_of(*function));
+      entry.writes = image_.aliases.writes_of(effects.at(function));
+      entry.effects = effects.at(function).flags;
+      image_.functions.push_back(entry);
+    }
+    return image_.write();
+  }
+
+ private:
+  void reach(Function& function, bool looks_inside) {
+    const auto [entry, is_new] = entries_.insert({&function, {}});
+    Opacity& opacity = entry->second.opacity;
+    if (is_new) {
+      opacity = opacity_of(function);
+    }
+    if ((opacity == Opacity::None || (opacity == Opacity::Loop && looks_inside)) &&
+        wanted_.insert(&function).second) {
+      pending_.push_back(&function);
+    }
+  }
+
+  void reach_callees(Function& caller) {
+    const bool looks_inside = caller.hasFnAttribute(annotation::look_inside);
+    for (Instruction& instruction : instructions(caller)) {
+      auto* call = dyn_cast<CallBase>(&instruction);
+      if (call == nullptr || marker_of(*call) ||
+          call->getIntrinsicID() != Intrinsic::not_intrinsic) {
+        continue;
+      }
+      if (Function* callee = call->getCalledFunction()) {
+        reach(*callee, looks_inside);
+        continue;
+      }
+      for (Function* target : indirect_targets_.lookup(call->getFunctionType())) {
+        reach(*target, looks_inside);
+      }
+    }
+  }
+
+  void translate(Function& function) {
+    ValueToValueMapTy unused;
+    Function* copy = CloneFunction(&function, unused);
+    const auto discard = make_scope_exit([&] { copy->eraseFromParent(); });
+    try {
+      legalize(*copy, matchers_);
+      emit(*copy, image_, entries_[&function]);
+    } catch (const Unsupported& reason) {
+      if (is_portal(function)) {
+        throw SourceError(reason.place,
+                          "a function with a jit_merge_point cannot use " + reason.what,
+                          "move that into a WEFT_DONT_LOOK_INSIDE function, or into the caller");
+      }
+      entries_[&function].opacity = Opacity::Untranslatable;
+      return;
+    }
+    reach_callees(*copy);
+  }
+
+  /// The signature of a call that stands nowhere.
+  std::uint32_t signature_of(Function& continuation, Function& portal) {
+    IRBuilder<> builder(portal.getEntryBlock().getTerminator());
+    CallInst* model = builder.CreateCall(&continuation, {builder.getInt32(0), &portal});
+    const auto discard = make_scope_exit([&] { model->eraseFromParent(); });
+    try {
+      return image_.signature(*model);
+    } catch (const Unsupported&) {
+      throw SourceError(place_of(portal), "this portal's result is too large for registers",
+                        "return it through a reference");
+    }
+  }
+
+  void describe_sites(Function& portal, Function& continuation) {
+    const std::vector<CallInst*> back_edges = find_markers(portal, Marker::CanEnterJit);
+    for (CallInst* call : find_markers(portal, Marker::Site)) {
+      const SiteCall view(*call);
+      jitcode::Site& site = image_.sites[view.number()];
+      site.driver = image_.address(*cast<Constant>(view.driver()));
+      site.function = entries_.find(&portal) - entries_.begin();
+      site.continuation = image_.address(continuation);
+      site.signature = signature_of(continuation, portal);
+      site.always_counts = none_of(back_edges, [&](const CallInst* hint) {
+        return hint->getArgOperand(0) == view.driver();
+      });
+    }
+  }
+
+  Module& module_;
+  ImageBuilder image_;
+  Matchers matchers_;
+  MapVector<Function*, jitcode::Function> entries_;
+  SmallPtrSet<Function*, 32> wanted_;  // Those that have code, or will.
+  std::deque<Function*> pending_;
+  DenseMap<FunctionType*, std::vector<Function*>> indirect_targets_;
+};
+
+}  // namespace
+
+Constant& write_jitcodes(Module& module, const Portals& portals, unsigned site_count) {
+  return JitcodeWriter(module, site_count).run(portals);
+}
+
+}  // namespace weft::translator

@@ -1,0 +1,228 @@
+#include "translator/legalize.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include "translator/arithmetic.hpp"
+#include "translator/hints.hpp"
+#include "translator/locals.hpp"
+#include "translator/source.hpp"
+#include "translator/words.hpp"
+
+namespace weft::translator {
+namespace {
+
+using namespace llvm;
+
+/// A longer memcpy or memset stays a call.
+constexpr std::uint64_t most_expanded_bytes = 128;
+
+/// Names what an instruction does that only a native frame can do.
+const char* need_of_native_frame(const Instruction& instruction) {
+  if (const auto* local = dyn_cast<AllocaInst>(&instruction)) {
+    if (!local->isStaticAlloca()) {
+      return "a local of variable size";
+    }
+    return local->getAlign() > alignof(ir::CallRecord) ? "a local aligned to over 16 bytes"
+                                                       : nullptr;
+  }
+  if (const auto* pad = dyn_cast<LandingPadInst>(&instruction)) {
+    const auto is_filter = [&](unsigned index) { return pad->isFilter(index); };
+    return any_of(seq(pad->getNumClauses()), is_filter) ? "an exception specification" : nullptr;
+  }
+  if (isa<IndirectBrInst, CallBrInst>(instruction)) {
+    return "a computed goto";
+  }
+  const auto* call = dyn_cast<CallBase>(&instruction);
+  if (call == nullptr) {
+    return nullptr;
+  }
+  if (call->hasFnAttr(Attribute::ReturnsTwice)) {
+    return "setjmp";
+  }
+  switch (call->getIntrinsicID()) {
+    case Intrinsic::vastart: return "a variable argument list";
+    case Intrinsic::stacksave: return "a local of variable size";
+    case Intrinsic::returnaddress:
+    case Intrinsic::addressofreturnaddress: return "its return address";
+    default: return nullptr;
+  }
+}
+
+/// The emitter knows globals, but no expressions of them.
+void expand_constant_expressions(Instruction& instruction) {
+  for (Use& operand : instruction.operands()) {
+    if (auto* expression = dyn_cast<ConstantExpr>(operand)) {
+      auto* phi = dyn_cast<PHINode>(&instruction);
+      Instruction* expanded = expression->getAsInstruction();
+      expanded->insertBefore(phi != nullptr ? phi->getIncomingBlock(operand)->getTerminator()
+                                            : &instruction);
+      operand.set(expanded);
+      expand_constant_expressions(*expanded);
+    }
+  }
+}
+
+struct Piece {
+  std::uint64_t offset;
+  unsigned size;
+  MDNode* alias_class;
+};
+
+/// Follows the fields of a copied struct, so that each keeps its alias class. Padding is left out.
+std::vector<Piece> pieces_of(const MemIntrinsic& call, std::uint64_t length) {
+  std::vector<Piece> pieces;
+  const auto add = [&](std::uint64_t offset, std::uint64_t size, MDNode* alias_class) {
+    for (const std::uint64_t end = std::min(offset + size, length); offset < end;) {
+      const unsigned piece = std::bit_floor(std::min(end - offset, sizeof(ir::Word)));
+      pieces.push_back({offset, piece, alias_class});
+      offset += piece;
+    }
+  };
+  const MDNode* fields = call.getMetadata(LLVMContext::MD_tbaa_struct);
+  if (fields == nullptr) {
+    add(0, length, call.getMetadata(LLVMContext::MD_tbaa));
+    return pieces;
+  }
+  const auto number = [&](unsigned index) {
+    return mdconst::extract<ConstantInt>(fields->getOperand(index))->getZExtValue();
+  };
+  for (unsigned index = 0; index + 2 < fields->getNumOperands(); index += 3) {
+    add(number(index), number(index + 1), dyn_cast_or_null<MDNode>(fields->getOperand(index + 2)));
+  }
+  return pieces;
+}
+
+bool expand_memory_call(MemIntrinsic& call) {
+  const auto* length = dyn_cast<ConstantInt>(call.getLength());
+  if (length == nullptr || length->getZExtValue() > most_expanded_bytes || call.isVolatile()) {
+    return false;
+  }
+  IRBuilder<> builder(&call);
+  const auto at = [&](Value* base, const Piece& piece) {
+    return builder.CreatePtrAdd(base, builder.getInt64(piece.offset));
+  };
+  const std::vector<Piece> pieces = pieces_of(call, length->getZExtValue());
+  std::vector<Value*> contents;  // All are read first, as the two ranges may overlap.
+  for (const Piece& piece : pieces) {
+    IntegerType* type = builder.getIntNTy(8 * piece.size);
+    if (auto* copy = dyn_cast<MemTransferInst>(&call)) {
+      LoadInst* load = builder.CreateLoad(type, at(copy->getRawSource(), piece));
+      load->setMetadata(LLVMContext::MD_tbaa, piece.alias_class);
+      contents.push_back(load);
+    } else {
+      contents.push_back(
+          builder.CreateMul(builder.CreateZExt(cast<MemSetInst>(call).getValue(), type),
+                            builder.getInt(APInt::getSplat(8 * piece.size, APInt(8, 1)))));
+    }
+  }
+  for (const auto& [piece, value] : zip(pieces, contents)) {
+    builder.CreateStore(value, at(call.getRawDest(), piece))
+        ->setMetadata(LLVMContext::MD_tbaa, piece.alias_class);
+  }
+  call.eraseFromParent();
+  return true;
+}
+
+/// Behind a branch, the chosen pointer is still a constant of the trace if it was one before.
+void branch_instead(SelectInst& choice) {
+  BasicBlock* head = choice.getParent();
+  BasicBlock* side = SplitBlockAndInsertIfThen(choice.getCondition(), &choice, false)->getParent();
+  head->getTerminator()->setDebugLoc(choice.getDebugLoc());
+  PHINode* chosen = IRBuilder<>(&choice).CreatePHI(choice.getType(), 2);
+  chosen->addIncoming(choice.getTrueValue(), side);
+  chosen->addIncoming(choice.getFalseValue(), head);
+  choice.replaceAllUsesWith(chosen);
+  choice.eraseFromParent();
+}
+
+void ask_for_selector(LandingPadInst& pad, Matchers& matchers) {
+  Function* matcher = matchers.write(pad, *pad.getModule());
+  if (matcher == nullptr) {
+    return;
+  }
+  const SmallVector<Use*> uses(make_pointer_range(pad.uses()));
+  IRBuilder<> builder(pad.getNextNode());
+  Value* selector = builder.CreateCall(matcher, {builder.CreateExtractValue(&pad, 0)});
+  Value* matched = builder.CreateInsertValue(&pad, selector, 1);
+  for (Use* use : uses) {
+    use->set(matched);
+  }
+}
+
+/// Answers whether the intrinsic is dealt with.
+bool legalize_intrinsic(IntrinsicInst& call, Matchers& matchers) {
+  if (auto* memory = dyn_cast<MemIntrinsic>(&call)) {
+    return expand_memory_call(*memory);
+  }
+  switch (call.getIntrinsicID()) {
+    case Intrinsic::lifetime_start: return true;
+    case Intrinsic::eh_typeid_for:
+      call.replaceAllUsesWith(
+          ConstantInt::get(call.getType(), matchers.number_of(call.getArgOperand(0))));
+      break;
+    case Intrinsic::launder_invariant_group:
+    case Intrinsic::strip_invariant_group:
+    case Intrinsic::ptr_annotation: call.replaceAllUsesWith(call.getArgOperand(0)); break;
+    case Intrinsic::prefetch: break;
+    default:
+      if (!call.isAssumeLikeIntrinsic()) {
+        return false;
+      }
+      if (!call.use_empty()) {
+        call.replaceAllUsesWith(PoisonValue::get(call.getType()));
+      }
+  }
+  call.eraseFromParent();
+  return true;
+}
+
+/// Whether the emitter moves the instruction's values around as they are, whatever their types.
+bool is_plumbing(const Instruction& instruction) {
+  if (isa<LoadInst, StoreInst>(instruction)) {
+    return !instruction.isVolatile() && !instruction.isAtomic();
+  }
+  if (const auto* call = dyn_cast<CallInst>(&instruction)) {
+    return !call->isInlineAsm() && !isa<IntrinsicInst>(call);
+  }
+  return instruction.isTerminator() ||
+         isa<PHINode, AllocaInst, FreezeInst, ExtractValueInst, InsertValueInst>(instruction);
+}
+
+void legalize(Instruction& instruction, Matchers& matchers) {
+  auto* choice = dyn_cast<SelectInst>(&instruction);
+  auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction);
+  if (choice != nullptr && choice->getCondition()->getType()->isIntegerTy() &&
+      (choice->getType()->isPointerTy() || !scalar_type(choice->getType()))) {
+    branch_instead(*choice);
+  } else if (auto* pad = dyn_cast<LandingPadInst>(&instruction)) {
+    ask_for_selector(*pad, matchers);
+  } else if (!is_plumbing(instruction) && !is_arithmetic(instruction) &&
+             (intrinsic == nullptr || !legalize_intrinsic(*intrinsic, matchers))) {
+    outline(instruction);
+  }
+}
+
+}  // namespace
+
+void legalize(Function& copy, Matchers& matchers) {
+  if (!is_portal(copy)) {  // Splitting has done so.
+    copy_by_value_parameters(copy);
+  }
+  for (const Instruction& instruction : instructions(copy)) {
+    if (const char* need = need_of_native_frame(instruction)) {
+      throw Unsupported{place_of(instruction), need};
+    }
+  }
+  const auto snapshot = [&] { return to_vector(make_pointer_range(instructions(copy))); };
+  for (Instruction* instruction : snapshot()) {
+    expand_constant_expressions(*instruction);
+  }
+  for (Instruction* instruction : snapshot()) {
+    legalize(*instruction, matchers);
+  }
+}
+
+}  // namespace weft::translator

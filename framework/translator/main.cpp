@@ -1,0 +1,72 @@
+// weft-translate: an interpreter's bitcode in; out, one object file with the native interpreter and
+// its jitcodes. weft_add_interpreter() runs it.
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/InitLLVM.h>
+
+#include "translator/cleanup.hpp"
+#include "translator/hints.hpp"
+#include "translator/jitcodes.hpp"
+#include "translator/native.hpp"
+#include "translator/portal.hpp"
+#include "translator/source.hpp"
+
+namespace weft::translator {
+namespace {
+
+void translate(llvm::Module& module, const std::string& object_path, bool prints_clean_code) {
+  Toolchain toolchain(module);
+  clean_up(module, toolchain);
+
+  Portals portals;
+  unsigned site_count = 0;
+  for (llvm::Function& function : module) {
+    if (is_portal(function) && !find_markers(function, Marker::MergePoint).empty()) {
+      split_portal(function, site_count);
+      portals[&function] = declare_continuation(function);
+    }
+  }
+  if (portals.empty()) {
+    throw SourceError({.file = "", .function = "weft-translate"},
+                      "no function that is used has a jit_merge_point",
+                      "put one at the top of the dispatch loop, and name its file in SOURCES");
+  }
+  if (prints_clean_code) {
+    module.print(llvm::outs(), nullptr);
+  }
+
+  llvm::Constant& image = write_jitcodes(module, portals, site_count);
+  for (const auto& [portal, continuation] : portals) {
+    make_native_portal(*portal, *continuation, image);
+  }
+  remove_hints(module);
+  allow_inlining(module);
+  toolchain.run_passes("default<O3>");
+  toolchain.write_object(object_path);
+}
+
+}  // namespace
+}  // namespace weft::translator
+
+int main(int argc, char** argv) {
+  namespace cl = llvm::cl;
+  const llvm::InitLLVM crash_reports(argc, argv);
+  cl::OptionCategory ours("Options");
+  const cl::list<std::string> inputs(cl::Positional, cl::OneOrMore, cl::desc("BITCODE..."),
+                                     cl::cat(ours));
+  const cl::opt<std::string> output("o", cl::Required, cl::desc("The object file"), cl::cat(ours));
+  const cl::opt<bool> print("print-clean", cl::desc("Print the code that jitcodes are made from"),
+                            cl::cat(ours));
+  cl::HideUnrelatedOptions(ours);
+  cl::ParseCommandLineOptions(argc, argv, "Gives an interpreter its jitcodes.\n");
+  try {
+    llvm::LLVMContext context;
+    const auto module = weft::translator::link_files({&inputs[0], inputs.size()}, context);
+    weft::translator::translate(*module, output, print);
+    return EXIT_SUCCESS;
+  } catch (const weft::translator::SourceError& error) {
+    llvm::errs() << error.what() << '\n';
+  } catch (const std::exception& error) {
+    llvm::errs() << "weft-translate: " << error.what() << '\n';
+  }
+  return EXIT_FAILURE;
+}

@@ -1,0 +1,327 @@
+#include "translator/native.hpp"
+
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+#include <map>
+
+#include "jitcode/hooks.hpp"
+#include "translator/hints.hpp"
+#include "translator/portal.hpp"
+#include "translator/words.hpp"
+
+namespace weft::translator {
+namespace {
+
+using namespace llvm;
+
+MDNode* unlikely(LLVMContext& context) { return MDBuilder(context).createUnlikelyBranchWeights(); }
+
+/// With every value that leaves its block in memory, blocks can be copied and joined freely.
+void demote_to_memory(Function& function) {
+  SplitAllCriticalEdges(function);
+  for (BasicBlock& block : function) {
+    if (block.getSinglePredecessor() != nullptr) {
+      FoldSingleEntryPHINodes(&block);
+    }
+  }
+  SmallVector<Instruction*> travellers;
+  SmallVector<PHINode*> phis;
+  for (Instruction& instruction : instructions(function)) {
+    const auto is_far = [&](const User* user) {
+      return cast<Instruction>(user)->getParent() != instruction.getParent() || isa<PHINode>(user);
+    };
+    if (!isa<AllocaInst>(instruction) && any_of(instruction.users(), is_far)) {
+      travellers.push_back(&instruction);
+    }
+    if (auto* phi = dyn_cast<PHINode>(&instruction)) {
+      phis.push_back(phi);
+    }
+  }
+  for (Instruction* instruction : travellers) {
+    DemoteRegToStack(*instruction);
+  }
+  for (PHINode* phi : phis) {
+    DemotePHIToStack(phi);
+  }
+}
+
+class NativePortal {
+ public:
+  NativePortal(Function& function, Constant& image)
+      : function_(function), image_(image), builder_(function.getContext()) {
+    const std::vector<CallInst*> hints = find_markers(function, Marker::CanEnterJit);
+    for (CallInst* hint : hints) {
+      hint->getParent()->splitBasicBlock(hint->getNextNode());
+    }
+    demote_to_memory(function);
+    body_ = separate_locals();
+    std::size_t words = ir::most_results;
+    for (CallInst* site : find_markers(function, Marker::Site)) {
+      words = std::max<std::size_t>(words, site->arg_size());
+      prepare_to_resume(*site);
+    }
+    values_ = add_local(function, ArrayType::get(builder_.getInt64Ty(), words));
+    arm_back_edges(hints);
+  }
+
+  void enter_at_top() {
+    function_.getEntryBlock().getTerminator()->setSuccessor(
+        0, copy_up_to_sites({body_}, Arrival::Entry).front());
+    lower_sites();
+  }
+
+  void enter_at_site() {
+    lower_sites();
+    BasicBlock& entry = function_.getEntryBlock();
+    entry.getTerminator()->eraseFromParent();
+    builder_.SetInsertPoint(&entry);
+    resume(function_.getArg(0), function_.getArg(1));
+    builder_.CreateUnreachable();
+  }
+
+ private:
+  enum class Arrival : std::uint8_t { Uncounted, Entry, BackEdge };
+
+  struct Resumption {
+    AllocaInst* answer;
+    BasicBlock* block;
+  };
+
+  BasicBlock* new_block() { return BasicBlock::Create(function_.getContext(), "", &function_); }
+
+  /// Leaves only the locals in the entry block, and answers the block of the rest.
+  BasicBlock* separate_locals() {
+    BasicBlock& entry = function_.getEntryBlock();
+    BasicBlock* body = entry.splitBasicBlock(entry.begin());
+    for (Instruction& instruction : make_early_inc_range(*body)) {
+      if (isa<AllocaInst>(instruction)) {
+        instruction.moveBefore(entry.getTerminator());
+      }
+    }
+    return body;
+  }
+
+  void prepare_to_resume(CallInst& site) {
+    const Resumption resumption{add_local(function_, site.getType()),
+                                site.getParent()->splitBasicBlock(site.getNextNode())};
+    builder_.SetInsertPoint(&resumption.block->front());
+    site.replaceAllUsesWith(builder_.CreateLoad(site.getType(), resumption.answer));
+    resumptions_.emplace(SiteCall(site).number(), resumption);
+    ends_.insert(site.getParent());
+  }
+
+  void arm_back_edges(ArrayRef<CallInst*> hints) {
+    SmallVector<BasicBlock*> starts;
+    for (CallInst* hint : hints) {
+      starts.push_back(hint->getParent()->getSingleSuccessor());
+      hinted_drivers_.insert(hint->getArgOperand(0));
+    }
+    for (const auto& [hint, copy] : zip(hints, copy_up_to_sites(starts, Arrival::BackEdge))) {
+      hint->getParent()->getTerminator()->setSuccessor(0, copy);
+    }
+  }
+
+  /// Copies the blocks from `starts` up to the next sites, and answers the copies of `starts`.
+  SmallVector<BasicBlock*> copy_up_to_sites(ArrayRef<BasicBlock*> starts, Arrival arrival) {
+    SetVector<BasicBlock*> region(starts.begin(), starts.end());
+    for (std::size_t next = 0; next < region.size(); ++next) {
+      if (ends_.contains(region[next])) {
+        continue;
+      }
+      for (BasicBlock* successor : successors(region[next])) {
+        if (!copies_.contains(successor)) {
+          region.insert(successor);
+        }
+      }
+    }
+    ValueToValueMapTy map;
+    SmallVector<BasicBlock*> copies;
+    for (BasicBlock* block : region) {
+      map[block] = copies.emplace_back(CloneBasicBlock(block, map, "", &function_));
+      copies_[copies.back()] = arrival;
+    }
+    remapInstructionsInBlocks(copies, map);
+    copies.truncate(starts.size());
+    return copies;
+  }
+
+  void lower_sites() {
+    for (CallInst* call : find_markers(function_, Marker::Site)) {
+      const SiteCall site(*call);
+      Arrival arrival = copies_.lookup(call->getParent());
+      if (arrival == Arrival::Uncounted && !hinted_drivers_.contains(site.driver())) {
+        arrival = Arrival::BackEdge;
+      }
+      builder_.SetInsertPoint(call);
+      Value* answer = PoisonValue::get(call->getType());
+      for (const auto& [index, value] : enumerate(site.values())) {
+        answer = builder_.CreateInsertValue(answer, value, index);
+      }
+      const Resumption& onward = resumptions_.at(site.number());
+      builder_.CreateStore(answer, onward.answer);
+      if (arrival != Arrival::Uncounted) {
+        call->getParent()->getTerminator()->eraseFromParent();
+        builder_.SetInsertPoint(call->getParent());
+        count(site, arrival, onward.block);
+      }
+      call->eraseFromParent();
+    }
+  }
+
+  /// Goes to `onward` unless `rare` holds, and writes on for the case that it does.
+  void go_on_unless(Value* rare, BasicBlock* onward) {
+    BasicBlock* rest = new_block();
+    builder_.CreateCondBr(rare, rest, onward, unlikely(function_.getContext()));
+    builder_.SetInsertPoint(rest);
+  }
+
+  Value* counter_index(const SiteCall& site) {
+    constexpr ir::Word golden_ratio = 0x9e3779b97f4a7c15;
+    Value* hash = builder_.getInt64(site.number());
+    for (Value* green : site.greens()) {
+      hash = builder_.CreateMul(builder_.CreateAdd(hash, to_word(builder_, green)),
+                                builder_.getInt64(golden_ratio));
+    }
+    return builder_.CreateLShr(hash, 64 - jitcode::counter_bits);
+  }
+
+  void count(const SiteCall& site, Arrival arrival, BasicBlock* onward) {
+    Module& module = *function_.getParent();
+    auto* variable =
+        cast<GlobalVariable>(module.getOrInsertGlobal("weft_counters", builder_.getPtrTy()));
+    variable->setThreadLocalMode(GlobalValue::LocalExecTLSModel);
+    Value* counters =
+        builder_.CreateLoad(builder_.getPtrTy(), builder_.CreateThreadLocalAddress(variable));
+    go_on_unless(builder_.CreateIsNotNull(counters), onward);
+
+    Value* counter = builder_.CreatePtrAdd(counters, counter_index(site));
+    Value* ticks = builder_.CreateLoad(builder_.getInt8Ty(), counter);
+    BasicBlock* tick = new_block();
+    IRBuilder<> ticker(tick);
+    ticker.CreateStore(ticker.CreateSub(ticks, ticker.getInt8(1)), counter);
+    ticker.CreateBr(onward);
+    go_on_unless(builder_.CreateIsNull(ticks), tick);
+
+    WordCursor cursor(builder_, values_);
+    for (Value* value : site.values()) {
+      cursor.write(value);
+    }
+    Type* number = builder_.getInt32Ty();
+    Type* pointer = builder_.getPtrTy();
+    const FunctionCallee enter =
+        module.getOrInsertFunction("weft_enter", number, pointer, number, number, pointer, pointer);
+    // No landing pad: the portal's own handlers have had their turn in the jitcodes.
+    resume(builder_.CreateCall(
+               enter, {&image_, builder_.getInt32(site.number()),
+                       builder_.getInt32(arrival == Arrival::BackEdge ? 1 : 0), counter, values_}),
+           values_);
+    if (Type* result = function_.getReturnType(); result->isVoidTy()) {
+      builder_.CreateRetVoid();
+    } else {
+      builder_.CreateRet(WordCursor(builder_, values_).read(result));
+    }
+  }
+
+  /// Goes on behind the site `number`, and writes on for the case that there is no such site.
+  void resume(Value* number, Value* values) {
+    SwitchInst* choice = builder_.CreateSwitch(number, new_block());
+    for (const auto& [site, resumption] : resumptions_) {
+      builder_.SetInsertPoint(new_block());
+      choice->addCase(builder_.getInt32(site), builder_.GetInsertBlock());
+      auto* type = cast<StructType>(resumption.answer->getAllocatedType());
+      WordCursor cursor(builder_, values);
+      Value* answer = PoisonValue::get(type);
+      for (const auto& [index, member] : enumerate(type->elements())) {
+        answer = builder_.CreateInsertValue(answer, cursor.read(member), index);
+      }
+      builder_.CreateStore(answer, resumption.answer);
+      builder_.CreateBr(resumption.block);
+    }
+    builder_.SetInsertPoint(choice->getDefaultDest());
+  }
+
+  Function& function_;
+  Constant& image_;
+  IRBuilder<> builder_;
+  BasicBlock* body_ = nullptr;
+  AllocaInst* values_ = nullptr;
+  std::map<unsigned, Resumption> resumptions_;  // By site.
+  SmallPtrSet<BasicBlock*, 4> ends_;            // The blocks that end in a site.
+  DenseMap<BasicBlock*, Arrival> copies_;
+  SmallPtrSet<Value*, 2> hinted_drivers_;  // Those that have a can_enter_jit here.
+};
+
+void lower_thaw(CallInst& marker) {
+  Module& module = *marker.getModule();
+  IRBuilder<> builder(&marker);
+  Value* owner = to_word(builder, marker.getArgOperand(0));
+  Value* index =
+      builder.CreateAnd(builder.CreateLShr(owner, ir::ThawFilter::shift), ir::ThawFilter::mask);
+  Value* filter = module.getOrInsertGlobal(
+      "weft_thaw_filter", ArrayType::get(builder.getInt8Ty(), sizeof(ir::ThawFilter)));
+  LoadInst* watchers = builder.CreateLoad(builder.getInt8Ty(), builder.CreatePtrAdd(filter, index));
+  watchers->setAtomic(AtomicOrdering::Monotonic);
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(watchers), &marker,
+                                                   false, unlikely(module.getContext())));
+  builder
+      .CreateCall(module.getOrInsertFunction("weft_thaw", builder.getVoidTy(), owner->getType()),
+                  {owner})
+      ->setDoesNotThrow();
+}
+
+}  // namespace
+
+Function* declare_continuation(Function& portal) {
+  IRBuilder<> types(portal.getContext());
+  return Function::Create(
+      FunctionType::get(portal.getReturnType(), {types.getInt32Ty(), types.getPtrTy()}, false),
+      GlobalValue::InternalLinkage, portal.getName() + ".continuation", portal.getParent());
+}
+
+void make_native_portal(Function& portal, Function& continuation, Constant& image) {
+  for (Instruction& instruction : instructions(portal)) {
+    if (auto* call = dyn_cast<CallInst>(&instruction)) {
+      call->setTailCall(false);
+    }
+  }
+  ValueToValueMapTy map;
+  for (Argument& parameter : portal.args()) {
+    map[&parameter] = PoisonValue::get(parameter.getType());
+  }
+  SmallVector<ReturnInst*> returns;
+  CloneFunctionInto(&continuation, &portal, map, CloneFunctionChangeType::LocalChangesOnly,
+                    returns);
+  continuation.setVisibility(GlobalValue::DefaultVisibility);
+  continuation.setCallingConv(CallingConv::C);
+  continuation.setMemoryEffects(MemoryEffects::unknown());
+  NativePortal(continuation, image).enter_at_site();
+  NativePortal(portal, image).enter_at_top();
+}
+
+void remove_hints(Module& module) {
+  std::vector<std::pair<CallInst*, Marker>> markers;
+  for (Function& function : module) {
+    for (Instruction& instruction : instructions(function)) {
+      if (const std::optional<Marker> marker = marker_of(instruction)) {
+        markers.emplace_back(cast<CallInst>(&instruction), *marker);
+      }
+    }
+  }
+  for (const auto& [call, marker] : markers) {
+    if (marker == Marker::Thaw) {
+      lower_thaw(*call);
+    } else if (marker == Marker::Promote) {
+      call->replaceAllUsesWith(call->getArgOperand(0));
+    } else if (!call->getType()->isVoidTy()) {
+      call->replaceAllUsesWith(Constant::getNullValue(call->getType()));
+    }
+    call->eraseFromParent();
+  }
+}
+
+}  // namespace weft::translator

@@ -1,0 +1,57 @@
+#include "translator/source.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/Support/Path.h>
+
+namespace weft::translator {
+namespace {
+
+std::string path_of(const llvm::DIScope& scope) {
+  llvm::SmallString<128> path = scope.getFilename();
+  if (llvm::sys::path::is_relative(path)) {
+    path = scope.getDirectory();
+    llvm::sys::path::append(path, scope.getFilename());
+  }
+  llvm::sys::path::remove_dots(path, true);
+  return path.str().str();
+}
+
+bool is_library(llvm::StringRef path) {
+  return path.contains("/usr/include/") || path.contains("/include/c++/") ||
+         path.contains("/include/weft/");
+}
+
+}  // namespace
+
+Place place_of(const llvm::Instruction& instruction) {
+  const llvm::DILocation* location = instruction.getDebugLoc();
+  while (location != nullptr && location->getInlinedAt() != nullptr &&
+         (location->getLine() == 0 || is_library(path_of(*location->getScope())))) {
+    location = location->getInlinedAt();
+  }
+  if (location == nullptr || location->getLine() == 0) {
+    return place_of(*instruction.getFunction());
+  }
+  const llvm::DILocalScope& scope = *location->getScope();
+  return {path_of(scope), scope.getSubprogram()->getName().str(), location->getLine()};
+}
+
+Place place_of(const llvm::Function& function) {
+  if (const llvm::DISubprogram* subprogram = function.getSubprogram()) {
+    return {path_of(*subprogram), subprogram->getName().str(), subprogram->getLine()};
+  }
+  return {"", name_of(function), 0};
+}
+
+std::string name_of(const llvm::Function& function) { return llvm::demangle(function.getName()); }
+
+SourceError::SourceError(const Place& place, const std::string& problem, const std::string& cure)
+    : runtime_error(fmt::format(
+          "{}: error: {}\n  cure: {}",
+          place.line != 0 ? fmt::format("{}:{}", place.file, place.line) : place.function, problem,
+          cure)) {}
+
+}  // namespace weft::translator

@@ -1,0 +1,38 @@
+// Places in the author's source, for errors and for the origins of operations.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace weft::translator {
+
+struct Place {
+  std::string file;
+  std::string function;
+  unsigned line = 0;
+
+  friend auto operator<=>(const Place&, const Place&) = default;
+};
+
+/// Code inlined from a library, or from Weft's own headers, counts as the line that called it.
+Place place_of(const llvm::Instruction& instruction);
+Place place_of(const llvm::Function& function);
+
+/// The name as the author wrote it.
+std::string name_of(const llvm::Function& function);
+
+/// A fault in the author's source. It reads as a compiler's error does.
+class SourceError : public std::runtime_error {
+ public:
+  SourceError(const Place& place, const std::string& problem, const std::string& cure);
+};
+
+/// C++ that jitcodes cannot express. Its function stays a call; in a portal it is a SourceError.
+struct Unsupported {
+  Place place;
+  std::string what;
+};
+
+}  // namespace weft::translator

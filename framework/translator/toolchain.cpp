@@ -1,0 +1,90 @@
+#include "translator/toolchain.hpp"
+
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/SourceMgr.h>
+#include <llvm/Support/TargetSelect.h>
+#include <llvm/Support/ToolOutputFile.h>
+
+#include <stdexcept>
+
+namespace weft::translator {
+
+using namespace llvm;
+
+std::unique_ptr<Module> link_files(ArrayRef<std::string> paths, LLVMContext& context) {
+  std::unique_ptr<Module> whole;
+  for (const std::string& path : paths) {
+    SMDiagnostic problem;
+    std::unique_ptr<Module> part = parseIRFile(path, problem, context);
+    if (!part) {
+      throw std::runtime_error(path + ": " + problem.getMessage().str());
+    }
+    if (!whole) {
+      whole = std::move(part);
+    } else if (Linker::linkModules(*whole, std::move(part))) {
+      throw std::runtime_error("cannot link " + path);
+    }
+  }
+  return whole;
+}
+
+Toolchain::Toolchain(Module& module) : module_(module) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  InitializeNativeTargetAsmParser();  // For inline assembly.
+  std::string problem;
+  const Target* target = TargetRegistry::lookupTarget(module.getTargetTriple(), problem);
+  if (target == nullptr) {
+    throw std::runtime_error(problem);
+  }
+  TargetOptions options;
+  options.UseInitArray = true;
+  // Each function names its own processor and features.
+  machine_.reset(target->createTargetMachine(module.getTargetTriple(), "", "", options, Reloc::PIC_,
+                                             std::nullopt, CodeGenOptLevel::Aggressive));
+}
+
+void Toolchain::run_passes(StringRef pipeline) {
+  std::string problems;
+  if (raw_string_ostream stream(problems); verifyModule(module_, &stream)) {
+    throw std::runtime_error("the translator has made invalid code: " + problems);
+  }
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager graphs;
+  ModuleAnalysisManager modules;
+  PipelineTuningOptions as_in_clang;
+  as_in_clang.SLPVectorization = true;
+  PassBuilder builder(machine_.get(), as_in_clang);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(graphs);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, graphs, modules);
+  ModulePassManager passes;
+  cantFail(builder.parsePassPipeline(passes, pipeline));
+  passes.run(module_, modules);
+}
+
+void Toolchain::write_object(const std::string& path) {
+  std::error_code error;
+  ToolOutputFile file(path, error, sys::fs::OF_None);
+  if (error) {
+    throw std::system_error(error, "cannot write " + path);
+  }
+  legacy::PassManager passes;
+  passes.add(new TargetLibraryInfoWrapperPass(Triple(module_.getTargetTriple())));
+  if (machine_->addPassesToEmitFile(passes, file.os(), nullptr, CodeGenFileType::ObjectFile)) {
+    throw std::runtime_error("LLVM cannot make code for " + module_.getTargetTriple());
+  }
+  passes.run(module_);
+  file.keep();
+}
+
+}  // namespace weft::translator

@@ -1,0 +1,29 @@
+// The parts of LLVM that the translator uses as they come.
+#pragma once
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <memory>
+#include <string>
+
+namespace weft::translator {
+
+/// All these throw std::runtime_error.
+std::unique_ptr<llvm::Module> link_files(llvm::ArrayRef<std::string> paths,
+                                         llvm::LLVMContext& context);
+
+class Toolchain {
+ public:
+  explicit Toolchain(llvm::Module& module);
+
+  /// `pipeline` is in the syntax of `opt -passes`.
+  void run_passes(llvm::StringRef pipeline);
+  void write_object(const std::string& path);
+
+ private:
+  llvm::Module& module_;
+  std::unique_ptr<llvm::TargetMachine> machine_;
+};
+
+}  // namespace weft::translator
