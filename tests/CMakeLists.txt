@@ -1,1 +1,12 @@
+find_package(Catch2 REQUIRED)
+find_package(fmt REQUIRED)
+
+add_library(weft-catch STATIC support/catch_main.cpp)
+target_include_directories(weft-catch PUBLIC .)
+target_link_libraries(weft-catch PUBLIC Catch2::Catch2 fmt::fmt)
+target_compile_options(weft-catch PRIVATE -O0)  # It takes a minute to optimize.
+
+# The programs of the tests stay out of bin/.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
 add_subdirectory(examples)
