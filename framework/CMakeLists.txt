@@ -39,7 +39,7 @@ weft_add_part(weft-ir ir/evaluator.cpp ir/parser.cpp ir/printer.cpp ir/trace.cpp
 weft_add_part(weft-optimizer
   optimizer/bounds.cpp optimizer/dead.cpp optimizer/fold.cpp optimizer/guards.cpp
   optimizer/memory.cpp optimizer/optimizer.cpp optimizer/peel.cpp optimizer/reuse.cpp
-  optimizer/sweep.cpp optimizer/virtuals.cpp)
+  optimizer/sweep.cpp optimizer/virtuals.cpp optimizer/widen.cpp)
 target_link_libraries(weft-optimizer PUBLIC weft-ir)
 
 add_library(weft-backend MODULE backend/arithmetic.cpp backend/lowering.cpp backend/orc.cpp)

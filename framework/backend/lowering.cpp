@@ -21,6 +21,7 @@ using ir::Word;
 using llvm::BasicBlock;
 
 constexpr float rarely = 1e-4F;
+constexpr float frequently = 0.01F;
 
 class Lowering {
  public:
@@ -249,6 +250,36 @@ class Lowering {
                                arguments);
   }
 
+  void follow(llvm::Value* link, llvm::ArrayRef<llvm::Value*> words) {
+    llvm::CallInst* call = call_link(link, locals_, words);
+    call->setTailCallKind(llvm::CallInst::TCK_MustTail);
+    builder_.CreateRet(call);
+  }
+
+  /// Names the link and fills the slots for it, and answers the values that travel in registers.
+  template <class Values>
+  llvm::SmallVector<llvm::Value*> prepare_link(Word link, const Values& values) {
+    fill_slots(values, ir::register_arguments);
+    name_link(link);
+    llvm::SmallVector<llvm::Value*> words;
+    for (std::size_t index = 0; index < std::min(values.size(), ir::register_arguments); ++index) {
+      words.push_back(as_word(values[index]));
+    }
+    return words;
+  }
+
+  /// A way out that is taken often gets a tail call of its own. The others share one.
+  template <class Values>
+  void leave(Word link, const Values& values, bool is_frequent) {
+    if (is_frequent) {
+      follow(address(link), prepare_link(link, values));
+    } else {
+      fill_slots(values);
+      name_link(link);
+      builder_.CreateBr(tail_call());
+    }
+  }
+
   BasicBlock* tail_call() {
     if (tail_call_ == nullptr) {
       const llvm::IRBuilder<>::InsertPointGuard back(builder_);
@@ -257,22 +288,24 @@ class Lowering {
       for (std::size_t index = 0; index < ir::register_arguments; ++index) {
         words.push_back(load(word_, slot(index)));
       }
-      llvm::CallInst* call =
-          call_link(load(pointer_, context_, offsetof(Context, link)), locals_, words);
-      call->setTailCallKind(llvm::CallInst::TCK_MustTail);
-      builder_.CreateRet(call);
+      follow(load(pointer_, context_, offsetof(Context, link)), words);
     }
     return tail_call_;
   }
 
-  /// Writes a guard's exit at the current place, which is off the main path.
-  void write_exit(const Operation& guard) {
+  /// Writes a block off the main path that does a guard's deferred work, and ends with `finish`.
+  template <class Finish>
+  BasicBlock* exit_block(const Operation& guard, const Finish& finish) {
+    const llvm::IRBuilder<>::InsertPointGuard back(builder_);
     const std::vector<Value> on_main_path = in_slots_;
+    BasicBlock* block = new_block();
+    builder_.SetInsertPoint(block);
     for (const Operation& deferred : guard.snapshot->deferred) {
       lower(deferred);
     }
-    fill_slots(guard.snapshot->values);
+    finish();
     in_slots_ = on_main_path;
+    return block;
   }
 
   BasicBlock* exit_of(const Operation& guard) {
@@ -281,11 +314,9 @@ class Lowering {
       name_link(guard.address);
       return tail_call();
     }
-    const llvm::IRBuilder<>::InsertPointGuard back(builder_);
-    builder_.SetInsertPoint(new_block());
-    write_exit(guard);
-    name_link(guard.address);
-    return builder_.CreateBr(tail_call())->getParent();
+    return exit_block(guard, [&] {
+      leave(guard.address, guard.snapshot->values, guard.failure_rate > frequently);
+    });
   }
 
   void fail_on_purpose(const Operation& guard) {
@@ -293,12 +324,11 @@ class Lowering {
     llvm::Value* left =
         builder_.CreateSub(load(builder_.getInt32Ty(), counter), builder_.getInt32(1));
     builder_.CreateStore(left, counter);
-    BasicBlock* failure = new_block();
+    BasicBlock* failure = exit_block(guard, [&] {
+      fill_slots(guard.snapshot->values);
+      return_outcome(address(guard.address), builder_.getInt64(0));
+    });
     branch_off(builder_.CreateIsNull(left), true, failure, rarely);
-    const llvm::IRBuilder<>::InsertPointGuard back(builder_);
-    builder_.SetInsertPoint(failure);
-    write_exit(guard);
-    return_outcome(address(guard.address), builder_.getInt64(0));
   }
 
   void lower_guard(const Operation& guard) {
@@ -392,14 +422,8 @@ class Lowering {
 
   Returned call_portal(const Operation& operation) {
     llvm::Value* above = push_call_record(operation);
-    fill_slots(operation.arguments, ir::register_arguments);
-    name_link(operation.address);
-    llvm::SmallVector<llvm::Value*> words;
-    for (std::size_t index = 0;
-         index < std::min(operation.arguments.size(), ir::register_arguments); ++index) {
-      words.push_back(as_word(operation.arguments[index]));
-    }
-    llvm::Value* outcome = call_link(address(operation.address), above, words);
+    llvm::Value* outcome = call_link(address(operation.address), above,
+                                     prepare_link(operation.address, operation.arguments));
     llvm::Value* link = builder_.CreateExtractValue(outcome, 0);
     llvm::Value* result = builder_.CreateExtractValue(outcome, 1);
 
@@ -498,9 +522,7 @@ class Lowering {
       case Opcode::Branch: branch_unless_equal(operation, blocks_[operation.target]); break;
       case Opcode::Jump: jump(operation.target, get_all(operation.arguments)); break;
       case Opcode::Leave:
-        fill_slots(operation.arguments);
-        name_link(operation.address);
-        builder_.CreateBr(tail_call());
+        leave(operation.address, operation.arguments, tier_ == Tier::Optimized);
         break;
       case Opcode::Finish:
         fill_slots(operation.arguments, 1);

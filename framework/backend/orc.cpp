@@ -3,8 +3,9 @@
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
 #include <llvm/IR/LegacyPassManager.h>
-#include <llvm/IR/Verifier.h>
+#include <llvm/IR/PassTimingInfo.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -73,11 +74,17 @@ class LinkedCode : public MachineCode {
 std::unique_ptr<llvm::TargetMachine> host_machine(Tier tier) {
   [[maybe_unused]] static const bool is_ready =
       !llvm::InitializeNativeTarget() && !llvm::InitializeNativeTargetAsmPrinter();
+  [[maybe_unused]] static const bool xx = [] {
+    const char* a[] = {"weft"};
+    return llvm::cl::ParseCommandLineOptions(1, a, "", nullptr, "K_LLVM");
+  }();
   auto builder = checked(orc::JITTargetMachineBuilder::detectHost());
   builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
   builder.setCodeGenOptLevel(tier == Tier::Quick ? llvm::CodeGenOptLevel::None
                                                  : llvm::CodeGenOptLevel::Less);
-  return checked(builder.createTargetMachine());
+  auto m = checked(builder.createTargetMachine());
+  if (getenv("K_FAST")) m->setFastISel(true);
+  return m;
 }
 
 class OrcBackend : public Backend {
@@ -114,7 +121,8 @@ class OrcBackend : public Backend {
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, graphs, modules);
     llvm::ModulePassManager passes;
-    check(builder.parsePassPipeline(passes, tier2_passes));
+    check(
+        builder.parsePassPipeline(passes, getenv("K_PASSES") ? getenv("K_PASSES") : tier2_passes));
     passes.run(module, modules);
   }
 
@@ -127,6 +135,10 @@ class OrcBackend : public Backend {
       throw std::runtime_error("LLVM cannot make code for this machine");
     }
     passes.run(module);
+    if (getenv("K_TIME") && int(tier_) == atoi(getenv("K_TIME")))
+      llvm::reportAndResetTimings();
+    else
+      llvm::reportAndResetTimings(&llvm::nulls());
     return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes), false);
   }
 

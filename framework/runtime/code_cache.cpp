@@ -71,9 +71,11 @@ void CodeCache::review(Fragment& fragment) {
       fragment.runs - fragment.runs_at_review < options_.tier2_threshold) {
     return;
   }
-  Region region = grow_region(fragment, roots_);
+  if (fragment.serving != nullptr && fragment.serving->tier == Tier::Optimized) {
+    fragment.may_widen = false;  // Only as a fallback can its own code have got hot again.
+  }
+  Region region = grow_region(fragment, roots_, options_.passes);
   for (const std::shared_ptr<Fragment>& member : region.members) {
-    member->runs_at_review = member->runs;
     ++member->times_optimized;
   }
   Unit& unit = new_unit(Tier::Optimized, std::move(region.trace), std::move(region.members));
@@ -110,6 +112,13 @@ void CodeCache::install(Unit& unit) {
   if (unit.invalidated) {
     retire(unit);
     return;
+  }
+  for (const std::shared_ptr<Fragment>& member : unit.members) {
+    member->runs_at_review = member->runs;
+  }
+  if (unit.tier == Tier::Quick) {
+    unit.members.front()->fallback = {unit.function};
+    unit.members.front()->may_widen = true;
   }
   for (std::uint32_t entry = 0; entry < unit.entry_count; ++entry) {
     Fragment& fragment = *unit.members[entry];

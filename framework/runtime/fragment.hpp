@@ -54,6 +54,9 @@ struct Fragment : tracer::Dependent, std::enable_shared_from_this<Fragment> {
   std::uint64_t runs = 0;            ///< Of its tier 1 code.
   std::uint64_t runs_at_review = 0;  ///< When tier 2 last took it, or passed it over.
   std::uint32_t times_optimized = 0;
+  /// Leads to its tier 1 code, for a widened check that fails. That must prove rare.
+  ir::Link fallback;
+  bool may_widen = false;
   std::vector<Unit*> units;  ///< All that hold a copy of it. The first is its own, of tier 1.
   Unit* serving = nullptr;   ///< The one that its link leads to.
 

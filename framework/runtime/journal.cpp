@@ -113,6 +113,7 @@ void Journal::compiled(const Unit& unit) {
     return;
   }
   Json record = {{"event", "compile"}, {"tier", unit.tier}, {"seconds", unit.seconds}};
+  record["address"] = reinterpret_cast<ir::Word>(unit.function);
   for (const std::shared_ptr<Fragment>& member : unit.members) {
     record["traces"].push_back(member->id);
   }

@@ -4,6 +4,8 @@
 #include <queue>
 #include <unordered_set>
 
+#include "optimizer/widen.hpp"
+
 namespace weft::runtime {
 namespace {
 
@@ -205,8 +207,15 @@ class Assembly {
 
 }  // namespace
 
-Region grow_region(Fragment& hot, const Roots& roots) {
-  return Assembly(Selection(hot, roots)).run();
+Region grow_region(Fragment& hot, const Roots& roots, optimizer::PassSet passes) {
+  Region region = Assembly(Selection(hot, roots)).run();
+  for (ir::BlockId entry = 0; entry < region.trace.entry_count; ++entry) {
+    const Fragment& fragment = *region.members[entry];
+    if (passes.has(optimizer::Pass::Widen) && fragment.may_widen) {
+      optimizer::widen_range_checks(region.trace, entry, ir::word_of(&fragment.fallback));
+    }
+  }
+  return region;
 }
 
 }  // namespace weft::runtime

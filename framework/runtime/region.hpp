@@ -7,6 +7,7 @@
 
 #include <vector>
 
+#include "optimizer/passes.hpp"
 #include "runtime/fragment.hpp"
 
 namespace weft::runtime {
@@ -20,6 +21,6 @@ struct Region {
   std::vector<std::shared_ptr<Fragment>> members;
 };
 
-Region grow_region(Fragment& hot, const Roots& roots);
+Region grow_region(Fragment& hot, const Roots& roots, optimizer::PassSet passes);
 
 }  // namespace weft::runtime

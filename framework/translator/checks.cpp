@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
 
 #include "translator/hints.hpp"
 #include "translator/source.hpp"
@@ -57,6 +58,17 @@ void check_back_edge(const CallInst& hint, const std::vector<CallInst*>& merge_p
   }
 }
 
+/// The end of a portal may run in the blackhole, which its runtime must outlive.
+void check_owns_no_runtime(const Function& portal) {
+  for (const Instruction& instruction : instructions(portal)) {
+    const auto* call = dyn_cast<CallBase>(&instruction);
+    if (call != nullptr && call->getCalledOperand()->getName().starts_with("_ZN4weft7RuntimeC")) {
+      throw SourceError(place_of(*call), "a Runtime is made in a function with a jit_merge_point",
+                        "make it in a caller of that function");
+    }
+  }
+}
+
 }  // namespace
 
 void check_annotations(const Module& module) {
@@ -76,6 +88,9 @@ void check_annotations(const Module& module) {
                                     "does not",
                                     name_of(function), opaque),
                         "remove one of them");
+    }
+    if (is_portal(function)) {
+      check_owns_no_runtime(function);
     }
     if (is_elidable) {
       check_elidable(function);

@@ -225,14 +225,24 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     }
     Parts all;
     for (const Part& part : parts_of(whole->getType(), layout_)) {
-      auto* piece = const_cast<Constant*>(whole);
-      if (!scalar_type(whole->getType())) {
-        piece = ConstantFoldLoadFromConst(piece, llvm_type(part.type, whole->getContext()),
-                                          APInt(64, part.offset), layout_);
-      }
-      all.push_back(scalar_constant(piece, part.type));
+      all.push_back(scalar_constant(piece_of(const_cast<Constant&>(*whole), part), part.type));
     }
     return all;
+  }
+
+  /// Null if LLVM cannot tell.
+  Constant* piece_of(Constant& whole, const Part& part) const {
+    if (scalar_type(whole.getType())) {
+      return &whole;
+    }
+    Type* type = llvm_type(part.type, whole.getContext());
+    if (isa<ConstantInt, ConstantFP>(whole)) {
+      const auto* number = dyn_cast<ConstantFP>(&whole);
+      const APInt bits =
+          number != nullptr ? number->getValue().bitcastToAPInt() : whole.getUniqueInteger();
+      return ConstantInt::get(type, bits.lshr(8 * part.offset).zextOrTrunc(bit_width(part.type)));
+    }
+    return ConstantFoldLoadFromConst(&whole, type, APInt(64, part.offset), layout_);
   }
 
   Typed scalar_constant(Constant* value, ir::Type type) {

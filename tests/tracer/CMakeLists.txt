@@ -1,0 +1,11 @@
+find_package(nlohmann_json REQUIRED)
+
+add_library(weft-observer STATIC observer.cpp)
+target_include_directories(weft-observer PUBLIC .)
+target_compile_options(weft-observer PRIVATE -O0)
+target_link_libraries(weft-observer PUBLIC weft-catch weft-headers PRIVATE nlohmann_json::nlohmann_json)
+
+weft_add_interpreter(tracer-tests
+  SOURCES calls_test.cpp elsewhere.cpp hints_test.cpp portals_test.cpp values_test.cpp)
+target_link_libraries(tracer-tests PRIVATE weft-observer)
+add_test(NAME tracer COMMAND tracer-tests)

@@ -1,0 +1,181 @@
+// What each hint removes from a trace.
+#include "elsewhere.hpp"
+#include "repeat.hpp"
+
+namespace tests {
+namespace {
+
+struct Machine {
+  int64_t plain = 6;
+  int calls = 0;
+  weft::Immutable<int64_t> fixed = 7;
+  weft::QuasiImmutable<int64_t> steady = 8;
+  weft::ImmutableArray<int64_t> table = {10, 20, 30};
+};
+
+TEST_CASE("promote makes a constant, behind one guard") {
+  const Observed observed = check_on<Machine>([](Machine& machine, int64_t /*round*/) {
+    return triple(weft::promote(machine.plain)) / machine.plain;
+  });
+  CHECK(observed.result == 3 * rounds);
+  CHECK(observed.trace() == bare_loop_and({{"load", 1}, {"guard", 1}}));
+}
+
+TEST_CASE("promote takes floats and narrow integers") {
+  check_rounds([](int64_t round) {
+    const double half = weft::promote(round % 2 == 0 ? 0.0 : -0.0);
+    return weft::promote(static_cast<std::int8_t>(-(round % 3))) + (1 / half > 0 ? 10 : 20);
+  });
+}
+
+TEST_CASE("a promote of a value that always changes makes few bridges") {
+  const Observed observed =
+      check_rounds([](int64_t round) { return triple(weft::promote(round % 97)); });
+  CHECK(observed.statistics.bridges <= 8);
+  CHECK(observed.statistics.exits < rounds / 4);
+}
+
+TEST_CASE("immutable fields and elements fold with no guard") {
+  const Observed observed = check_on<Machine>([](Machine& machine, int64_t /*round*/) {
+    return machine.fixed + machine.steady + machine.table[machine.table.size() - 1];
+  });
+  CHECK(observed.result == 45 * rounds);
+  CHECK(observed.trace() == bare_loop_and());
+}
+
+TEST_CASE("an element at a varying index is loaded") {
+  const Observed observed =
+      check_on<Machine>([](Machine& machine, int64_t round) { return machine.table[round & 1]; });
+  CHECK(observed.trace().at("load") == 1);
+}
+
+WEFT_DONT_LOOK_INSIDE void change_at(Machine& machine, bool now) {
+  if (now) {
+    machine.steady.set(machine.steady + 100);
+  }
+}
+
+TEST_CASE("a write invalidates code that is running, and dead code is freed") {
+  const Observed observed = check_on<Machine>([](Machine& machine, int64_t round) {
+    change_at(machine, round == 200);
+    return machine.steady.get();
+  });
+  CHECK(observed.result == (8 * rounds) + (100 * 300));
+  CHECK(observed.trace() == bare_loop_and({{"eq", 1}, {"call", 1}, {"guard_valid", 1}}));
+  CHECK(observed.statistics.traces == 2);
+  CHECK(observed.statistics.freed_units == 2);
+}
+
+TEST_CASE("a quasi-immutable that keeps changing becomes an ordinary field") {
+  const Observed observed = check_on<Machine>([](Machine& machine, int64_t round) {
+    machine.steady.set(machine.steady + round);
+    return machine.steady.get();
+  });
+  CHECK(observed.statistics.aborts.at("invalidated") == 2);
+  CHECK(observed.trace().at("load") == 1);
+}
+
+TEST_CASE("a new object at the address of a dead one gets new code") {
+  const Observed observed = check_modes([] {
+    int64_t total = 0;
+    for (int64_t life = 1; life <= 3; ++life) {
+      Machine machine{.fixed = life};
+      total +=
+          repeat_on(&machine, [](Machine& each, int64_t /*round*/) { return each.fixed.get(); });
+    }
+    return total;
+  });
+  CHECK(observed.result == 6 * rounds);
+  CHECK(observed.statistics.invalidations == 3);
+}
+
+TEST_CASE("an elidable call folds on constants, and is otherwise made once") {
+  const Observed observed = check_on<Machine>([](Machine& machine, int64_t round) {
+    const int64_t first = triangle(round & 7);
+    bump_int(machine.calls);
+    return triangle(machine.fixed) + (first * triangle(weft::is_constant(round) ? 0 : round & 7));
+  });
+  CHECK(observed.trace().at("call") == 2);
+}
+
+int64_t sum_below(int64_t limit, int64_t step) {
+  int64_t sum = 0;
+  for (int64_t each = 0; each < limit; ++each) {
+    sum = triple(sum) + step;
+  }
+  return sum;
+}
+
+WEFT_UNROLL_SAFE int64_t unrolled_sum_below(int64_t limit, int64_t step) {
+  int64_t sum = 0;
+  for (int64_t each = 0; each < limit; ++each) {
+    sum = triple(sum) + step;
+  }
+  return sum;
+}
+
+TEST_CASE("a function with a loop stays a call unless it is unroll-safe") {
+  const Observed called = check_on<Machine>(
+      [](Machine& machine, int64_t round) { return sum_below(machine.fixed, round); });
+  const Observed unrolled = check_on<Machine>(
+      [](Machine& machine, int64_t round) { return unrolled_sum_below(machine.fixed, round); });
+  CHECK(called.trace() == bare_loop_and({{"call", 1}}));
+  CHECK(unrolled.trace() == bare_loop_and({{"mul", 6}, {"add", 6}}));
+  CHECK(called.result == unrolled.result);
+}
+
+TEST_CASE("look_inside_iff decides at each call") {
+  const Observed observed = check_on<Machine>([](Machine& machine, int64_t round) {
+    const auto sum = [&](int64_t limit) {
+      return weft::look_inside_iff(weft::is_constant(limit), sum_below, limit, round);
+    };
+    return sum(machine.fixed) + sum(machine.plain);
+  });
+  CHECK(observed.trace().at("mul") == 6);
+  CHECK(observed.trace().at("call") == 1);
+}
+
+TEST_CASE("conditional_call needs no bridge") {
+  const Observed observed = check_on<Machine>([](Machine& machine, int64_t round) {
+    weft::conditional_call(round % 4 == 0, [](Machine* each) { ++each->plain; }, &machine);
+    return machine.plain;
+  });
+  CHECK(observed.result == (7 * rounds) + (4 * 124 * 125 / 2));
+  CHECK(observed.statistics.bridges == 0);
+}
+
+TEST_CASE("an assumed fact removes a guard") {
+  const Observed observed = check_on<Machine>([](Machine& machine, int64_t round) {
+    weft::assume(machine.plain < 10);
+    return machine.plain < 100 ? round : triangle(round);
+  });
+  CHECK(observed.trace().at("guard") == 1);
+}
+
+TEST_CASE("we_are_jitted is true only in a trace") {
+  const auto program = [] {
+    char nothing = 0;
+    return repeat_on(&nothing,
+                     [](char& /*unused*/, int64_t /*round*/) { return weft::we_are_jitted(); });
+  };
+  CHECK(observe(program, "off").result == 0);
+  CHECK(observe(program).result > rounds - 5);
+}
+
+TEST_CASE("assert_constant abandons the trace, names its line, and backs off") {
+  int line = 0;
+  const Observed observed = observe([&] {
+    return repeat_on(&line, [](int& here, int64_t round) {
+      here = __LINE__ + 1;
+      weft::assert_constant(round);
+      return round;
+    });
+  });
+  CHECK(observed.result == rounds * (rounds - 1) / 2);
+  CHECK(observed.statistics.traces == 0);
+  CHECK(observed.statistics.aborts.at("not_constant") == 7);
+  CHECK(observed.abort_sources.at(0).ends_with("hints_test.cpp:" + std::to_string(line)));
+}
+
+}  // namespace
+}  // namespace tests

@@ -1,0 +1,94 @@
+#include "observer.hpp"
+
+#include <unistd.h>
+
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <span>
+
+#include "support/catch.hpp"
+
+namespace tests {
+namespace {
+
+Counts count(std::span<const std::string> lines) {
+  Counts counts;
+  for (const std::string& line : lines) {
+    if (!line.ends_with("):")) {
+      const std::size_t start = line.starts_with('v') ? line.find("= ") + 2 : 0;
+      ++counts[line.substr(start, line.find(' ', start) - start)];
+    }
+  }
+  return counts;
+}
+
+std::vector<std::string> lines_of(const nlohmann::json& record) {
+  std::vector<std::string> lines;
+  for (const nlohmann::json& line : record.at("optimized")) {
+    lines.push_back(line.at("text"));
+  }
+  return lines;
+}
+
+void read_log(const std::filesystem::path& path, Observed& observed) {
+  std::ifstream log(path);
+  for (std::string line; std::getline(log, line);) {
+    const nlohmann::json record = nlohmann::json::parse(line);
+    if (record.at("event") == "trace") {
+      observed.traces.push_back(lines_of(record));
+      observed.guests.push_back(record.at("guest"));
+    } else if (record.at("event") == "compile" && record.at("tier") == 2) {
+      observed.regions.push_back(lines_of(record));
+    } else if (record.at("event") == "abort") {
+      observed.abort_sources.push_back(record.at("source"));
+    }
+  }
+}
+
+}  // namespace
+
+Counts Observed::trace(std::size_t number) const { return count(traces.at(number)); }
+
+Counts Observed::loop() const {
+  REQUIRE_FALSE(regions.empty());
+  const std::vector<std::string>& lines = regions.back();
+  const auto label = std::ranges::find_if(lines, [](const std::string& line) {
+    return line.starts_with('b') && line.ends_with("):") && !line.ends_with("():");
+  });
+  REQUIRE(label != lines.end());
+  return count({label, lines.end()});
+}
+
+Observed observe(const std::function<std::int64_t()>& program, const std::string& options) {
+  const std::filesystem::path log =
+      std::filesystem::temp_directory_path() / ("weft-test-" + std::to_string(getpid()) + ".jsonl");
+  Observed observed;
+  {
+    const weft::Runtime runtime(
+        "on,sync,verify,threshold=3,function_threshold=3,bridge_threshold=2,tier2_threshold=64,"
+        "log=" +
+        log.string() + "," + options);
+    observed.result = program();
+    observed.statistics = runtime.statistics();
+  }
+  read_log(log, observed);
+  std::filesystem::remove(log);
+  return observed;
+}
+
+Observed check_modes(const std::function<std::int64_t()>& program) {
+  const std::int64_t interpreted = observe(program, "off").result;
+  for (const char* options :
+       {"tier=1", "threshold=1,function_threshold=1,bridge_threshold=1,tier2_threshold=2",
+        "bridge_threshold=1000000", "fail_guards=2", "fail_guards=11,tier2_threshold=8",
+        "trace_limit=10", "disable=virtuals,disable=memory"}) {
+    INFO("with " << options);
+    CHECK(observe(program, options).result == interpreted);
+  }
+  Observed observed = observe(program);
+  CHECK(observed.result == interpreted);
+  CHECK(observed.statistics.tier1_units > 0);
+  return observed;
+}
+
+}  // namespace tests

@@ -1,0 +1,41 @@
+"""Translates each source in errors/, and wants the error that its comment names, on that line."""
+
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+
+def complaint(source, clang, translator, includes):
+    with tempfile.TemporaryDirectory() as folder:
+        bitcode, output = Path(folder, "in.bc"), Path(folder, "out.o")
+        subprocess.run([clang, "-std=c++20", "-w", "-gline-tables-only", "-I", includes,
+                        "-DWEFT_TRANSLATING", "-O2", "-Xclang", "-disable-llvm-passes",
+                        "-emit-llvm", "-c", source, "-o", bitcode], check=True)
+        result = subprocess.run([translator, "-o", output, bitcode], capture_output=True, text=True)
+        return result.stderr if result.returncode == 1 and not output.exists() else "no error"
+
+
+def wanted_pattern(source):
+    for number, line in enumerate(source.read_text().splitlines(), 1):
+        if match := re.search(r"// error( anywhere)?: (.*)", line):
+            place = "" if match[1] else re.escape(f"{source.name}:{number}")
+            return rf"{place}: error: .*{re.escape(match[2])}.*\n  cure: \w"
+    sys.exit(f"{source} expects nothing")
+
+
+def main():
+    sources = sorted(Path(__file__).with_name("errors").glob("*.cpp"))
+    failures = 0
+    for source in sources:
+        got = complaint(source, *sys.argv[1:])
+        if not re.search(wanted_pattern(source), got):
+            failures += 1
+            print(f"FAILED: {source.name}: {got}")
+    print(f"{len(sources) - failures} of {len(sources)} errors were reported")
+    return 0 if sources and not failures else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
