@@ -76,14 +76,20 @@ class Verifier {
       : trace_(trace),
         types_(trace.variable_count, Type::Void),
         calls_(trace.variable_count),
-        at_start_(trace.blocks.size()) {}
+        at_back_edges_(trace.blocks.size(), ~Variables(trace.variable_count)) {}
 
   void run() {
     require(trace_.entry_count >= 1 && trace_.entry_count <= trace_.blocks.size(),
             "a trace needs an entry");
-    for (block_ = 0; block_ < trace_.blocks.size(); ++block_) {
-      check_block(trace_.blocks[block_]);
-    }
+    // A jump backward may show that its label was checked with too many variables in sight.
+    do {
+      settled_ = true;
+      std::ranges::fill(types_, Type::Void);
+      at_start_.assign(trace_.blocks.size(), std::nullopt);
+      for (block_ = 0; block_ < trace_.blocks.size(); ++block_) {
+        check_block(trace_.blocks[block_]);
+      }
+    } while (!settled_);
   }
 
  private:
@@ -164,8 +170,8 @@ class Verifier {
               "a branch needs a later block of its own, without parameters");
     }
     if (operation.target <= block_) {
-      require(at_target && at_target->is_subset_of(visible),
-              "the loop can be entered without its invariants");
+      settled_ = settled_ && at_target && at_target->is_subset_of(visible);
+      at_back_edges_[operation.target] &= visible;
     } else {
       at_target = at_target ? *at_target & visible : visible;
     }
@@ -177,6 +183,7 @@ class Verifier {
     if (block_ < trace_.entry_count || !at_start) {
       at_start = Variables(types_.size());
     }
+    *at_start &= at_back_edges_[block_];
     Variables visible = *at_start;
     for (const Value parameter : block.parameters) {
       define(parameter, visible);
@@ -200,6 +207,8 @@ class Verifier {
   std::vector<Type> types_;
   std::vector<const Operation*> calls_;
   std::vector<std::optional<Variables>> at_start_;
+  std::vector<Variables> at_back_edges_;
+  bool settled_ = false;
   BlockId block_ = 0;
   const Operation* current_ = nullptr;
 };
