@@ -76,10 +76,28 @@ std::optional<Value> Virtuals::simplify_access(const Operation& operation, Sweep
   }
 }
 
+/// A new local ends the life of those whose place it takes. A dangling pointer may still lead to
+/// one, so it keeps its address but no bytes: making it must not overwrite its successor.
+void Virtuals::retire_under(const Operation& local) {
+  std::erase_if(living_, [&](std::uint32_t id) {
+    Object& object = objects_.at(id);
+    Operation& old = object.allocation;
+    if (std::max(old.offset, local.offset) >=
+        std::min(old.offset + old.size, local.offset + local.size)) {
+      return false;
+    }
+    old.size = 0;
+    object.fields.clear();
+    return true;
+  });
+}
+
 std::optional<Value> Virtuals::simplify(Operation& operation, Sweep& sweep) {
   if (operation.opcode == Opcode::Local) {
     const Value object = sweep.declare(operation);
+    retire_under(operation);
     objects_.emplace(object.id(), Object{operation});
+    living_.push_back(object.id());
     return object;
   }
   if (objects_.empty()) {

@@ -51,8 +51,10 @@ class Virtuals {
   class Deferrer;
 
   std::optional<ir::Value> simplify_access(const ir::Operation& operation, Sweep& sweep);
+  void retire_under(const ir::Operation& local);
 
   std::unordered_map<std::uint32_t, Object> objects_;
+  std::vector<std::uint32_t> living_;  // The objects whose place no later one has taken.
 };
 
 }  // namespace weft::optimizer
