@@ -28,14 +28,15 @@ bool overlap(const Cell& a, const Cell& b) {
   return a.offset - b.offset < size(b) || b.offset - a.offset < size(a);
 }
 
+/// The spare bits of an i1's byte are unknown.
+bool is_whole(const Cell& cell) { return bit_width(cell.value.type()) % 8 == 0; }
+
 bool contains(const Cell& outer, const Cell& inner) {
   if (outer.base != inner.base || size(inner) > size(outer)) {
     return false;
   }
-  // The spare bits of an i1's byte are unknown.
-  const bool is_whole = bit_width(outer.value.type()) % 8 == 0;
   return inner.offset - outer.offset <= size(outer) - size(inner) &&
-         (is_whole || outer.value.type() == inner.value.type());
+         (is_whole(outer) || outer.value.type() == inner.value.type());
 }
 
 /// Two locals that are in use together lie apart; one that has died may lie under another.
@@ -66,8 +67,8 @@ std::optional<Value> Memory::simplify(const Operation& operation, Sweep& sweep) 
   const Cell wanted = cell_of(operation, sweep);
   if (operation.opcode == Opcode::Store) {
     const Cell* there = find(wanted);
-    const bool needless =
-        there != nullptr && there->undisturbed && sweep.known(there->value) == wanted.value;
+    const bool needless = there != nullptr && there->undisturbed && is_whole(*there) &&
+                          sweep.known(there->value) == wanted.value;
     return needless ? std::optional(Value()) : std::nullopt;
   }
   // A disturbed cell speaks only for its own class.
