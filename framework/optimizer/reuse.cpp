@@ -32,6 +32,7 @@ Reuse::Key::Key(const Operation& operation)
     : opcode(operation.opcode),
       type(operation.type()),
       result_number(operation.opcode == Opcode::Result ? operation.offset : 0),
+      thunk(operation.address),
       arguments(operation.arguments) {}
 
 std::size_t Reuse::Hash::operator()(const Key& key) const {

@@ -30,6 +30,7 @@ class Reuse {
     ir::Opcode opcode;
     ir::Type type;
     std::int64_t result_number;
+    ir::Word thunk;  // A linker may give one address to functions with different signatures.
     ir::Arguments arguments;
 
     friend bool operator==(const Key&, const Key&) = default;
