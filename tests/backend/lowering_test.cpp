@@ -1,0 +1,84 @@
+// What random traces do not reach: edge values, and the options of a request.
+#include <fmt/format.h>
+
+#include "backend/backend.hpp"
+#include "ir/known_answers.hpp"
+#include "ir/sandbox.hpp"
+#include "support/catch.hpp"
+
+namespace weft::backend {
+namespace {
+
+using ir::Word;
+using testing::sandbox;
+
+std::shared_ptr<MachineCode> compile(Tier tier, const Request& request) {
+  sandbox().reset();
+  return load_backend(tier)->compile(std::array{&request});
+}
+
+ir::Outcome run(const MachineCode& code, const std::vector<Word>& arguments) {
+  std::ranges::copy(arguments, sandbox().context.slots.begin());
+  ir::Link link{code.functions.at(0)};
+  return follow(sandbox().context, link, sandbox().locals.data());
+}
+
+TEST_CASE("compiled operations have their known answers") {
+  const Tier tier = GENERATE(Tier::Quick, Tier::Optimized);
+  for (const testing::KnownAnswer& known : testing::known_answers) {
+    CAPTURE(tier, known.operation);
+    // As parameters, the operands are out of the reach of LLVM's constant folder.
+    ir::Trace trace = known.trace();
+    std::vector<Word> arguments;
+    for (ir::Value& operand : trace.blocks[0].operations[0].arguments) {
+      arguments.push_back(operand.bits());
+      operand = trace.blocks[0].parameters.emplace_back(trace.new_variable(operand.type()));
+    }
+    CHECK(run(*compile(tier, {.trace = trace}), arguments).result == known.expected().bits());
+  }
+}
+
+TEST_CASE("a guard that holds fails on purpose when the count runs out") {
+  const Tier tier = GENERATE(Tier::Quick, Tier::Optimized);
+  ir::Link link;
+  const ir::Trace trace = ir::parse(fmt::format(R"(
+    entry b0(v0:i64):
+      guard true, true address={:#x} [v0]
+      v1:i64 = add v0, 1
+      jump v1 target=0)",
+                                                ir::word_of(&link)));
+  const auto code = compile(tier, {.trace = trace, .fails_guards = true});
+  sandbox().context.guards_until_failure = 5;
+  CHECK(run(*code, {10}).link == &link);
+  CHECK(sandbox().context.slots[0] == 14);
+}
+
+TEST_CASE("code counts its runs, and polls now and then") {
+  std::uint64_t runs = 0;
+  const auto code = compile(
+      Tier::Quick,
+      {.trace = ir::parse("entry b0():\nfinish"), .unit = &runs, .runs = &runs, .poll_mask = 3});
+  sandbox().context.poll = [](ir::Context*, const void* unit) {
+    sandbox().calls.push_back(*static_cast<const std::uint64_t*>(unit));
+  };
+  for (int count = 0; count < 9; ++count) {
+    run(*code, {});
+  }
+  CHECK(runs == 9);
+  CHECK(sandbox().calls == std::vector<Word>{4, 8});
+}
+
+TEST_CASE("a thaw calls the run time only for an owner in the filter") {
+  const Tier tier = GENERATE(Tier::Quick, Tier::Optimized);
+  const auto filter = std::make_unique<ir::ThawFilter>();
+  filter->owners[ir::ThawFilter::index(0x12345678)] = 1;
+  const auto code = compile(tier, {.trace = ir::parse("entry b0(v0:i64):\nthaw v0\nfinish"),
+                                   .thaw_filter = filter.get()});
+  sandbox().context.thaw = [](ir::Context*, Word owner) { sandbox().calls.push_back(owner); };
+  run(*code, {0x12345670});
+  run(*code, {0x12345678});
+  CHECK(sandbox().calls == std::vector<Word>{0x12345678});
+}
+
+}  // namespace
+}  // namespace weft::backend

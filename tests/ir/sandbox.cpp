@@ -1,0 +1,148 @@
+#include "ir/sandbox.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "ir/evaluator.hpp"
+#include "ir/semantics.hpp"
+
+namespace weft::testing {
+namespace {
+
+void record(std::initializer_list<Word> words) {
+  sandbox().calls.insert(sandbox().calls.end(), words);
+}
+
+/// Takes five arguments and has two results. It leaves half its calls to `complete_call`.
+ir::Outcome run_portal(ir::Context* context, std::byte* locals, Word a, Word b, Word c, Word d) {
+  record({ir::word_of(locals), a, b, c, d, context->slots[4]});
+  std::fill_n(context->slots.begin(), 16, hash(a, b));
+  return {hash(c, d) % 2 == 0 ? nullptr : context->link, hash(b, c)};
+}
+
+}  // namespace
+
+std::string to_text(const Observation& observation) {
+  return fmt::format("link {:#x}\nvalues {:x}\nmemory {:x}\ncalls {:x}", observation.link,
+                     fmt::join(observation.values, " "), fmt::join(observation.memory, " "),
+                     fmt::join(observation.calls, " "));
+}
+
+void Sandbox::reset() {
+  Word count = 0;
+  for (auto& region : regions) {
+    std::ranges::generate(region, [&] { return ++count % 2 == 0 ? count : hash(count, 0); });
+  }
+  locals.fill(std::byte{0xa5});
+  invalidated = false;
+  calls.clear();
+  portal.code = &run_portal;
+  std::fill_n(context.slots.begin(), 64, ~Word{0});
+  context.thaw = [](ir::Context*, Word owner) { invalidate_sometimes(owner / 8 % region_bytes); };
+  context.complete_call = [](ir::Context*, std::byte* above, ir::Link* link) {
+    record({ir::word_of(above), ir::word_of(link)});
+    return ir::Completion{nullptr, 42};
+  };
+}
+
+Sandbox& sandbox() {
+  static Sandbox the_sandbox;
+  return the_sandbox;
+}
+
+Observation observe(const Sample& sample, const Input& input,
+                    const std::function<ir::Outcome()>& code) {
+  Sandbox& box = sandbox();
+  box.reset();
+  std::ranges::copy(input.arguments, box.context.slots.begin());
+  const ir::Outcome outcome = code();
+
+  Observation seen{ir::word_of(outcome.link), {}, {}, box.calls};
+  for (const auto& region : box.regions) {
+    seen.memory.insert(seen.memory.end(), region.begin(), region.end());
+  }
+  const auto exit =
+      std::ranges::find(sample.exits, outcome.link, [](const Exit& each) { return &each.link; });
+  const auto& slots = box.context.slots;
+  if (exit == sample.exits.end()) {
+    seen.values.assign(slots.begin(), slots.begin() + finish_values);
+    seen.values[0] = outcome.result;
+    return seen;
+  }
+  seen.values.assign(slots.begin(), slots.begin() + exit->value_count);
+  for (const Extent local : exit->locals) {
+    for (Word at = 0; at < local.size; at += sizeof(Word)) {
+      seen.memory.push_back(ir::load(ir::Type::I64, ir::word_of(&box.locals[local.offset + at])));
+    }
+  }
+  return seen;
+}
+
+Observation evaluate(const ir::Trace& trace, const Sample& sample, const Input& input) {
+  Sandbox& box = sandbox();
+  return observe(sample, input, [&] {
+    return ir::evaluate(trace, input.entry, box.context, box.locals.data(), box.invalidated);
+  });
+}
+
+Word hash(Word a, Word b) {
+  const Word mixed = (a + (3 * b) + 1) * 0x9e3779b97f4a7c15;
+  return mixed ^ (mixed >> 29);
+}
+
+Word logged_hash(Word a, Word b) {
+  record({a, b});
+  return hash(a, b);
+}
+
+Word scramble(Word address) {
+  const Word old = ir::load(ir::Type::I64, address);
+  ir::store(ir::Type::I64, address, logged_hash(old, 1));
+  return old;
+}
+
+double halve(double number, Word tag) {
+  record({std::bit_cast<Word>(number), tag});
+  return std::isnan(number) ? 0 : number / 2;
+}
+
+void note_if(Word condition, Word value) {
+  if (condition != 0) {
+    record({value});
+  }
+}
+
+Word invalidate_sometimes(Word value) {
+  sandbox().invalidated |= logged_hash(value, 2) % 8 == 0;
+  return value;
+}
+
+void* unary_thunk(Word function, Word* values) {
+  values[0] = reinterpret_cast<Word (*)(Word)>(function)(values[0]);
+  return nullptr;
+}
+
+void* binary_thunk(Word function, Word* values) {
+  values[0] = reinterpret_cast<Word (*)(Word, Word)>(function)(values[0], values[1]);
+  return nullptr;
+}
+
+void* throwing_thunk(Word function, Word* values) {
+  binary_thunk(function, values);
+  values[1] = values[0] >> 7;
+  return values[0] % 16 == 0 ? &sandbox() : nullptr;
+}
+
+void* halve_thunk(Word /*function*/, Word* values) {
+  values[0] = std::bit_cast<Word>(halve(std::bit_cast<double>(values[0]), values[1]));
+  return nullptr;
+}
+
+void* note_thunk(Word /*function*/, Word* values) {
+  note_if(values[0], values[1]);
+  return nullptr;
+}
+
+}  // namespace weft::testing
