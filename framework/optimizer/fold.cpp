@@ -80,8 +80,9 @@ class Folder {
   Value negate(Value truth) {
     return sweep_.emit(Opcode::Xor, Type::I1, {truth, Value::boolean(true)});
   }
-  [[nodiscard]] bool is_local(Value value) const {
-    return sweep_.defined_by(Opcode::Local, value) != nullptr;
+  [[nodiscard]] bool is_in_local(const Sum& address) const {
+    const Operation* local = sweep_.defined_by(Opcode::Local, address.base);
+    return local != nullptr && address.offset <= local->size;
   }
 
   /// (x op c1) op c2  =>  x op (c1 op c2)
@@ -169,7 +170,7 @@ class Folder {
     if (from == Type::I1) {
       return b_.is(1) ? a_ : negate(a_);
     }
-    if (is_local(left.base)) {
+    if (is_in_local(left)) {
       return when(b_.is(0), Value::boolean(false));
     }
     if (left.base != a_) {
@@ -196,7 +197,7 @@ class Folder {
     // Addresses within one local do not wrap.
     const Sum left = sweep_.as_sum(a_);
     const Sum right = sweep_.as_sum(b_);
-    return when(left.base == right.base && is_local(left.base),
+    return when(left.base == right.base && is_in_local(left) && is_in_local(right),
                 Value::boolean(ir::to_signed(left.offset - right.offset, Type::I64) < 0));
   }
 

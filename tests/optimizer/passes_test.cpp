@@ -93,6 +93,16 @@ TEST_CASE("fold turns a guard on a negation round") {
            "guard vtruth, false [] | finish");
 }
 
+TEST_CASE("fold compares addresses only while they are within their local") {
+  const std::string tests = "v3:i1 = eq v2, 0 | v4:i1 = ult v1, v2 | finish v3, v4";
+  rewrites({Fold, Dead}, "v1:i64 = local size=8 | v2:i64 = add v1, 8 |" + tests,
+           "finish false, true");
+  // The distance from a promoted pointer may well be zero.
+  const std::string distance = "v1:i64 = local size=8 | v2:i64 = add v1, -4096 |";
+  rewrites({Fold}, distance + tests,
+           distance + "v3:i1 = eq v1, 4096 | v4:i1 = ult v1, v2 | finish v3, v4");
+}
+
 TEST_CASE("fold respects wrapping, NaN and negative zero") {
   keeps({Fold}, "v1:i64 = add va, 1 | v2:i1 = slt va, v1 | finish v2");
   keeps({Fold}, "v1:f64 = fadd vreal, 0:f64 | v2:i1 = feq vreal, vreal | finish v1, v2");
