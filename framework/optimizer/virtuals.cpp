@@ -41,6 +41,17 @@ Value Virtuals::Object::read(std::int64_t offset, Type type, Sweep& sweep) const
   return sweep.reinterpret(bits, 0, type);
 }
 
+bool Virtuals::Object::lies_under(const Operation& local) const {
+  return local.opcode == Opcode::Local &&
+         std::max(allocation.offset, local.offset) <
+             std::min(allocation.offset + allocation.size, local.offset + local.size);
+}
+
+void Virtuals::Object::retire() {
+  allocation.size = 0;
+  fields.clear();
+}
+
 void Virtuals::Object::write(const Field& field) {
   const std::int64_t end = field.offset + byte_size(field.value.type());
   std::erase_if(fields, [&](const Field& old) {
@@ -76,19 +87,13 @@ std::optional<Value> Virtuals::simplify_access(const Operation& operation, Sweep
   }
 }
 
-/// A new local ends the life of those whose place it takes. A dangling pointer may still lead to
-/// one, so it keeps its address but no bytes: making it must not overwrite its successor.
 void Virtuals::retire_under(const Operation& local) {
   std::erase_if(living_, [&](std::uint32_t id) {
     Object& object = objects_.at(id);
-    Operation& old = object.allocation;
-    if (std::max(old.offset, local.offset) >=
-        std::min(old.offset + old.size, local.offset + local.size)) {
-      return false;
+    if (object.lies_under(local)) {
+      object.retire();
     }
-    old.size = 0;
-    object.fields.clear();
-    return true;
+    return object.allocation.size == 0;
   });
 }
 
@@ -136,8 +141,9 @@ Value Virtuals::force(Value value, Sweep& sweep) {
 
 class Virtuals::Deferrer {
  public:
-  Deferrer(const Virtuals& virtuals, std::vector<Operation>& deferred, Sweep& sweep)
-      : objects_(virtuals.objects_), deferred_(deferred), sweep_(sweep) {}
+  Deferrer(const Virtuals& virtuals, const std::vector<Operation>& earlier,
+           std::vector<Operation>& deferred, Sweep& sweep)
+      : objects_(virtuals.objects_), earlier_(earlier), deferred_(deferred), sweep_(sweep) {}
 
   Value at_exit(Value value) {
     const Sum address = sweep_.as_sum(value);
@@ -159,12 +165,17 @@ class Virtuals::Deferrer {
   }
 
   Value make(std::uint32_t id) {
-    const Object& object = objects_.at(id);
-    if (object.real.is_variable()) {
-      return object.real;
+    if (const Value real = objects_.at(id).real; real.is_variable()) {
+      return real;
     }
     if (const auto found = made_.find(id); found != made_.end()) {
       return found->second;
+    }
+    // The successor may be one that an earlier sweep left to this exit.
+    Object object = objects_.at(id);
+    if (std::ranges::any_of(earlier_,
+                            [&](const Operation& each) { return object.lies_under(each); })) {
+      object.retire();
     }
     const Value base = made_[id] = add(object.allocation);
     for (const Field& field : object.fields) {
@@ -175,6 +186,7 @@ class Virtuals::Deferrer {
   }
 
   const std::unordered_map<std::uint32_t, Object>& objects_;
+  const std::vector<Operation>& earlier_;
   std::vector<Operation>& deferred_;
   Sweep& sweep_;
   std::unordered_map<std::uint32_t, Value> made_;
@@ -182,12 +194,12 @@ class Virtuals::Deferrer {
 
 void Virtuals::defer(ir::Snapshot& snapshot, Sweep& sweep) const {
   std::vector<Operation> earlier = std::exchange(snapshot.deferred, {});
-  Deferrer deferrer(*this, snapshot.deferred, sweep);
+  Deferrer deferrer(*this, earlier, snapshot.deferred, sweep);
   for (Operation& operation : earlier) {
     for (Value& argument : operation.arguments) {
       argument = deferrer.at_exit(argument);
     }
-    snapshot.deferred.push_back(std::move(operation));
+    snapshot.deferred.push_back(operation);
   }
   for (Value& value : snapshot.values) {
     value = deferrer.at_exit(value);

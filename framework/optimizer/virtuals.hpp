@@ -45,6 +45,10 @@ class Virtuals {
 
     ir::Value read(std::int64_t offset, ir::Type type, Sweep& sweep) const;
     void write(const Field& field);
+    [[nodiscard]] bool lies_under(const ir::Operation& local) const;
+    /// A local is dead once another takes its place. A dangling pointer may still lead to it, so it
+    /// keeps its address but no bytes: making it must not overwrite its successor.
+    void retire();
     [[nodiscard]] ir::Operation store_of(const Field& field, ir::Value base, ir::Value value) const;
   };
 
