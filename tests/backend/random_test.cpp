@@ -42,7 +42,7 @@ void compile_and_compare(backend::Backend& compiler, const Sample& sample, const
 TEST_CASE("compiled random traces do the same", "[random]") {
   const auto tier = GENERATE(backend::Tier::Quick, backend::Tier::Optimized);
   const auto compiler = backend::load_backend(tier);
-  for (const std::uint64_t seed : seeds(50)) {
+  for (const std::uint64_t seed : seeds(80)) {
     INFO("WEFT_TEST_SEED=" << seed << ", tier " << static_cast<int>(tier));
     const Sample sample = generate(seed);
     compile_and_compare(*compiler, sample, sample.trace);

@@ -256,9 +256,8 @@ class Generator {
     }
   }
 
-  Value close_comparison() {
-    const Value value = operand(integer());
-    const Word distance = chance(50) ? small() : 5 * small();
+  Value close_comparison(Value value) {
+    const Word distance = one_of({below(3) - 1, small(), 5 * small()});
     const Value bound =
         chance(75) ? Value::constant(value.type(), word(value) + distance) : operand(value.type());
     const Opcode opcode = one_of({Opcode::SLt, Opcode::SLt, Opcode::ULt, Opcode::ULt, Opcode::Eq});
@@ -355,7 +354,12 @@ class Generator {
     }
     Local& holder = scope_.locals[below(alive)];
     if (chance(30)) {
+      store_in_local(holder.address, local_data_bytes, scope_.locals.back().address);
+      holder.pointee = alive - 1;
       pop_local();
+      if (chance(60)) {
+        push_local();
+      }
     } else if (holder.pointee && chance(50)) {
       const Value loaded = write({.opcode = Opcode::Load,
                                   .arguments = {holder.address},
@@ -433,7 +437,8 @@ class Generator {
         break;
       case 6:
         if (chance(50)) {
-          write({.opcode = Opcode::Thaw, .arguments = {scope_.pointers[0].value}});
+          write({.opcode = Opcode::Thaw,
+                 .arguments = {Value::word(region_start(0) + (8 * below(4)))}});
         } else {
           call(call_of(&invalidate_sometimes, &unary_thunk, {a}, {Flag::Invalidates}), Type::I64);
         }
@@ -445,6 +450,15 @@ class Generator {
         call(operation, Type::I64);
       }
     }
+  }
+
+  /// Logs comparisons of `value`, so that wrong bounds show whichever exit is taken.
+  void probe(Value value) {
+    const Value near = chance(30) ? with(Opcode::Add, value, small()) : value;
+    const Value first = close_comparison(near);
+    const Value second = close_comparison(near);
+    call(call_of(&logged_hash, &binary_thunk, {first, second}, {}), Type::I1);
+    scope_.data.pop_back();
   }
 
   // ---- Control ----
@@ -480,10 +494,13 @@ class Generator {
   }
 
   void check(unsigned depth) {
-    const Value value =
-        chance(70) ? close_comparison() : operand(chance(50) ? Type::I1 : integer());
+    const Value subject = operand(chance(15) ? Type::I1 : integer());
+    const Value value = chance(70) ? close_comparison(subject) : subject;
     if (depth == 0 || chance(60)) {
       guard(value, word(value));
+      if (chance(50)) {
+        probe(subject);
+      }
       return;
     }
     const Value expected = Value::constant(value.type(), word(value) + (chance(30) ? 1 : 0));
@@ -493,6 +510,7 @@ class Generator {
     const auto regions = sandbox().regions;
     const auto locals = sandbox().locals;
     scope_.block = bridge;
+    probe(subject);
     write_block(depth - 1);
     scope_ = trunk;
     sandbox().regions = regions;
@@ -535,7 +553,9 @@ class Generator {
         case 4: compute_what_folds(); break;
         case 5: add_small(); break;
         case 6: repeat(); break;
-        case 7: close_comparison(); break;
+        case 7:
+          probe(chance(25) ? trace_.blocks[scope_.label].parameters[0] : operand(integer()));
+          break;
         case 8:
         case 9: load(); break;
         case 10: store(); break;
@@ -585,6 +605,9 @@ class Generator {
     scope_ = {};
     scope_.label = scope_.block = label;
     scope_.data.assign(parameters.begin() + first_data, parameters.end());
+    for (Word count = one_of({0, 0, 1, 2, 3}); count > 0; --count) {
+      push_local();
+    }
     scope_.pointers.push_back({Value::word(region_start(0)), first_region_class, region_bytes, 0});
     for (std::size_t index = 0; index < pointer_regions.size(); ++index) {
       scope_.pointers.push_back(

@@ -159,6 +159,12 @@ TEST_CASE("a dangling pointer does not bring a dead local back over a living one
            "v2:i64 = local offset=8} | finish");
 }
 
+TEST_CASE("a dead local does not overwrite one that an exit already makes") {
+  const std::string exit = "guard va, 0 [v2, v1] {v2:i64 = local size=8; store v2, 2";
+  rewrites({Virtuals}, "v1:i64 = local size=8 | store v1, 1 |" + exit + "} | finish",
+           exit + "; v1:i64 = local} | finish");
+}
+
 TEST_CASE("a local without bytes leaves the local around it alone") {
   rewrites({Virtuals},
            "v1:i64 = local size=16 | store v1, 2 | v2:i64 = local offset=8 | v3:i64 = load v1 |"
@@ -400,6 +406,22 @@ TEST_CASE("a counter that only climbs keeps its lower bound") {
       guard v5, true []
       v6:i64 = add v4, 1
       jump v6 target=1)");
+}
+
+TEST_CASE("the bounds of a counter widen until every round fits") {
+  const std::string first_round = R"(
+    entry b0(v0:i64):
+      v1:i1 = ult v0, 100
+      guard v1, true []
+      v2:i64 = add v0, -1
+  )";
+  rewrites({Peel, Bounds, Guards}, first_round + "jump v2 target=0 peel", first_round + R"(
+      jump v2 target=1
+    b1(v3:i64):
+      v4:i1 = ult v3, 100
+      guard v4, true []
+      v5:i64 = add v3, -1
+      jump v5 target=1)");
 }
 
 TEST_CASE("a loop without the flag is not peeled") {

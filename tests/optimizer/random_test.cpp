@@ -45,7 +45,7 @@ ir::Trace optimize_and_compare(const Sample& sample, const ir::Trace& trace, Pas
 }
 
 TEST_CASE("optimized random traces do the same", "[random]") {
-  for (const std::uint64_t seed : seeds(400)) {
+  for (const std::uint64_t seed : seeds(1500)) {
     INFO("WEFT_TEST_SEED=" << seed);
     const Sample sample = generate(seed);
     REQUIRE_NOTHROW(ir::verify(sample.trace));
