@@ -424,6 +424,26 @@ TEST_CASE("the bounds of a counter widen until every round fits") {
       jump v5 target=1)");
 }
 
+TEST_CASE("a counter that may wrap loses its lower bound too") {
+  const std::string trunk = R"(
+    entry b0(v0:i64):
+      v1:i1 = slt v0, 0
+      v2:i1 = call 1, v1
+      branch v2, false target=1
+  )";
+  const std::string bridge = "| b1(): | v3:i64 = add v0, 1 | jump v3 target=0";
+  rewrites({Peel, Bounds}, trunk + "jump 5 target=0 peel" + bridge,
+           trunk + "jump 5 target=2" + bridge + R"(
+    b2(v4:i64):
+      v5:i1 = slt v4, 0
+      v6:i1 = call 1, v5
+      branch v6, false target=3
+      jump 5 target=2
+    b3():
+      v7:i64 = add v4, 1
+      jump v7 target=2)");
+}
+
 TEST_CASE("a loop without the flag is not peeled") {
   keeps({Peel, Memory}, "entry b0(v0:i64): | v1:i64 = load v0 | thaw v1 | jump v0 target=0");
 }
