@@ -31,6 +31,8 @@ target_link_libraries(weft-llvm INTERFACE LLVM)
 
 weft_add_part(weft-support support/options.cpp support/stack.cpp)
 
+add_subdirectory(heap)
+
 weft_add_part(weft-plain support/plain_runtime.cpp)
 target_link_libraries(weft-plain PUBLIC weft-headers PRIVATE weft-support)
 

@@ -9,20 +9,22 @@
 
 namespace weft::support {
 
-/// Address space for a stack: backed by memory only where touched, with a fence at either end.
+/// Address space: backed by memory only where touched, with a fence at either end.
 class Mapping {
  public:
-  explicit Mapping(std::size_t bytes) : size_((bytes + fence - 1) / fence * fence) {
+  /// Throws std::system_error, with `failure` as its text.
+  explicit Mapping(std::size_t bytes, const char* failure = "cannot reserve a stack")
+      : size_((bytes + fence - 1) / fence * fence) {
     void* start = mmap(nullptr, size_ + (2 * fence), PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) {
-      throw std::system_error(errno, std::generic_category(), "cannot reserve a stack");
+      throw std::system_error(errno, std::generic_category(), failure);
     }
     begin_ = static_cast<std::byte*>(start) + fence;
     if (mprotect(begin_, size_, PROT_READ | PROT_WRITE) != 0) {
       const int error = errno;
       unmap();
-      throw std::system_error(error, std::generic_category(), "cannot reserve a stack");
+      throw std::system_error(error, std::generic_category(), failure);
     }
   }
   Mapping(const Mapping&) = delete;
@@ -32,6 +34,12 @@ class Mapping {
   [[nodiscard]] std::byte* begin() const { return begin_; }
   [[nodiscard]] std::byte* end() const { return begin_ + size_; }
   [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// Asks for huge pages, which are faster to touch first and to reach. The system may decline.
+  void prefer_huge_pages() const { madvise(begin_, size_, MADV_HUGEPAGE); }
+
+  /// Gives whole pages back to the system. They read as zeros afterwards.
+  static void release(void* start, std::size_t bytes) { madvise(start, bytes, MADV_DONTNEED); }
 
  private:
   static constexpr std::size_t fence = std::size_t{1} << 20;

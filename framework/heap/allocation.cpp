@@ -1,0 +1,99 @@
+#include "heap/allocation.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "heap/fatal.hpp"
+
+namespace weft::heap {
+namespace {
+
+/// An object of more than this share of eden starts old, since copying it would cost too much.
+constexpr std::size_t eden_share = 8;
+
+// Remembering it at once spares the stores that fill it their barrier.
+Object born_old(HeapState& heap, Object object) {
+  heap.totals.allocated_bytes += object.extent().bytes();
+  if (object.has_references()) {
+    heap.remember(object);
+  }
+  if (heap.budget.wants_collection(heap.old.used_bytes())) {
+    request_collection();
+  }
+  return object;
+}
+
+Object create(HeapState& heap, std::uint32_t shape, std::size_t count, Placement placement) {
+  const std::size_t words = Object::words_for(count);
+  if (placement == Placement::Anywhere && words <= heap.young.eden().words() / eden_share) {
+    if (Word* const start = heap.young.allocate(words)) {
+      return Object::create(start, shape, count);
+    }
+    request_collection();
+  }
+  Word* const start = heap.old.try_allocate(words);
+  if (start == nullptr) {
+    throw OutOfMemory("out of memory: old space has no gap that is large enough");
+  }
+  return born_old(heap, Object::create(start, shape, count));
+}
+
+}  // namespace
+
+void require_room(HeapState& heap, std::size_t words) {
+  // The first test keeps the product from wrapping.
+  if (words > heap.options.max || !heap.budget.admits(heap.old.used_bytes(), words * word_bytes)) {
+    throw OutOfMemory(fmt::format("out of memory: no room for {} words in a heap with max={}",
+                                  words, size_text(heap.options.max)));
+  }
+}
+
+Object copy_of(HeapState& heap, Object original, Placement placement) {
+  const Object copy = create(heap, original.shape(), original.count(), placement);
+  std::ranges::copy(original.body(), copy.body().begin());
+  return copy;
+}
+
+}  // namespace weft::heap
+
+namespace weft {
+
+using heap::Object;
+
+Ref detail::allocate_when_eden_is_full(std::uint64_t header_word, std::size_t words) noexcept {
+  if (hot.heap == nullptr) {
+    heap::fatal("an object was allocated on a thread that has no weft::Heap");
+  }
+  heap::request_collection();
+  heap::Word* const start = hot.heap->old.allocate(words);
+  *start = header_word;
+  return heap::born_old(*hot.heap, Object(start)).ref();
+}
+
+Ref detail::allocate_large(std::uint32_t shape, std::size_t count) {
+  HeapState& state = heap::serving();
+  heap::require_room(state, count);
+  const Object object = heap::create(state, shape, count, heap::Placement::Anywhere);
+  std::ranges::fill(object.body(), object.has_references() ? nil().bits() : 0);
+  return object.ref();
+}
+
+Ref allocate_weak(ClassIndex index, std::size_t count, std::size_t strong) {
+  constexpr std::size_t most_strong = UINT32_MAX >> detail::header::extra_shift;
+  if (strong > std::min(count, most_strong)) {
+    throw Refused(fmt::format("a weak object of {} slots cannot have {} strong", count, strong));
+  }
+  return detail::allocate_slots(detail::shape(index, Format::Weak, strong), count);
+}
+
+Ref clone(Ref object) {
+  heap::HeapState& state = heap::serving();
+  const Object original(object);
+  if (original.has_overflow_word()) {
+    heap::require_room(state, original.count());
+  }
+  return heap::copy_of(state, original, heap::Placement::Anywhere).ref();
+}
+
+}  // namespace weft

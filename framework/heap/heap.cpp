@@ -1,0 +1,173 @@
+// A heap's life, and the public functions that only ask or tell one of its parts.
+#include "weft/heap.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "heap/fatal.hpp"
+#include "heap/state.hpp"
+
+namespace weft::heap {
+namespace {
+
+// An interrupt is meant for the thread, so it stays when the heap changes.
+void copy_hot_state(const detail::HotState& from, detail::HotState& to) {
+  to.eden_top = from.eden_top;
+  to.eden_limit = from.eden_limit;
+  to.young_start = from.young_start;
+  to.young_bytes = from.young_bytes;
+  to.stack_top = from.stack_top;
+  to.stack_limit = from.stack_limit;
+  to.nil = from.nil;
+  to.heap = from.heap;
+  to.requests &= ~detail::request::collect;
+  to.requests |= from.requests & detail::request::collect;
+}
+
+void print_summary(const HeapStatistics& figures) {
+  const auto megabytes = [](std::uint64_t bytes) { return static_cast<double>(bytes) / megabyte; };
+  fmt::print(stderr,
+             "heap: {} scavenges in {:.3f} s, {} full collections in {:.3f} s, "
+             "longest pause {:.1f} ms\n"
+             "heap: {:.1f} MB allocated, {:.1f} MB tenured, {} becomes\n"
+             "heap: old space has {:.1f} MB of objects and {:.1f} MB free, in {} segments\n",
+             figures.scavenges, figures.scavenge_seconds, figures.full_collections,
+             figures.full_seconds, 1000 * figures.longest_pause_seconds,
+             megabytes(figures.allocated_bytes), megabytes(figures.tenured_bytes), figures.becomes,
+             megabytes(figures.old_bytes), megabytes(figures.free_bytes), figures.segments);
+}
+
+template <class Test>
+std::vector<Ref> objects_that(Test test) {
+  HeapState& state = serving();
+  std::vector<Ref> found;
+  for (const Range range :
+       {state.old.walkable(), state.young.survivors(), state.young.newborns()}) {
+    for_each_object(range, [&](Object object) {
+      if (!object.is_forwarder() && test(object)) {
+        found.push_back(object.ref());
+      }
+    });
+  }
+  return found;
+}
+
+Ref checked_class(Ref cls) {
+  if (!cls.is_object()) {
+    throw Refused("only an object can be a class");
+  }
+  return follow(cls);
+}
+
+}  // namespace
+
+Service::Service(HeapState& heap) : requests_(hot.requests) {
+  auto* const frames = reinterpret_cast<Ref*>(heap.stack_zone.begin());
+  copy_hot_state(hot, before_);
+  copy_hot_state({.eden_top = bits_of(heap.young.eden().begin),
+                  .eden_limit = bits_of(heap.young.eden().end),
+                  .young_start = bits_of(heap.young.all().begin),
+                  .young_bytes = heap.young.all().bytes(),
+                  .stack_top = frames,
+                  .stack_limit = frames + (heap.options.stack / sizeof(Ref)),
+                  .nil = Ref(),
+                  .heap = &heap,
+                  .requests = heap.options.stress ? detail::request::collect : 0},
+                 hot);
+}
+
+Service::~Service() { copy_hot_state(before_, hot); }
+
+HeapState& serving() {
+  if (hot.heap == nullptr) {
+    throw std::logic_error("this thread has no weft::Heap");
+  }
+  return *hot.heap;
+}
+
+}  // namespace weft::heap
+
+namespace weft {
+
+using heap::Object;
+using heap::serving;
+
+Heap::Heap(std::string_view options)
+    : state_(std::make_unique<detail::HeapState>(heap::Options::from_user(options))) {}
+
+Heap::~Heap() {
+  if (detail::hot.heap != state_.get()) {
+    heap::fatal("a weft::Heap must end on its own thread, and after any that was made later");
+  }
+  if (state_->options.stats) {
+    heap::print_summary(heap_statistics());
+  }
+}
+
+void Heap::interrupt() const noexcept {
+  state_->service.requests().fetch_or(detail::request::interrupt, std::memory_order_relaxed);
+}
+
+HeapStatistics heap_statistics() {
+  const heap::HeapState& state = serving();
+  HeapStatistics figures = state.totals;
+  figures.allocated_bytes += state.young.newborns().bytes();
+  figures.young_bytes = state.young.newborns().bytes() + state.young.survivors().bytes();
+  figures.old_bytes = state.old.used_bytes();
+  figures.free_bytes = state.old.free_bytes();
+  figures.largest_free_bytes =
+      std::max(state.old.free_lists().largest_words(), state.old.run().words()) * heap::word_bytes;
+  figures.segments = state.old.segments().size();
+  figures.remembered = state.remembered.size();
+  figures.classes = state.classes.dynamic_count();
+  return figures;
+}
+
+void set_nil(Ref value) {
+  serving();
+  detail::hot.nil = follow(value);
+}
+
+Ref next_to_mourn() { return serving().mourners.pop(); }
+
+std::vector<Ref> all_objects() {
+  return heap::objects_that([](Object) { return true; });
+}
+
+std::vector<Ref> all_instances(ClassIndex index) {
+  return heap::objects_that([index](Object object) { return object.class_index() == index; });
+}
+
+ClassIndex register_class(Ref cls) { return serving().classes.enter(heap::checked_class(cls)); }
+
+void bind_class(ClassIndex index, Ref cls) {
+  const bool is_builtin = index == null_class || index == integer_class ||
+                          index == character_class || index == small_float_class ||
+                          index == boxed_float_class;
+  if (!is_builtin && (index < first_language_class || index >= first_dynamic_class)) {
+    throw Refused(fmt::format("a class cannot be bound to the index {}", index));
+  }
+  serving().classes.bind(index, heap::checked_class(cls));
+}
+
+Ref class_at(ClassIndex index) { return follow(serving().classes.at(index)); }
+
+void detail::remember(Ref holder) noexcept { hot.heap->remember(Object(holder)); }
+
+std::uint32_t detail::assign_hash(Ref object) noexcept {
+  const Object target(follow(object));
+  while (target.hash() == 0) {
+    // A congruential generator of full period: no hash repeats until all have been used.
+    hot.heap->last_hash = ((hot.heap->last_hash * 1664525) + 1013904223) & header::hash_mask;
+    target.set_hash(hot.heap->last_hash);
+  }
+  return target.hash();
+}
+
+void detail::throw_stack_overflow() {
+  throw StackOverflow(fmt::format("stack overflow: the frames need more than stack={}",
+                                  heap::size_text(serving().options.stack)));
+}
+
+}  // namespace weft

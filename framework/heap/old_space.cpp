@@ -1,0 +1,133 @@
+#include "heap/old_space.hpp"
+
+#include <algorithm>
+#include <functional>
+
+#include "heap/fatal.hpp"
+
+namespace weft::heap {
+namespace {
+constexpr std::size_t granule_words = granule_bytes / word_bytes;
+}
+
+OldSpace::OldSpace(std::size_t reserved_bytes)
+    : mapping_(reserved_bytes + granule_bytes, "cannot reserve old space; try a lower 'max'") {
+  mapping_.prefer_huge_pages();
+  reserved_ = {align_up(reinterpret_cast<Word*>(mapping_.begin()), granule_bytes),
+               align_down(reinterpret_cast<Word*>(mapping_.end()), granule_bytes)};
+  run_ = {reserved_.begin, reserved_.begin + granule_words - 1};
+  segments_.push_back(run_);
+  segments_changed();
+}
+
+Range OldSpace::walkable() {
+  if (!run_.empty()) {
+    write_filler(run_, free_chunk_class);
+  }
+  return extent();
+}
+
+void OldSpace::forget_free_space() {
+  free_ = {};
+  run_ = {};
+}
+
+// Allocation bumps through one chunk, so objects that are tenured together lie together. Taking the
+// smallest chunk that fits uses the crumbs up and keeps large chunks whole.
+bool OldSpace::start_run(std::size_t words) {
+  Range chunk = free_.take(words);
+  if (chunk.empty()) {
+    chunk = grow(words);
+  }
+  if (chunk.empty()) {
+    return false;
+  }
+  if (run_.end == chunk.begin) {
+    chunk.begin = run_.begin;
+  } else {
+    free_.add(run_);
+  }
+  run_ = chunk;
+  return true;
+}
+
+// Extends the lowest segment whose gap has room. Answers the new words, from its old bridge on.
+Range OldSpace::grow(std::size_t words) {
+  const std::size_t more = (words + granule_words - 1) / granule_words * granule_words;
+  for (std::size_t i = 0; i < segments_.size(); ++i) {
+    Range fresh{segments_[i].end, segments_[i].end + more};
+    if (fresh.end >= gap_end(i)) {
+      continue;
+    }
+    segments_[i].end = fresh.end;
+    if (i + 1 < segments_.size() && fresh.end + 1 == gap_end(i)) {
+      ++fresh.end;  // The gap has closed, and needs no bridge.
+      segments_[i].end = segments_[i + 1].end;
+      segments_.erase(segments_.begin() + i + 1);
+    }
+    segments_changed();
+    return fresh;
+  }
+  return {};
+}
+
+void OldSpace::shrink(std::size_t spare_bytes) {
+  std::size_t excess = free_bytes() - std::min(free_bytes(), spare_bytes);
+  std::vector<Range> chunks;
+  for (Range chunk; !(chunk = free_.take(granule_words - 1)).empty();) {
+    chunks.push_back(chunk);
+  }
+  std::ranges::sort(chunks, std::greater(), &Range::begin);
+  for (const Range chunk : chunks) {
+    const std::size_t before = capacity_bytes_;
+    cut_gap(chunk, excess);
+    excess -= std::min(excess, before - capacity_bytes_);
+  }
+}
+
+// Gives back the highest whole granules of `chunk`, and lists what remains of it.
+void OldSpace::cut_gap(Range chunk, std::size_t most_bytes) {
+  auto segment = std::ranges::upper_bound(segments_, chunk.begin, {}, &Range::begin) - 1;
+  const bool is_last = chunk.end == segment->end;
+  // A whole segment can go, but for the first, since the bridge before it can span it too.
+  const bool is_whole = is_last && chunk.begin == segment->begin && segment != segments_.begin();
+  Word* const high = is_last ? chunk.end + 1 : align_down(chunk.end, granule_bytes);
+  Word* const lowest = is_whole ? chunk.begin : align_up(chunk.begin + 1, granule_bytes);
+  const std::ptrdiff_t most_words = most_bytes / granule_bytes * granule_words;
+  const Range gap{high - std::clamp<std::ptrdiff_t>(high - lowest, 0, most_words), high};
+  if (gap.empty()) {
+    free_.add(chunk);
+    return;
+  }
+
+  support::Mapping::release(gap.begin, gap.bytes());
+  if (!is_last) {
+    free_.add({gap.end, chunk.end});
+    segment = segments_.insert(segment + 1, {gap.end, segment->end}) - 1;
+  }
+  if (gap.begin == segment->begin) {
+    segments_.erase(segment);
+  } else {
+    segment->end = gap.begin - 1;
+    free_.add({chunk.begin, segment->end});
+  }
+  segments_changed();
+}
+
+void OldSpace::segments_changed() {
+  capacity_bytes_ = 0;
+  for (std::size_t i = 0; i < segments_.size(); ++i) {
+    capacity_bytes_ += segments_[i].bytes();
+    write_filler({segments_[i].end, gap_end(i)}, bridge_class);
+  }
+}
+
+Word* OldSpace::gap_end(std::size_t segment) const {
+  return segment + 1 < segments_.size() ? segments_[segment + 1].begin : reserved_.end;
+}
+
+void OldSpace::exhausted() {
+  fatal("the heap is far over its 'max'; some loop allocates without reaching a safepoint");
+}
+
+}  // namespace weft::heap

@@ -1,0 +1,74 @@
+// Old space: segments of memory inside one reserved range of addresses.
+//
+//   | objects and free chunks |bridge| . . gap . . | objects and free chunks |bridge| . . gap . . |
+//
+// The word after a segment is a bridge, a filler that spans the gap, so the whole range walks as
+// one space. Growing moves a bridge up, and joins two segments when their gap closes. Shrinking
+// cuts a new gap out of a large free chunk, wherever it lies. Since all is in one range, side
+// tables such as the marks are flat arrays.
+#pragma once
+
+#include <vector>
+
+#include "heap/free_lists.hpp"
+#include "heap/layout.hpp"
+#include "support/mapping.hpp"
+
+namespace weft::heap {
+
+class OldSpace {
+ public:
+  explicit OldSpace(std::size_t reserved_bytes);
+
+  /// Null only when the reserved range is used up.
+  Word* try_allocate(std::size_t words) {
+    return words <= run_.words() || start_run(words) ? run_.take(words) : nullptr;
+  }
+
+  /// For callers that cannot fail. Ends the process where try_allocate() answers null.
+  Word* allocate(std::size_t words) {
+    if (words > run_.words() && !start_run(words)) [[unlikely]] {
+      exhausted();
+    }
+    return run_.take(words);
+  }
+
+  /// The range from the first segment to the last bridge, made fit for a walk.
+  Range walkable();
+
+  /// In address order, without their bridges.
+  [[nodiscard]] const std::vector<Range>& segments() const { return segments_; }
+  [[nodiscard]] Range extent() const { return {reserved_.begin, segments_.back().end + 1}; }
+
+  /// A compactor forgets all free space, and then reports each gap that it leaves.
+  void forget_free_space();
+  void add_free_space(Range range) { free_.add(range); }
+
+  /// Gives memory back to the system, the highest first, until about `spare_bytes` are free.
+  void shrink(std::size_t spare_bytes);
+
+  [[nodiscard]] const FreeLists& free_lists() const { return free_; }
+  /// The chunk that is being allocated from. It is on no list.
+  [[nodiscard]] Range run() const { return run_; }
+  [[nodiscard]] std::size_t free_bytes() const {
+    return (free_.words() * word_bytes) + run_.bytes();
+  }
+  [[nodiscard]] std::size_t used_bytes() const { return capacity_bytes_ - free_bytes(); }
+
+ private:
+  bool start_run(std::size_t words);
+  Range grow(std::size_t words);
+  void cut_gap(Range chunk, std::size_t most_bytes);
+  void segments_changed();
+  [[nodiscard]] Word* gap_end(std::size_t segment) const;
+  [[noreturn]] static void exhausted();
+
+  support::Mapping mapping_;
+  Range reserved_;
+  std::vector<Range> segments_;
+  std::size_t capacity_bytes_ = 0;
+  FreeLists free_;
+  Range run_;
+};
+
+}  // namespace weft::heap

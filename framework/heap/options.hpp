@@ -1,0 +1,34 @@
+// The options of WEFT_HEAP and --heap.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace weft::heap {
+
+inline constexpr std::size_t kilobyte = 1024;
+inline constexpr std::size_t megabyte = 1024 * kilobyte;
+inline constexpr std::size_t gigabyte = 1024 * megabyte;
+
+/// A size as a user would write it: "4M".
+std::string size_text(std::size_t bytes);
+
+enum class CompactorKind { Pig, Slide };
+
+struct Options {
+  std::size_t eden = 4 * megabyte;
+  std::size_t max = gigabyte;
+  std::size_t stack = 256 * megabyte;
+  CompactorKind compactor = CompactorKind::Slide;
+  bool stress = false;
+  bool verify = false;
+  bool lemming = false;
+  bool stats = false;
+  bool help = false;
+
+  /// WEFT_HEAP, then `flag`. Answers `help` by printing it and exiting. Throws OptionError.
+  static Options from_user(std::string_view flag);
+};
+
+}  // namespace weft::heap

@@ -1,0 +1,107 @@
+// The parts of one heap. Each algorithm is a function of its own file that works on them.
+#pragma once
+
+#include <atomic>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "heap/budget.hpp"
+#include "heap/class_table.hpp"
+#include "heap/ephemerons.hpp"
+#include "heap/old_space.hpp"
+#include "heap/options.hpp"
+#include "heap/roots.hpp"
+#include "heap/young_space.hpp"
+#include "support/mapping.hpp"
+
+namespace weft::heap {
+
+using detail::HeapState;
+using detail::hot;
+
+/// The headers of pinned objects. All are old.
+using Pins = std::set<Word*>;
+
+/// Points the thread's hot state at a heap, and at its end back to the heap before.
+class Service {
+ public:
+  explicit Service(HeapState& heap);
+  Service(const Service&) = delete;
+  Service& operator=(const Service&) = delete;
+  ~Service();
+
+  /// The request word of the thread that is served.
+  [[nodiscard]] std::atomic<std::uint32_t>& requests() const { return requests_; }
+
+ private:
+  std::atomic<std::uint32_t>& requests_;
+  detail::HotState before_;
+};
+
+}  // namespace weft::heap
+
+namespace weft::detail {
+
+struct HeapState {
+  explicit HeapState(const heap::Options& chosen) : options(chosen) {}
+
+  [[nodiscard]] std::span<Ref> frames() const {
+    return {reinterpret_cast<Ref*>(stack_zone.begin()), hot.stack_top};
+  }
+
+  /// The roots that every collection and become visits.
+  template <class Action>
+  void for_nil_and_frames(Action action) const {
+    action(hot.nil);
+    for (Ref& variable : frames()) {
+      action(variable);
+    }
+  }
+
+  /// Shows every reference from outside of the heap, strong or weak, once.
+  void visit_every_root(RootVisitor& visitor) {
+    for_nil_and_frames([&](Ref& root) { visitor.visit(root); });
+    classes.visit_bound(visitor);
+    classes.visit_dynamic(visitor);
+    roots.visit_strong(visitor);
+    roots.visit_weak(visitor);
+  }
+
+  void remember(heap::Object object) {
+    if (!object.is_remembered()) {
+      object.set_remembered(true);
+      remembered.push_back(object);
+    }
+  }
+
+  const heap::Options options;
+  heap::Budget budget{options};
+  heap::YoungSpace young{options.eden};
+  heap::OldSpace old{budget.reservation()};
+  support::Mapping stack_zone{options.stack};
+  /// The scavenger's work list, with an entry for each object that young space can hold.
+  support::Mapping unscanned{options.eden, "cannot reserve young space"};
+  /// Every old object that refers to a young one, and maybe others.
+  std::vector<heap::Object> remembered;
+  heap::ClassTable classes;
+  heap::Pins pins;
+  RootRegistry roots;
+  heap::Service service{*this};
+  heap::MournQueue mourners;  // After the service, since it registers with the serving heap.
+  HeapStatistics totals;
+  std::uint32_t last_hash = 1;
+};
+
+}  // namespace weft::detail
+
+namespace weft::heap {
+
+/// Throws std::logic_error if this thread has no heap.
+HeapState& serving();
+
+inline void request_collection() {
+  hot.requests.fetch_or(detail::request::collect, std::memory_order_relaxed);
+}
+
+}  // namespace weft::heap
