@@ -33,6 +33,10 @@ class Bitmap {
     return std::popcount(cells_[block_of(word)] & ~(all << bit_of(word)));
   }
 
+  [[nodiscard]] std::size_t count_in(std::size_t block) const {
+    return std::popcount(cells_[block]);
+  }
+
   /// Inverts the bits of a range that is not empty: marks a whole object, or unmarks it.
   void flip(Range range) {
     const std::size_t last = block_of(range.end - 1);

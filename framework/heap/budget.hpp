@@ -14,9 +14,9 @@ class Budget {
   explicit Budget(const Options& options)
       : max_(options.max),
         handler_room_(std::max(options.max / 8, megabyte)),
-        least_growth_(8 * options.eden),
+        least_growth_(16 * options.eden),
         limit_(options.max) {
-    collected(0);
+    collected(0, 0);
   }
 
   /// The address space to reserve: the ceiling, with room for gaps and for emptying young space.
@@ -31,24 +31,33 @@ class Budget {
   [[nodiscard]] bool wants_collection(std::size_t used) const { return used > threshold_; }
   [[nodiscard]] bool is_over_limit(std::size_t live) const { return live > limit_; }
 
-  /// How much may be added before the next collection.
-  [[nodiscard]] std::size_t room(std::size_t used) const {
-    return threshold_ - std::min(used, threshold_);
+  /// The free space to keep after a collection. Memory is slow to get back from the system, so this
+  /// is what will be filled before the next one, unless the heap has become small.
+  [[nodiscard]] std::size_t spare(std::size_t live, std::size_t eden_bytes) const {
+    const std::size_t room = threshold_ - std::min(live, threshold_);
+    return std::min(room + eden_bytes, (2 * live) + (least_growth_ / 2));
   }
 
-  /// Growth in proportion keeps the collector's share of the time constant. Two thirds keeps the
-  /// process, side tables included, under twice its live data.
-  void collected(std::size_t live) {
+  /// How large eden may grow beside so much old data. Young space takes up to twice that.
+  [[nodiscard]] std::size_t eden_bound(std::size_t used) const {
+    return std::min(std::max(used / 3, 32 * megabyte), max_ / 8);
+  }
+
+  /// Growth in proportion keeps the collector's share of the time constant. Four fifths, less what
+  /// young space takes, keeps the process and the side tables under twice the live data.
+  void collected(std::size_t live, std::size_t young_bytes) {
     if (live <= max_) {
       limit_ = max_;
     }
-    threshold_ = std::min(live + std::max(live / 3 * 2, least_growth_), limit_);
+    const std::size_t allowance = live / 5 * 4;
+    const std::size_t growth = allowance - std::min(allowance, young_bytes);
+    threshold_ = std::min(live + std::max({growth, live / 4, least_growth_}), limit_);
   }
 
   /// Raises the limit for the handler of OutOfMemory, until the program is back under `max`.
   void make_room_for_handler(std::size_t live) {
     limit_ = std::min(live + handler_room_, ceiling());
-    collected(live);
+    threshold_ = limit_;
   }
 
  private:

@@ -19,7 +19,13 @@ namespace {
 /// Under `stress`, one collection in this many is a full one.
 constexpr std::uint64_t stress_period = 16;
 
-void collect_young(HeapState& heap) { scavenge_young_space(heap, Scavenge::Ordinary); }
+void collect_young(HeapState& heap) {
+  const std::size_t born = heap.young.newborns().bytes();
+  const std::size_t old_before = heap.old.used_bytes();
+  scavenge_young_space(heap, Scavenge::Ordinary);
+  const std::size_t survived = heap.young.survivors().bytes() + heap.old.used_bytes() - old_before;
+  heap.young.adapt(born, survived, heap.budget.eden_bound(heap.old.used_bytes()));
+}
 
 void collect_everything(HeapState& heap) {
   scavenge_young_space(heap, Scavenge::TenureAll);
@@ -27,8 +33,10 @@ void collect_everything(HeapState& heap) {
   mark_live_objects(heap, marks);
   heap.old.forget_free_space();
   compactor_for(heap.options.compactor)(heap, marks);
-  heap.budget.collected(heap.old.used_bytes());
-  heap.old.shrink(heap.budget.room(heap.old.used_bytes()));
+  const std::size_t live = heap.old.used_bytes();
+  heap.young.shrink(std::max(live, 16 * megabyte));
+  heap.budget.collected(live, heap.young.footprint_bytes());
+  heap.old.shrink(heap.budget.spare(live, heap.young.eden().bytes()));
 }
 
 /// Answers the seconds that the collection itself took.

@@ -113,6 +113,7 @@ HeapStatistics heap_statistics() {
   const heap::HeapState& state = serving();
   HeapStatistics figures = state.totals;
   figures.allocated_bytes += state.young.newborns().bytes();
+  figures.eden_bytes = state.young.eden().bytes();
   figures.young_bytes = state.young.newborns().bytes() + state.young.survivors().bytes();
   figures.old_bytes = state.old.used_bytes();
   figures.free_bytes = state.old.free_bytes();

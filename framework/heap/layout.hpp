@@ -8,6 +8,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -171,7 +172,17 @@ class Object {
   /// Copies every word to `start`, which may overlap them from below.
   Object copy_to(Word* start) const {
     const Range source = extent();
-    std::copy(source.begin, source.end, start);
+    if (const std::size_t words = source.words(); words <= 4) {
+      // Most objects are this small, and a call would cost more than the copy. The pairs may
+      // overlap.
+      const std::array ends{source.begin[0], source.begin[1], source.end[-2], source.end[-1]};
+      start[0] = ends[0];
+      start[1] = ends[1];
+      start[words - 2] = ends[2];
+      start[words - 1] = ends[3];
+    } else {
+      std::copy(source.begin, source.end, start);
+    }
     return Object(start + (header_ - source.begin));
   }
 

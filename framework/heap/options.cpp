@@ -54,9 +54,20 @@ CompactorKind compactor_named(std::string_view name) {
   return name == "pig" ? CompactorKind::Pig : CompactorKind::Slide;
 }
 
+Option eden_option(Options& options) {
+  Option option = size_option("eden", options.eden, 16 * kilobyte, gigabyte,
+                              "fix the space for new objects at this size");
+  option.initial = fmt::format("{} to {}", size_text(options.eden), size_text(options.most_eden));
+  option.set = [&options, set_least = option.set](std::string_view text) {
+    set_least(text);
+    options.most_eden = options.eden;
+  };
+  return option;
+}
+
 auto table_for(Options& options) {
   return std::to_array<Option>({
-      size_option("eden", options.eden, 16 * kilobyte, gigabyte, "the space for new objects"),
+      eden_option(options),
       size_option("max", options.max, megabyte, 1024 * gigabyte, "the most that may stay alive"),
       size_option("stack", options.stack, 4 * kilobyte, 16 * gigabyte, "the space for frames"),
       {"compactor", "pig|slide", "how old space is compacted",

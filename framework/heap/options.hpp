@@ -18,6 +18,7 @@ enum class CompactorKind { Pig, Slide };
 
 struct Options {
   std::size_t eden = 4 * megabyte;
+  std::size_t most_eden = 128 * megabyte;  ///< The option `eden` sets both.
   std::size_t max = gigabyte;
   std::size_t stack = 256 * megabyte;
   CompactorKind compactor = CompactorKind::Slide;

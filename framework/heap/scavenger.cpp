@@ -15,7 +15,7 @@ class Scavenger {
         eden_(heap.young.eden()),
         to_(heap.young.to_space()),
         room_(kind == Scavenge::Ordinary ? to_ : Range{to_.begin, to_.begin}),
-        bottom_(reinterpret_cast<Word**>(heap.unscanned.begin())),
+        bottom_(reinterpret_cast<Word*>(heap.unscanned.begin())),
         top_(bottom_) {}
 
   /// Answers how far to-space is filled.
@@ -82,7 +82,7 @@ class Scavenger {
     const Object moved =
         object.copy_to(stays_young ? room_.take(words) : heap_.old.allocate(words));
     object.forward_to(moved);
-    *top_++ = moved.address();
+    *top_++ = moved.bits();
     ephemerons_.reached(object);
     return moved;
   }
@@ -139,8 +139,8 @@ class Scavenger {
   const Range eden_;
   const Range to_;
   Range room_;  // What is left of to-space.
-  Word** const bottom_;
-  Word** top_;  // Of the stack of copied objects that are yet to be scanned.
+  Word* const bottom_;
+  Word* top_;  // Of the stack of copied objects that are yet to be scanned.
   std::vector<Object> weak_objects_;
   PendingEphemerons ephemerons_;
 };

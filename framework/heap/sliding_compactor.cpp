@@ -22,13 +22,20 @@ class Slider {
         marks_(marks),
         table_memory_(marks.blocks() * sizeof(Word*), "cannot reserve the collector's tables"),
         table_(reinterpret_cast<Word**>(table_memory_.begin())),
-        next_pin_(heap.pins.begin()),
         segment_(heap.old.segments().begin()),
-        top_(segment_->begin),
-        settled_end_(marks.find(*segment_, false)) {}
+        settled_end_(marks.find(*segment_, false)),
+        top_(settled_end_),
+        next_pin_(heap.pins.lower_bound(top_)) {}
 
   void run() {
-    plan();
+    if (next_pin_ == heap_.pins.end() && heap_.old.segments().size() == 1) {
+      plan_by_counting();
+    } else {
+      plan_by_groups();
+    }
+    while (segment_ != heap_.old.segments().end()) {
+      leave_segment();
+    }
     const auto new_address = [this](Word* object) { return destination(object); };
     update_roots(heap_, new_address);
     marks_.for_each_marked(heap_.old.extent(), [&](Object object) {
@@ -58,9 +65,18 @@ class Slider {
     return base != nullptr ? base + marks_.count_before(object) : object;
   }
 
-  void plan() {
+  // With nothing in the way, the table is a running sum, and no object need be read.
+  void plan_by_counting() {
+    top_ -= marks_.count_before(top_);
+    for (std::size_t block = marks_.block_of(settled_end_); block < marks_.blocks(); ++block) {
+      table_[block] = top_;
+      top_ += marks_.count_in(block);
+    }
+  }
+
+  void plan_by_groups() {
     Group group;
-    marks_.for_each_marked(heap_.old.extent(), [&](Object object) {
+    marks_.for_each_marked({settled_end_, heap_.old.extent().end}, [&](Object object) {
       const Range extent = object.extent();
       if (group.live_words != 0 &&
           marks_.block_of(object.address()) != marks_.block_of(group.first_header)) {
@@ -76,9 +92,6 @@ class Slider {
     });
     if (group.live_words != 0) {
       place(group);
-    }
-    while (segment_ != heap_.old.segments().end()) {
-      leave_segment();
     }
   }
 
@@ -119,10 +132,10 @@ class Slider {
   const Bitmap& marks_;
   support::Mapping table_memory_;
   Word** table_;
-  Pins::const_iterator next_pin_;
-  std::vector<Range>::const_iterator segment_;  // The one being filled,
-  Word* top_;                                   // and how far.
+  std::vector<Range>::const_iterator segment_;  // The one being filled.
   Word* settled_end_;                           // Nothing below the first dead word moves.
+  Word* top_;                                   // Where the next group goes.
+  Pins::const_iterator next_pin_;
   std::vector<Range> gaps_;
 };
 

@@ -77,11 +77,11 @@ struct HeapState {
 
   const heap::Options options;
   heap::Budget budget{options};
-  heap::YoungSpace young{options.eden};
+  heap::YoungSpace young{options.eden, options.most_eden};
   heap::OldSpace old{budget.reservation()};
   support::Mapping stack_zone{options.stack};
   /// The scavenger's work list, with an entry for each object that young space can hold.
-  support::Mapping unscanned{options.eden, "cannot reserve young space"};
+  support::Mapping unscanned{options.most_eden, "cannot reserve young space"};
   /// Every old object that refers to a young one, and maybe others.
   std::vector<heap::Object> remembered;
   heap::ClassTable classes;

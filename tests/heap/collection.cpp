@@ -38,6 +38,20 @@ TEST_CASE("an object is tenured at its second scavenge, or when survivors crowd"
   CHECK(heap_statistics().old_bytes == (1510 * 24) - (24 * 1024));
 }
 
+TEST_CASE("eden grows while much survives, and shrinks again", "[collection]") {
+  const Heap heap;
+  const Frame frame(1);
+  grow_list(frame.view(), 3'000'000);
+  CHECK(heap_statistics().eden_bytes > 4 * megabyte);
+  for (int i = 0; i < 5'000'000; ++i) {
+    cell(i);
+    safepoint();
+  }
+  CHECK(heap_statistics().eden_bytes == 4 * megabyte);
+  verify_heap();
+  CHECK(sum_of_list(frame.get(0)) == 3'000'000L * 3'000'001 / 2);
+}
+
 TEST_CASE("a new object in a tenured closure's variable survives", "[collection]") {
   const Heap heap("verify");
   const Root closure(array(2));

@@ -72,6 +72,7 @@ struct HeapStatistics {
   double longest_pause_seconds = 0;
 
   // The present state. An object counts until it is collected.
+  std::size_t eden_bytes = 0;  ///< Its size, used or not.
   std::size_t young_bytes = 0;
   std::size_t old_bytes = 0;           ///< Of objects. This is what `max` limits.
   std::size_t free_bytes = 0;          ///< The rest of old space's segments.

@@ -1,0 +1,77 @@
+#include "heap/young_space.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace weft::heap {
+namespace {
+
+// Copying an object costs a few times as much as making it. Eden doubles when more than one part in
+// this many survives, and halves below one in that many.
+constexpr std::size_t crowded_share = 32;
+constexpr std::size_t sparse_share = 256;
+
+}  // namespace
+
+YoungSpace::YoungSpace(std::size_t least_eden_bytes, std::size_t most_eden_bytes)
+    : least_eden_bytes_(least_eden_bytes),
+      most_eden_bytes_(most_eden_bytes),
+      peak_eden_bytes_(least_eden_bytes),
+      mapping_((2 * most_eden_bytes) + granule_bytes, "cannot reserve young space") {
+  const std::size_t most_words = most_eden_bytes / word_bytes;
+  Word* const start = align_up(reinterpret_cast<Word*>(mapping_.begin()), granule_bytes);
+  survivors_ = {start, start};
+  eden_.begin = start + (most_words / 2);
+  eden_.end = eden_.begin + (least_eden_bytes / word_bytes);
+  future_ = eden_.begin + most_words;
+  all_ = {start, future_ + (most_words / 2)};
+  if (least_eden_bytes >= granule_bytes) {
+    mapping_.prefer_huge_pages();
+  }
+}
+
+Word* YoungSpace::allocate(std::size_t words) {
+  Word* const start = newborns().end;
+  if (words > static_cast<std::size_t>(eden_.end - start)) {
+    return nullptr;
+  }
+  detail::hot.eden_top = bits_of(start + words);
+  return start;
+}
+
+void YoungSpace::flip(Word* top) {
+  survivors_ = {std::exchange(future_, survivors_.begin), top};
+  detail::hot.eden_top = bits_of(eden_.begin);
+}
+
+void YoungSpace::adapt(std::size_t born, std::size_t survived, std::size_t bound) {
+  if (born < eden_.bytes() / 2) {
+    return;  // A scavenge before its time says nothing about the size.
+  }
+  if (survived > born / crowded_share) {
+    // Fresh memory has its price too, so first wait until the copying has cost as much.
+    copied_at_this_size_ += survived;
+    if (copied_at_this_size_ > 2 * eden_.bytes() || eden_.bytes() < peak_eden_bytes_) {
+      resize_eden(std::min(2 * eden_.bytes(), std::max(bound, eden_.bytes())));
+    }
+  } else if (survived < born / sparse_share) {
+    resize_eden(eden_.bytes() / 2);
+  }
+}
+
+void YoungSpace::shrink(std::size_t bound) {
+  if (peak_eden_bytes_ > std::max(bound, least_eden_bytes_)) {
+    support::Mapping::release(all_.begin, all_.bytes());
+    peak_eden_bytes_ = 0;
+    resize_eden(std::min(bound, eden_.bytes()));
+  }
+}
+
+void YoungSpace::resize_eden(std::size_t bytes) {
+  eden_.end = eden_.begin + (std::clamp(bytes, least_eden_bytes_, most_eden_bytes_) / word_bytes);
+  peak_eden_bytes_ = std::max(peak_eden_bytes_, eden_.bytes());
+  copied_at_this_size_ = 0;
+  detail::hot.eden_limit = bits_of(eden_.end);
+}
+
+}  // namespace weft::heap
