@@ -54,14 +54,20 @@ std::vector<Pair> checked_pairs(const HeapState& state, std::span<const Ref> fro
   return pairs;
 }
 
-std::vector<heap::Word> sorted_distinct_sources(std::span<const Pair> pairs) {
+void refuse_overlaps(std::span<const Pair> pairs, bool is_one_way) {
   std::vector<heap::Word> sources(pairs.size());
   std::ranges::transform(pairs, sources.begin(), [](Pair pair) { return pair.from.bits(); });
   std::ranges::sort(sources);
   if (std::ranges::adjacent_find(sources) != sources.end()) {
     throw Refused("an object cannot become two others");
   }
-  return sources;
+  // This also rules out a cycle of forwarders. An exchange forwards to fresh copies.
+  const auto targets_a_source = [&](Pair pair) {
+    return std::ranges::binary_search(sources, pair.to.bits());
+  };
+  if (is_one_way && std::ranges::any_of(pairs, targets_a_source)) {
+    throw Refused("an object cannot be both forwarded and a target in one become");
+  }
 }
 
 void announce_change(HeapState& state, Object object) {
@@ -100,7 +106,7 @@ void become(std::span<const Ref> first, std::span<const Ref> second) {
     pairs.insert(pairs.end(), {{one, other}, {other, one}});
     words += one.extent().words() + other.extent().words();
   }
-  sorted_distinct_sources(pairs);
+  refuse_overlaps(pairs, false);
   heap::require_room(state, words);
   for (Pair& pair : pairs) {
     pair.to = heap::copy_of(state, pair.to, Placement::Anywhere);
@@ -114,13 +120,7 @@ void become(Ref first, Ref second) { become({&first, 1}, {&second, 1}); }
 void become_forward(std::span<const Ref> from, std::span<const Ref> to, bool copy_hash) {
   HeapState& state = heap::serving();
   const std::vector<Pair> pairs = checked_pairs(state, from, to);
-  const std::vector<heap::Word> sources = sorted_distinct_sources(pairs);
-  for (const Pair& pair : pairs) {
-    // This also rules out a cycle of forwarders.
-    if (std::ranges::binary_search(sources, pair.to.bits())) {
-      throw Refused("an object cannot be both forwarded and a target in one become");
-    }
-  }
+  refuse_overlaps(pairs, true);
   forward_all(state, pairs, copy_hash);
   ++state.totals.becomes;
 }

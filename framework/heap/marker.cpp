@@ -57,7 +57,8 @@ class Marker {
       } else {
         unscanned_.pop_back();
       }
-      for (Word* slot = slots.begin; slot != slots.end; ++slot) {
+      // Backwards, so that the first child is scanned first, as the scavenger laid them out.
+      for (Word* slot = slots.end; slot-- != slots.begin;) {
         if (const Word value = mark(*slot); value != *slot) {
           *slot = value;
         }

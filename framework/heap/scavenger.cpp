@@ -81,6 +81,7 @@ class Scavenger {
     const bool stays_young = words <= room_.words() && eden_.holds(object.bits());
     const Object moved =
         object.copy_to(stays_young ? room_.take(words) : heap_.old.allocate(words));
+    __builtin_prefetch(address_of(object.address()[1]));  // Its first child, perhaps.
     object.forward_to(moved);
     *top_++ = moved.bits();
     ephemerons_.reached(object);
@@ -107,11 +108,14 @@ class Scavenger {
   }
 
   [[gnu::always_inline]] void scan_slots(Object holder, std::span<Word> slots) {
+    Word* const first_child = top_;
     for (Word& slot : slots) {
       if (from_.holds(slot)) {
         store(holder, slot, evacuate(slot));
       }
     }
+    // The first child comes off the stack first, so the copies lie as programs mostly walk them.
+    std::reverse(first_child, top_);
   }
 
   /// A store with the write barrier, as it is in mid-scavenge: only to-space is young.
