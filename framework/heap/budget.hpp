@@ -1,0 +1,73 @@
+// When old space is collected, and when the program is out of memory. All figures are bytes of
+// objects in old space.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "heap/options.hpp"
+
+namespace weft::heap {
+
+class Budget {
+ public:
+  explicit Budget(const Options& options)
+      : max_(options.max),
+        handler_room_(std::max(options.max / 8, megabyte)),
+        least_growth_(16 * options.eden),
+        limit_(options.max) {
+    collected(0, 0);
+  }
+
+  /// The address space to reserve: the ceiling, with room for gaps and for emptying young space.
+  [[nodiscard]] std::size_t reservation() const { return (2 * ceiling()) + (3 * gigabyte); }
+
+  /// Allocation cannot collect, so it cannot tell live data from garbage. It may go on to the
+  /// ceiling, and the next safepoint judges.
+  [[nodiscard]] bool admits(std::size_t used, std::size_t more) const {
+    return more <= max_ && used + more <= ceiling();
+  }
+
+  [[nodiscard]] bool wants_collection(std::size_t used) const { return used > threshold_; }
+  [[nodiscard]] bool is_over_limit(std::size_t live) const { return live > limit_; }
+
+  /// The free space to keep after a collection. Memory is slow to get back from the system, so this
+  /// is what will be filled before the next one, unless the heap has become small.
+  [[nodiscard]] std::size_t spare(std::size_t live, std::size_t eden_bytes) const {
+    const std::size_t room = threshold_ - std::min(live, threshold_);
+    return std::min(room + eden_bytes, (2 * live) + (least_growth_ / 2));
+  }
+
+  /// How large eden may grow beside so much old data. Young space takes up to twice that.
+  [[nodiscard]] std::size_t eden_bound(std::size_t used) const {
+    return std::min(std::max(used / 3, 32 * megabyte), max_ / 8);
+  }
+
+  /// Growth in proportion keeps the collector's share of the time constant. Four fifths, less what
+  /// young space takes, keeps the process and the side tables under twice the live data.
+  void collected(std::size_t live, std::size_t young_bytes) {
+    if (live <= max_) {
+      limit_ = max_;
+    }
+    const std::size_t allowance = live / 5 * 4;
+    const std::size_t growth = allowance - std::min(allowance, young_bytes);
+    threshold_ = std::min(live + std::max({growth, live / 4, least_growth_}), limit_);
+  }
+
+  /// Raises the limit for the handler of OutOfMemory, until the program is back under `max`.
+  void make_room_for_handler(std::size_t live) {
+    limit_ = std::min(live + handler_room_, ceiling());
+    threshold_ = limit_;
+  }
+
+ private:
+  [[nodiscard]] std::size_t ceiling() const { return (2 * max_) + handler_room_ + least_growth_; }
+
+  std::size_t max_;
+  std::size_t handler_room_;
+  std::size_t least_growth_;
+  std::size_t limit_;
+  std::size_t threshold_ = 0;
+};
+
+}  // namespace weft::heap

@@ -1,0 +1,62 @@
+// Eden between two survivor spaces:
+//
+//   | survivors A . . |  eden  . . . . . . . . . . . . | survivors B . . |
+//
+// A scavenge empties eden and one survivor space into the other. In this order the two that it
+// empties are always adjacent, so one range check tells whether an object must move.
+//
+// A small eden stays in the cache, but a large one gives objects time to die. So each space has
+// room to grow, and eden's size follows the share of it that survives.
+#pragma once
+
+#include "heap/layout.hpp"
+#include "support/mapping.hpp"
+
+namespace weft::heap {
+
+/// Eden's top and limit are in the hot state, so only the serving heap's young space can be used.
+class YoungSpace {
+ public:
+  YoungSpace(std::size_t least_eden_bytes, std::size_t most_eden_bytes);
+
+  [[nodiscard]] Range all() const { return all_; }
+  [[nodiscard]] Range eden() const { return eden_; }
+  [[nodiscard]] Range newborns() const { return {eden_.begin, address_of(detail::hot.eden_top)}; }
+  [[nodiscard]] Range survivors() const { return survivors_; }
+
+  /// What the next scavenge empties, and what it fills.
+  [[nodiscard]] Range from_space() const {
+    return {std::min(survivors_.begin, eden_.begin), std::max(survivors_.end, eden_.end)};
+  }
+  [[nodiscard]] Range to_space() const { return {future_, future_ + (eden_.words() / 2)}; }
+
+  /// The most memory that it may have touched.
+  [[nodiscard]] std::size_t footprint_bytes() const { return 2 * peak_eden_bytes_; }
+
+  /// Null if eden is full.
+  Word* allocate(std::size_t words);
+
+  /// Ends a scavenge that has filled to-space up to `top`.
+  void flip(Word* top);
+
+  /// After a scavenge in which `survived` of `born` bytes were copied, resizes eden up to `bound`.
+  void adapt(std::size_t born, std::size_t survived, std::size_t bound);
+
+  /// Gives memory back if eden has been larger than `bound`. Young space must be empty.
+  void shrink(std::size_t bound);
+
+ private:
+  void resize_eden(std::size_t bytes);
+
+  std::size_t least_eden_bytes_;
+  std::size_t most_eden_bytes_;
+  std::size_t peak_eden_bytes_;
+  std::size_t copied_at_this_size_ = 0;
+  support::Mapping mapping_;
+  Range all_;
+  Range eden_;
+  Range survivors_;
+  Word* future_;
+};
+
+}  // namespace weft::heap
