@@ -132,7 +132,7 @@ void become_forward(Ref from, Ref to, bool copy_hash) {
 void change_class(Ref object, ClassIndex index) {
   HeapState& state = heap::serving();
   object = follow(object);
-  if (!object.is_object() || class_index(object) == boxed_float_class) {
+  if (!object.is_object() || class_index(object) == float_class) {
     throw Refused("an immediate or a float cannot change its class");
   }
   if (!state.classes.is_instantiable(index)) {

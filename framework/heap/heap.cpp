@@ -128,6 +128,7 @@ HeapStatistics heap_statistics() {
 void set_nil(Ref value) {
   serving();
   detail::hot.nil = follow(value);
+  heap::forget_jit_constants();
 }
 
 Ref next_to_mourn() { return serving().mourners.pop(); }
@@ -144,8 +145,7 @@ ClassIndex register_class(Ref cls) { return serving().classes.enter(heap::checke
 
 void bind_class(ClassIndex index, Ref cls) {
   const bool is_builtin = index == null_class || index == integer_class ||
-                          index == character_class || index == small_float_class ||
-                          index == boxed_float_class;
+                          index == character_class || index == float_class;
   if (!is_builtin && (index < first_language_class || index >= first_dynamic_class)) {
     throw Refused(fmt::format("a class cannot be bound to the index {}", index));
   }

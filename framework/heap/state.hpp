@@ -9,6 +9,7 @@
 #include "heap/budget.hpp"
 #include "heap/class_table.hpp"
 #include "heap/ephemerons.hpp"
+#include "heap/jit_link.hpp"
 #include "heap/old_space.hpp"
 #include "heap/options.hpp"
 #include "heap/roots.hpp"
@@ -79,7 +80,7 @@ struct HeapState {
   heap::Budget budget{options};
   heap::YoungSpace young{options.eden, options.most_eden};
   heap::OldSpace old{budget.reservation()};
-  support::Mapping stack_zone{options.stack};
+  support::Mapping stack_zone{options.stack + stack_slack_bytes};
   /// The scavenger's work list, with an entry for each object that young space can hold.
   support::Mapping unscanned{options.most_eden, "cannot reserve young space"};
   /// Every old object that refers to a young one, and maybe others.
@@ -89,6 +90,7 @@ struct HeapState {
   RootRegistry roots;
   heap::Service service{*this};
   heap::MournQueue mourners;  // After the service, since it registers with the serving heap.
+  heap::JitLink jit;
   HeapStatistics totals;
   std::uint32_t last_hash = 1;
 };

@@ -87,8 +87,7 @@ class Verifier {
 
   void check_header(Object object) {
     const ClassIndex index = object.class_index();
-    if (index != forwarder_class && index != boxed_float_class &&
-        !heap_.classes.is_instantiable(index)) {
+    if (index != forwarder_class && index != float_class && !heap_.classes.is_instantiable(index)) {
       fail(object, "has a class index that is not in use");
     }
     const Format kind = object.format();

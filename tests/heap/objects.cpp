@@ -32,10 +32,11 @@ TEST_CASE("ordinary floats are immediate, and every float keeps its bits", "[obj
   using Limits = std::numeric_limits<double>;
   for (const double number : {0.0, -0.0, 1.0, -0.1, 0x1p-63, 0x1.fp64, Limits::infinity(),
                               Limits::quiet_NaN(), Limits::denorm_min()}) {
-    CHECK(class_index(box_float(number)) == small_float_class);
+    CHECK(box_float(number).tag() == float_class);
   }
   for (const double number : {0x1.fp-64, 0x1p65, -1e100}) {
-    CHECK(class_index(box_float(number)) == boxed_float_class);
+    CHECK(box_float(number).is_object());
+    CHECK(class_index(box_float(number)) == float_class);
   }
   std::mt19937_64 random(1);
   const Frame frame(1);
@@ -136,11 +137,11 @@ TEST_CASE("a class keeps an earlier hash, and a bound class its index", "[object
   CHECK(register_class(hashed) == hash);
 
   const Ref floats = cell(2);
-  bind_class(small_float_class, floats);
-  bind_class(boxed_float_class, floats);
+  bind_class(float_class, floats);
+  bind_class(first_language_class + 100, floats);
   collect_all();
   CHECK(number_of(class_at(class_index(box_float(1e100)))) == 2);
-  CHECK(register_class(class_at(boxed_float_class)) == small_float_class);
+  CHECK(register_class(class_at(first_language_class + 100)) == float_class);
   CHECK(class_at(UINT32_MAX).is_null());
   CHECK_THROWS_AS(bind_class(forwarder_class, cell(0)), Refused);
   CHECK_THROWS_AS(bind_class(first_dynamic_class, cell(0)), Refused);

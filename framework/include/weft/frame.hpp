@@ -2,6 +2,9 @@
 //
 // The stack zone is one array of Refs with no headers. The collector updates all of it up to the
 // top, and a become leaves no forwarder in it.
+//
+// In a trace, slots whose index is a constant are registers. They are written to the zone only for
+// a call that may look at them, and when compiled code is left.
 #pragma once
 
 #include <cstddef>
@@ -20,36 +23,52 @@ class StackOverflow : public std::runtime_error {
 
 namespace detail {
 
+using FramePointer = In<space::frame, std::byte>*;
+
+/// A smaller frame's overflow may be noticed late, and the zone has room to spare for that.
+inline constexpr std::size_t large_frame = 256;
+inline constexpr std::size_t stack_slack_bytes = std::size_t{4} << 20;
+
 /// The caller fills the slots before the next safepoint.
-inline Ref* push_frame(std::size_t count) {
-  Ref* const base = hot.stack_top;
-  if (count > static_cast<std::size_t>(hot.stack_limit - base)) [[unlikely]] {
+inline FramePointer push_frame(std::size_t count) {
+  const auto base = load_any<space::frame, FramePointer>(&hot.stack_top, 0);
+  const auto start = reinterpret_cast<std::uintptr_t>(base);
+  const auto limit = reinterpret_cast<std::uintptr_t>(hot.stack_limit);
+  if (count < large_frame
+          ? weft_hint_late(Lateness::StackOverflow, limit < start + (count * sizeof(Ref)))
+          : limit < start || (limit - start) / sizeof(Ref) < count) [[unlikely]] {
     throw_stack_overflow();
   }
-  hot.stack_top = base + count;
+  store_any<space::frame, FramePointer>(&hot.stack_top, 0, base + (count * sizeof(Ref)));
   return base;
 }
 
-inline void pop_frame(Ref* base) noexcept { hot.stack_top = base; }
+inline void pop_frame(FramePointer base) noexcept {
+  store_any<space::frame, FramePointer>(&hot.stack_top, 0, base);
+}
 
 }  // namespace detail
 
 /// The slots of a Frame. Pass it by value; it is good for as long as the Frame lives.
 class FrameView {
  public:
-  [[nodiscard]] Ref get(std::size_t index) const noexcept { return slots_[index]; }
-  void set(std::size_t index, Ref value) const noexcept { slots_[index] = value; }
+  [[nodiscard]] Ref get(std::size_t index) const noexcept {
+    return Ref::read<Ref, detail::space::frame>(slots_, index * sizeof(Ref));
+  }
+  void set(std::size_t index, Ref value) const noexcept {
+    Ref::write<Ref, detail::space::frame>(slots_, index * sizeof(Ref), value);
+  }
 
   /// The slots from `first` on, such as the arguments of a call.
   [[nodiscard]] FrameView from(std::size_t first) const noexcept {
-    return FrameView(slots_ + first);
+    return FrameView(slots_ + (first * sizeof(Ref)));
   }
 
  private:
   friend class Frame;
-  explicit FrameView(Ref* slots) noexcept : slots_(slots) {}
+  explicit FrameView(detail::FramePointer slots) noexcept : slots_(slots) {}
 
-  Ref* slots_;
+  detail::FramePointer slots_;
 };
 
 /// A run of slots on the stack zone. Frames end in the reverse order of their making, as locals do.
@@ -57,10 +76,9 @@ class Frame {
  public:
   /// `count` slots, all nil. Throws StackOverflow.
   explicit Frame(std::size_t count) : view_(detail::push_frame(count)) {
-    const Ref filler = detail::hot.nil;
-    for (std::size_t i = 0; i < count; ++i) {
-      view_.set(i, filler);
-    }
+    detail::for_each_index(count, [view = view_, filler = detail::nil()](std::size_t index) {
+      view.set(index, filler);
+    });
   }
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;

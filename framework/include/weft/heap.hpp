@@ -21,6 +21,7 @@
 #include <string_view>
 #include <vector>
 
+#include "weft/collector.hpp"
 #include "weft/frame.hpp"
 #include "weft/object.hpp"
 #include "weft/ref.hpp"
@@ -94,7 +95,8 @@ void set_nil(Ref value);
 /// after an interrupt. Throws OutOfMemory if the heap is over `max` after a full collection, and
 /// then allows an eighth more, so that a handler can run.
 inline bool safepoint() {
-  if (detail::hot.requests.load(std::memory_order_relaxed) != 0) [[unlikely]] {
+  const bool is_requested = detail::hot.requests.load(std::memory_order_relaxed) != 0;
+  if (detail::weft_hint_late(detail::Lateness::Safepoint, is_requested)) [[unlikely]] {
     return detail::serve_requests();
   }
   return false;
@@ -112,15 +114,15 @@ WEFT_MAY_COLLECT void scavenge();
 WEFT_MAY_COLLECT void collect_all();
 
 /// Checks every object, root and free list now. Throws HeapCorruption.
-WEFT_WALKS_HEAP void verify_heap();
+WEFT_MAY_COLLECT void verify_heap();
 
 /// Takes the next fired ephemeron off the mourn queue; null if there is none. Only a collection
 /// fills the queue.
 [[nodiscard]] Ref next_to_mourn();
 
 /// Every object, or every one with a class index. Call collect_all() first to leave out the dead.
-[[nodiscard]] WEFT_WALKS_HEAP std::vector<Ref> all_objects();
-[[nodiscard]] WEFT_WALKS_HEAP std::vector<Ref> all_instances(ClassIndex index);
+[[nodiscard]] WEFT_MAY_COLLECT std::vector<Ref> all_objects();
+[[nodiscard]] WEFT_MAY_COLLECT std::vector<Ref> all_instances(ClassIndex index);
 
 // ---- Classes -----------------------------------------------------------------------------------
 // Any object can be a class. Its instances keep it alive, and when it dies its index is used again.
@@ -172,30 +174,6 @@ void unpin(Ref value);
 
 // ---- Roots -------------------------------------------------------------------------------------
 
-class RootVisitor {
- public:
-  virtual void visit(Ref& root) = 0;
-
- protected:
-  ~RootVisitor() = default;
-};
-
-/// Holds references outside of the heap. Its functions must not throw, allocate objects, collect,
-/// or make or end a registration.
-class RootProvider {
- public:
-  /// Shows each strong reference, once. One collection may call this, and the next, several times.
-  virtual void visit_strong(RootVisitor& /*visitor*/) {}
-  /// Then each weak one, once. The visitor sets it to the new address, or to null if it has died.
-  virtual void visit_weak(RootVisitor& /*visitor*/) {}
-  /// A become is about to forward this watched object, or to change its hash or class.
-  virtual void before_watched_changes(Ref /*object*/) {}
-  virtual void after_become() {}
-
- protected:
-  ~RootProvider() = default;
-};
-
 /// What a provider promises, so that its many old references cost a scavenge or a become nothing.
 struct RootPolicy {
   enum class OnScavenge : std::uint8_t {
@@ -234,7 +212,7 @@ class RootRegistration {
  private:
   friend class detail::RootRegistry;
 
-  void note_young() noexcept;
+  WEFT_HEAP_INTERNAL void note_young() noexcept;
 
   detail::RootRegistry* registry_;
   RootProvider* provider_;
@@ -268,6 +246,47 @@ class Root final : RootProvider {
 
   Ref value_;
   RootRegistration registration_{
+      *this, {RootPolicy::OnScavenge::VisitIfYoung, RootPolicy::OnBecome::Nothing}};
+};
+
+/// A Root that seldom changes, such as a literal or a global that holds a class. Like a
+/// QuasiImmutable, it folds with no guard where its own address is a constant of the trace.
+class QuasiImmutableRoot final : RootProvider {
+ public:
+  QuasiImmutableRoot() : QuasiImmutableRoot(Ref()) {}
+  explicit QuasiImmutableRoot(Ref value) { set(value); }
+  QuasiImmutableRoot(const QuasiImmutableRoot& other) : QuasiImmutableRoot(other.value_) {}
+  QuasiImmutableRoot& operator=(const QuasiImmutableRoot& other) {
+    set(other.value_);
+    return *this;
+  }
+  ~QuasiImmutableRoot() { detail::weft_hint_thaw(&value_); }
+
+  /// Never a forwarder.
+  [[nodiscard]] Ref get() const noexcept {
+    detail::weft_hint_freeze(&value_, &value_, sizeof(Ref), &rewrites_);
+    Ref value = detail::read_as_reference(value_);
+    if (is_forwarder(value)) [[unlikely]] {
+      value = detail::follow_forwarder(value);
+      write(value);
+    }
+    return value;
+  }
+
+  void set(Ref value) noexcept { write(value); }
+
+ private:
+  void write(Ref value) const noexcept {
+    detail::weft_hint_thaw(&value_);
+    value_ = value;
+    registration_.note(value);
+  }
+
+  void visit_strong(RootVisitor& visitor) override { visitor.visit(value_); }
+
+  mutable Ref value_;
+  mutable std::uint8_t rewrites_ = 0;
+  mutable RootRegistration registration_{
       *this, {RootPolicy::OnScavenge::VisitIfYoung, RootPolicy::OnBecome::Nothing}};
 };
 

@@ -33,6 +33,8 @@
 
 namespace weft {
 
+class Ref;
+
 // ---- Drivers -----------------------------------------------------------------------------------
 
 template <class Greens>
@@ -144,6 +146,8 @@ template <class Function, class... Arguments>
 /// A field that is set once. All the bytes of the T fold, but not what it points to.
 template <class T>
 class Immutable {
+  static_assert(!std::is_same_v<T, Ref>, "objects move: use weft::QuasiImmutableRoot");
+
  public:
   Immutable() = default;
   Immutable(T value) : value_(std::move(value)) {}  // NOLINT(google-explicit-constructor)

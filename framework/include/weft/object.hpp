@@ -31,10 +31,10 @@ using ClassIndex = std::uint32_t;
 inline constexpr ClassIndex null_class = 0;
 inline constexpr ClassIndex integer_class = 1;
 inline constexpr ClassIndex character_class = 2;
-inline constexpr ClassIndex small_float_class = 4;
+/// The tag of a small float, and the class index of a boxed one.
+inline constexpr ClassIndex float_class = 4;
 /// No class has this index, so a forwarder misses every cache.
 inline constexpr ClassIndex forwarder_class = 8;
-inline constexpr ClassIndex boxed_float_class = 9;
 /// From here to `first_dynamic_class`, a language gives indices their meaning. They need no class.
 inline constexpr ClassIndex first_language_class = 16;
 /// From here on, register_class() hands them out.
@@ -58,27 +58,32 @@ enum class Format : std::uint8_t {
 };
 
 /// An immediate, and null, have their tag as index.
-inline ClassIndex class_index(Ref value) noexcept {
+WEFT_BOX_TEST inline ClassIndex class_index(Ref value) noexcept {
   using namespace detail::header;
-  return value.is_object() ? value.load<std::uint32_t>(shape_offset) & class_mask : value.tag();
+  return value.is_object() ? value.load<std::uint32_t, Area::Shape>(shape_offset) & class_mask
+                           : value.tag();
 }
 
 inline Format format(Ref object) noexcept {
   using namespace detail::header;
-  return Format((object.load<std::uint32_t>(shape_offset) >> format_shift) & format_mask);
+  return Format((object.load<std::uint32_t, Area::Shape>(shape_offset) >> format_shift) &
+                format_mask);
 }
 
 /// The number of slots, or of words.
 inline std::size_t slot_count(Ref object) noexcept {
   using namespace detail::header;
-  const std::size_t count = object.load<std::uint8_t>(count_offset);
-  return count != overflow ? count : object.load<std::uint64_t>(overflow_offset) & overflow_mask;
+  const std::size_t count = object.load<std::uint8_t, Area::Shape>(count_offset);
+  return count != overflow
+             ? count
+             : object.load<std::uint64_t, Area::Shape>(overflow_offset) & overflow_mask;
 }
 
 /// The length of an object of bytes or words.
 inline std::size_t byte_size(Ref object) noexcept {
   using namespace detail::header;
-  return (slot_count(object) * 8) - (object.load<std::uint32_t>(shape_offset) >> extra_shift);
+  return (slot_count(object) * 8) -
+         (object.load<std::uint32_t, Area::Shape>(shape_offset) >> extra_shift);
 }
 
 // ---- Identity ----------------------------------------------------------------------------------
@@ -116,10 +121,10 @@ inline void set_watched(Ref object, bool watched = true) noexcept {
 // ---- Contents ----------------------------------------------------------------------------------
 
 /// What new slots and dead weak slots hold. Null, until set_nil().
-inline Ref nil() noexcept { return detail::hot.nil; }
+using detail::nil;
 
 /// Goes with each store of `value` into `holder`, so that a scavenge need not search old space.
-inline void write_barrier(Ref holder, Ref value) noexcept {
+WEFT_WRITE_BARRIER inline void write_barrier(Ref holder, Ref value) noexcept {
   using namespace detail::header;
   if (!detail::is_young(holder) && detail::is_young(value) &&
       (holder.load<std::uint8_t>(flags_offset) & remembered_flag) == 0) [[unlikely]] {
@@ -128,16 +133,32 @@ inline void write_barrier(Ref holder, Ref value) noexcept {
 }
 
 inline Ref slot(Ref object, std::size_t index) noexcept {
-  return object.load<Ref>(detail::header::body_offset + (index * 8));
+  return object.load<Ref, Area::Slot>(detail::header::body_offset + (index * 8));
 }
 
 /// A store with no barrier, for an object that was made since the last call that may collect.
 inline void initialize_slot(Ref object, std::size_t index, Ref value) noexcept {
-  object.store(detail::header::body_offset + (index * 8), value);
+  object.store<Ref, Area::Slot>(detail::header::body_offset + (index * 8), value);
 }
 
 inline void set_slot(Ref object, std::size_t index, Ref value) noexcept {
   initialize_slot(object, index, value);
+  write_barrier(object, value);
+}
+
+// The same three for the indexed part of an object. A trace knows that writing an element changes
+// no slot, so reach each word of an object in only one of the two ways. Both count from its start.
+
+inline Ref element(Ref object, std::size_t index) noexcept {
+  return object.load<Ref, Area::Element>(detail::header::body_offset + (index * 8));
+}
+
+inline void initialize_element(Ref object, std::size_t index, Ref value) noexcept {
+  object.store<Ref, Area::Element>(detail::header::body_offset + (index * 8), value);
+}
+
+inline void set_element(Ref object, std::size_t index, Ref value) noexcept {
+  initialize_element(object, index, value);
   write_barrier(object, value);
 }
 
@@ -173,10 +194,8 @@ inline Ref allocate_slots(std::uint32_t object_shape, std::size_t count) {
     return allocate_large(object_shape, count);
   }
   const Ref object = allocate_small(header::make(object_shape, count), header::small_words(count));
-  const Ref filler = nil();
-  for (std::size_t i = 0; i < count; ++i) {
-    initialize_slot(object, i, filler);
-  }
+  for_each_index(count,
+                 [object, filler = nil()](std::size_t i) { initialize_slot(object, i, filler); });
   return object;
 }
 
@@ -185,9 +204,7 @@ inline Ref allocate_zeros(std::uint32_t object_shape, std::size_t count) {
     return allocate_large(object_shape, count);
   }
   const Ref object = allocate_small(header::make(object_shape, count), header::small_words(count));
-  for (std::size_t i = 0; i < count; ++i) {
-    set_word(object, i, 0);
-  }
+  for_each_index(count, [object](std::size_t i) { set_word(object, i, 0); });
   return object;
 }
 
@@ -223,7 +240,7 @@ inline Ref allocate_bytes(ClassIndex index, std::size_t count) {
 
 /// A Weak object of `count` slots, whose first `strong` are strong. Throws std::invalid_argument if
 /// those are more than 31, or than `count`.
-Ref allocate_weak(ClassIndex index, std::size_t count, std::size_t strong);
+WEFT_HEAP_INTERNAL Ref allocate_weak(ClassIndex index, std::size_t count, std::size_t strong);
 
 /// A shallow copy, with an identity of its own.
 Ref clone(Ref object);
@@ -238,27 +255,29 @@ constexpr bool fits_integer(std::int64_t number) noexcept {
 }
 
 /// `number` must fit.
-inline Ref box_integer(std::int64_t number) noexcept {
+WEFT_BOX("integer") inline Ref box_integer(std::int64_t number) noexcept {
   return Ref::from_bits((static_cast<std::uint64_t>(number) << Ref::tag_bits) | integer_class);
 }
 
-inline std::int64_t unbox_integer(Ref integer) noexcept {
+WEFT_UNBOX("integer") inline std::int64_t unbox_integer(Ref integer) noexcept {
   return static_cast<std::int64_t>(integer.bits()) >> Ref::tag_bits;
 }
 
-inline bool is_integer(Ref value) noexcept { return value.tag() == integer_class; }
+WEFT_BOX_TEST inline bool is_integer(Ref value) noexcept { return value.tag() == integer_class; }
 
 // ---- Characters --------------------------------------------------------------------------------
 
-inline Ref box_character(char32_t code) noexcept {
+WEFT_BOX("character") inline Ref box_character(char32_t code) noexcept {
   return Ref::from_bits((std::uint64_t{code} << Ref::tag_bits) | character_class);
 }
 
-inline char32_t unbox_character(Ref character) noexcept {
+WEFT_UNBOX("character") inline char32_t unbox_character(Ref character) noexcept {
   return static_cast<char32_t>(character.bits() >> Ref::tag_bits);
 }
 
-inline bool is_character(Ref value) noexcept { return value.tag() == character_class; }
+WEFT_BOX_TEST inline bool is_character(Ref value) noexcept {
+  return value.tag() == character_class;
+}
 
 // ---- Floats ------------------------------------------------------------------------------------
 // The top five bits of a common exponent are 01111 or 10000 (magnitudes from 2^-63 to 2^65), 00000
@@ -267,32 +286,30 @@ inline bool is_character(Ref value) noexcept { return value.tag() == character_c
 // the word is the immediate. Other floats are boxed.
 
 namespace detail {
-inline constexpr std::uint64_t float_bias = std::uint64_t{1 + (2 * small_float_class)} << 58;
+inline constexpr std::uint64_t float_bias = std::uint64_t{1 + (2 * float_class)} << 58;
 inline constexpr int float_rotation = 5;
 }  // namespace detail
 
 /// Keeps every bit of any double. It may allocate.
-inline Ref box_float(double number) noexcept {
+WEFT_BOX("float") inline Ref box_float(double number) noexcept {
   using namespace detail;
   const auto bits = std::bit_cast<std::uint64_t>(number);
   const std::uint64_t encoded = std::rotl(bits + float_bias, float_rotation);
-  if ((encoded & Ref::tag_mask) == small_float_class) [[likely]] {
+  if ((encoded & Ref::tag_mask) == float_class) [[likely]] {
     return Ref::from_bits(encoded);
   }
-  const Ref box = allocate_small(header::make(shape(boxed_float_class, Format::Words), 1), 2);
+  const Ref box = allocate_small(header::make(shape(float_class, Format::Words), 1), 2);
   set_word(box, 0, bits);
   return box;
 }
 
-inline double unbox_float(Ref number) noexcept {
+WEFT_UNBOX("float") inline double unbox_float(Ref number) noexcept {
   using namespace detail;
-  return std::bit_cast<double>(number.tag() == small_float_class
+  return std::bit_cast<double>(number.tag() == float_class
                                    ? std::rotr(number.bits(), float_rotation) - float_bias
                                    : word_at(number, 0));
 }
 
-inline bool is_float(Ref value) noexcept {
-  return value.tag() == small_float_class || class_index(value) == boxed_float_class;
-}
+inline bool is_float(Ref value) noexcept { return class_index(value) == float_class; }
 
 }  // namespace weft

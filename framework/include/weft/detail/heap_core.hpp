@@ -6,7 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "weft/ref.hpp"
+#include "weft/collector.hpp"
 
 namespace weft::detail {
 
@@ -16,7 +16,7 @@ namespace weft::detail {
 //  | slot count | watched | remembered |  hash  | extra | format | class index |
 //
 // The low half, the shape, and the slot count change only by a become or a change of class, so
-// compiled code may keep them across a collection. That leaves room for just two flags; marks and
+// compiled code need not read them twice. That leaves room for just two flags; marks and
 // pins are in side tables.
 namespace header {
 
@@ -58,8 +58,6 @@ constexpr std::size_t small_words(std::size_t count) noexcept { return count == 
 namespace request {
 inline constexpr std::uint32_t collect = 1;
 inline constexpr std::uint32_t interrupt = 2;
-/// Asks only that compiled code leave at its next safepoint. The heap clears it.
-inline constexpr std::uint32_t leave = 4;
 }  // namespace request
 
 struct HeapState;
@@ -81,26 +79,33 @@ struct HotState {
 // In this model an access is never a call, which makes it safe in a signal handler.
 [[gnu::tls_model("initial-exec")]] inline constinit thread_local HotState hot;
 
+/// Choosing another nil makes the JIT forget its constants, so this one needs no thaw.
+inline Ref nil() noexcept {
+  weft_hint_freeze(&hot.nil, &hot.nil, sizeof(Ref), nullptr);
+  return read_as_reference(hot.nil);
+}
+
 inline bool is_young(Ref value) noexcept {
   return value.bits() - hot.young_start < hot.young_bytes && value.tag() == 0;
 }
 
 // ---- Slow paths --------------------------------------------------------------------------------
 
-[[gnu::cold]] Ref allocate_when_eden_is_full(std::uint64_t header_word, std::size_t words) noexcept;
+[[gnu::cold]] WEFT_HEAP_INTERNAL Ref allocate_when_eden_is_full(std::uint64_t header_word,
+                                                                std::size_t words) noexcept;
 /// Makes an object of any size, filled with nil or with zeros. Throws OutOfMemory.
-Ref allocate_large(std::uint32_t shape, std::size_t count);
-void remember(Ref holder) noexcept;
-std::uint32_t assign_hash(Ref object) noexcept;
-Ref follow_forwarder(Ref forwarder) noexcept;
-[[noreturn]] void throw_stack_overflow();
+WEFT_HEAP_INTERNAL Ref allocate_large(std::uint32_t shape, std::size_t count);
+WEFT_HEAP_INTERNAL void remember(Ref holder) noexcept;
+WEFT_HEAP_INTERNAL std::uint32_t assign_hash(Ref object) noexcept;
+WEFT_HEAP_INTERNAL Ref follow_forwarder(Ref forwarder) noexcept;
+[[noreturn]] WEFT_HEAP_INTERNAL void throw_stack_overflow();
 [[gnu::cold]] WEFT_MAY_COLLECT bool serve_requests();
 
 // ---- Allocation --------------------------------------------------------------------------------
 
 /// Makes an object of `words` in all, with fewer than 255 slots. The caller fills them before the
 /// next safepoint, and needs no barrier for that.
-inline Ref allocate_small(std::uint64_t header_word, std::size_t words) noexcept {
+WEFT_ALLOCATOR inline Ref allocate_small(std::uint64_t header_word, std::size_t words) noexcept {
   const std::uintptr_t start = hot.eden_top;
   const std::uintptr_t end = start + (words * sizeof(Ref));
   if (end > hot.eden_limit) [[unlikely]] {

@@ -8,6 +8,8 @@
 #include <string>
 #include <type_traits>
 
+#include "weft/detail/spaces.hpp"
+
 #ifdef WEFT_TRANSLATING
 #define WEFT_DETAIL_ANNOTATE(name) [[clang::annotate(name)]]
 #define WEFT_DETAIL_MARKER(result, signature, plain_body) extern "C" result signature noexcept;
@@ -29,6 +31,8 @@ struct DriverInfo {
   bool (*never_inline)(const DriverInfo&, const Word* greens);
 };
 
+enum class Lateness : std::uint8_t { Safepoint, StackOverflow };
+
 // NOLINTBEGIN(readability-named-parameter)
 WEFT_DETAIL_MARKER(void, weft_hint_can_enter_jit(const DriverInfo*), )
 WEFT_DETAIL_MARKER(Word, weft_hint_promote(Word value), return value)
@@ -40,6 +44,9 @@ WEFT_DETAIL_MARKER(void, weft_hint_assume(bool), )
 // time counts in `rewrites`, if it is not null, how often that has cost it code.
 WEFT_DETAIL_MARKER(void, weft_hint_freeze(const void*, const void*, std::size_t, std::uint8_t*), )
 WEFT_DETAIL_MARKER(void, weft_hint_thaw(const void*), )
+// (kind, condition): the condition, which may be noticed late. A trace tests only the first of each
+// kind, and gives that guard no bridge.
+WEFT_DETAIL_MARKER(bool, weft_hint_late(Lateness, bool condition), return condition)
 // NOLINTEND(readability-named-parameter)
 
 #ifdef WEFT_TRANSLATING
@@ -90,6 +97,32 @@ template <class Function, class... Arguments>
 WEFT_DETAIL_ANNOTATE("weft.dont_look_inside")
 decltype(auto) call_untraced(Function function, Arguments&&... arguments) {
   return function(static_cast<Arguments&&>(arguments)...);
+}
+
+template <class Action>
+void repeat(std::size_t count, Action action) noexcept {
+  for (std::size_t index = 0; index < count; ++index) {
+    action(index);
+  }
+}
+
+template <class Action>
+WEFT_DETAIL_ANNOTATE("weft.unroll_safe")
+void repeat_unrolled(std::size_t count, Action action) noexcept {
+  for (std::size_t index = 0; index < count; ++index) {
+    action(index);
+  }
+}
+
+/// Calls `action` with 0, 1, 2... A trace unrolls that if `count` is a small constant.
+template <class Action>
+void for_each_index(std::size_t count, Action action) noexcept {
+  constexpr std::size_t most_unrolled = 64;
+  if (weft_hint_is_constant(count) && count <= most_unrolled) {
+    repeat_unrolled(count, action);
+  } else {
+    repeat(count, action);
+  }
 }
 
 template <class Function, class... Arguments>
