@@ -39,9 +39,10 @@ target_link_libraries(weft-plain PUBLIC weft-headers PRIVATE weft-support)
 weft_add_part(weft-ir ir/evaluator.cpp ir/parser.cpp ir/printer.cpp ir/trace.cpp ir/verifier.cpp)
 
 weft_add_part(weft-optimizer
-  optimizer/bounds.cpp optimizer/dead.cpp optimizer/fold.cpp optimizer/guards.cpp
-  optimizer/memory.cpp optimizer/optimizer.cpp optimizer/peel.cpp optimizer/reuse.cpp
-  optimizer/sweep.cpp optimizer/virtuals.cpp optimizer/widen.cpp)
+  optimizer/bounds.cpp optimizer/boxes.cpp optimizer/dead.cpp optimizer/fold.cpp
+  optimizer/frames.cpp optimizer/guards.cpp
+  optimizer/memory.cpp optimizer/optimizer.cpp optimizer/outline.cpp optimizer/peel.cpp
+  optimizer/reuse.cpp optimizer/sweep.cpp optimizer/virtuals.cpp optimizer/widen.cpp)
 target_link_libraries(weft-optimizer PUBLIC weft-ir)
 
 add_library(weft-backend MODULE backend/arithmetic.cpp backend/lowering.cpp backend/orc.cpp)
@@ -50,8 +51,8 @@ target_link_libraries(weft-backend PRIVATE weft-internal weft-llvm)
 
 weft_add_part(weft-runtime
   backend/load.cpp jitcode/program.cpp
-  tracer/anchors.cpp tracer/calls.cpp tracer/frozen.cpp tracer/machine.cpp tracer/portals.cpp
-  tracer/recorder.cpp tracer/tracer.cpp
+  tracer/anchors.cpp tracer/calls.cpp tracer/frozen.cpp tracer/machine.cpp tracer/objects.cpp
+  tracer/portals.cpp tracer/primitives.cpp tracer/recorder.cpp tracer/tracer.cpp
   runtime/code_cache.cpp runtime/compiler_thread.cpp runtime/engine.cpp runtime/fragment.cpp
   runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp runtime/recording.cpp
   runtime/region.cpp)
@@ -65,7 +66,7 @@ add_executable(weft-translate
   translator/effects.cpp translator/emitter.cpp translator/helpers.cpp translator/hints.cpp
   translator/image.cpp translator/jitcodes.cpp translator/legalize.cpp translator/liveness.cpp
   translator/locals.cpp translator/main.cpp translator/native.cpp translator/portal.cpp
-  translator/source.cpp translator/toolchain.cpp translator/words.cpp)
+  translator/references.cpp translator/source.cpp translator/toolchain.cpp translator/words.cpp)
 target_link_libraries(weft-translate PRIVATE weft-internal weft-llvm)
 
 add_library(Weft::runtime ALIAS weft-runtime)

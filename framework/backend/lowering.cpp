@@ -1,12 +1,14 @@
 #include "backend/lowering.hpp"
 
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
 #include <cstddef>
 #include <map>
 
 #include "backend/arithmetic.hpp"
+#include "ir/primitive.hpp"
 
 namespace weft::backend {
 namespace {
@@ -77,6 +79,9 @@ class Lowering {
   llvm::Value* get(Value value) {
     if (value.is_variable()) {
       return variables_[value.id()];
+    }
+    if (value.is_handle()) {
+      return load(word_, address(value.bits()));
     }
     return builder_.CreateBitCast(builder_.getIntN(bit_width(value.type()), value.bits()),
                                   type_of(value.type()));
@@ -297,6 +302,7 @@ class Lowering {
   template <class Finish>
   BasicBlock* exit_block(const Operation& guard, const Finish& finish) {
     const llvm::IRBuilder<>::InsertPointGuard back(builder_);
+    const llvm::SaveAndRestore calls_primitives(inlining_depth_, 0);
     const std::vector<Value> on_main_path = in_slots_;
     BasicBlock* block = new_block();
     builder_.SetInsertPoint(block);
@@ -445,7 +451,46 @@ class Lowering {
     return returned;
   }
 
+  /// Writes a block of a primitive's body, and those that it branches to.
+  void inline_block(const ir::Trace& body, ir::BlockId id, BasicBlock* end, llvm::PHINode* result) {
+    for (const Operation& operation : body.blocks[id].operations) {
+      if (operation.opcode == Opcode::Branch) {
+        BasicBlock* side = new_block();
+        branch_unless_equal(operation, side);
+        const llvm::IRBuilder<>::InsertPointGuard back(builder_);
+        builder_.SetInsertPoint(side);
+        inline_block(body, operation.target, end, result);
+      } else if (operation.opcode == Opcode::Finish) {
+        llvm::Value* answer = operation.arguments.empty() ? builder_.getFalse() : get(operation.left());
+        result->addIncoming(answer, builder_.CreateBr(end)->getParent());
+      } else {
+        lower(operation);
+      }
+    }
+  }
+
+  llvm::Value* inline_primitive(const Operation& call) {
+    const ir::Trace& body = call.primitive->body;
+    std::vector<llvm::Value*> inner(body.variable_count);
+    for (const auto& [parameter, argument] : zip(body.blocks[0].parameters, llvm::drop_begin(call.arguments))) {
+      inner[parameter.id()] = get(argument);
+    }
+    std::vector<llvm::Value*> outer = std::exchange(variables_, std::move(inner));
+    auto outer_calls = std::exchange(calls_, {});
+    const llvm::SaveAndRestore depth(inlining_depth_, inlining_depth_ - 1);
+    BasicBlock* end = new_block();
+    llvm::PHINode* result = llvm::IRBuilder<>(end).CreatePHI(type_of(call.type()), 2);
+    inline_block(body, 0, end, result);
+    builder_.SetInsertPoint(end);
+    variables_ = std::move(outer);
+    calls_ = std::move(outer_calls);
+    return result;
+  }
+
   llvm::Value* lower_call(const Operation& operation) {
+    if (inlining_depth_ > 0 && operation.primitive != nullptr && !operation.primitive->body.blocks.empty()) {
+      return inline_primitive(operation);
+    }
     Returned& returned = calls_[operation.result.id()];
     if (operation.opcode == Opcode::CallPortal) {
       returned = call_portal(operation);
@@ -488,9 +533,7 @@ class Lowering {
     switch (operation.opcode) {
       case Opcode::Load:
         return builder_.CreateTruncOrBitCast(
-            builder_.CreateAlignedLoad(in_memory(operation.type()), address_of(operation),
-                                       llvm::Align(1)),
-            type_of(operation.type()));
+            builder_.CreateAlignedLoad(in_memory(operation.type()), address_of(operation), llvm::Align(1), operation.alias == ir::shared_memory), type_of(operation.type()));
       case Opcode::Local: return builder_.CreatePtrToInt(plus(locals_, operation.offset), word_);
       case Opcode::Call:
       case Opcode::CallPortal: return lower_call(operation);
@@ -530,7 +573,10 @@ class Lowering {
                                                                    ? builder_.getInt64(0)
                                                                    : as_word(operation.left()));
         break;
-      default: variables_[operation.result.id()] = lower_value(operation);
+      default: {
+        llvm::Value* value = lower_value(operation);
+        variables_[operation.result.id()] = value;
+      }
     }
   }
 
@@ -549,6 +595,7 @@ class Lowering {
   std::vector<BasicBlock*> blocks_;
   std::map<std::uint32_t, Returned> calls_;
   std::vector<Value> in_slots_;  // What each slot is known to hold.
+  int inlining_depth_ = tier_ == Tier::Optimized ? 2 : 0;  // Of primitives within primitives.
   BasicBlock* tail_call_ = nullptr;
   llvm::Value* thunk_values_ = nullptr;
   std::size_t thunk_capacity_ = 0;

@@ -1,16 +1,38 @@
 // Which writes can change which memory.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 namespace weft::ir {
 
-/// Names a class of loads and stores, or the set of all that one function may write.
+/// Names a class of loads and stores, or the set of all that one function may write. The low bits
+/// speak of C++ memory. Each high bit is an area of the heap or the stack zone.
 using AliasId = std::uint32_t;
 
 inline constexpr AliasId any_memory = 0;
 inline constexpr AliasId no_memory = 1;
+
+inline constexpr unsigned first_area_bit = 24;
+inline constexpr AliasId area_bits = ~AliasId{0} << first_area_bit;
+
+inline constexpr auto area_names = std::to_array<std::string_view>(
+    {"frame_slot", "frame_top", "slot", "element", "raw", "shape", "shared"});
+
+constexpr AliasId area(unsigned number) { return no_memory | (AliasId{1} << (first_area_bit + number)); }
+
+inline constexpr AliasId frame_slot = area(0);
+inline constexpr AliasId frame_top = area(1);  ///< The pointer to the stack zone's free end.
+inline constexpr AliasId object_slot = area(2);
+inline constexpr AliasId object_element = area(3);
+inline constexpr AliasId object_raw = area(4);
+inline constexpr AliasId object_shape = area(5);
+inline constexpr AliasId shared_memory = area(6);  ///< Another thread may write it at any time.
+
+constexpr bool is_area(AliasId alias) { return (alias & area_bits) != 0; }
+constexpr bool is_in_stack_zone(AliasId alias) { return alias == frame_slot || alias == frame_top; }
 
 /// A bit matrix, with a row for each writer and a column for each class. It is not a partition:
 /// one field has different classes when reached through its struct and through a reference.
@@ -19,6 +41,10 @@ struct AliasTable {
   std::uint64_t row_bytes = 0;
 
   [[nodiscard]] bool may_change(AliasId writer, AliasId read) const {
+    if (is_area(read)) {
+      return writer == any_memory || (writer & read & area_bits) != 0;
+    }
+    writer &= ~area_bits;
     if (writer == no_memory) {
       return false;
     }

@@ -109,7 +109,7 @@ class Evaluator {
       case Opcode::Thaw: context_.thaw(&context_, word(operation.left())); break;
       case Opcode::Assume: break;
       case Opcode::Guard:
-        if (word(operation.left()) != operation.right().bits()) {
+        if (word(operation.left()) != word(operation.right())) {
           return take_exit(operation);
         }
         break;
@@ -119,7 +119,7 @@ class Evaluator {
         }
         break;
       case Opcode::Branch:
-        if (word(operation.left()) != operation.right().bits()) {
+        if (word(operation.left()) != word(operation.right())) {
           enter(operation.target);
         }
         break;
@@ -163,6 +163,15 @@ void execute(const Operation& operation, Word* variables, std::byte* locals) {
     case Opcode::Store: store(operation.right().type(), address, argument(1)); break;
     case Opcode::Load: variables[operation.result.id()] = load(operation.type(), address); break;
     case Opcode::Local: variables[operation.result.id()] = word_of(locals) + address; break;
+    case Opcode::Call: {
+      boost::container::small_vector<Word, 2 * most_results> values(operation.arguments.size() + most_results);
+      for (std::size_t index = 1; index < operation.arguments.size(); ++index) {
+        values[index - 1] = argument(index);
+      }
+      reinterpret_cast<Thunk>(operation.address)(argument(0), values.data());
+      variables[operation.result.id()] = values[0] & all_ones(operation.type());
+      break;
+    }
     default:
       variables[operation.result.id()] =
           compute(operation.opcode, operation.type(), operation.left().type(), argument(0),

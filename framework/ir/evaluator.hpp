@@ -11,10 +11,13 @@ namespace weft::ir {
 Outcome evaluate(const Trace& trace, BlockId entry, Context& context, std::byte* locals,
                  const bool& invalidated);
 
-/// Does a pure operation, `load`, `store` or `local`. `variables` is indexed by their numbers.
+/// Does a pure operation, `load`, `store`, `local`, or a call that cannot throw. `variables` is indexed by their numbers.
 void execute(const Operation& operation, Word* variables, std::byte* locals);
 
 inline Word word_in(const Word* variables, Value value) {
+  if (value.is_handle()) {
+    return *pointer_at<const Word>(value.bits());
+  }
   return value.is_constant() ? value.bits() : variables[value.id()];
 }
 

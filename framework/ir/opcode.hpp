@@ -155,10 +155,17 @@ enum class Flag : std::uint8_t {
   Direct,       ///< Compiled code may call without the thunk.
   Conditional,  ///< The call does nothing unless its first argument is true.
   Peel,         ///< This back edge leads from a peeled first round into the loop proper.
+  Collects,    ///< The call may move objects. No reference but a constant outlives it.
+  UsesFrames,  ///< The call may look at the stack zone.
+  Fresh,       ///< This deferred store is to a frame whose address has not escaped.
+  Late,  ///< One such guard on a path is enough, for each `size`. It has no bridge.
 };
 
 inline constexpr auto flag_names = std::to_array<std::string_view>(
-    {"throws", "invalidates", "reenters", "elidable", "direct", "conditional", "peel"});
+    {"throws", "invalidates", "reenters", "elidable", "direct", "conditional", "peel", "collects", "uses_frames", "fresh", "late"});
+
+/// What a function is to the heap. See primitive.hpp.
+enum class Role : std::uint8_t { None, Box, Unbox, Test, Allocator, Barrier };
 
 class Flags {
  public:
@@ -180,9 +187,9 @@ class Flags {
   friend constexpr bool operator==(Flags, Flags) = default;
 
  private:
-  static constexpr std::uint8_t bit(Flag flag) { return 1U << static_cast<unsigned>(flag); }
+  static constexpr std::uint16_t bit(Flag flag) { return 1U << static_cast<unsigned>(flag); }
 
-  std::uint8_t bits_ = 0;
+  std::uint16_t bits_ = 0;
 };
 
 }  // namespace weft::ir

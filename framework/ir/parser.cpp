@@ -35,6 +35,8 @@ std::vector<std::string_view> split_tokens(std::string_view line) {
 
 class Parser {
  public:
+  explicit Parser(std::span<const Primitive> primitives) : primitives_(primitives) {}
+
   Trace parse(std::string_view text) {
     trace_.entry_count = 0;
     while (!text.empty()) {
@@ -92,7 +94,7 @@ class Parser {
 
   Type type() {
     const std::string_view name = take();
-    for (auto code = 1U; code <= static_cast<unsigned>(Type::F64); ++code) {
+    for (auto code = 1U; code <= static_cast<unsigned>(Type::Ref); ++code) {
       if (name == to_text(static_cast<Type>(code))) {
         return static_cast<Type>(code);
       }
@@ -154,7 +156,11 @@ class Parser {
     } else if (name == "size") {
       operation.size = number<std::uint32_t>(text);
     } else if (name == "alias") {
-      operation.alias = number<AliasId>(text);
+      const auto* named = std::ranges::find(area_names, text);
+      operation.alias = named != area_names.end() ? area(named - area_names.begin()) : number<AliasId>(text);
+    } else if (name == "primitive") {
+      const auto known = std::ranges::find(primitives_, text, &Primitive::name);
+      operation.primitive = known != primitives_.end() ? &*known : nullptr;
     } else if (name == "address") {
       operation.address = bits(text);
     } else if (name == "rate") {
@@ -248,6 +254,7 @@ class Parser {
     }
   }
 
+  std::span<const Primitive> primitives_;
   Trace trace_;
   std::map<std::string_view, Value> variables_;
   std::vector<std::string_view> tokens_;
@@ -257,6 +264,6 @@ class Parser {
 
 }  // namespace
 
-Trace parse(std::string_view text) { return Parser().parse(text); }
+Trace parse(std::string_view text, std::span<const Primitive> primitives) { return Parser(primitives).parse(text); }
 
 }  // namespace weft::ir

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "ir/primitive.hpp"
 #include "ir/semantics.hpp"
 #include "ir/text.hpp"
 
@@ -20,6 +21,15 @@ std::string constant_text(Value value) {
     return fmt::format("{:#x}{}", value.bits(), suffix);
   }
   return fmt::format("{}{}", value.signed_bits(), suffix);
+}
+
+std::string alias_text(AliasId alias) {
+  for (unsigned number = 0; number < area_names.size(); ++number) {
+    if (alias == area(number)) {
+      return std::string(area_names.at(number));
+    }
+  }
+  return std::to_string(alias);
 }
 
 class Printer {
@@ -71,11 +81,14 @@ class Printer {
     };
     field(" offset={}", operation.offset);
     field(" size={}", operation.size);
-    field(" alias={}", operation.alias);
+    text += operation.alias != any_memory ? " alias=" + alias_text(operation.alias) : "";
     field(" address={:#x}", operation.address);
     field(" rate={}", operation.failure_rate);
     if (operation.opcode == Opcode::Jump || operation.opcode == Opcode::Branch) {
       text += fmt::format(" target={}", operation.target);
+    }
+    if (operation.primitive != nullptr) {
+      text += " primitive=" + operation.primitive->name;
     }
     for (std::size_t flag = 0; flag < flag_names.size(); ++flag) {
       if (operation.flags.has(static_cast<Flag>(flag))) {
@@ -102,7 +115,7 @@ class Printer {
 }  // namespace
 
 std::string to_text(Type type) {
-  return fmt::format("{}{}", is_float(type) ? 'f' : 'i', bit_width(type));
+  return type == Type::Ref ? "ref" : fmt::format("{}{}", is_float(type) ? 'f' : 'i', bit_width(type));
 }
 
 void for_each_line(const Trace& trace,

@@ -11,11 +11,12 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 
-#include "ir/trace.hpp"
+#include "ir/primitive.hpp"
 
 namespace weft::ir {
 
@@ -33,6 +34,7 @@ class ParseError : public std::runtime_error {
 };
 
 /// Throws a ParseError that names the line. Only the verifier checks what the trace means.
-Trace parse(std::string_view text);
+/// A call of a primitive that is not among those given is an ordinary call.
+Trace parse(std::string_view text, std::span<const Primitive> primitives = {});
 
 }  // namespace weft::ir

@@ -23,6 +23,7 @@ struct Origin {
   std::uint32_t guest = 0;   ///< A position in the guest program.
 };
 
+struct Primitive;
 struct Snapshot;
 
 /// The table in opcode.hpp says which opcode uses which field.
@@ -40,6 +41,7 @@ struct Operation {
   float failure_rate = 0;  ///< Of a guard or branch, as measured.
   Origin origin = {};
   std::shared_ptr<const Snapshot> snapshot = nullptr;
+  const Primitive* primitive = nullptr;  ///< What a call calls, if it is one.
 
   [[nodiscard]] Type type() const { return result.type(); }
   [[nodiscard]] Value left() const { return arguments[0]; }

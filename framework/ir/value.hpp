@@ -1,4 +1,5 @@
-// Types and values. Every value fits a word, and lies there zero-extended; pointers are i64.
+// Types and values. Every value fits a word, and lies there zero-extended. Pointers are i64, but for
+// references to the heap, whose objects move.
 #pragma once
 
 #include <cstdint>
@@ -8,14 +9,14 @@ namespace weft::ir {
 using Word = std::uint64_t;
 
 /// The codes 1 to 64 are all integers of that width: clang makes i24 and i3 out of ordinary C++.
-enum class Type : std::uint8_t { Void = 0, I1 = 1, I8 = 8, I16 = 16, I32 = 32, I64 = 64, F32, F64 };
+enum class Type : std::uint8_t { Void = 0, I1 = 1, I8 = 8, I16 = 16, I32 = 32, I64 = 64, F32, F64, Ref };
 
 constexpr Type integer_type(unsigned bits) { return static_cast<Type>(bits); }
 constexpr bool is_integer(Type type) { return type >= Type::I1 && type <= Type::I64; }
 constexpr bool is_float(Type type) { return type == Type::F32 || type == Type::F64; }
 
 constexpr unsigned bit_width(Type type) {
-  if (is_float(type)) {
+  if (type > Type::I64) {
     return type == Type::F32 ? 32 : 64;
   }
   return static_cast<unsigned>(type);
@@ -41,6 +42,9 @@ T* pointer_at(Word address) {
   return reinterpret_cast<T*>(address);
 }
 
+/// Whether the bits of a reference are an address, and not null or an immediate.
+constexpr bool is_address(Word reference) { return reference != 0 && reference % 8 == 0; }
+
 /// A constant, or the variable that one operation or block parameter defines.
 class Value {
  public:
@@ -57,6 +61,11 @@ class Value {
   [[nodiscard]] constexpr bool is_constant() const { return is_constant_; }
   [[nodiscard]] constexpr bool is_variable() const { return !is_constant_ && type_ != Type::Void; }
   [[nodiscard]] constexpr bool is(Word bits) const { return is_constant_ && payload_ == bits; }
+  /// A constant object is a handle: its bits are the address of a cell that the collector updates.
+  /// Each object has one cell, so handles compare as their objects do.
+  [[nodiscard]] constexpr bool is_handle() const {
+    return is_constant_ && type_ == Type::Ref && is_address(payload_);
+  }
 
   [[nodiscard]] constexpr Word bits() const { return payload_; }
   [[nodiscard]] constexpr std::int64_t signed_bits() const { return to_signed(payload_, type_); }

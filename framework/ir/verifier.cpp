@@ -22,7 +22,8 @@ bool is_well_typed_pure(const Operation& operation) {
   switch (info(operation.opcode).shape) {
     case Shape::IntBinary:
     case Shape::IntUnary: return is_integer(from) && alike && to == from;
-    case Shape::IntTest: return is_integer(from) && alike && to == Type::I1;
+    case Shape::IntTest:
+      return (is_integer(from) || (from == Type::Ref && operation.opcode == Opcode::Eq)) && alike && to == Type::I1;
     case Shape::FloatBinary:
     case Shape::FloatUnary: return is_float(from) && alike && to == from;
     case Shape::FloatTest: return is_float(from) && alike && to == Type::I1;
@@ -53,13 +54,14 @@ bool is_well_typed(const Operation& operation) {
           (count < 2 || operation.right().type() != Type::I1 || operation.size != 0)) {
         return false;
       }
-      return first == Type::I64 && has_result && operation.size <= most_results;
+      return first == Type::I64 && has_result &&
+             operation.size <= (operation.flags.has(Flag::Direct) ? 1 : most_results);
     case Opcode::CallPortal: return has_result && operation.size <= most_results;
     case Opcode::Result: return count == 1 && has_result;
     case Opcode::Thrown: return count == 1 && operation.type() == Type::I64;
     case Opcode::Guard:
     case Opcode::Branch:
-      return count == 2 && is_integer(first) && operation.right().is_constant() &&
+      return count == 2 && !is_float(first) && operation.right().is_constant() &&
              operation.right().type() == first && !has_result;
     case Opcode::GuardValid: return count == 0 && !has_result;
     case Opcode::Assume: return count == 1 && first == Type::I1 && !has_result;
@@ -147,7 +149,7 @@ class Verifier {
   void check_snapshot(const Snapshot& snapshot, Variables visible) {
     for (const Operation& deferred : snapshot.deferred) {
       require(is_pure(deferred.opcode) || deferred.opcode == Opcode::Local ||
-                  deferred.opcode == Opcode::Store,
+                  deferred.opcode == Opcode::Store || deferred.primitive != nullptr,
               "this kind of operation cannot be deferred");
       check_operation(deferred, visible);
     }

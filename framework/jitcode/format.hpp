@@ -38,7 +38,7 @@ enum class Kind : std::uint8_t {
   /// and the exception that it threw, or 0, to the one after them.
   Call,
   Goto,  ///< Makes the moves in `list` (to, from, to, from...), all at once, and goes to `target`.
-  Branch,  ///< Goes to `target` if a, else to `otherwise`.
+  Branch,  ///< Goes to `target` if a, else to `otherwise`. `offset` is 1 if a is likely, -1 if not.
   Switch,  ///< Looks a up in `list` (constant, target, constant, target...), else as Branch.
   Return,  ///< Answers `list`.
   Throw,   ///< Hands the exception a to the caller.
@@ -54,6 +54,7 @@ enum class Kind : std::uint8_t {
   Assume,
   Freeze,  ///< `list` holds owner, begin, size and rewrite counter.
   Thaw,
+  Late,  ///< result = a, which is rare and may be noticed late. `index` is its kind.
 };
 
 /// What one call says about its callee, beyond what the callee says itself.
@@ -81,7 +82,8 @@ struct Instruction {
   std::uint32_t source = 0;
   CallHint hint = CallHint::None;
   bool may_throw = false;
-  std::uint16_t reserved = 0;  ///< Padding would put arbitrary bytes into the program.
+  bool may_collect = false;
+  std::uint8_t reserved = 0;  ///< Padding would put arbitrary bytes into the program.
 };
 
 /// Why the tracer does not follow calls into a function.
@@ -94,6 +96,7 @@ enum class Opacity : std::uint8_t {
   Cold,
   External,
   Untranslatable,
+  Primitive,
 };
 
 struct Function {
@@ -106,7 +109,11 @@ struct Function {
   ir::AliasId writes = ir::any_memory;
   ir::Flags effects = {};
   Opacity opacity = Opacity::None;
-  std::uint16_t reserved = 0;
+  ir::Role role = ir::Role::None;
+  // Only of a function with a role:
+  std::uint32_t pair = 0;  ///< Its box pair's name, in `strings`.
+  std::uint32_t signature = 0;
+  Run parameter_types = {};
 };
 
 struct Signature {

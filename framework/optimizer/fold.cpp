@@ -23,6 +23,11 @@ Folded compute_constants(const Operation& operation) {
     }
     words.at(index) = operation.arguments[index].bits();
   }
+  // The address of an object is no constant, nor can one be made from a number.
+  const bool has_reference = operation.type() == Type::Ref || operation.left().type() == Type::Ref;
+  if (operation.opcode == Opcode::Bitcast && has_reference && ir::is_address(words[0])) {
+    return std::nullopt;
+  }
   if (ir::traps(operation.opcode, operation.type(), words[0], words[1])) {
     return std::nullopt;
   }
@@ -85,6 +90,11 @@ class Folder {
     return local != nullptr && address.offset <= local->size;
   }
 
+  [[nodiscard]] bool is_object_address(Value value) const {
+    const Value object = sweep_.object_at(value);
+    return object.is_handle() || role_of(sweep_.definition(object)) == ir::Role::Allocator;
+  }
+
   /// (x op c1) op c2  =>  x op (c1 op c2)
   Folded merge_constants() {
     const Operation* inner = b_.is_constant() ? sweep_.with_constant(opcode_, a_) : nullptr;
@@ -143,6 +153,9 @@ class Folder {
     if (b_.is(0)) {
       return opcode_ == Opcode::And ? b_ : a_;
     }
+    if (opcode_ == Opcode::And && b_.is_constant() && b_.bits() < alignof(Word) && is_object_address(a_)) {
+      return constant(0);
+    }
     if (b_.is(all_ones(type_)) && opcode_ != Opcode::Xor) {
       return opcode_ == Opcode::And ? a_ : b_;
     }
@@ -157,6 +170,9 @@ class Folder {
   }
 
   Folded equal() {
+    if (a_.type() == Type::Ref) {
+      return when(a_ == b_, Value::boolean(true));
+    }
     const Sum left = sweep_.as_sum(a_);
     const Sum right = sweep_.as_sum(b_);
     if (left.base == right.base) {
@@ -224,7 +240,9 @@ class Folder {
 
   Folded bitcast() {
     const Operation* inner = sweep_.defined_by(Opcode::Bitcast, a_);
-    return inner != nullptr ? Folded(inner->left()) : std::nullopt;
+    // The number that a reference was made from is not updated when the object moves.
+    const bool undoes = inner != nullptr && inner->left().type() == type_ && a_.type() != Type::Ref;
+    return undoes ? Folded(inner->left()) : std::nullopt;
   }
 
   Folded select() {
@@ -254,7 +272,7 @@ class Folder {
 void order_operands(Operation& operation) {
   const Value left = operation.left();
   const Value right = operation.right();
-  if (left.is_constant() || (right.is_variable() && right.id() < left.id())) {
+  if ((left.is_constant() && !right.is_constant()) || (left.is_variable() && right.is_variable() && right.id() < left.id())) {
     std::swap(operation.arguments[0], operation.arguments[1]);
   }
 }

@@ -20,8 +20,13 @@ void invert(const Operation& operation, Value result, Equalities& found) {
   const bool has_constant = operation.arguments.size() > 1 && operation.right().is_constant();
   switch (operation.opcode) {
     case Opcode::ZExt:
-    case Opcode::SExt:
-    case Opcode::Bitcast: deduce(operation.left(), result.bits()); break;
+    case Opcode::SExt: deduce(operation.left(), result.bits()); break;
+    case Opcode::Bitcast:
+      if (!ir::is_address(result.bits()) ||
+          (result.type() != ir::Type::Ref && operation.left().type() != ir::Type::Ref)) {
+        deduce(operation.left(), result.bits());
+      }
+      break;
     case Opcode::Eq:
       if (has_constant && result.is(1)) {
         deduce(operation.left(), operation.right().bits());
@@ -52,6 +57,8 @@ void invert(const Operation& operation, Value result, Equalities& found) {
   }
 }
 
+unsigned late_bit(const Operation& guard) { return guard.flags.has(ir::Flag::Late) ? 1U << (guard.size % 32) : 0; }
+
 }  // namespace
 
 Equalities consequences(Value value, Value constant, const Sweep& sweep) {
@@ -73,7 +80,9 @@ std::optional<Value> Guards::simplify(const Operation& operation) const {
   bool redundant = false;
   switch (operation.opcode) {
     case Opcode::Guard:
-    case Opcode::Branch: redundant = operation.left() == operation.right(); break;
+    case Opcode::Branch:
+      redundant = operation.left() == operation.right() || (late_guards_ & late_bit(operation)) != 0;
+      break;
     case Opcode::Assume: redundant = operation.left().is_constant(); break;
     case Opcode::GuardValid: redundant = !may_be_invalid_; break;
     default: break;
@@ -82,6 +91,7 @@ std::optional<Value> Guards::simplify(const Operation& operation) const {
 }
 
 void Guards::learn(const Operation& operation) {
+  late_guards_ |= late_bit(operation);
   if (operation.opcode == Opcode::Thaw || operation.flags.has(ir::Flag::Invalidates)) {
     may_be_invalid_ = true;
   } else if (operation.opcode == Opcode::GuardValid) {

@@ -5,7 +5,8 @@
 //   v2 = add v0, 1                finish 6
 //   finish v2
 //
-// A `guard_valid` goes if nothing since the last one could have invalidated the code.
+// A `guard_valid` goes if nothing since the last one could have invalidated the code, and a `late`
+// guard if one of its kind stands before it in the same round.
 #pragma once
 
 #include <optional>
@@ -23,12 +24,14 @@ class Guards {
   [[nodiscard]] std::optional<ir::Value> simplify(const ir::Operation& operation) const;
   void learn(const ir::Operation& operation);
   void learn_constant(ir::Value variable, ir::Value constant);
+  void begin_round() { late_guards_ = 0; }
 
   [[nodiscard]] ir::Value known(ir::Value value) const;
 
  private:
   std::unordered_map<std::uint32_t, ir::Value> constants_;
   bool may_be_invalid_ = false;
+  unsigned late_guards_ = 0;  // A bit for each kind.
 };
 
 using Equalities = boost::container::small_vector<std::pair<ir::Value, ir::Value>, 4>;

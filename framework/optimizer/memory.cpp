@@ -50,6 +50,22 @@ bool are_distinct_objects(Value a, Value b, const Sweep& sweep) {
   return false;
 }
 
+/// Objects do not overlap, so accesses from the starts of two meet only at equal offsets.
+bool are_apart_in_objects(const Cell& a, const Cell& b, const Sweep& sweep) {
+  const Value first = sweep.object_at(a.base);
+  const Value second = sweep.object_at(b.base);
+  if (first == Value() || second == Value()) {
+    return false;
+  }
+  // A newborn is none of the objects that were known before it.
+  const auto is_newer = [&](Value newborn, Value other) {
+    return role_of(sweep.definition(newborn)) == ir::Role::Allocator &&
+           (other.is_constant() || other.id() < newborn.id());
+  };
+  return !overlap(a, b) || (first.is_constant() && second.is_constant() && first != second) ||
+         is_newer(first, second) || is_newer(second, first);
+}
+
 }  // namespace
 
 const Cell* Memory::find(const Cell& like) const {
@@ -61,7 +77,8 @@ const Cell* Memory::find(const Cell& like) const {
 }
 
 std::optional<Value> Memory::simplify(const Operation& operation, Sweep& sweep) const {
-  if (operation.opcode != Opcode::Load && operation.opcode != Opcode::Store) {
+  if ((operation.opcode != Opcode::Load && operation.opcode != Opcode::Store) ||
+      operation.alias == ir::shared_memory) {
     return std::nullopt;
   }
   const Cell wanted = cell_of(operation, sweep);
@@ -103,7 +120,7 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
     cells.resize(kept);
   };
 
-  if (operation.opcode == Opcode::Load) {
+  if (operation.opcode == Opcode::Load && operation.alias != ir::shared_memory) {
     remember(cell_of(operation, sweep));
   } else if (operation.opcode == Opcode::Store) {
     const Cell stored = cell_of(operation, sweep);
@@ -111,11 +128,16 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
       if (cell.base == stored.base) {
         return overlap(cell, stored);
       }
-      return !are_distinct_objects(cell.base, stored.base, sweep) && is_lost_to_class(cell);
+      return ir::is_area(cell.alias) == ir::is_area(stored.alias) &&
+             !are_distinct_objects(cell.base, stored.base, sweep) &&
+             !are_apart_in_objects(cell, stored, sweep) && is_lost_to_class(cell);
     });
     remember(stored);
   } else if (is_call(operation.opcode) && operation.alias != ir::no_memory) {
-    forget_if(is_lost_to_class);
+    forget_if([&](Cell& cell) {
+      const bool keeps_shape = cell.alias == ir::object_shape && !operation.flags.has(ir::Flag::Collects);
+      return is_lost_to_class(cell) && !keeps_shape;
+    });
   }
 }
 

@@ -37,10 +37,9 @@ class Memory {
   /// The cell with the address, type and class of `like`.
   [[nodiscard]] const Cell* find(const Cell& like) const;
 
-  std::vector<Cell> cells;  ///< Oldest first.
-
- private:
   void remember(const Cell& cell);
+
+  std::vector<Cell> cells;  ///< Oldest first.
 };
 
 }  // namespace weft::optimizer

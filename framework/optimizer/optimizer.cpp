@@ -36,6 +36,7 @@ void Rewriter::feed(const Operation& operation) {
   }
   if (operation.snapshot) {
     ir::Snapshot snapshot = renaming_.copy(*operation.snapshot, sweep_.output);
+    sweep_.knowledge.frames.defer(snapshot);
     sweep_.knowledge.virtuals.defer(snapshot, sweep_);
     copy.snapshot = std::make_shared<ir::Snapshot>(std::move(snapshot));
   }
@@ -124,7 +125,6 @@ class GraphRewriter : Rewriter {
   }
 
   void jump(Operation operation) {
-    sweep_.simplify(operation);  // Makes the arguments real.
     const bool is_back_edge = operation.target == root_;
     const bool peels = operation.flags.has(ir::Flag::Peel) && sweep_.passes().has(Pass::Peel);
     operation.flags = {};
@@ -134,8 +134,12 @@ class GraphRewriter : Rewriter {
     } else if (is_back_edge && peels) {
       peel(operation);
     } else {
+      sweep_.simplify(operation);  // Makes the arguments real.
       operation.target = label_for(operation.target);
+      sweep_.write(std::move(operation));
+      return;
     }
+    sweep_.knowledge.frames = {};  // The loop has taken over their pending stores.
     sweep_.write(std::move(operation));
   }
 
@@ -148,6 +152,7 @@ class GraphRewriter : Rewriter {
     loop_ = &loop;
     do {
       discard_blocks_from(block_count);
+      sweep_.block = first_round;
       bind_parameters(loop.open(sweep_));
       walk(root_);
     } while (!loop.is_stable());

@@ -4,17 +4,40 @@ namespace weft::optimizer {
 
 using ir::Value;
 
-LoopState::LoopState(const ir::Arguments& arguments, const Sweep& sweep)
-    : after_first_round_(sweep.knowledge) {
+namespace {
+
+const Frames::Cell* find_slot(const std::vector<Frames::Cell>& slots, const Frames::Cell& like) {
+  const auto found = std::ranges::find_if(slots, [&](const auto& slot) { return slot.is_at(like); });
+  return found != slots.end() ? &*found : nullptr;
+}
+
+}  // namespace
+
+void LoopState::end_first_round(Sweep& sweep) {
+  Frames& frames = sweep.knowledge.frames;
+  frames.release([&](const auto& slot) { return find_slot(lost_slots_, slot) != nullptr; }, sweep);
+  std::vector<Value> values = first_round_arguments_;
+  for (const Value argument : values) {
+    frames.escape(argument, sweep);
+  }
+  for (const Frames::Cell& slot : frames.cells) {
+    values.push_back(slot.value);
+  }
+  outline_ = Outline(values, not_virtual_, sweep);
+
   const auto carry = [&](Value value) {
     return Carried{sweep.known(value), sweep.knowledge.bounds.of(sweep.known(value), sweep)};
   };
-  for (const Value argument : arguments) {
-    arguments_.push_back(carry(argument));
+  leaves_.clear();
+  for (const Value leaf : outline_.leaves()) {
+    leaves_.push_back(carry(leaf));
   }
-  for (const Memory::Cell& cell : std::exchange(after_first_round_.memory.cells, {})) {
+  cells_.clear();
+  for (const Memory::Cell& cell : sweep.knowledge.memory.cells) {
     cells_.push_back({cell, carry(cell.value)});
   }
+  after_first_round_ = sweep.knowledge;
+  is_first_round_done_ = true;
 }
 
 Value LoopState::open(const Carried& carried, Sweep& sweep) {
@@ -28,19 +51,65 @@ Value LoopState::open(const Carried& carried, Sweep& sweep) {
 }
 
 std::vector<Value> LoopState::open(Sweep& sweep) {
+  sweep.knowledge = after_first_round_;
+  if (!is_first_round_done_) {
+    end_first_round(sweep);
+  }
   stable_ = true;
   sweep.block = label_ = sweep.output.new_block();
-  sweep.knowledge = after_first_round_;
-  std::vector<Value> parameters;
-  parameters.reserve(arguments_.size());
-  for (const Carried& argument : arguments_) {
-    parameters.push_back(open(argument, sweep));
+  Knowledge& knowledge = sweep.knowledge;
+  knowledge.guards.begin_round();
+  if (collects_) {
+    knowledge.forget_addresses();
+  }
+
+  std::vector<Value> leaves;
+  leaves.reserve(leaves_.size());
+  for (const Carried& leaf : leaves_) {
+    leaves.push_back(open(leaf, sweep));
   }
   std::erase_if(cells_, [](const CarriedCell& carried) { return carried.lost; });
+  knowledge.memory.cells.clear();
   for (const CarriedCell& carried : cells_) {
-    sweep.knowledge.memory.cells.emplace_back(carried.cell).value = open(carried.contents, sweep);
+    knowledge.memory.cells.emplace_back(carried.cell).value = open(carried.contents, sweep);
   }
-  return parameters;
+
+  std::vector<Value> values = outline_.rebuild(leaves, sweep);
+  auto next = values.begin() + std::ssize(first_round_arguments_);
+  for (Frames::Cell& slot : knowledge.frames.cells) {
+    slot.in_memory = slot.is_pending() ? Value() : *next;
+    slot.value = *next++;
+  }
+  values.resize(first_round_arguments_.size());
+  return values;
+}
+
+/// Answers whether all the slots that the loop carries are known here. Any others are written.
+bool LoopState::add_frame_slots(std::vector<Value>& values, Sweep& sweep) {
+  Frames& hoped = after_first_round_.frames;
+  Frames& frames = sweep.knowledge.frames;
+  for (const Value argument : values) {
+    frames.escape(argument, sweep);
+  }
+  frames.release([&](const auto& slot) { return find_slot(hoped.cells, slot) == nullptr; }, sweep);
+  if (std::erase_if(hoped.fresh, [&](Value base) { return std::ranges::count(frames.fresh, base) == 0; }) != 0) {
+    stable_ = false;
+  }
+  bool has_all = true;
+  for (Frames::Cell& slot : hoped.cells) {
+    const Frames::Cell* now = find_slot(frames.cells, slot);
+    if (now == nullptr) {
+      lost_slots_.push_back(slot);
+      has_all = false;
+      continue;
+    }
+    if (now->is_pending() && !slot.is_pending()) {
+      slot.in_memory = Value();
+      stable_ = false;
+    }
+    values.push_back(now->value);
+  }
+  return has_all;
 }
 
 void LoopState::arrive(Carried& carried, Value value, const Sweep& sweep,
@@ -60,11 +129,26 @@ void LoopState::arrive(Carried& carried, Value value, const Sweep& sweep,
   arguments.push_back(value);
 }
 
-ir::Arguments LoopState::arrive(const ir::Arguments& arguments, const Sweep& sweep) {
-  ir::Arguments passed;
-  for (std::size_t index = 0; index < arguments.size(); ++index) {
-    arrive(arguments_[index], arguments[index], sweep, passed);
+ir::Arguments LoopState::arrive(const ir::Arguments& arguments, Sweep& sweep) {
+  if (sweep.knowledge.collections != after_first_round_.collections && !collects_) {
+    collects_ = true;
+    stable_ = false;
   }
+  std::vector<Value> values(arguments.begin(), arguments.end());
+  const auto leaves = add_frame_slots(values, sweep) ? outline_.match(values, not_virtual_, sweep) : std::nullopt;
+  ir::Arguments passed;
+  if (!leaves) {
+    stable_ = is_first_round_done_ = false;
+    return passed;
+  }
+  for (std::size_t index = 0; index < leaves->size(); ++index) {
+    arrive(leaves_[index], (*leaves)[index], sweep, passed);
+  }
+  arrive_with_memory(sweep, passed);
+  return passed;
+}
+
+void LoopState::arrive_with_memory(const Sweep& sweep, ir::Arguments& arguments) {
   for (CarriedCell& carried : cells_) {
     const Memory::Cell* now = sweep.knowledge.memory.find(carried.cell);
     if (now == nullptr) {
@@ -76,9 +160,8 @@ ir::Arguments LoopState::arrive(const ir::Arguments& arguments, const Sweep& swe
       carried.cell.undisturbed = false;
       stable_ = false;
     }
-    arrive(carried.contents, now->value, sweep, passed);
+    arrive(carried.contents, now->value, sweep, arguments);
   }
-  return passed;
 }
 
 ir::Arguments LoopState::first_arguments() const {
@@ -88,7 +171,7 @@ ir::Arguments LoopState::first_arguments() const {
       passed.push_back(carried.first);
     }
   };
-  std::ranges::for_each(arguments_, pass);
+  std::ranges::for_each(leaves_, pass);
   std::ranges::for_each(cells_, pass, &CarriedCell::contents);
   return passed;
 }

@@ -11,29 +11,31 @@
 //
 // The hard part is to know what holds at the top of *every* later round, when bridges give the loop
 // several back edges. Facts about the first round's variables hold for ever, since SSA variables do
-// not change. The rest is the state that a round hands on: the label's arguments, and the memory
-// cells that are known. LoopState starts by hoping that none of it changes. Each back edge is held
-// against that hope; where it disagrees, a value becomes a parameter of the label, an interval
-// widens, or a cell is forgotten, and the loop is swept anew. Hopes only shrink, so this ends,
-// mostly at the third try.
+// not change. The rest is the state that a round hands on: the label's arguments, the slots of
+// frames, the virtuals in those, and the memory cells that are known. LoopState starts by hoping that
+// none of it changes. Each back edge is held against that hope; where it disagrees, a value becomes a
+// parameter of the label, an interval widens, a cell is forgotten, or a virtual is made real, and the
+// loop is swept anew. Hopes only shrink, so this ends, mostly at the third try.
 #pragma once
 
 #include <vector>
 
-#include "optimizer/sweep.hpp"
+#include "optimizer/outline.hpp"
 
 namespace weft::optimizer {
 
 class LoopState {
  public:
   /// Takes the state at the end of the first round.
-  LoopState(const ir::Arguments& arguments, const Sweep& sweep);
+  LoopState(const ir::Arguments& arguments, const Sweep& sweep)
+      : first_round_arguments_(arguments.begin(), arguments.end()), after_first_round_(sweep.knowledge) {}
 
-  /// Starts a try: writes on in a new label. Answers what the loop's own parameters stand for.
+  /// Starts a try. It may add to the first round, in which the sweep must stand, and then writes on
+  /// in a new label. Answers what the loop's own parameters stand for.
   std::vector<ir::Value> open(Sweep& sweep);
 
   /// Holds a back edge against the hopes, and answers the arguments of its jump to the label.
-  ir::Arguments arrive(const ir::Arguments& arguments, const Sweep& sweep);
+  ir::Arguments arrive(const ir::Arguments& arguments, Sweep& sweep);
 
   /// Whether every back edge since `open` agreed.
   [[nodiscard]] bool is_stable() const { return stable_; }
@@ -55,12 +57,23 @@ class LoopState {
     bool lost = false;
   };
 
+  void end_first_round(Sweep& sweep);
   static ir::Value open(const Carried& carried, Sweep& sweep);
+  bool add_frame_slots(std::vector<ir::Value>& values, Sweep& sweep);
   void arrive(Carried& carried, ir::Value value, const Sweep& sweep, ir::Arguments& arguments);
+  void arrive_with_memory(const Sweep& sweep, ir::Arguments& arguments);
 
+  std::vector<ir::Value> first_round_arguments_;
   Knowledge after_first_round_;
-  std::vector<Carried> arguments_;
+  // What the first round must give up before the next try.
+  std::vector<Frames::Cell> lost_slots_;
+  Outline::Exceptions not_virtual_;
+  bool is_first_round_done_ = false;
+
+  Outline outline_;  // Of the arguments, and then the frames' slots.
+  std::vector<Carried> leaves_;
   std::vector<CarriedCell> cells_;
+  bool collects_ = false;
   ir::BlockId label_ = 0;
   bool stable_ = false;
 };

@@ -48,6 +48,12 @@ std::optional<Value> Reuse::simplify(const Operation& operation) const {
   return found != done_.end() ? std::optional(found->second) : std::nullopt;
 }
 
+void Reuse::forget_addresses() {
+  std::erase_if(done_, [](const auto& entry) {
+    return entry.first.type == ir::Type::Ref || std::ranges::any_of(entry.first.arguments, [](Value each) { return each.type() == ir::Type::Ref; });
+  });
+}
+
 void Reuse::learn(const Operation& operation, const Sweep& sweep) {
   const auto is_in_local = [&](Value argument) {
     return sweep.defined_by(Opcode::Local, sweep.as_sum(argument).base) != nullptr;

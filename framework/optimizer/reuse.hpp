@@ -22,6 +22,7 @@ class Reuse {
  public:
   [[nodiscard]] std::optional<ir::Value> simplify(const ir::Operation& operation) const;
   void learn(const ir::Operation& operation, const Sweep& sweep);
+  void forget_addresses();
 
  private:
   struct Key {

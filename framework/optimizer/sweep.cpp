@@ -38,11 +38,15 @@ std::optional<Value> Sweep::simplify(Operation& operation) {
     }
   };
   run(Pass::Fold, [&] { return fold(operation, *this); });
+  run(Pass::Boxes, [&] { return knowledge.boxes.simplify(operation, *this); });
+  run(Pass::Frames, [&] { return knowledge.frames.simplify(operation, *this); });
   run(Pass::Virtuals, [&] { return knowledge.virtuals.simplify(operation, *this); });
   run(Pass::Bounds, [&] { return knowledge.bounds.simplify(operation, *this); });
   run(Pass::Guards, [&] { return knowledge.guards.simplify(operation); });
   run(Pass::Reuse, [&] { return knowledge.reuse.simplify(operation); });
-  run(Pass::Memory, [&] { return knowledge.memory.simplify(operation, *this); });
+  if (!is_left_to_frames(operation)) {
+    run(Pass::Memory, [&] { return knowledge.memory.simplify(operation, *this); });
+  }
   if (replacement && !ir::is_call(operation.opcode)) {
     return known(*replacement);
   }
@@ -56,9 +60,21 @@ Value Sweep::declare(Operation& operation) {
   return operation.result;
 }
 
+bool Sweep::is_left_to_frames(const Operation& operation) const {
+  return passes_.has(Pass::Frames) && !is_call(operation.opcode) && ir::is_in_stack_zone(operation.alias);
+}
+
 Value Sweep::write(Operation operation) {
+  knowledge.frames.prepare(operation, *this);
+  if (operation.flags.has(ir::Flag::Collects)) {
+    ++knowledge.collections;
+    knowledge.forget_addresses();
+  }
   if (operation.result.is_variable()) {
     declare(operation);
+  }
+  if (passes_.has(Pass::Frames)) {
+    knowledge.frames.learn(operation, *this);
   }
   if (passes_.has(Pass::Bounds)) {
     knowledge.bounds.learn(operation, *this);
@@ -69,7 +85,7 @@ Value Sweep::write(Operation operation) {
   if (passes_.has(Pass::Reuse)) {
     knowledge.reuse.learn(operation, *this);
   }
-  if (passes_.has(Pass::Memory)) {
+  if (passes_.has(Pass::Memory) && !is_left_to_frames(operation)) {
     knowledge.memory.learn(operation, *this);
   }
   if (operation.opcode == Opcode::Guard || operation.opcode == Opcode::Branch) {
@@ -90,6 +106,7 @@ void Sweep::learn_outcome(Value value, Value constant, bool equal) {
     if (passes_.has(Pass::Bounds)) {
       knowledge.bounds.learn_test(variable, its_value, *this);
     }
+    knowledge.boxes.learn_answer(variable, its_value, *this);
     if (passes_.has(Pass::Guards)) {
       knowledge.guards.learn_constant(variable, its_value);
     }
@@ -125,13 +142,18 @@ Sum Sweep::as_sum(Value value) const {
   return {value, 0};
 }
 
+Value Sweep::object_at(Value value) const {
+  const Operation* cast = defined_by(Opcode::Bitcast, value);
+  return cast != nullptr && cast->left().type() == Type::Ref ? cast->left() : Value();
+}
+
 Value Sweep::reinterpret(Value value, unsigned first_byte, Type type) {
   if (first_byte == 0 && value.type() == type) {
     return value;
   }
   const Type from = ir::integer_type(bit_width(value.type()));
   const Type to = ir::integer_type(bit_width(type));
-  if (is_float(value.type())) {
+  if (!is_integer(value.type())) {
     value = emit(Opcode::Bitcast, from, {value});
   }
   if (first_byte != 0) {
@@ -140,7 +162,7 @@ Value Sweep::reinterpret(Value value, unsigned first_byte, Type type) {
   if (from != to) {
     value = emit(from < to ? Opcode::ZExt : Opcode::Trunc, to, {value});
   }
-  return is_float(type) ? emit(Opcode::Bitcast, type, {value}) : value;
+  return !is_integer(type) ? emit(Opcode::Bitcast, type, {value}) : value;
 }
 
 }  // namespace weft::optimizer

@@ -14,6 +14,8 @@
 
 #include "ir/trace.hpp"
 #include "optimizer/bounds.hpp"
+#include "optimizer/boxes.hpp"
+#include "optimizer/frames.hpp"
 #include "optimizer/guards.hpp"
 #include "optimizer/memory.hpp"
 #include "optimizer/passes.hpp"
@@ -23,11 +25,20 @@
 namespace weft::optimizer {
 
 struct Knowledge {
+  Boxes boxes;
+  Frames frames;
   Virtuals virtuals;
   Bounds bounds;
   Guards guards;
   Reuse reuse;
   Memory memory;
+  std::uint32_t collections = 0;  ///< How many calls on the way may have collected.
+
+  /// Forgets all that a collection may make untrue.
+  void forget_addresses() {
+    virtuals.forget_addresses();
+    reuse.forget_addresses();
+  }
 };
 
 /// `base + offset`, wrapping. The base of a constant is Value().
@@ -69,6 +80,9 @@ class Sweep {
   [[nodiscard]] const ir::Operation* with_constant(ir::Opcode opcode, ir::Value value) const;
   [[nodiscard]] Sum as_sum(ir::Value value) const;
 
+  /// The reference whose address `value` is, or Value().
+  [[nodiscard]] ir::Value object_at(ir::Value value) const;
+
   /// The bits of `value` from `first_byte` on, zero-extended or cut to `type`.
   ir::Value reinterpret(ir::Value value, unsigned first_byte, ir::Type type);
 
@@ -76,6 +90,8 @@ class Sweep {
   [[nodiscard]] const ir::AliasTable& aliases() const { return aliases_; }
 
  private:
+  [[nodiscard]] bool is_left_to_frames(const ir::Operation& operation) const;
+
   PassSet passes_;
   ir::AliasTable aliases_;
   std::deque<ir::Operation> definitions_;  // A deque, since passes emit while they hold one.

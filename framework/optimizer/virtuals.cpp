@@ -42,7 +42,7 @@ Value Virtuals::Object::read(std::int64_t offset, Type type, Sweep& sweep) const
 }
 
 bool Virtuals::Object::lies_under(const Operation& local) const {
-  return local.opcode == Opcode::Local &&
+  return local.opcode == Opcode::Local && allocation.opcode == Opcode::Local &&
          std::max(allocation.offset, local.offset) <
              std::min(allocation.offset + allocation.size, local.offset + local.size);
 }
@@ -68,13 +68,28 @@ Operation Virtuals::Object::store_of(const Field& field, Value base, Value value
           .origin = allocation.origin};
 }
 
+Value Virtuals::virtual_at(Value base, const Sweep& sweep) const {
+  if (const Value object = sweep.object_at(base); object.is_variable()) {
+    base = object;
+  }
+  return base.is_variable() && objects_.contains(base.id()) ? base : Value();
+}
+
+const Virtuals::Object* Virtuals::unescaped(Value value) const {
+  const auto found = value.is_variable() ? objects_.find(value.id()) : objects_.end();
+  return found != objects_.end() && found->second.is_on_heap() && found->second.is_virtual() ? &found->second : nullptr;
+}
+
 std::optional<Value> Virtuals::simplify_access(const Operation& operation, Sweep& sweep) {
   const Sum address = sweep.as_sum(operation.left());
-  const auto found = address.base.is_variable() ? objects_.find(address.base.id()) : objects_.end();
-  if (found == objects_.end() || found->second.real.is_variable()) {
+  const Value found = virtual_at(address.base, sweep);
+  if (!found.is_variable() || !objects_.at(found.id()).is_virtual()) {
     return std::nullopt;
   }
-  Object& object = found->second;
+  Object& object = objects_.at(found.id());
+  if (role_of(&object.allocation) == ir::Role::Box) {
+    return std::nullopt;
+  }
   const auto offset = static_cast<std::int64_t>(address.offset + operation.offset);
   switch (operation.opcode) {
     case Opcode::Load: return object.read(offset, operation.type(), sweep);
@@ -97,7 +112,26 @@ void Virtuals::retire_under(const Operation& local) {
   });
 }
 
+std::optional<Value> Virtuals::add_object(Operation& call, Sweep& sweep) {
+  for (Value& argument : call.arguments) {
+    argument = force(argument, sweep);
+  }
+  const bool is_box = role_of(&call) == ir::Role::Box;
+  if (!is_box && !call.arguments.back().is_constant()) {
+    return std::nullopt;
+  }
+  const Value value = sweep.declare(call);
+  Object& object = objects_.emplace(value.id(), Object{call}).first->second;
+  if (!is_box) {
+    object.write({0, call.right(), ir::object_shape});
+  }
+  return value;
+}
+
 std::optional<Value> Virtuals::simplify(Operation& operation, Sweep& sweep) {
+  if (role_of(&operation) == ir::Role::Box || role_of(&operation) == ir::Role::Allocator) {
+    return add_object(operation, sweep);
+  }
   if (operation.opcode == Opcode::Local) {
     const Value object = sweep.declare(operation);
     retire_under(operation);
@@ -110,6 +144,7 @@ std::optional<Value> Virtuals::simplify(Operation& operation, Sweep& sweep) {
   }
   if (operation.opcode == Opcode::Load || operation.opcode == Opcode::Store ||
       operation.opcode == Opcode::Thaw ||
+      (operation.opcode == Opcode::Bitcast && operation.left().type() == Type::Ref) ||
       (operation.opcode == Opcode::Add && operation.right().is_constant())) {
     if (const std::optional<Value> replacement = simplify_access(operation, sweep)) {
       return replacement;
@@ -121,36 +156,61 @@ std::optional<Value> Virtuals::simplify(Operation& operation, Sweep& sweep) {
   return std::nullopt;
 }
 
-Value Virtuals::force(Value value, Sweep& sweep) {
-  const Sum address = sweep.as_sum(value);
-  const auto found = address.base.is_variable() ? objects_.find(address.base.id()) : objects_.end();
-  if (found == objects_.end()) {
-    return value;
-  }
-  Object& object = found->second;
-  if (!object.real.is_variable()) {
-    object.real = sweep.write(object.allocation);  // First, as its fields may lead back to it.
-    for (const Field& field : std::exchange(object.fields, {})) {
-      sweep.emit(object.store_of(field, object.real, field.value));
+void Virtuals::make_real(Object& object, Sweep& sweep) {
+  ++escapes_;
+  object.real = sweep.write(object.allocation);  // First, as its fields may lead back to it.
+  const Value base = object.is_on_heap() ? sweep.emit(Opcode::Bitcast, Type::I64, {object.real}) : object.real;
+  for (const Field& field : std::exchange(object.fields, {})) {
+    if (object.is_header(field)) {
+      // Disturbed, since the allocator may add flags to all but the shape.
+      sweep.knowledge.memory.remember({base, 0, field.alias, field.value, false});
+    } else {
+      sweep.emit(object.store_of(field, base, field.value));
     }
   }
-  return address.offset == 0
-             ? object.real
-             : sweep.emit(Opcode::Add, Type::I64, {object.real, Value::word(address.offset)});
+}
+
+Value Virtuals::force(Value value, Sweep& sweep) {
+  const Sum address = sweep.as_sum(value);
+  const Value found = virtual_at(address.base, sweep);
+  if (!found.is_variable()) {
+    return value;
+  }
+  Object& object = objects_.at(found.id());
+  if (object.is_virtual()) {
+    make_real(object, sweep);
+  }
+  const Value base = found == address.base ? object.real : sweep.emit(Opcode::Bitcast, Type::I64, {object.real});
+  return address.offset == 0 ? base : sweep.emit(Opcode::Add, Type::I64, {base, Value::word(address.offset)});
+}
+
+void Virtuals::forget_addresses() {
+  for (auto& [id, object] : objects_) {
+    if (object.is_on_heap()) {
+      object.real = Value::constant(Type::Ref, 0);  // A dead field of a local may still name it.
+      object.fields.clear();
+    } else if (role_of(&object.allocation) == ir::Role::Box && !object.allocation.primitive->is_immediate) {
+      object.real = Value();
+    }
+  }
 }
 
 class Virtuals::Deferrer {
  public:
   Deferrer(const Virtuals& virtuals, const std::vector<Operation>& earlier,
            std::vector<Operation>& deferred, Sweep& sweep)
-      : objects_(virtuals.objects_), earlier_(earlier), deferred_(deferred), sweep_(sweep) {}
+      : virtuals_(virtuals), objects_(virtuals.objects_), earlier_(earlier), deferred_(deferred), sweep_(sweep) {}
 
   Value at_exit(Value value) {
     const Sum address = sweep_.as_sum(value);
-    if (!address.base.is_variable() || !objects_.contains(address.base.id())) {
+    const Value found = virtuals_.virtual_at(address.base, sweep_);
+    Value base = address.base;
+    if (found.is_variable()) {
+      base = found == address.base ? make(found.id()) : address_of(make(found.id()));
+    } else if (!base.is_variable() || address.offset == 0 || !sweep_.knowledge.frames.is_base(base)) {
       return sweep_.known(value);
     }
-    const Value base = make(address.base.id());
+    // A bridge must know where a pointer lies in its virtual, or among the frames.
     if (address.offset == 0) {
       return base;
     }
@@ -164,9 +224,14 @@ class Virtuals::Deferrer {
     return deferred_.emplace_back(std::move(operation)).result;
   }
 
+  Value address_of(Value reference) {
+    return add({.opcode = Opcode::Bitcast, .result = Value::variable(Type::I64, 0), .arguments = {reference}});
+  }
+
   Value make(std::uint32_t id) {
-    if (const Value real = objects_.at(id).real; real.is_variable()) {
-      return real;
+    // A box is made anew, so that in a bridge it is still known as one.
+    if (const Object& object = objects_.at(id); !object.is_virtual() && role_of(&object.allocation) != ir::Role::Box) {
+      return object.real;
     }
     if (const auto found = made_.find(id); found != made_.end()) {
       return found->second;
@@ -177,14 +242,18 @@ class Virtuals::Deferrer {
                             [&](const Operation& each) { return object.lies_under(each); })) {
       object.retire();
     }
-    const Value base = made_[id] = add(object.allocation);
+    const Value made = made_[id] = add(object.allocation);
+    const Value base = object.is_on_heap() ? address_of(made) : made;
     for (const Field& field : object.fields) {
-      const Value value = at_exit(field.value);
-      deferred_.push_back(object.store_of(field, base, value));
+      if (!object.is_header(field)) {
+        const Value value = at_exit(field.value);
+        deferred_.push_back(object.store_of(field, base, value));
+      }
     }
-    return base;
+    return made;
   }
 
+  const Virtuals& virtuals_;
   const std::unordered_map<std::uint32_t, Object>& objects_;
   const std::vector<Operation>& earlier_;
   std::vector<Operation>& deferred_;

@@ -1,4 +1,4 @@
-// Does without a local until its address escapes. Until then it is only a list of the stores made
+// Does without a local, a small object or a box until it escapes. Until then it is only a list of the stores made
 // to it, which answers its loads. An exit that needs it gets it as deferred operations:
 //
 //   v1 = local size=8             guard v0, true [v2] {v2 = local size=8; store v2, 5}
@@ -8,14 +8,15 @@
 //   finish v3
 //
 // A bridge begins with the deferred operations of its guard, so the local is virtual there again.
-// Any use but as the base of an access, at a constant offset, makes the local real.
+// Any use but as the base of an access, at a constant offset, makes it real. An object's address is
+// a `bitcast` of its reference, and is as virtual as the object.
 #pragma once
 
 #include <optional>
 #include <unordered_map>
 #include <vector>
 
-#include "ir/trace.hpp"
+#include "ir/primitive.hpp"
 
 namespace weft::optimizer {
 
@@ -31,7 +32,9 @@ class Virtuals {
   /// Makes `value` real, if it is or points into a virtual.
   ir::Value force(ir::Value value, Sweep& sweep);
 
- private:
+  /// After a collection: the objects in frames have been made, and no others are alive.
+  void forget_addresses();
+
   struct Field {
     std::int64_t offset;
     ir::Value value;
@@ -43,6 +46,13 @@ class Virtuals {
     std::vector<Field> fields = {};  ///< In order of storing, as they may overlap.
     ir::Value real = {};             ///< Set once it has escaped.
 
+    [[nodiscard]] bool is_virtual() const { return real == ir::Value(); }
+    [[nodiscard]] bool is_on_heap() const { return role_of(&allocation) == ir::Role::Allocator; }
+    /// Whether the allocator writes this field by itself.
+    [[nodiscard]] bool is_header(const Field& field) const {
+      return is_on_heap() && field.offset == 0 && field.value == allocation.right();
+    }
+
     ir::Value read(std::int64_t offset, ir::Type type, Sweep& sweep) const;
     void write(const Field& field);
     [[nodiscard]] bool lies_under(const ir::Operation& local) const;
@@ -52,13 +62,24 @@ class Virtuals {
     [[nodiscard]] ir::Operation store_of(const Field& field, ir::Value base, ir::Value value) const;
   };
 
+  /// The object on the heap that `value` is, if it is still virtual.
+  [[nodiscard]] const Object* unescaped(ir::Value value) const;
+  /// How many virtuals have been made real.
+  [[nodiscard]] std::size_t escapes() const { return escapes_; }
+
+ private:
   class Deferrer;
 
+  /// The virtual, escaped or not, that `base` is or is the address of. Otherwise Value().
+  [[nodiscard]] ir::Value virtual_at(ir::Value base, const Sweep& sweep) const;
+  std::optional<ir::Value> add_object(ir::Operation& call, Sweep& sweep);
+  void make_real(Object& object, Sweep& sweep);
   std::optional<ir::Value> simplify_access(const ir::Operation& operation, Sweep& sweep);
   void retire_under(const ir::Operation& local);
 
   std::unordered_map<std::uint32_t, Object> objects_;
   std::vector<std::uint32_t> living_;  // The objects whose place no later one has taken.
+  std::size_t escapes_ = 0;
 };
 
 }  // namespace weft::optimizer

@@ -182,15 +182,36 @@ void* Engine::run_portal(const jitcode::Image& image, Word* values) {
 }
 
 void Engine::invalidate_readers_of(Word owner) {
-  for (const std::shared_ptr<tracer::Dependent>& reader : frozen_.thaw(owner)) {
-    discard(static_cast<Fragment&>(*reader));
-  }
+  tracer::Dependents invalidated;
+  frozen_.thaw(owner, invalidated);
+  discard(invalidated);
 }
 
-void Engine::discard(Fragment& fragment) {
-  if (!fragment.units.empty()) {
-    Policy::back_off_after_invalidation(fragment);
-    cache_.discard(fragment);
+void Engine::visit_constants(RootVisitor& visitor) {
+  tracer::Dependents invalidated;
+  objects_.visit(visitor, invalidated);
+  discard(invalidated);
+}
+
+void Engine::forget_constant(Ref object) {
+  tracer::Dependents invalidated;
+  objects_.forget(object, invalidated);
+  discard(invalidated);
+}
+
+void Engine::forget_constants() {
+  tracer::Dependents invalidated;
+  objects_.forget_all(invalidated);
+  frozen_.thaw_all(invalidated);
+  discard(invalidated);
+}
+
+void Engine::discard(const tracer::Dependents& invalidated) {
+  for (const std::shared_ptr<tracer::Dependent>& dependent : invalidated) {
+    if (auto& fragment = static_cast<Fragment&>(*dependent); !fragment.units.empty()) {
+      Policy::back_off_after_invalidation(fragment);
+      cache_.discard(fragment);
+    }
   }
 }
 

@@ -10,6 +10,8 @@
 #include "runtime/journal.hpp"
 #include "runtime/policy.hpp"
 #include "support/mapping.hpp"
+#include "tracer/objects.hpp"
+#include "tracer/primitives.hpp"
 
 namespace weft::runtime {
 
@@ -31,6 +33,11 @@ class Engine : ir::Context {
 
   void invalidate_readers_of(ir::Word owner);
 
+  // As in JitRoots.
+  void visit_constants(RootVisitor& visitor);
+  void forget_constant(Ref object);
+  void forget_constants();
+
   /// Stops the compilers, and reports. Later calls do nothing.
   void shut_down();
 
@@ -41,13 +48,21 @@ class Engine : ir::Context {
   using Anchor = tracer::Anchor;
   using Stop = tracer::Stop;
 
+  /// What is worked out about an image when it is first traced.
+  struct Interpreter {
+    explicit Interpreter(const jitcode::Image& image) : program(image), primitives(image, program) {}
+
+    jitcode::Program program;
+    tracer::Primitives primitives;
+  };
+
   // engine.cpp
   Stop run_from(Stop stop, Arrival arrival, std::byte* locals);
   Stop take_over(ir::Outcome outcome, std::byte* locals);
   Stop resume(Exit& exit, std::byte* locals);
   void* run_to_end(Stop stop, std::byte* locals);
   std::uint64_t arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times);
-  void discard(Fragment& fragment);
+  void discard(const tracer::Dependents& invalidated);
   void arm_failure();
 
   // recording.cpp
@@ -63,7 +78,8 @@ class Engine : ir::Context {
   tracer::Surroundings surroundings_;
   tracer::TaggedLink raise_;
   tracer::FrozenMemory frozen_;
-  std::unordered_map<const jitcode::Image*, jitcode::Program> programs_;
+  tracer::ObjectConstants objects_;
+  std::unordered_map<const jitcode::Image*, Interpreter> interpreters_;
   Policy policy_;
   Journal journal_;
   CodeCache cache_;

@@ -21,21 +21,30 @@ void shut_down_at_thread_exit();
 
 }  // namespace
 
-class detail::RuntimeState {
+class detail::RuntimeState final : JitRoots {
  public:
   explicit RuntimeState(std::string_view options)
       : engine(support::Options::from_user(options), &run_portal),
         previous(std::exchange(current, this)),
         previous_counters_(
             std::exchange(weft_counters, engine.is_off() ? nullptr : counters_.data())) {
+    jit_roots = this;
     shut_down_at_thread_exit();
   }
   RuntimeState(const RuntimeState&) = delete;
   RuntimeState& operator=(const RuntimeState&) = delete;
   ~RuntimeState() {
     engine.shut_down();
-    current = previous;
+    jit_roots = current = previous;
     weft_counters = previous_counters_;
+  }
+
+  /// This runtime's, and those of the ones that wait behind it.
+  template <class Action>
+  void for_each_engine(Action action) {
+    for (RuntimeState* each = this; each != nullptr; each = each->previous) {
+      action(each->engine);
+    }
   }
 
   runtime::Engine engine;
@@ -44,6 +53,16 @@ class detail::RuntimeState {
  private:
   static void* run_portal(ir::Word image, ir::Word* values) {
     return current->engine.run_portal(*ir::pointer_at<const jitcode::Image>(image), values);
+  }
+
+  void visit_weak(RootVisitor& visitor) override {
+    for_each_engine([&](runtime::Engine& each) { each.visit_constants(visitor); });
+  }
+  void before_watched_changes(Ref object) override {
+    for_each_engine([&](runtime::Engine& each) { each.forget_constant(object); });
+  }
+  void forget_constants() override {
+    for_each_engine([](runtime::Engine& each) { each.forget_constants(); });
   }
 
   Counters counters_{};
@@ -59,8 +78,8 @@ struct ThreadState {
   ThreadState(const ThreadState&) = delete;
   ThreadState& operator=(const ThreadState&) = delete;
   ~ThreadState() {
-    for (detail::RuntimeState* each = current; each != nullptr; each = each->previous) {
-      each->engine.shut_down();
+    if (current != nullptr) {
+      current->for_each_engine([](runtime::Engine& each) { each.shut_down(); });
     }
     implicit_runtime.reset();
     weft_counters = nullptr;
@@ -117,7 +136,7 @@ std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
 }
 
 void weft_thaw(weft::ir::Word owner) noexcept {
-  for (auto* each = weft::current; each != nullptr; each = each->previous) {
-    each->engine.invalidate_readers_of(owner);
+  if (weft::current != nullptr) {
+    weft::current->for_each_engine([&](weft::runtime::Engine& each) { each.invalidate_readers_of(owner); });
   }
 }

@@ -46,6 +46,11 @@ bool Engine::may_record() const {
   exit.frequent_values.clear();
   const auto recorder =
       std::make_unique<Recorder>(machine, options_.passes, options_.fail_guards != 0);
+  const auto share = [&](ir::Value value) { objects_.share(value, fragment); };
+  std::ranges::for_each(exit.recovery.values, share);
+  for (const ir::Operation& deferred : exit.recovery.deferred) {
+    std::ranges::for_each(deferred.arguments, share);
+  }
   recorder->begin_bridge(exit.inputs, exit.recovery);
   record(fragment, machine, *recorder,
          for_any_value ? recorder->value(exit.resume.promoted) : ir::Value());
@@ -56,12 +61,12 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
   const support::Stopwatch stopwatch;
   Anchor& home = fragment->tree->anchor;
   Exit* const parent = fragment->parent;
+  Interpreter& interpreter = interpreters_.try_emplace(home.image, *home.image).first->second;
   fragment->id = ++last_fragment_id_;
   tracer::Tracer tracer(machine, recorder,
                         {.id = fragment->id,
                          .dependent = fragment,
-                         .program = programs_.try_emplace(home.image, *home.image).first->second,
-                         .frozen = frozen_,
+                         .program = interpreter.program, .primitives = interpreter.primitives, .frozen = frozen_, .objects = objects_,
                          .side_stack = {side_stack_.begin(), side_stack_.size()},
                          .raise = raise_,
                          .limit = policy_.thresholds(home).trace_limit,

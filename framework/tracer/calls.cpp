@@ -25,7 +25,9 @@ void Tracer::call(const Instruction& instruction) {
   if (callee != nullptr && !promote(instruction.a)) {
     callee = nullptr;
   }
-  if (callee != nullptr && may_inline(instruction, *callee)) {
+  if (callee != nullptr && callee->role != ir::Role::None) {
+    call_primitive(instruction, assignment_.primitives.of(*callee));
+  } else if (callee != nullptr && may_inline(instruction, *callee)) {
     inline_call(instruction, *callee);
   } else {
     residual_call(instruction, callee);
@@ -49,6 +51,19 @@ void Tracer::inline_call(const Instruction& call, const Function& callee) {
   }
 }
 
+void Tracer::call_primitive(const Instruction& call, const ir::Primitive& primitive) {
+  ir::Arguments arguments;
+  recorder_.append_values(call.list, arguments);
+  const Operation operation = primitive.call(arguments);
+  machine_.step();
+  // A box that is an object stays a virtual: as a constant, nothing would keep it alive.
+  const ir::Word result = machine_.word(call.result);
+  const bool folds = operation.flags.has(Flag::Elidable) && arguments[0].is_constant() &&
+                     !(primitive.role == ir::Role::Box && ir::is_address(result));
+  bind_results(call, {folds ? constant(primitive.result, result) : recorder_.record(operation, operation.type())},
+               Value::word(0));
+}
+
 void Tracer::residual_call(const Instruction& call, const Function* callee) {
   const jitcode::Signature& signature = image_.signatures[call.index];
   Operation operation{.opcode = Opcode::Call,
@@ -58,11 +73,12 @@ void Tracer::residual_call(const Instruction& call, const Function* callee) {
                       .alias = callee != nullptr ? callee->writes : ir::any_memory,
                       .flags = callee != nullptr
                                    ? callee->effects
-                                   : ir::Flags{Flag::Throws, Flag::Invalidates, Flag::Reenters}};
+                                   : ir::Flags{Flag::Throws, Flag::Invalidates, Flag::Reenters, Flag::UsesFrames}};
   recorder_.append_values(call.list, operation.arguments);
   ir::Flags& flags = operation.flags;
   flags.set(Flag::Throws, flags.has(Flag::Throws) && call.may_throw);
   flags.set(Flag::Elidable, flags.has(Flag::Elidable) && call.hint != CallHint::PassesLocal);
+  flags.set(Flag::Collects, callee != nullptr ? flags.has(Flag::Collects) : call.may_collect);
   flags.set(Flag::Direct, signature.is_plain && !flags.has(Flag::Throws));
 
   machine_.step();
@@ -73,7 +89,7 @@ void Tracer::residual_call(const Instruction& call, const Function* callee) {
     ir::Arguments results;
     for (int index = 0; index < signature.result_count; ++index) {
       results.push_back(
-          Value::constant(signature.results.at(index), machine_.word(call.result + index)));
+          constant(signature.results.at(index), machine_.word(call.result + index)));
     }
     bind_results(call, results, Value::word(0));
   } else {

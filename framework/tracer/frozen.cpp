@@ -52,34 +52,27 @@ bool FrozenMemory::rely_on(Word address, std::size_t size,
   if (after == spans_.begin() || address + size > std::prev(after)->second.end) {
     return false;
   }
-  auto& dependents = std::prev(after)->second.watch->dependents;
-  if (dependents.empty() || dependents.back().owner_before(reader) ||
-      reader.owner_before(dependents.back())) {
-    if (dependents.size() == dependents.capacity()) {
-      std::erase_if(dependents, [](const auto& dependent) { return dependent.expired(); });
-    }
-    dependents.push_back(reader);
-  }
-  reader->has_dependencies = true;
+  std::prev(after)->second.watch->dependents.add(reader);
   return true;
 }
 
-std::vector<std::shared_ptr<Dependent>> FrozenMemory::thaw(Word owner) {
-  std::vector<std::shared_ptr<Dependent>> invalidated;
+void FrozenMemory::thaw_all(Dependents& invalidated) {
+  while (!watches_.empty()) {
+    watches_.begin()->second.rewrites = nullptr;
+    thaw(watches_.begin()->first, invalidated);
+  }
+}
+
+void FrozenMemory::thaw(Word owner, Dependents& invalidated) {
   const auto found = watches_.find(owner);
   if (found == watches_.end()) {
-    return invalidated;
+    return;
   }
   const Watch& watch = found->second;
+  watch.dependents.invalidate(invalidated);
   unsigned cost = 0;
-  for (const std::weak_ptr<Dependent>& weak : watch.dependents) {
-    if (const std::shared_ptr<Dependent> dependent = weak.lock()) {
-      cost = std::max(cost, dependent->is_being_recorded ? weight_while_recording : 1);
-      if (!dependent->invalidated) {
-        dependent->invalidated = true;
-        invalidated.push_back(dependent);
-      }
-    }
+  for (const std::shared_ptr<Dependent>& dependent : watch.dependents.living()) {
+    cost = std::max(cost, dependent->is_being_recorded ? weight_while_recording : 1);
   }
   if (watch.rewrites != nullptr) {
     *watch.rewrites += cost;
@@ -89,7 +82,6 @@ std::vector<std::shared_ptr<Dependent>> FrozenMemory::thaw(Word owner) {
   }
   watches_.erase(found);
   count_in_filter(owner, -1);
-  return invalidated;
 }
 
 }  // namespace weft::tracer

@@ -11,15 +11,9 @@
 #include <vector>
 
 #include "ir/abi.hpp"
+#include "tracer/dependent.hpp"
 
 namespace weft::tracer {
-
-/// A trace, as far as invalidation cares.
-struct Dependent {
-  bool is_being_recorded = true;
-  bool has_dependencies = false;
-  bool invalidated = false;
-};
 
 class FrozenMemory {
  public:
@@ -34,14 +28,15 @@ class FrozenMemory {
   /// If those bytes are frozen, notes that `reader` depends on them and answers true.
   bool rely_on(ir::Word address, std::size_t size, const std::shared_ptr<Dependent>& reader);
 
-  /// Marks the owner's dependents as invalidated, and answers those that were not so before.
-  std::vector<std::shared_ptr<Dependent>> thaw(ir::Word owner);
+  // Each of these adds the dependents that it invalidates.
+  void thaw(ir::Word owner, Dependents& invalidated);
+  void thaw_all(Dependents& invalidated);
 
  private:
   struct Watch {
     std::uint8_t* rewrites = nullptr;
     std::vector<ir::Word> spans;
-    std::vector<std::weak_ptr<Dependent>> dependents;
+    Watchers dependents;
   };
 
   struct Span {

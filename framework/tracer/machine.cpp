@@ -194,6 +194,7 @@ std::optional<Stop> Machine::merge_point(const Instruction& instruction) {
       std::abort();
     case Kind::MergePoint: return merge_point(instruction);
     case Kind::CanEnterJit: frame().took_back_edge = true; break;
+    case Kind::Late:
     case Kind::Promote: answer(word(instruction.a)); break;
     case Kind::IsConstant:
     case Kind::WeAreJitted: answer(0); break;

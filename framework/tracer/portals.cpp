@@ -89,7 +89,8 @@ void Tracer::call_portal(const jitcode::Site& site, Anchor* anchor) {
   ir::Operation operation{.opcode = Opcode::CallPortal,
                           .offset = machine_.locals_in_use(),
                           .address = ir::word_of<ir::Link>(anchor),
-                          .flags = {Flag::Throws, Flag::Invalidates, Flag::Reenters}};
+                          .flags = {Flag::Throws, Flag::Invalidates, Flag::Reenters, Flag::UsesFrames}};
+  operation.flags.set(Flag::Collects, image_.functions[site.function].effects.has(Flag::Collects));
   if (anchor == nullptr) {
     operation.opcode = Opcode::Call;
     operation.address = reinterpret_cast<ir::Word>(machine_.surroundings().run_portal);

@@ -105,6 +105,13 @@ void Recorder::guard(Value value, Value expected, GuardKind kind, Operand promot
   }
 }
 
+void Recorder::guard_late(Value condition, std::uint32_t kind) {
+  if (!condition.is(0)) {
+    record_guard({.opcode = Opcode::Guard, .arguments = {condition, Value::boolean(false)}, .size = kind, .flags = {ir::Flag::Late}},
+                 {{}, GuardKind::Final});
+  }
+}
+
 void Recorder::guard_valid() {
   record_guard({.opcode = Opcode::GuardValid}, {{}, GuardKind::Final});
 }

@@ -48,6 +48,7 @@ class Recorder {
   // A guard resumes at the machine's next instruction, and so does that instruction again.
   void guard(ir::Value value, ir::Value expected, GuardKind kind, jitcode::Operand promoted = 0);
   void guard_valid();
+  void guard_late(ir::Value condition, std::uint32_t kind);
 
   /// The instruction that the following operations come from.
   void set_origin(const jitcode::Instruction& instruction);

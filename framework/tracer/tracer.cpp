@@ -79,6 +79,10 @@ void Tracer::trace(const Instruction& instruction) {
       return;
     case Kind::IsConstant: answer(instruction, a().is_constant()); return;
     case Kind::WeAreJitted: answer(instruction, true); return;
+    case Kind::Late:
+      recorder_.guard_late(a(), instruction.index);
+      answer(instruction, false);  // If it does hold, it will be noticed after the trace.
+      return;
     case Kind::Thaw:
       recorder_.record({.opcode = Opcode::Thaw, .arguments = {a()}});
       machine_.step();
@@ -109,6 +113,10 @@ void Tracer::trace(const Instruction& instruction) {
   machine_.step();
 }
 
+Value Tracer::constant(Type type, Word bits) {
+  return type == Type::Ref ? assignment_.objects.constant_for(bits, assignment_.dependent) : Value::constant(type, bits);
+}
+
 void Tracer::step_and_bind(const Instruction& instruction, Value result) {
   machine_.step();
   recorder_.bind(instruction.result, result);
@@ -117,7 +125,7 @@ void Tracer::step_and_bind(const Instruction& instruction, Value result) {
 void Tracer::step_and_fold(const Instruction& instruction) {
   machine_.step();
   recorder_.bind(instruction.result,
-                 Value::constant(instruction.type, machine_.word(instruction.result)));
+                 constant(instruction.type, machine_.word(instruction.result)));
 }
 
 void Tracer::answer(const Instruction& instruction, bool truth) {
@@ -131,7 +139,11 @@ void Tracer::compute(const Instruction& instruction) {
   for (unsigned index = 0; index < arity(instruction.opcode); ++index) {
     values.push_back(recorder_.value(operands.at(index)));
   }
-  if (std::ranges::all_of(values, &Value::is_constant)) {
+  if (instruction.opcode == Opcode::Bitcast && values[0].is_handle()) {
+    const Value address = recorder_.record(Opcode::Bitcast, instruction.type, {values[0]});
+    constant_addresses_.insert(address.id());
+    step_and_bind(instruction, address);
+  } else if (std::ranges::all_of(values, &Value::is_constant)) {
     step_and_fold(instruction);
   } else {
     step_and_bind(instruction, recorder_.record(instruction.opcode, instruction.type,
@@ -153,7 +165,9 @@ bool Tracer::is_foldable(const Instruction& load) {
 
 void Tracer::load(const Instruction& instruction) {
   const Value base = recorder_.value(instruction.a);
-  if (base.is_constant() && is_foldable(instruction)) {
+  const bool is_constant_shape =
+      instruction.index == ir::object_shape && base.is_variable() && constant_addresses_.contains(base.id());
+  if (is_constant_shape || (base.is_constant() && is_foldable(instruction))) {
     step_and_fold(instruction);
     return;
   }
@@ -222,11 +236,14 @@ bool Tracer::promote(Operand operand) {
   if (value.is_constant() || unpromotable_.contains(value.id())) {
     return value.is_constant();
   }
-  const Value constant = Value::constant(value.type(), machine_.word(operand));
-  const Type bits = ir::integer_type(bit_width(value.type()));
-  recorder_.guard(is_float(value.type()) ? recorder_.record(Opcode::Bitcast, bits, {value}) : value,
-                  Value::constant(bits, constant.bits()), GuardKind::Value, operand);
-  recorder_.bind(operand, constant);
+  const Value now = constant(value.type(), machine_.word(operand));
+  if (is_float(value.type())) {
+    const Type bits = ir::integer_type(bit_width(value.type()));
+    recorder_.guard(recorder_.record(Opcode::Bitcast, bits, {value}), Value::constant(bits, now.bits()), GuardKind::Value, operand);
+  } else {
+    recorder_.guard(value, now, GuardKind::Value, operand);
+  }
+  recorder_.bind(operand, now);
   return true;
 }
 

@@ -7,7 +7,8 @@
 
 #include "jitcode/program.hpp"
 #include "tracer/abort.hpp"
-#include "tracer/frozen.hpp"
+#include "tracer/objects.hpp"
+#include "tracer/primitives.hpp"
 #include "tracer/recorder.hpp"
 
 namespace weft::tracer {
@@ -17,7 +18,9 @@ struct Assignment {
   std::uint32_t id;
   std::shared_ptr<Dependent> dependent;
   const jitcode::Program& program;
+  Primitives& primitives;
   FrozenMemory& frozen;
+  ObjectConstants& objects;
   /// Where locals lie. They are never frozen, so those that a trace does without need no thaw.
   std::span<const std::byte> side_stack;
   ir::Link& raise;  ///< Takes an exception out of the portal.
@@ -45,6 +48,7 @@ class Tracer {
 
   // tracer.cpp
   void trace(const Instruction& instruction);
+  ir::Value constant(ir::Type type, ir::Word bits);
   void step_and_bind(const Instruction& instruction, ir::Value result);
   void step_and_fold(const Instruction& instruction);
   void compute(const Instruction& instruction);
@@ -64,6 +68,7 @@ class Tracer {
   void call(const Instruction& instruction);
   [[nodiscard]] bool may_inline(const Instruction& call, const jitcode::Function& callee) const;
   void inline_call(const Instruction& call, const jitcode::Function& callee);
+  void call_primitive(const Instruction& call, const ir::Primitive& primitive);
   void residual_call(const Instruction& call, const jitcode::Function* callee);
   void record_call(ir::Operation operation, const Instruction& call);
   void bind_results(const Instruction& call, const ir::Arguments& results, ir::Value exception);
@@ -81,6 +86,7 @@ class Tracer {
   const jitcode::Image& image_;
   Assignment assignment_;
   std::unordered_set<std::uint32_t> unpromotable_;
+  std::unordered_set<std::uint32_t> constant_addresses_;  // Variables: those of constant objects.
   bool is_done_ = false;
   std::optional<Abort> abort_;
 };

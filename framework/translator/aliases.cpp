@@ -21,10 +21,10 @@ ir::AliasId AliasClasses::class_of(const MDNode* tag) {
 
 ir::AliasId AliasClasses::writes_of(const Effects& effects) {
   if (effects.writes_anything || effects.writes.empty()) {
-    return effects.writes_anything ? ir::any_memory : ir::no_memory;
+    return effects.writes_anything ? ir::any_memory : ir::no_memory | effects.areas;
   }
   sets_.emplace_back(effects.writes.begin(), effects.writes.end());
-  return classes_.size() + sets_.size() - 1;
+  return (classes_.size() + sets_.size() - 1) | effects.areas;
 }
 
 std::vector<std::uint8_t> AliasClasses::matrix(const Module& module) const {

@@ -7,6 +7,7 @@
 
 #include "translator/hints.hpp"
 #include "translator/source.hpp"
+#include "translator/words.hpp"
 
 namespace weft::translator {
 namespace {
@@ -28,6 +29,39 @@ void check_elidable(const Function& function) {
   }
   if (any_of(function.args(), [](const Argument& each) { return each.hasByValAttr(); })) {
     fail("it takes a large object by value", "pass its fields, or a reference to a lasting object");
+  }
+}
+
+/// `shape` has a letter for the result and each parameter: Ref, number, word, or nothing.
+bool has_shape(const Function& function, std::string_view shape) {
+  const auto fits = [](char letter, const Type* type) {
+    const std::optional<ir::Type> scalar = scalar_type(type);
+    switch (letter) {
+      case 'R': return scalar == ir::Type::Ref;
+      case 'n': return scalar && scalar != ir::Type::Ref;
+      case 'w': return scalar == ir::Type::I64;
+      default: return type->isVoidTy();
+    }
+  };
+  const ArrayRef<Type*> types = function.getFunctionType()->subtypes();
+  return std::ranges::equal(shape, types, fits) && !function.isVarArg() &&
+         none_of(function.args(), [](const Argument& each) { return each.hasSExtAttr() || each.hasByValAttr(); });
+}
+
+void check_primitive(const Function& function) {
+  struct Form {
+    std::string_view shape;
+    std::string_view text;
+  };
+  constexpr auto forms = std::to_array<Form>({{"Rn", "Ref (Number)"},
+                                              {"nR", "Number (Ref)"},
+                                              {"nR", "Number (Ref)"},
+                                              {"Rww", "Ref (std::uint64_t header, std::size_t words)"},
+                                              {"-RR", "void (Ref holder, Ref value)"}});
+  const Form& form = forms.at(static_cast<std::size_t>(role_of(function)) - 1);
+  if (!has_shape(function, form.shape) || !function.doesNotThrow()) {
+    throw SourceError(place_of(function), fmt::format("'{}' has the wrong type for its hint", name_of(function)),
+                      fmt::format("declare it as '{} noexcept', with no signed number narrower than an int", form.text));
   }
 }
 
@@ -88,6 +122,9 @@ void check_annotations(const Module& module) {
                                     "does not",
                                     name_of(function), opaque),
                         "remove one of them");
+    }
+    if (role_of(function) != ir::Role::None) {
+      check_primitive(function);
     }
     if (is_portal(function)) {
       check_owns_no_runtime(function);

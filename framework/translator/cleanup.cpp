@@ -2,9 +2,11 @@
 
 #include <fmt/format.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/Support/CommandLine.h>
 
 #include "translator/checks.hpp"
 #include "translator/hints.hpp"
+#include "translator/references.hpp"
 
 namespace weft::translator {
 namespace {
@@ -101,12 +103,17 @@ void clean_up(Module& module, Toolchain& toolchain) {
   }
   check_annotations(module);
   inline_back_edge_helpers(module);
+  // Sinking a test of a reference could take it past a call that collects.
+  auto& sinking = static_cast<cl::opt<bool>&>(*cl::getRegisteredOptions()["instcombine-code-sinking"]);
+  sinking = false;
   toolchain.run_passes(
       fmt::format("always-inline,cgscc(devirt<4>(inline,function({0}),function-attrs)),"
                   "function(lower-constant-intrinsics,{0},adce),globaldce",
                   simplify));
+  sinking = true;
   drop_inlined_back_edges(module);
   check_drivers(module);
+  check_references(module);
   thaw_at_construction(module);
 }
 

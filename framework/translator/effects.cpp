@@ -17,12 +17,12 @@ using namespace llvm;
 using ir::Flag;
 
 Effects unknown_effects() {
-  return {.writes_anything = true, .writes = {}, .flags = {Flag::Invalidates, Flag::Reenters}};
+  return {.writes_anything = true, .flags = {Flag::Invalidates, Flag::Reenters, Flag::UsesFrames}};
 }
 
 class Analysis {
  public:
-  explicit Analysis(const Module& module) : library_(Triple(module.getTargetTriple())) {
+  Analysis(const Module& module, const Collecting& collecting) : library_(Triple(module.getTargetTriple())) {
     MDBuilder tags(module.getContext());
     MDNode* character =
         tags.createTBAAScalarTypeNode("omnipotent char", tags.createTBAARoot("Simple C++ TBAA"));
@@ -30,7 +30,13 @@ class Analysis {
     errno_tag_ = tags.createTBAAStructTagNode(integer, integer, 0);
 
     for (const Function& function : module) {
-      effects_[&function] = has_known_body(function) ? of_body(function) : of_external(function);
+      Effects& effects = effects_[&function];
+      if (collecting(function)) {
+        effects = unknown_effects();
+        effects.flags.set(Flag::Collects);
+      } else if (!function.hasFnAttribute(annotation::heap_internal) && role_of(function) == ir::Role::None) {
+        effects = has_known_body(function) ? of_body(function) : of_external(function);
+      }
     }
     propagate(module);
     for (auto& [function, effects] : effects_) {
@@ -63,14 +69,14 @@ class Analysis {
     if (is_harmless(function) ||
         memory.getWithoutLoc(IRMemLocation::InaccessibleMem).onlyReadsMemory()) {
       // calloc says the same of itself, yet what it clears may have been loaded before a free.
-      return {.writes_anything = function.getName() == "calloc", .writes = {}, .flags = {}};
+      return {.writes_anything = function.getName() == "calloc"};
     }
     LibFunc known{};
     if (!library_.getLibFunc(function, known) || known == LibFunc_qsort) {
       const bool calls_back = !function.hasFnAttribute(Attribute::NoCallback) &&
                               !memory.onlyAccessesInaccessibleOrArgMem();
       return calls_back ? unknown_effects()
-                        : Effects{.writes_anything = true, .writes = {}, .flags = {}};
+                        : Effects{.writes_anything = true};
     }
     Effects effects;
     const auto is_pointer = [](const Argument& each) { return each.getType()->isPointerTy(); };
@@ -115,6 +121,9 @@ class Analysis {
     for (const Instruction& instruction : instructions(function)) {
       if (const auto* call = dyn_cast<CallBase>(&instruction)) {
         note_call(*call, effects);
+      } else if (const auto area = isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic() ? area_of(instruction) : std::nullopt) {
+        effects.areas |= isa<StoreInst>(instruction) ? *area & ir::area_bits : 0;
+        effects.flags |= ir::is_in_stack_zone(*area) ? ir::Flags{Flag::UsesFrames} : ir::Flags{};
       } else if (instruction.isAtomic()) {
         // Other threads' writes become visible here.
         const auto* load = dyn_cast<LoadInst>(&instruction);
@@ -152,17 +161,18 @@ class Analysis {
 }  // namespace
 
 bool Effects::include(const Effects& callee) {
-  const auto before = std::tuple(writes_anything, writes.size(), flags);
+  const auto before = std::tuple(writes_anything, writes.size(), areas, flags);
   writes_anything = writes_anything || callee.writes_anything;
+  areas |= callee.areas;
   flags |= callee.flags;
   if (!writes_anything) {
     writes.set_union(callee.writes);
   }
-  return before != std::tuple(writes_anything, writes.size(), flags);
+  return before != std::tuple(writes_anything, writes.size(), areas, flags);
 }
 
-DenseMap<const Function*, Effects> analyze_effects(const Module& module) {
-  return Analysis(module).take();
+DenseMap<const Function*, Effects> analyze_effects(const Module& module, const Collecting& collecting) {
+  return Analysis(module, collecting).take();
 }
 
 }  // namespace weft::translator

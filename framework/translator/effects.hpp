@@ -5,20 +5,23 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/Module.h>
 
+#include "ir/alias.hpp"
 #include "ir/opcode.hpp"
+#include "translator/references.hpp"
 
 namespace weft::translator {
 
 struct Effects {
   bool writes_anything = false;
   /// The type-based alias tags of its stores, and of its callees' stores.
-  llvm::SetVector<const llvm::MDNode*> writes;
-  ir::Flags flags;
+  llvm::SetVector<const llvm::MDNode*> writes = {};
+  ir::AliasId areas = 0;  ///< The bits of those that it writes.
+  ir::Flags flags = {};
 
   /// Answers whether that added anything.
   bool include(const Effects& callee);
 };
 
-llvm::DenseMap<const llvm::Function*, Effects> analyze_effects(const llvm::Module& module);
+llvm::DenseMap<const llvm::Function*, Effects> analyze_effects(const llvm::Module& module, const Collecting& collecting);
 
 }  // namespace weft::translator

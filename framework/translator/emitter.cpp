@@ -4,6 +4,7 @@
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstVisitor.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 #include "translator/arithmetic.hpp"
 #include "translator/hints.hpp"
@@ -18,12 +19,28 @@ using namespace llvm;
 using jitcode::Kind;
 using jitcode::Operand;
 
+std::int32_t likelihood_of(const BranchInst& branch) {
+  std::uint64_t taken = 0;
+  std::uint64_t not_taken = 0;
+  if (!extractBranchWeights(branch, taken, not_taken)) {
+    return 0;
+  }
+  return taken >= not_taken ? 1 : -1;
+}
+
+/// A hint is given a word. If that is of a reference, the hint is about the reference.
+const Value* subject_of(const CallInst& hint) {
+  const auto* word = dyn_cast<PtrToIntInst>(hint.getArgOperand(0));
+  const bool is_of_reference = word != nullptr && scalar_type(word->getSrcTy()) == ir::Type::Ref;
+  return is_of_reference ? word->getPointerOperand() : hint.getArgOperand(0);
+}
+
 class Emitter final : public InstVisitor<Emitter>, Calculator {
  public:
-  Emitter(Function& function, ImageBuilder& image)
+  Emitter(Function& function, const Collecting& collecting, ImageBuilder& image)
       : function_(function),
         layout_(function.getDataLayout()),
-        image_(image),
+        collecting_(collecting), image_(image),
         dominators_(function) {}
 
   void run(jitcode::Function& into) {
@@ -163,6 +180,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     } else {
       write({.kind = Kind::Branch,
              .a = scalar(branch.getCondition()).operand,
+             .offset = likelihood_of(branch),
              .target = edge_to(branch.getSuccessor(0)),
              .otherwise = edge_to(branch.getSuccessor(1))});
     }
@@ -263,7 +281,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
         isa<BlockAddress>(value)) {
       refuse("this kind of constant");
     }
-    return {image_.address(*value), type};
+    return {image_.address(*value, type), type};
   }
 
   Typed scalar(const Value* value) override {
@@ -356,11 +374,12 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
   jitcode::Instruction access(Kind kind, const Instruction& instruction, const Part& part) {
     const Value* address = getLoadStorePointerOperand(&instruction);
     const std::optional<std::int64_t> offset = small_offset(address);
+    const std::optional<ir::AliasId> area = area_of(instruction);
     return {.kind = kind,
             .type = part.type,
             .a = scalar(offset ? cast<User>(address)->getOperand(0) : address).operand,
             .offset = static_cast<std::int32_t>(offset.value_or(0) + part.offset),
-            .index = image_.aliases.class_of(instruction.getMetadata(LLVMContext::MD_tbaa))};
+            .index = area ? *area : image_.aliases.class_of(instruction.getMetadata(LLVMContext::MD_tbaa))};
   }
 
   [[nodiscard]] jitcode::CallHint hint_for(const CallBase& call) const {
@@ -382,7 +401,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
                                            .a = scalar(call.getCalledOperand()).operand,
                                            .index = image_.signature(call),
                                            .hint = hint_for(call),
-                                           .may_throw = !call.doesNotThrow()};
+                                           .may_throw = !call.doesNotThrow(),
+ .may_collect = collecting_(call)};
     write(instruction, operands(call.args()), define(call).size() + 1);
     return new_register(ir::Type::I64);
   }
@@ -395,14 +415,22 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
   void write_hint(Marker marker, CallInst& call) {
     const auto with_argument = [&](Kind kind) -> jitcode::Instruction {
-      return {.kind = kind, .a = scalar(call.getArgOperand(0)).operand};
+      return {.kind = kind, .a = scalar(subject_of(call)).operand};
     };
     switch (marker) {
       case Marker::Site: write_site(call); break;
       case Marker::CanEnterJit: write({.kind = Kind::CanEnterJit}); break;
-      case Marker::Promote:
-        bind(call, {produce(with_argument(Kind::Promote), ir::Type::I64)});
+      case Marker::Promote: {
+        const ir::Type type = scalar(subject_of(call)).type;
+        const Typed promoted = produce(with_argument(Kind::Promote), type);
+        bind(call, {type == ir::Type::Ref ? compute(ir::Opcode::Bitcast, ir::Type::I64, {promoted}) : promoted});
         break;
+      }
+      case Marker::Late: {
+        const auto kind = cast<ConstantInt>(call.getArgOperand(0))->getZExtValue();
+        bind(call, {produce({.kind = Kind::Late, .a = scalar(call.getArgOperand(1)).operand, .index = static_cast<std::uint32_t>(kind)}, ir::Type::I1)});
+        break;
+      }
       case Marker::IsConstant:
         bind(call, {produce(with_argument(Kind::IsConstant), ir::Type::I1)});
         break;
@@ -498,6 +526,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
   Function& function_;
   const DataLayout& layout_;
+  const Collecting& collecting_;
   ImageBuilder& image_;
   DominatorTree dominators_;
   const Instruction* current_ = nullptr;
@@ -516,8 +545,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
 }  // namespace
 
-void emit(Function& legalized, ImageBuilder& image, jitcode::Function& into) {
-  Emitter(legalized, image).run(into);
+void emit(Function& legalized, const Collecting& collecting, ImageBuilder& image, jitcode::Function& into) {
+  Emitter(legalized, collecting, image).run(into);
 }
 
 }  // namespace weft::translator

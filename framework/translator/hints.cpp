@@ -8,6 +8,8 @@
 
 #include <array>
 
+#include "weft/detail/spaces.hpp"
+
 namespace weft::translator {
 namespace {
 
@@ -16,7 +18,13 @@ using namespace llvm;
 constexpr auto marker_names = std::to_array<StringLiteral>(
     {"weft_hint_merge_point", "weft_hint_can_enter_jit", "weft_hint_promote",
      "weft_hint_is_constant", "weft_hint_assert_constant", "weft_hint_we_are_jitted",
-     "weft_hint_assume", "weft_hint_freeze", "weft_hint_thaw", "weft_hint_site"});
+     "weft_hint_assume", "weft_hint_freeze", "weft_hint_thaw", "weft_hint_late", "weft_hint_site"});
+
+constexpr StringLiteral annotated = "weft.annotated";
+
+/// In the order of ir::Role.
+constexpr auto role_names = std::to_array<StringLiteral>(
+    {"weft.no_role", "weft.box", "weft.unbox", "weft.box_test", "weft.allocator", "weft.write_barrier"});
 
 StringRef name_of(Marker marker) { return marker_names.at(static_cast<std::size_t>(marker)); }
 
@@ -31,7 +39,9 @@ void read_annotations(Module& module) {
     StringRef text;
     if (function != nullptr && getConstantStringInfo(fields->getOperand(1), text) &&
         text.starts_with("weft.")) {
-      function->addFnAttr(text);
+      const auto [name, pair] = text.split(':');
+      function->addFnAttr(name, pair);
+      function->addFnAttr(annotated);
     }
   }
   table->eraseFromParent();
@@ -109,10 +119,30 @@ void read_hints(Module& module) {
   }
 }
 
-bool is_annotated(const Function& function) {
-  using namespace annotation;
-  return any_of(std::array{elidable, dont_look_inside, unroll_safe, look_inside, conditional},
-                [&](StringRef name) { return function.hasFnAttribute(name); });
+bool is_annotated(const Function& function) { return function.hasFnAttribute(annotated); }
+
+ir::Role role_of(const Function& function) {
+  const auto* found = find_if(role_names, [&](StringRef name) { return function.hasFnAttribute(name); });
+  return found != role_names.end() ? static_cast<ir::Role>(found - role_names.begin()) : ir::Role::None;
+}
+
+StringRef pair_of(const Function& function) {
+  return function.getFnAttribute(role_names.at(static_cast<std::size_t>(role_of(function)))).getValueAsString();
+}
+
+std::optional<ir::AliasId> area_of(const Instruction& access) {
+  namespace space = detail::space;
+  const auto* load = dyn_cast<LoadInst>(&access);
+  const Type* type = load != nullptr ? load->getType() : access.getOperand(0)->getType();
+  switch (getLoadStorePointerOperand(&access)->getType()->getPointerAddressSpace()) {
+    case space::frame:
+      return type->isPointerTy() && type->getPointerAddressSpace() == space::reference ? ir::frame_slot : ir::frame_top;
+    case space::slot: return ir::object_slot;
+    case space::element: return ir::object_element;
+    case space::raw: return ir::object_raw;
+    case space::shape: return ir::object_shape;
+    default: return access.isAtomic() ? std::optional(ir::shared_memory) : std::nullopt;
+  }
 }
 
 bool has_loop(const Function& function) {

@@ -8,6 +8,9 @@
 #include <optional>
 #include <vector>
 
+#include "ir/alias.hpp"
+#include "ir/opcode.hpp"
+
 namespace weft::translator {
 
 /// A call of a function that nobody defines.
@@ -21,6 +24,7 @@ enum class Marker : std::uint8_t {
   Assume,
   Freeze,
   Thaw,
+  Late,
   Site,  ///< What a merge point becomes when its portal is split.
 };
 
@@ -35,6 +39,8 @@ inline constexpr llvm::StringLiteral dont_look_inside = "weft.dont_look_inside";
 inline constexpr llvm::StringLiteral unroll_safe = "weft.unroll_safe";
 inline constexpr llvm::StringLiteral look_inside = "weft.look_inside";
 inline constexpr llvm::StringLiteral conditional = "weft.conditional";
+inline constexpr llvm::StringLiteral may_collect = "weft.may_collect";
+inline constexpr llvm::StringLiteral heap_internal = "weft.heap_internal";
 inline constexpr llvm::StringLiteral portal = "weft.portal";
 }  // namespace annotation
 
@@ -42,10 +48,16 @@ inline constexpr llvm::StringLiteral portal = "weft.portal";
 void read_hints(llvm::Module& module);
 
 bool is_annotated(const llvm::Function& function);
+ir::Role role_of(const llvm::Function& function);
+/// The name that a box and its unbox share.
+llvm::StringRef pair_of(const llvm::Function& function);
 bool has_loop(const llvm::Function& function);
 inline bool is_portal(const llvm::Function& function) {
   return function.hasFnAttribute(annotation::portal);
 }
+
+/// The area of the heap or the stack zone that a load or store is in, if any.
+std::optional<ir::AliasId> area_of(const llvm::Instruction& access);
 
 /// Whether a load or store is of an object's pointer to its virtual functions.
 bool accesses_vtable_pointer(const llvm::Instruction& access);

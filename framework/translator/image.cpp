@@ -70,9 +70,9 @@ Operand ImageBuilder::constant(ir::Type type, ir::Word bits) {
   return add_constant(ConstantInt::get(Type::getInt64Ty(module_.getContext()), bits), type);
 }
 
-Operand ImageBuilder::address(Constant& pointer) {
+Operand ImageBuilder::address(Constant& pointer, ir::Type type) {
   return add_constant(ConstantExpr::getPtrToInt(&pointer, Type::getInt64Ty(module_.getContext())),
-                      ir::Type::I64);
+                      type);
 }
 
 std::uint32_t ImageBuilder::string(const std::string& text) {

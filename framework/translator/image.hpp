@@ -18,7 +18,7 @@ class ImageBuilder {
 
   jitcode::Operand constant(ir::Type type, ir::Word bits);
   /// A global, or a constant offset into one.
-  jitcode::Operand address(llvm::Constant& pointer);
+  jitcode::Operand address(llvm::Constant& pointer, ir::Type type = ir::Type::I64);
   std::uint32_t string(const std::string& text);
   std::uint32_t source(const Place& place);
   jitcode::Run list(llvm::ArrayRef<jitcode::Operand> operands);

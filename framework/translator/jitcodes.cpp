@@ -11,6 +11,7 @@
 #include "translator/hints.hpp"
 #include "translator/legalize.hpp"
 #include "translator/portal.hpp"
+#include "translator/words.hpp"
 
 namespace weft::translator {
 namespace {
@@ -22,10 +23,14 @@ Opacity opacity_of(const Function& function) {
   if (is_portal(function)) {
     return Opacity::None;
   }
+  if (role_of(function) != ir::Role::None) {
+    return Opacity::Primitive;
+  }
   if (function.hasFnAttribute(annotation::elidable)) {
     return Opacity::Elidable;
   }
-  if (function.hasFnAttribute(annotation::dont_look_inside)) {
+  if (function.hasFnAttribute(annotation::dont_look_inside) || function.hasFnAttribute(annotation::may_collect) ||
+      function.hasFnAttribute(annotation::heap_internal)) {
     return Opacity::DontLookInside;
   }
   if (function.hasFnAttribute(annotation::conditional)) {
@@ -44,7 +49,7 @@ Opacity opacity_of(const Function& function) {
 
 class JitcodeWriter {
  public:
-  JitcodeWriter(Module& module, unsigned site_count) : module_(module), image_(module) {
+  JitcodeWriter(Module& module, unsigned site_count) : module_(module), collecting_(module), image_(module) {
     image_.sites.resize(site_count);
     for (Function& function : module) {
       if (!function.isDeclaration() && function.hasAddressTaken()) {
@@ -56,17 +61,22 @@ class JitcodeWriter {
   Constant& run(const Portals& portals) {
     for (const auto& [portal, continuation] : portals) {
       reach(*portal, false);
-      describe_sites(*portal, *continuation);
     }
     for (; !pending_.empty(); pending_.pop_front()) {
       translate(*pending_.front());
     }
-    const DenseMap<const Function*, Effects> effects = analyze_effects(module_);
+    for (const auto& [portal, continuation] : portals) {
+      describe_sites(*portal, *continuation);
+    }
+    const DenseMap<const Function*, Effects> effects = analyze_effects(module_, collecting_);
     for (auto& [function, entry] : entries_) {
       entry.address = image_.address(*function);
       entry.name = image_.string(name_of(*function));
       entry.writes = image_.aliases.writes_of(effects.at(function));
       entry.effects = effects.at(function).flags;
+      if (role_of(*function) != ir::Role::None) {
+        describe_primitive(*function, entry);
+      }
       image_.functions.push_back(entry);
     }
     return image_.write();
@@ -79,8 +89,9 @@ class JitcodeWriter {
     if (is_new) {
       opacity = opacity_of(function);
     }
-    if ((opacity == Opacity::None || (opacity == Opacity::Loop && looks_inside)) &&
-        wanted_.insert(&function).second) {
+    const bool needs_code = opacity == Opacity::None || (opacity == Opacity::Loop && looks_inside) ||
+                            (opacity == Opacity::Primitive && !function.isDeclaration());
+    if (needs_code && wanted_.insert(&function).second) {
       pending_.push_back(&function);
     }
   }
@@ -109,7 +120,7 @@ class JitcodeWriter {
     const auto discard = make_scope_exit([&] { copy->eraseFromParent(); });
     try {
       legalize(*copy, matchers_);
-      emit(*copy, image_, entries_[&function]);
+      emit(*copy, collecting_, image_, entries_[&function]);
     } catch (const Unsupported& reason) {
       if (is_portal(function)) {
         throw SourceError(reason.place,
@@ -122,17 +133,27 @@ class JitcodeWriter {
     reach_callees(*copy);
   }
 
-  /// The signature of a call that stands nowhere.
-  std::uint32_t signature_of(Function& continuation, Function& portal) {
-    IRBuilder<> builder(portal.getEntryBlock().getTerminator());
-    CallInst* model = builder.CreateCall(&continuation, {builder.getInt32(0), &portal});
-    const auto discard = make_scope_exit([&] { model->eraseFromParent(); });
-    try {
-      return image_.signature(*model);
-    } catch (const Unsupported&) {
-      throw SourceError(place_of(portal), "this portal's result is too large for registers",
-                        "return it through a reference");
+  /// Throws Unsupported.
+  std::uint32_t signature_of(Function& callee, Function& caller) {
+    SmallVector<Value*> arguments;
+    for (const Argument& parameter : callee.args()) {
+      arguments.push_back(PoisonValue::get(parameter.getType()));
     }
+    CallInst* model = IRBuilder<>(caller.getEntryBlock().getTerminator()).CreateCall(&callee, arguments);
+    const auto discard = make_scope_exit([&] { model->eraseFromParent(); });
+    return image_.signature(*model);
+  }
+
+  void describe_primitive(Function& function, jitcode::Function& entry) {
+    entry.role = role_of(function);
+    entry.name = image_.string(place_of(function).function.substr(0, place_of(function).function.find_first_of("(<")));
+    entry.pair = image_.string(pair_of(function).str());
+    entry.signature = signature_of(function, *entries_.front().first);
+    std::vector<jitcode::Operand> types;
+    for (const Argument& parameter : function.args()) {
+      types.push_back(static_cast<jitcode::Operand>(*scalar_type(parameter.getType())));
+    }
+    entry.parameter_types = image_.list(types);
   }
 
   void describe_sites(Function& portal, Function& continuation) {
@@ -151,6 +172,7 @@ class JitcodeWriter {
   }
 
   Module& module_;
+  Collecting collecting_;
   ImageBuilder image_;
   Matchers matchers_;
   MapVector<Function*, jitcode::Function> entries_;

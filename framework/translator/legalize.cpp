@@ -182,7 +182,10 @@ bool legalize_intrinsic(IntrinsicInst& call, Matchers& matchers) {
 /// Whether the emitter moves the instruction's values around as they are, whatever their types.
 bool is_plumbing(const Instruction& instruction) {
   if (isa<LoadInst, StoreInst>(instruction)) {
-    return !instruction.isVolatile() && !instruction.isAtomic();
+    const auto* load = dyn_cast<LoadInst>(&instruction);
+    const bool is_relaxed_load = load != nullptr && load->getOrdering() == AtomicOrdering::Monotonic &&
+                                 scalar_type(load->getType());
+    return !instruction.isVolatile() && (!instruction.isAtomic() || is_relaxed_load);
   }
   if (const auto* call = dyn_cast<CallInst>(&instruction)) {
     return !call->isInlineAsm() && !isa<IntrinsicInst>(call);

@@ -315,8 +315,8 @@ void remove_hints(Module& module) {
   for (const auto& [call, marker] : markers) {
     if (marker == Marker::Thaw) {
       lower_thaw(*call);
-    } else if (marker == Marker::Promote) {
-      call->replaceAllUsesWith(call->getArgOperand(0));
+    } else if (marker == Marker::Promote || marker == Marker::Late) {
+      call->replaceAllUsesWith(call->getArgOperand(call->arg_size() - 1));
     } else if (!call->getType()->isVoidTy()) {
       call->replaceAllUsesWith(Constant::getNullValue(call->getType()));
     }

@@ -136,6 +136,10 @@ class Splitter {
     SmallVector<Value*> arguments{marker.getArgOperand(0)};
     for (Value* word : drop_begin(marker.args())) {
       arguments.push_back(without_widening(word));
+      if (scalar_type(arguments.back()->getType()) == ir::Type::Ref) {
+        throw SourceError(place_of(marker), "a green is a weft::Ref, but objects move",
+                          "use a pointer to a C++ object, or an index");
+      }
     }
     for (std::size_t index = 1; index < arguments.size(); ++index) {
       greens_.insert(arguments[index]);

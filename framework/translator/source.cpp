@@ -24,6 +24,15 @@ bool is_library(llvm::StringRef path) {
          path.contains("/include/weft/");
 }
 
+std::string lines_for(const std::set<std::pair<Place, std::string>>& problems) {
+  std::string lines;
+  for (const auto& [place, problem] : problems) {
+    const std::string where = place.line != 0 ? fmt::format("{}:{}", place.file, place.line) : place.function;
+    lines += fmt::format("{}: error: {}\n", where, problem);
+  }
+  return lines;
+}
+
 }  // namespace
 
 Place place_of(const llvm::Instruction& instruction) {
@@ -49,9 +58,9 @@ Place place_of(const llvm::Function& function) {
 std::string name_of(const llvm::Function& function) { return llvm::demangle(function.getName()); }
 
 SourceError::SourceError(const Place& place, const std::string& problem, const std::string& cure)
-    : runtime_error(fmt::format(
-          "{}: error: {}\n  cure: {}",
-          place.line != 0 ? fmt::format("{}:{}", place.file, place.line) : place.function, problem,
-          cure)) {}
+    : SourceError({{place, problem}}, cure) {}
+
+SourceError::SourceError(const std::set<std::pair<Place, std::string>>& problems, const std::string& cure)
+    : runtime_error(lines_for(problems) + "  cure: " + cure) {}
 
 }  // namespace weft::translator

@@ -3,6 +3,7 @@
 
 #include <llvm/IR/Function.h>
 
+#include <set>
 #include <stdexcept>
 #include <string>
 
@@ -27,6 +28,8 @@ std::string name_of(const llvm::Function& function);
 class SourceError : public std::runtime_error {
  public:
   SourceError(const Place& place, const std::string& problem, const std::string& cure);
+  /// Several problems with one cure.
+  SourceError(const std::set<std::pair<Place, std::string>>& problems, const std::string& cure);
 };
 
 /// C++ that jitcodes cannot express. Its function stays a call; in a portal it is a SourceError.

@@ -2,6 +2,8 @@
 
 #include <llvm/IR/Module.h>
 
+#include "weft/detail/spaces.hpp"
+
 namespace weft::translator {
 namespace {
 
@@ -34,7 +36,7 @@ void append_parts(Type* type, std::uint64_t offset, const DataLayout& layout,
 
 std::optional<ir::Type> scalar_type(const Type* type) {
   if (type->isPointerTy()) {
-    return ir::Type::I64;
+    return type->getPointerAddressSpace() == detail::space::reference ? ir::Type::Ref : ir::Type::I64;
   }
   if (type->isIntegerTy() && type->getIntegerBitWidth() <= 64) {
     return ir::integer_type(type->getIntegerBitWidth());
@@ -46,6 +48,9 @@ std::optional<ir::Type> scalar_type(const Type* type) {
 }
 
 Type* llvm_type(ir::Type type, LLVMContext& context) {
+  if (type == ir::Type::Ref) {
+    return PointerType::get(context, detail::space::reference);
+  }
   if (is_float(type)) {
     return type == ir::Type::F32 ? Type::getFloatTy(context) : Type::getDoubleTy(context);
   }

@@ -28,7 +28,7 @@ function(add_language language interpreter)
   add_mode(failing_guards "${eager},fail_guards=7")
   add_mode(short_traces "${eager},trace_limit=30")
   add_mode(background "${tiny}")
-  foreach(pass fold virtuals bounds guards reuse memory dead peel widen)
+  foreach(pass fold boxes frames virtuals bounds guards reuse memory dead peel widen)
     add_mode(without_${pass} "${eager},disable=${pass}")
   endforeach()
 

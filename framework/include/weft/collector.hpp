@@ -2,7 +2,7 @@
 // only the author of another heap needs this header.
 //
 // Before a call that may collect, compiled code writes its frames out. So the only references that
-// the JIT holds across a collection are the constants of its traces.
+// the JIT holds across a collection are the constants of its traces, and it holds those weakly.
 #pragma once
 
 #include "weft/ref.hpp"

@@ -153,8 +153,12 @@ class Immutable {
   Immutable(T value) : value_(std::move(value)) {}  // NOLINT(google-explicit-constructor)
   Immutable(const Immutable&) = default;
   Immutable(Immutable&& other) noexcept : value_(std::move(other.thawed())) {}
-  Immutable& operator=(Immutable other) noexcept {
-    thawed() = std::move(other.value_);
+  Immutable& operator=(const Immutable& other) {
+    thawed() = other.value_;
+    return *this;
+  }
+  Immutable& operator=(Immutable&& other) noexcept {
+    thawed() = std::move(other.thawed());
     return *this;
   }
   ~Immutable() { thawed(); }

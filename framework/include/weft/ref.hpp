@@ -19,7 +19,7 @@
 // A trace keeps a boxed or tagged number as the number itself, and boxes it only where it escapes.
 // These functions are noexcept, take one scalar, and have no loop. A box has no identity.
 
-/// Makes a Ref of a number. `pair` is a string literal.
+/// Makes a Ref of a number: an immediate, or a new object. `pair` is a string literal.
 #define WEFT_BOX(pair) WEFT_DETAIL_ANNOTATE("weft.box:" pair)
 
 /// The inverse of the WEFT_BOX with the same `pair`.

@@ -1,0 +1,56 @@
+// The few functions of a heap whose meaning the optimizer knows: boxing, allocation, the barrier.
+//
+// A trace calls them like any others, and the optimizer removes the calls that it can. Tier 2 puts
+// their bodies in place of the rest. So the JIT needs no knowledge of a heap's layout.
+#pragma once
+
+#include <algorithm>
+#include <string>
+
+#include "ir/trace.hpp"
+
+namespace weft::ir {
+
+struct Primitive {
+  Role role = Role::None;
+  std::string name = {};
+  Word function = 0;
+  Word thunk = 0;
+  Type result = Type::Void;
+  /// A tree of branches that end in `finish`. It has no blocks if the function is too large.
+  Trace body = {};
+
+  // Of a box:
+  const Primitive* unbox = nullptr;
+  bool is_immediate = false;                                     ///< It never allocates.
+  std::vector<std::pair<const Primitive*, Value>> answers = {};  ///< What each test says of it.
+  // Of a test:
+  std::vector<const Primitive*> boxes = {};
+
+  /// What `test` says of this box.
+  [[nodiscard]] Value answer_of(const Primitive& test) const {
+    return std::ranges::find(answers, &test, [](const auto& each) { return each.first; })->second;
+  }
+
+  /// A call. Its result has a type, but no number yet.
+  [[nodiscard]] Operation call(const Arguments& arguments, Origin origin = {}) const {
+    Operation operation{.opcode = Opcode::Call,
+                        .result = Value::variable(result != Type::Void ? result : Type::I1, 0),
+                        .arguments = arguments,
+                        .address = thunk,
+                        .alias = no_memory,
+                        .size = result != Type::Void ? 1U : 0U,
+                        .flags = {Flag::Direct},
+                        .origin = origin,
+                        .primitive = this};
+    operation.arguments.insert(operation.arguments.begin(), Value::word(function));
+    operation.flags.set(Flag::Elidable, role != Role::Allocator && role != Role::Barrier);
+    return operation;
+  }
+};
+
+inline Role role_of(const Operation* operation) {
+  return operation != nullptr && operation->primitive != nullptr ? operation->primitive->role : Role::None;
+}
+
+}  // namespace weft::ir

@@ -1,0 +1,154 @@
+#include "optimizer/boxes.hpp"
+
+#include "optimizer/sweep.hpp"
+
+namespace weft::optimizer {
+namespace {
+
+using ir::Opcode;
+using ir::Operation;
+using ir::Primitive;
+using ir::Role;
+using ir::Value;
+using Folded = std::optional<Value>;
+
+const Operation* boxing(Value value, const Sweep& sweep) {
+  const Operation* definition = sweep.definition(value);
+  return role_of(definition) == Role::Box ? definition : nullptr;
+}
+
+/// No collection can have come since: a Ref does not outlive one.
+bool is_newborn(Value value, const Sweep& sweep) { return role_of(sweep.definition(value)) == Role::Allocator; }
+
+/// Sweeps the body of a test or an unbox, if all its branches are decided.
+Folded expand(const Primitive& primitive, Value argument, Sweep& sweep) {
+  if (primitive.body.blocks.empty()) {
+    return std::nullopt;
+  }
+  ir::Renaming renaming;
+  renaming.bind(primitive.body.blocks[0].parameters[0], argument);
+  for (const Operation* next = primitive.body.blocks[0].operations.data();;) {
+    Operation operation = *next++;
+    for (Value& each : operation.arguments) {
+      each = sweep.known(renaming(each));
+    }
+    if (operation.opcode == Opcode::Finish) {
+      return operation.left();
+    }
+    if (is_pure(operation.opcode) || operation.opcode == Opcode::Load || role_of(&operation) == Role::Test) {
+      const Value result = operation.result;
+      renaming.bind(result, sweep.emit(std::move(operation)));
+    } else if (operation.opcode != Opcode::Branch || !operation.left().is_constant()) {
+      return std::nullopt;
+    } else if (operation.left() != operation.right()) {
+      next = primitive.body.blocks[operation.target].operations.data();
+    }
+  }
+}
+
+/// The pair that a test's answer singles out, or null.
+const Primitive* pair_with_answer(const Primitive& test, Value answer) {
+  const Primitive* found = nullptr;
+  for (const Primitive* box : test.boxes) {
+    if (!answer.is(0) && box->answer_of(test) == answer && std::exchange(found, box) != nullptr) {
+      return nullptr;
+    }
+  }
+  return found;
+}
+
+Folded compare(Value a, Value b, Sweep& sweep) {
+  const Operation* box = boxing(a, sweep);
+  if (is_newborn(a, sweep) && (b.is_constant() || boxing(b, sweep) != nullptr ||
+                               sweep.knowledge.virtuals.unescaped(a) != nullptr)) {
+    return Value::boolean(a == b);
+  }
+  if (box == nullptr) {
+    return std::nullopt;
+  }
+  if (b.is_handle() || b.is(0)) {
+    return Value::boolean(false);
+  }
+  if (const Folded other = box->primitive->is_immediate && is_integer(box->right().type())
+                               ? contents_of(b, *box->primitive, sweep)
+                               : std::nullopt) {
+    return sweep.emit(Opcode::Eq, ir::Type::I1, {box->right(), *other});
+  }
+  // Two Refs differ if a test tells them apart.
+  for (const auto& [test, answer] : box->primitive->answers) {
+    const Primitive* pair = sweep.knowledge.boxes.pair_of(b, sweep);
+    const Folded other = pair != nullptr     ? pair->answer_of(*test)
+                         : b.is_constant() ? expand(*test, b, sweep)
+                                           : std::nullopt;
+    if (other && other->is_constant() && *other != answer) {
+      return Value::boolean(false);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+const Primitive* Boxes::pair_of(Value value, const Sweep& sweep) const {
+  if (const Operation* box = boxing(value, sweep)) {
+    return box->primitive;
+  }
+  const auto found = value.is_variable() ? pairs_.find(value.id()) : pairs_.end();
+  return found != pairs_.end() ? found->second : nullptr;
+}
+
+bool is_immediate(Value value, const Sweep& sweep) {
+  const Primitive* pair = sweep.knowledge.boxes.pair_of(value, sweep);
+  return pair != nullptr ? pair->is_immediate : value.is_constant() && !value.is_handle();
+}
+
+Folded contents_of(Value value, const Primitive& box, Sweep& sweep) {
+  if (const Operation* made = boxing(value, sweep)) {
+    return made->primitive == &box ? Folded(made->right()) : std::nullopt;
+  }
+  if (!value.is_constant() || value.is_handle() || box.unbox == nullptr) {
+    return std::nullopt;
+  }
+  for (const auto& [test, answer] : box.answers) {
+    if (pair_with_answer(*test, answer) == &box && expand(*test, value, sweep) == answer) {
+      return expand(*box.unbox, value, sweep);
+    }
+  }
+  return std::nullopt;
+}
+
+Folded Boxes::simplify(const Operation& operation, Sweep& sweep) const {
+  if (operation.opcode == Opcode::Eq && operation.left().type() == ir::Type::Ref) {
+    const Folded forward = compare(operation.left(), operation.right(), sweep);
+    return forward ? forward : compare(operation.right(), operation.left(), sweep);
+  }
+  const Role role = role_of(&operation);
+  if (role == Role::Barrier) {
+    const bool is_needless = is_newborn(operation.right(), sweep) || is_immediate(operation.arguments[2], sweep);
+    return is_needless ? Folded(Value::boolean(false)) : std::nullopt;
+  }
+  if (role != Role::Test && role != Role::Unbox) {
+    return std::nullopt;
+  }
+  const Value argument = operation.right();
+  const Primitive* pair = pair_of(argument, sweep);
+  if (role == Role::Test && pair != nullptr) {
+    return pair->answer_of(*operation.primitive);
+  }
+  if (const Operation* box = boxing(argument, sweep); box != nullptr && pair->unbox == operation.primitive) {
+    return box->right();
+  }
+  const bool is_transparent = is_newborn(argument, sweep) || (argument.is_constant() && !argument.is_handle());
+  return is_transparent ? expand(*operation.primitive, argument, sweep) : std::nullopt;
+}
+
+void Boxes::learn_answer(Value test, Value answer, const Sweep& sweep) {
+  const Operation* call = sweep.definition(test);
+  if (role_of(call) == Role::Test && call->right().is_variable()) {
+    if (const Primitive* pair = pair_with_answer(*call->primitive, answer)) {
+      pairs_.emplace(call->right().id(), pair);
+    }
+  }
+}
+
+}  // namespace weft::optimizer

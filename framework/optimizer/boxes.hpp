@@ -1,0 +1,40 @@
+// Applies what is known of a heap's primitives:
+//
+//   v1 = call box_float, v0                 v1 = call box_float, v0    (now dead)
+//   v2 = call class_index, v1          =>   finish 4, v0
+//   v3 = call unbox_float, v1
+//   finish v2, v3
+//
+// A guard on one test tells the answers of the others. A test of a constant immediate, or of an
+// object made in the trace, is answered by its own body. A barrier goes if it can do nothing.
+#pragma once
+
+#include <optional>
+#include <unordered_map>
+
+#include "ir/primitive.hpp"
+
+namespace weft::optimizer {
+
+class Sweep;
+
+class Boxes {
+ public:
+  std::optional<ir::Value> simplify(const ir::Operation& operation, Sweep& sweep) const;
+  /// Learns from the answer of `test`, if it is one.
+  void learn_answer(ir::Value test, ir::Value answer, const Sweep& sweep);
+
+  /// The pair that `value` is known to be of, or null.
+  [[nodiscard]] const ir::Primitive* pair_of(ir::Value value, const Sweep& sweep) const;
+
+ private:
+  std::unordered_map<std::uint32_t, const ir::Primitive*> pairs_;
+};
+
+/// Whether a Ref is known not to be the address of an object.
+bool is_immediate(ir::Value value, const Sweep& sweep);
+
+/// The number in `value`, if that is a box made by `box`, or a constant that could have been.
+std::optional<ir::Value> contents_of(ir::Value value, const ir::Primitive& box, Sweep& sweep);
+
+}  // namespace weft::optimizer

@@ -1,0 +1,169 @@
+#include "optimizer/frames.hpp"
+
+#include <algorithm>
+
+#include "optimizer/sweep.hpp"
+
+namespace weft::optimizer {
+namespace {
+
+using ir::Flag;
+using ir::Opcode;
+using ir::Operation;
+using ir::Value;
+using Cell = Frames::Cell;
+
+bool is_zone_access(const Operation& operation) {
+  return (operation.opcode == Opcode::Load || operation.opcode == Opcode::Store) &&
+         ir::is_in_stack_zone(operation.alias);
+}
+
+Cell cell_of(const Operation& access, const Sweep& sweep) {
+  const Sum address = sweep.as_sum(access.left());
+  return {.base = address.base, .offset = address.offset + access.offset, .alias = access.alias};
+}
+
+bool is_at_or_above(ir::Word offset, ir::Word floor) { return static_cast<std::int64_t>(offset - floor) >= 0; }
+
+}  // namespace
+
+bool Frames::is_fresh(Value base) const { return std::ranges::find(fresh, base) != fresh.end(); }
+
+bool Frames::is_base(Value base) const {
+  return is_fresh(base) || std::ranges::find(cells, base, &Cell::base) != cells.end();
+}
+
+Cell* Frames::find(const Cell& like) {
+  const auto found = std::ranges::find_if(cells, [&](const Cell& cell) { return cell.is_at(like); });
+  return found != cells.end() ? &*found : nullptr;
+}
+
+void Frames::escape(Value address, const Sweep& sweep) {
+  if (!fresh.empty() && address.type() == ir::Type::I64) {
+    std::erase(fresh, sweep.as_sum(address).base);
+  }
+}
+
+Operation Frames::store_of(const Cell& cell) const {
+  Operation store{.opcode = Opcode::Store,
+                  .arguments = {cell.base.is_variable() ? cell.base : Value::word(0), cell.value},
+                  .offset = static_cast<std::int64_t>(cell.offset),
+                  .alias = cell.alias,
+                  .origin = cell.origin};
+  store.flags.set(Flag::Fresh, is_fresh(cell.base));
+  return store;
+}
+
+void Frames::write(const Test& which, Sweep& sweep) {
+  // The top goes last, so that to a second sweep it does not seem to end these very frames.
+  for (const ir::AliasId alias : {ir::frame_slot, ir::frame_top}) {
+    for (Cell& cell : cells) {
+      if (cell.alias == alias && cell.is_pending() && which(cell)) {
+        Operation store = store_of(cell);
+        store.flags = {};
+        store.arguments[1] = sweep.knowledge.virtuals.force(sweep.known(cell.value), sweep);
+        sweep.write(std::move(store));
+        cell.in_memory = cell.value;
+      }
+    }
+  }
+}
+
+void Frames::release(const Test& which, Sweep& sweep) {
+  write(which, sweep);
+  std::erase_if(cells, [&](const Cell& cell) { return which(cell) && !cell.is_pending(); });
+}
+
+void Frames::move_top(const Cell& top, Value to, Sweep& sweep) {
+  const Sum end = sweep.as_sum(to);
+  std::erase_if(cells, [&](const Cell& cell) {
+    return cell.alias == ir::frame_slot && cell.base == end.base && is_at_or_above(cell.offset, end.offset);
+  });
+  const Cell* before = find(top);
+  const bool is_push = before != nullptr && sweep.as_sum(before->value).base == end.base &&
+                       is_at_or_above(end.offset, sweep.as_sum(before->value).offset);
+  if (!is_push && !is_fresh(end.base)) {
+    // The frame that ends may go by another name too. A later store to it could hit a new frame.
+    release([&](const Cell& cell) {
+      return cell.alias == ir::frame_slot && cell.base != end.base && !is_fresh(cell.base);
+    }, sweep);
+  }
+}
+
+std::optional<Value> Frames::simplify(const Operation& operation, Sweep& sweep) {
+  if (!is_zone_access(operation)) {
+    return std::nullopt;
+  }
+  const Cell wanted = cell_of(operation, sweep);
+  if (operation.flags.has(Flag::Fresh) && wanted.base.is_variable() && !is_base(wanted.base)) {
+    fresh.push_back(wanted.base);  // A bridge begins so.
+  }
+  const auto may_be_the_same = [&](const Cell& cell) {
+    return cell.alias == wanted.alias && cell.base != wanted.base && !is_fresh(cell.base) &&
+           !is_fresh(wanted.base);
+  };
+  if (operation.opcode == Opcode::Load) {
+    if (const Cell* cell = find(wanted)) {
+      return cell->value;
+    }
+    write(may_be_the_same, sweep);
+    return std::nullopt;
+  }
+  release(may_be_the_same, sweep);
+  if (wanted.alias == ir::frame_top) {
+    move_top(wanted, operation.right(), sweep);
+  }
+  Cell* cell = find(wanted);
+  cell = cell != nullptr ? cell : &cells.emplace_back(wanted);
+  cell->value = operation.right();
+  cell->origin = operation.origin;
+  if (cell->in_memory != Value() && sweep.known(cell->in_memory) == cell->value) {
+    cell->in_memory = cell->value;
+  }
+  return Value();
+}
+
+void Frames::prepare(const Operation& operation, Sweep& sweep) {
+  const bool keeps_addresses = is_zone_access(operation) || operation.opcode == Opcode::ULt ||
+                               (operation.opcode == Opcode::Add && operation.right().is_constant());
+  if (!keeps_addresses) {
+    for (const Value argument : operation.arguments) {
+      escape(argument, sweep);
+    }
+  }
+  if (is_terminator(operation.opcode)) {
+    release([](const Cell&) { return true; }, sweep);
+  } else if (operation.flags.has(Flag::Collects)) {
+    write([](const Cell&) { return true; }, sweep);
+    std::erase_if(cells, [&](const Cell& cell) {
+      return !is_fresh(cell.base) || !(cell.value.is_constant() || is_immediate(cell.value, sweep));
+    });
+  } else if (operation.flags.has(Flag::UsesFrames)) {
+    release([&](const Cell& cell) { return !is_fresh(cell.base); }, sweep);
+  }
+}
+
+void Frames::learn(const Operation& operation, const Sweep& sweep) {
+  if (operation.opcode != Opcode::Load || !is_zone_access(operation)) {
+    return;
+  }
+  Cell& cell = cells.emplace_back(cell_of(operation, sweep));
+  cell.value = cell.in_memory = operation.result;
+  if (cell.alias == ir::frame_top) {
+    fresh.push_back(operation.result);
+  }
+}
+
+void Frames::defer(ir::Snapshot& snapshot) const {
+  std::vector<Operation> stores;
+  for (const ir::AliasId alias : {ir::frame_slot, ir::frame_top}) {
+    for (const Cell& cell : cells) {
+      if (cell.alias == alias && cell.is_pending()) {
+        stores.push_back(store_of(cell));
+      }
+    }
+  }
+  snapshot.deferred.insert(snapshot.deferred.begin(), stores.begin(), stores.end());
+}
+
+}  // namespace weft::optimizer

@@ -1,0 +1,65 @@
+// Keeps the slots of frames in registers, by delaying their stores. A frame that ends before
+// anyone looks is never written; an exit gets the pending stores as deferred operations:
+//
+//   store v0, v1 alias=frame_slot           guard v2, true [] {store v0, v1 alias=frame_slot}
+//   guard v2, true []                  =>   store v0, v3 alias=frame_slot
+//   store v0, v3 alias=frame_slot           leave
+//   leave
+//
+// A frame that is pushed in the trace is *fresh* until its address escapes: no other pointer leads
+// to it, so only a collection makes it be written. Two other frames may be one, so using the second
+// writes the first. The zone's top is delayed like a slot, and storing it ends the frames above.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "ir/trace.hpp"
+
+namespace weft::optimizer {
+
+class Sweep;
+
+class Frames {
+ public:
+  struct Cell {
+    ir::Value base;  ///< Value() for a constant address.
+    ir::Word offset;
+    ir::AliasId alias;
+    ir::Value value = {};
+    ir::Value in_memory = {};  ///< Value() if that is not known.
+    ir::Origin origin = {};
+
+    [[nodiscard]] bool is_at(const Cell& other) const {
+      return base == other.base && offset == other.offset && alias == other.alias;
+    }
+    [[nodiscard]] bool is_pending() const { return value != in_memory; }
+  };
+  using Test = std::function<bool(const Cell&)>;
+
+  std::optional<ir::Value> simplify(const ir::Operation& operation, Sweep& sweep);
+  /// Writes what the operation may look at, just before it.
+  void prepare(const ir::Operation& operation, Sweep& sweep);
+  void learn(const ir::Operation& operation, const Sweep& sweep);
+  /// Adds the pending stores to an exit.
+  void defer(ir::Snapshot& snapshot) const;
+
+  /// Writes these cells if need be, and forgets them.
+  void release(const Test& which, Sweep& sweep);
+  void escape(ir::Value address, const Sweep& sweep);
+  /// Whether frames are known to lie at constant offsets from `base`.
+  [[nodiscard]] bool is_base(ir::Value base) const;
+
+  std::vector<Cell> cells;
+  std::vector<ir::Value> fresh;  ///< The bases of fresh frames.
+
+ private:
+  [[nodiscard]] bool is_fresh(ir::Value base) const;
+  [[nodiscard]] ir::Operation store_of(const Cell& cell) const;
+  void write(const Test& which, Sweep& sweep);
+  void move_top(const Cell& top, ir::Value to, Sweep& sweep);
+  Cell* find(const Cell& like);
+};
+
+}  // namespace weft::optimizer

@@ -1,0 +1,82 @@
+#include "tracer/objects.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace weft::tracer {
+
+using ir::Type;
+using ir::Value;
+
+std::shared_ptr<ObjectCell>* ObjectConstants::find(Ref object) {
+  if (places_.empty()) {
+    for (std::size_t place = 0; place < cells_.size(); ++place) {
+      places_.emplace(cells_[place]->object.bits(), place);
+    }
+  }
+  const auto found = places_.find(object.bits());
+  return found != places_.end() ? &cells_[found->second] : nullptr;
+}
+
+void ObjectConstants::add_user(const std::shared_ptr<ObjectCell>& cell, const std::shared_ptr<Dependent>& user) {
+  if (cell->dependents.add(user)) {
+    user->objects.push_back(cell);
+  }
+}
+
+Value ObjectConstants::constant_for(ir::Word reference, const std::shared_ptr<Dependent>& user) {
+  if (!ir::is_address(reference)) {
+    return Value::constant(Type::Ref, reference);
+  }
+  const Ref object = Ref::from_bits(reference);
+  const std::shared_ptr<ObjectCell>* known = find(object);
+  const auto cell = known != nullptr ? *known : std::make_shared<ObjectCell>(ObjectCell{object});
+  if (known == nullptr && (serving_collector == nullptr || serving_collector->watch(object))) {
+    places_.emplace(reference, cells_.size());
+    cells_.push_back(cell);
+  } else if (known == nullptr) {
+    user->invalidated = true;
+  }
+  add_user(cell, user);
+  return Value::constant(Type::Ref, ir::word_of(&cell->object));
+}
+
+void ObjectConstants::share(Value handle, const std::shared_ptr<Dependent>& user) {
+  // Without a cell here, the other trace has been invalidated, and so will this one be.
+  if (const auto* cell = handle.is_handle() ? find(*ir::pointer_at<Ref>(handle.bits())) : nullptr) {
+    add_user(*cell, user);
+  }
+}
+
+void ObjectConstants::visit(RootVisitor& visitor, Dependents& invalidated) {
+  places_.clear();
+  std::erase_if(cells_, [&](const std::shared_ptr<ObjectCell>& cell) {
+    if (cell.use_count() == 1) {
+      return true;
+    }
+    visitor.visit(cell->object);
+    if (cell->object.is_null()) {
+      cell->dependents.invalidate(invalidated);
+    }
+    return cell->object.is_null();
+  });
+}
+
+void ObjectConstants::forget(Ref object, Dependents& invalidated) {
+  if (std::shared_ptr<ObjectCell>* cell = find(object)) {
+    (*cell)->dependents.invalidate(invalidated);
+    (*cell)->object = Ref();
+    cells_.erase(cells_.begin() + (cell - cells_.data()));
+    places_.clear();
+  }
+}
+
+void ObjectConstants::forget_all(Dependents& invalidated) {
+  for (const std::shared_ptr<ObjectCell>& cell : std::exchange(cells_, {})) {
+    cell->dependents.invalidate(invalidated);
+    cell->object = Ref();
+  }
+  places_.clear();
+}
+
+}  // namespace weft::tracer
