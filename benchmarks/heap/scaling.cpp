@@ -96,29 +96,17 @@ void print_growth(std::string_view what, double large, double small, double scal
             at_most(large / small, bound));
 }
 
-}  // namespace
-
-void pauses() {
-  const Pauses small = pauses_with(10);
-  const Pauses medium = pauses_with(100);
-  const Pauses large = pauses_with(1000);
-  print_growth("become: 1000 MB live / 10 MB", large.become, small.become, 1e9, "ns", 1.5);
-  print_growth("scavenge: 1000 MB live / 10 MB", large.scavenge, small.scavenge, 1e6, "us", 1.5);
-  print_growth("full collection: 100 MB live / 10 MB", medium.full, small.full, 1e3, "ms", 15);
-  print_growth("full collection: 1000 MB live / 100 MB", large.full, medium.full, 1e3, "ms", 15);
-}
-
-void memory() {
+void memory_with(std::size_t megabytes) {
   struct Resident {
     double live;
     double peak;
     double after;
   };
-  const Resident resident = in_child([] {
+  const Resident resident = in_child([megabytes] {
     const weft::Heap heap(roomy);
     Resident figures{};
     {
-      Forest forest(1024);
+      Forest forest(megabytes);
       figures.live = static_cast<double>(weft::heap_statistics().old_bytes) / megabyte;
       for (std::size_t i = 0; i < 3 * forest.size(); ++i) {
         forest.replant(i * 7919 % forest.size());
@@ -133,6 +121,23 @@ void memory() {
             fmt::format("{:.0f} MB / {:.0f} MB", resident.peak, resident.live),
             at_most(resident.peak / resident.live, 2));
   print_row("resident once that is dropped and collected", "", at_most(resident.after, 100, " MB"));
+}
+
+}  // namespace
+
+void pauses() {
+  const Pauses small = pauses_with(10);
+  const Pauses medium = pauses_with(100);
+  const Pauses large = pauses_with(1000);
+  print_growth("become: 1000 MB live / 10 MB", large.become, small.become, 1e9, "ns", 1.5);
+  print_growth("scavenge: 1000 MB live / 10 MB", large.scavenge, small.scavenge, 1e6, "us", 1.5);
+  print_growth("full collection: 100 MB live / 10 MB", medium.full, small.full, 1e3, "ms", 15);
+  print_growth("full collection: 1000 MB live / 100 MB", large.full, medium.full, 1e3, "ms", 15);
+}
+
+void memory() {
+  memory_with(256);
+  memory_with(1024);
 }
 
 }  // namespace bench

@@ -77,7 +77,7 @@ double time_trees(int depth) {
   return seconds_for([depth] {
     [[maybe_unused]] const Memory memory;
     use_one_tree<Memory>(depth + 1);
-    const typename Memory::Kept kept(Memory::make(depth));
+    const auto kept = typename Memory::Kept(Memory::make(depth));
     for (int small = least_depth; small <= depth; small += 2) {
       for (int i = 0; i < 1 << (depth - small + least_depth); ++i) {
         use_one_tree<Memory>(small);

@@ -30,6 +30,7 @@ YoungSpace::YoungSpace(std::size_t least_eden_bytes, std::size_t most_eden_bytes
   }
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it moves the top, in the hot state.
 Word* YoungSpace::allocate(std::size_t words) {
   Word* const start = newborns().end;
   if (words > static_cast<std::size_t>(eden_.end - start)) {
