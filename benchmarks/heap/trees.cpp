@@ -101,7 +101,8 @@ void binary_trees() {
 #ifdef WEFT_HAVE_BOEHM
     all.push_back({"Boehm", time_trees<OnBoehm>});
 #endif
-    for (int round = 0; round < repeats; ++round) {
+    const int rounds = depth < 20 ? 4 * repeats : repeats;  // Short runs are noisier.
+    for (int round = 0; round < rounds; ++round) {
       for (Contender& each : all) {
         each.best = std::min(each.best, in_child([&] { return each.time(depth); }));
       }

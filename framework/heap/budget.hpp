@@ -15,8 +15,9 @@ class Budget {
       : max_(options.max),
         handler_room_(std::max(options.max / 8, megabyte)),
         least_growth_(16 * options.eden),
+        most_eden_(options.most_eden),
         limit_(options.max) {
-    collected(0, 0);
+    collected(0);
   }
 
   /// The address space to reserve: the ceiling, with room for gaps and for emptying young space.
@@ -38,19 +39,22 @@ class Budget {
     return std::min(room + eden_bytes, (2 * live) + (least_growth_ / 2));
   }
 
-  /// How large eden may grow beside so much old data. Young space takes up to twice that.
-  [[nodiscard]] std::size_t eden_bound(std::size_t used) const {
-    return std::min(std::max(used / 3, 32 * megabyte), max_ / 8);
+  /// How large eden may grow.
+  [[nodiscard]] std::size_t eden_bound() const {
+    return std::min(std::max(live_ / 8, 32 * megabyte), max_ / 8);
   }
 
   /// Growth in proportion keeps the collector's share of the time constant. Four fifths, less what
-  /// young space takes, keeps the process and the side tables under twice the live data.
-  void collected(std::size_t live, std::size_t young_bytes) {
+  /// young space may take, keeps the process and the side tables under twice the live data.
+  void collected(std::size_t live) {
+    live_ = live;
     if (live <= max_) {
       limit_ = max_;
     }
+    // Young space is two edens, and may tenure one and a half more before a collection starts.
+    const std::size_t young = std::min(eden_bound(), most_eden_) / 2 * 7;
     const std::size_t allowance = live / 5 * 4;
-    const std::size_t growth = allowance - std::min(allowance, young_bytes);
+    const std::size_t growth = allowance - std::min(allowance, young);
     threshold_ = std::min(live + std::max({growth, live / 4, least_growth_}), limit_);
   }
 
@@ -66,7 +70,9 @@ class Budget {
   std::size_t max_;
   std::size_t handler_room_;
   std::size_t least_growth_;
+  std::size_t most_eden_;
   std::size_t limit_;
+  std::size_t live_ = 0;  // After the last full collection.
   std::size_t threshold_ = 0;
 };
 

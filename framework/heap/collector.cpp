@@ -24,7 +24,7 @@ void collect_young(HeapState& heap) {
   const std::size_t old_before = heap.old.used_bytes();
   scavenge_young_space(heap, Scavenge::Ordinary);
   const std::size_t survived = heap.young.survivors().bytes() + heap.old.used_bytes() - old_before;
-  heap.young.adapt(born, survived, heap.budget.eden_bound(heap.old.used_bytes()));
+  heap.young.adapt(born, survived, heap.budget.eden_bound());
 }
 
 void collect_everything(HeapState& heap) {
@@ -35,7 +35,7 @@ void collect_everything(HeapState& heap) {
   compactor_for(heap.options.compactor)(heap, marks);
   const std::size_t live = heap.old.used_bytes();
   heap.young.shrink(std::max(live, 16 * megabyte));
-  heap.budget.collected(live, heap.young.footprint_bytes());
+  heap.budget.collected(live);
   heap.old.shrink(heap.budget.spare(live, heap.young.eden().bytes()));
 }
 

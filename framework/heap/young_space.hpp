@@ -30,9 +30,6 @@ class YoungSpace {
   }
   [[nodiscard]] Range to_space() const { return {future_, future_ + (eden_.words() / 2)}; }
 
-  /// The most memory that it may have touched.
-  [[nodiscard]] std::size_t footprint_bytes() const { return 2 * peak_eden_bytes_; }
-
   /// Null if eden is full.
   Word* allocate(std::size_t words);
 
