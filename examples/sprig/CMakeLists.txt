@@ -10,6 +10,7 @@ endif()
 find_package(CLI11 REQUIRED)
 
 weft_add_interpreter(weft-sprig PLAIN SOURCES
-  error.cpp io.cpp lexer.cpp main.cpp nodes.cpp parser.cpp program.cpp scopes.cpp value.cpp)
-target_link_libraries(weft-sprig PRIVATE CLI11::CLI11)
+  error.cpp io.cpp lexer.cpp main.cpp nodes.cpp parser.cpp program.cpp scopes.cpp text.cpp
+  value.cpp)
+target_link_libraries(weft-sprig PRIVATE Weft::heap CLI11::CLI11)
 target_compile_definitions(weft-sprig PRIVATE VERSION="${Weft_VERSION}")

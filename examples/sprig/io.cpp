@@ -5,13 +5,20 @@
 #include <fstream>
 #include <iterator>
 #include <system_error>
-#include <utility>
+
+#include "text.hpp"
 
 namespace sprig {
 namespace {
 
 [[noreturn]] void fail(const std::string& action) {
   throw std::system_error(errno, std::generic_category(), "cannot " + action);
+}
+
+void write(const std::string& text) {
+  if (std::fputs(text.c_str(), stdout) == EOF) {
+    fail("write the output");
+  }
 }
 
 }  // namespace
@@ -25,16 +32,9 @@ std::string read_file(const std::string& path) {
   return {std::istreambuf_iterator<char>(file), {}};
 }
 
-void print_line(std::span<const Value> values) {
-  std::string line;
-  const char* separator = "";
-  for (const Value value : values) {
-    line.append(std::exchange(separator, " ")).append(to_text(value));
-  }
-  if (std::puts(line.c_str()) == EOF) {
-    fail("write the output");
-  }
-}
+void print_value(const char* prefix, Ref value) { write(prefix + to_text(value)); }
+
+void end_line() { write("\n"); }
 
 void flush_output() {
   if (std::fflush(stdout) != 0) {

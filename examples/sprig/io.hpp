@@ -2,7 +2,6 @@
 // the guest cannot catch.
 #pragma once
 
-#include <span>
 #include <string>
 #include <weft/jit.hpp>
 
@@ -12,8 +11,8 @@ namespace sprig {
 
 std::string read_file(const std::string& path);
 
-/// Writes the values with spaces between them, and a newline.
-WEFT_DONT_LOOK_INSIDE void print_line(std::span<const Value> values);
+WEFT_DONT_LOOK_INSIDE void print_value(const char* prefix, Ref value);
+WEFT_DONT_LOOK_INSIDE void end_line();
 
 void flush_output();
 

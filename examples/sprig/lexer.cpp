@@ -12,12 +12,13 @@ using Kind = Token::Kind;
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
 constexpr auto keywords = std::to_array<std::string_view>(
-    {"and", "break", "catch", "continue", "else", "false", "fun", "if", "let", "nil", "not", "or",
-     "print", "return", "throw", "true", "try", "while"});
+    {"and", "break", "catch", "continue", "else", "false", "fun", "if", "len", "let", "nil", "not",
+     "or", "print", "return", "throw", "true", "try", "while"});
 
 // The longer ones come first, so that "<=" is not read as "<".
-constexpr auto punctuation = std::to_array<std::string_view>(
-    {"==", "!=", "<=", ">=", "<", ">", "=", "+", "-", "*", "/", "%", "(", ")", "{", "}", ",", ";"});
+constexpr auto punctuation =
+    std::to_array<std::string_view>({"==", "!=", "<=", ">=", "<", ">", "=", "+", "-", "*",
+                                     "/",  "%",  "(",  ")",  "{", "}", "[", "]", ",", ";"});
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_'; }

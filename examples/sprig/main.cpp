@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <exception>
 #include <string>
+#include <weft/heap.hpp>
 #include <weft/runtime.hpp>
 
 #include "error.hpp"
@@ -24,6 +25,10 @@ int run_file(const std::string& path) {
     sprig::run(program);
   } catch (const sprig::Error& error) {
     return report(path + ':' + error.what());
+  } catch (const weft::OutOfMemory& error) {
+    return report(path + ": " + error.what());
+  } catch (const weft::StackOverflow& error) {
+    return report(path + ": " + error.what());
   }
   sprig::flush_output();
   return EXIT_SUCCESS;
@@ -34,9 +39,13 @@ int run_file(const std::string& path) {
 int main(int argc, char** argv) try {
   std::string path;
   std::string jit_options;
+  std::string heap_options;
   CLI::App app("Runs a Sprig program.", "weft-sprig");
   app.add_option("FILE", path, "The program")->type_name("");
   app.add_option("--jit", jit_options, "JIT options, separated by commas; 'help' lists them")
+      ->type_name("OPTIONS")
+      ->join(',');
+  app.add_option("--heap", heap_options, "Heap options, separated by commas; 'help' lists them")
       ->type_name("OPTIONS")
       ->join(',');
   app.set_version_flag("--version", "weft-sprig " VERSION);
@@ -46,7 +55,9 @@ int main(int argc, char** argv) try {
     return app.exit(request);
   }
 
-  const weft::Runtime runtime(jit_options);  // Comes first: `--jit help` needs no FILE.
+  // These come first: `help` among their options needs no FILE.
+  const weft::Heap heap(heap_options);
+  const weft::Runtime runtime(jit_options);
   if (path.empty()) {
     return report("weft-sprig: no FILE to run; see --help");
   }

@@ -1,9 +1,8 @@
-// What the binary operators do. Each is a type with `apply`, for the node Binary<Operator>.
+// What the operators do. Each is a type with `apply`, for the node Unary or Binary. None collects.
 #pragma once
 
 #include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <functional>
 
 #include "error.hpp"
@@ -11,86 +10,86 @@
 
 namespace sprig {
 
-/// Two ints go to `Operator::ints`; any other two numbers to `Operator::floats`.
+// ---- Numbers -----------------------------------------------------------------------------------
+
+inline Ref checked_integer(std::int64_t number, const Place& place) {
+  if (!weft::fits_integer(number)) {
+    fail_overflow(place);
+  }
+  return weft::box_integer(number);
+}
+
+/// Two ints go to `Operator::ints`; any other two numbers to `Operator::floats`. Ints have 61 bits,
+/// so only a product can overflow in C++.
 template <class Operator>
 struct Numeric {
-  static Value apply(Value left, Value right, const Place& place) {
-    if (left.is(Tag::Int) && right.is(Tag::Int)) [[likely]] {
-      return Value::of(Operator::ints(left.as_int(), right.as_int(), place));
+  static Ref apply(Ref left, Ref right, const Place& place) {
+    if (weft::is_integer(left) && weft::is_integer(right)) [[likely]] {
+      return Operator::ints(weft::unbox_integer(left), weft::unbox_integer(right), place);
     }
-    if (!left.is_number() || !right.is_number()) {
+    if (!is_number(left) || !is_number(right)) {
       fail_operands(place, Operator::symbol, left, right);
     }
-    return Value::of(Operator::floats(left.to_float(), right.to_float()));
+    return Operator::floats(to_float(left), to_float(right));
   }
 };
 
 struct Add : Numeric<Add> {
   static constexpr const char* symbol = "+";
-  static double floats(double left, double right) { return left + right; }
-  static std::int64_t ints(std::int64_t left, std::int64_t right, const Place& place) {
-    std::int64_t sum = 0;
-    if (__builtin_add_overflow(left, right, &sum)) {
-      fail_overflow(place);
-    }
-    return sum;
+  static Ref floats(double left, double right) { return weft::box_float(left + right); }
+  static Ref ints(std::int64_t left, std::int64_t right, const Place& place) {
+    return checked_integer(left + right, place);
   }
 };
 
 struct Subtract : Numeric<Subtract> {
   static constexpr const char* symbol = "-";
-  static double floats(double left, double right) { return left - right; }
-  static std::int64_t ints(std::int64_t left, std::int64_t right, const Place& place) {
-    std::int64_t difference = 0;
-    if (__builtin_sub_overflow(left, right, &difference)) {
-      fail_overflow(place);
-    }
-    return difference;
+  static Ref floats(double left, double right) { return weft::box_float(left - right); }
+  static Ref ints(std::int64_t left, std::int64_t right, const Place& place) {
+    return checked_integer(left - right, place);
   }
 };
 
 struct Multiply : Numeric<Multiply> {
   static constexpr const char* symbol = "*";
-  static double floats(double left, double right) { return left * right; }
-  static std::int64_t ints(std::int64_t left, std::int64_t right, const Place& place) {
+  static Ref floats(double left, double right) { return weft::box_float(left * right); }
+  static Ref ints(std::int64_t left, std::int64_t right, const Place& place) {
     std::int64_t product = 0;
     if (__builtin_mul_overflow(left, right, &product)) {
       fail_overflow(place);
     }
-    return product;
+    return checked_integer(product, place);
   }
 };
 
-// The processor traps on dividing the least int by -1, so these two treat -1 apart.
-
 struct Divide : Numeric<Divide> {
   static constexpr const char* symbol = "/";
-  static double floats(double left, double right) { return left / right; }
-  static std::int64_t ints(std::int64_t left, std::int64_t right, const Place& place) {
+  static Ref floats(double left, double right) { return weft::box_float(left / right); }
+  static Ref ints(std::int64_t left, std::int64_t right, const Place& place) {
     if (right == 0) {
       fail_division_by_zero(place);
     }
-    return right == -1 ? Subtract::ints(0, left, place) : left / right;
+    return checked_integer(left / right, place);
   }
 };
 
 struct Remainder : Numeric<Remainder> {
   static constexpr const char* symbol = "%";
-  static double floats(double left, double right) { return std::fmod(left, right); }
-  static std::int64_t ints(std::int64_t left, std::int64_t right, const Place& place) {
+  static Ref floats(double left, double right) { return weft::box_float(std::fmod(left, right)); }
+  static Ref ints(std::int64_t left, std::int64_t right, const Place& place) {
     if (right == 0) {
       fail_division_by_zero(place);
     }
-    return right == -1 ? 0 : left % right;
+    return weft::box_integer(left % right);
   }
 };
 
 template <class Compare, char... Symbol>
 struct Ordering : Numeric<Ordering<Compare, Symbol...>> {
   static constexpr char symbol[] = {Symbol..., '\0'};
-  static bool floats(double left, double right) { return Compare()(left, right); }
-  static bool ints(std::int64_t left, std::int64_t right, const Place& /*place*/) {
-    return Compare()(left, right);
+  static Ref floats(double left, double right) { return boolean(Compare()(left, right)); }
+  static Ref ints(std::int64_t left, std::int64_t right, const Place& /*place*/) {
+    return boolean(Compare()(left, right));
   }
 };
 
@@ -99,27 +98,71 @@ using LessOrEqual = Ordering<std::less_equal<>, '<', '='>;
 using Greater = Ordering<std::greater<>, '>'>;
 using GreaterOrEqual = Ordering<std::greater_equal<>, '>', '='>;
 
-inline bool are_equal(Value left, Value right) {
-  if (left.is(Tag::Float) || right.is(Tag::Float)) {
-    return left.is_number() && right.is_number() && left.to_float() == right.to_float();
+struct Negate {
+  static Ref apply(Ref operand, const Place& place) {
+    if (weft::is_integer(operand)) {
+      return checked_integer(-weft::unbox_integer(operand), place);
+    }
+    if (!weft::is_float(operand)) {
+      fail_operand(place, "-", operand);
+    }
+    return weft::box_float(-weft::unbox_float(operand));
   }
-  if (left.tag != right.tag) {
-    return false;
+};
+
+// ---- Any values --------------------------------------------------------------------------------
+
+struct Not {
+  static Ref apply(Ref operand, const Place& /*place*/) { return boolean(!is_true(operand)); }
+};
+
+inline bool are_equal(Ref left, Ref right) {
+  if (weft::is_integer(left) && weft::is_integer(right)) {
+    return weft::unbox_integer(left) == weft::unbox_integer(right);
   }
-  if (left.is(Tag::String)) {
-    return std::strcmp(left.as_string(), right.as_string()) == 0;
+  if (is_number(left)) {
+    return is_number(right) && to_float(left) == to_float(right);
   }
-  return left.payload == right.payload;
+  return left == right || (is_string(left) && is_string(right) && have_same_text(left, right));
 }
 
 template <bool Wanted>
 struct Equality {
-  static Value apply(Value left, Value right, const Place& /*place*/) {
-    return Value::of(are_equal(left, right) == Wanted);
+  static Ref apply(Ref left, Ref right, const Place& /*place*/) {
+    return boolean(are_equal(left, right) == Wanted);
   }
 };
 
 using Equal = Equality<true>;
 using NotEqual = Equality<false>;
+
+// ---- Arrays ------------------------------------------------------------------------------------
+
+struct Length {
+  static Ref apply(Ref array, const Place& place) {
+    if (!is_array(array)) {
+      fail_operand(place, "len", array);
+    }
+    return weft::box_integer(static_cast<std::int64_t>(weft::slot_count(array)));
+  }
+};
+
+inline std::size_t checked_index(Ref array, Ref index, const Place& place) {
+  if (!is_array(array) || !weft::is_integer(index)) {
+    fail_operands(place, "[]", array, index);
+  }
+  // A negative index becomes a huge one.
+  const auto position = static_cast<std::size_t>(weft::unbox_integer(index));
+  if (position >= weft::slot_count(array)) {
+    fail_index(place, array, index);
+  }
+  return position;
+}
+
+struct Index {
+  static Ref apply(Ref array, Ref index, const Place& place) {
+    return weft::element(array, checked_index(array, index, place));
+  }
+};
 
 }  // namespace sprig

@@ -22,12 +22,12 @@ enum Precedence : std::uint8_t { Lowest, Disjunction, Conjunction, Comparison, S
 struct Infix {
   std::string_view symbol;
   Precedence precedence;
-  NodePtr (*make)(Place, NodePtr, NodePtr);
+  NodePtr (*make)(Place, std::size_t, NodePtr, NodePtr);
 };
 
 template <class T>
-NodePtr make_infix(Place place, NodePtr left, NodePtr right) {
-  return std::make_unique<T>(place, std::move(left), std::move(right));
+NodePtr make_infix(Place place, std::size_t slot, NodePtr left, NodePtr right) {
+  return std::make_unique<T>(place, slot, std::move(left), std::move(right));
 }
 
 constexpr auto infixes = std::to_array<Infix>({
@@ -46,33 +46,53 @@ constexpr auto infixes = std::to_array<Infix>({
     {"%", Product, make_infix<Binary<Remainder>>},
 });
 
-NodePtr constant(Value value) { return std::make_unique<Constant>(value); }
+NodePtr constant(Ref value) { return std::make_unique<Constant>(value); }
 
 template <class Number>
-NodePtr number(const Token& token) {
+bool read_number(const Token& token, Number& number) {
   const char* const begin = token.text.data();
-  Number value{};
-  if (std::from_chars(begin, begin + token.text.size(), value).ec != std::errc()) {
-    fail_syntax(token.place, "this number does not fit in 64 bits");
+  return std::from_chars(begin, begin + token.text.size(), number).ec == std::errc();
+}
+
+NodePtr integer_literal(const Token& token) {
+  std::int64_t number = 0;
+  if (!read_number(token, number) || !weft::fits_integer(number)) {
+    fail_syntax(token.place, "this number does not fit in 61 bits");
   }
-  return constant(Value::of(value));
+  return constant(weft::box_integer(number));
+}
+
+NodePtr float_literal(const Token& token) {
+  double number = 0;
+  if (!read_number(token, number)) {
+    fail_syntax(token.place, "this number does not fit in a float");
+  }
+  return constant(weft::box_float(number));
+}
+
+NodePtr string_literal(const Token& token) {
+  return constant(make_string(token.text.substr(1, token.text.size() - 2)));
 }
 
 class Parser {
  public:
   Parser(std::string_view source, Program& program)
-      : tokens_(tokenize(source)), program_(program) {}
+      : tokens_(tokenize(source)), program_(program), script_scopes_(program.locals, nullptr) {}
 
   void script() {
     std::vector<NodePtr> statements;
     while (peek().kind != Kind::End) {
       statements.push_back(statement());
     }
-    program_.script = std::make_unique<Block>(std::move(statements));
+    program_.script = std::make_unique<Block>(std::move(statements), SlotRange());
+    program_.frame_size = scopes_->frame_size();
     program_.height = deepest_;
   }
 
  private:
+  /// Only an expression that starts a statement may assign to an element.
+  enum class Position : bool { Operand, Statement };
+
   /// Which jumps are allowed here.
   struct Context {
     bool in_function = false;
@@ -168,7 +188,8 @@ class Parser {
       return let_statement();
     }
     if (accept("print")) {
-      return std::make_unique<Print>(expression_list(";"));
+      const std::size_t slot = scopes_->next_slot();
+      return std::make_unique<Print>(slot, arguments(";"));
     }
     if (accept("throw")) {
       return std::make_unique<Throw>(place, expression());
@@ -177,26 +198,26 @@ class Parser {
       if (!context_.in_function) {
         fail_syntax(place, "'return' outside a function");
       }
-      return peek().text == ";" ? constant(Value::nil()) : expression();
+      return peek().text == ";" ? constant(nil()) : expression();
     }
     if (peek().text == "break" || peek().text == "continue") {
       if (!context_.in_loop) {
         fail_syntax(place, "'" + std::string(peek().text) + "' outside a loop");
       }
-      return constant(Value::signal(take().text == "break" ? Tag::Break : Tag::Continue));
+      return constant(signal(take().text == "break" ? Signal::Break : Signal::Continue));
     }
     if (peek(1).text == "=") {
       return assignment();
     }
-    return std::make_unique<Discard>(expression());
+    return std::make_unique<Discard>(expression(Lowest, Position::Statement));
   }
 
   NodePtr block() {
-    const Scope scope(scopes_, Scope::Kind::Block);
-    return block_in_open_scope();
+    const Scope scope(*scopes_);
+    return block_in(scope);
   }
 
-  NodePtr block_in_open_scope() {
+  NodePtr block_in(const Scope& scope) {
     const Level level(*this);
     expect("{");
     std::vector<NodePtr> statements;
@@ -204,27 +225,31 @@ class Parser {
       statements.push_back(statement());
     }
     expect("}");
-    if (statements.size() == 1) {
+    const SlotRange locals = scope.slots();
+    if (statements.size() == 1 && locals.first == locals.end) {
       return std::move(statements.front());
     }
-    return std::make_unique<Block>(std::move(statements));
+    return std::make_unique<Block>(std::move(statements), locals);
   }
 
   NodePtr let_statement() {
     const Token& name = expect_name();
     // The value comes first: in it, the name still means what it meant before.
-    NodePtr value = accept("=") ? expression() : constant(Value::nil());
-    if (scopes_.at_top_level()) {
+    NodePtr value = accept("=") ? expression() : constant(nil());
+    if (scopes_->at_top_level()) {
       return std::make_unique<DefineGlobal>(global(name), std::move(value));
     }
-    return std::make_unique<SetLocal>(scopes_.declare(name), std::move(value));
+    return std::make_unique<DefineLocal>(scopes_->declare(name), std::move(value));
   }
 
   NodePtr assignment() {
     const Token& name = expect_name();
     expect("=");
-    if (const auto slot = scopes_.find(name)) {
-      return std::make_unique<SetLocal>(*slot, expression());
+    if (const Local* local = scopes_->find_local(name.text)) {
+      return std::make_unique<SetLocal>(local, expression());
+    }
+    if (const auto index = scopes_->capture(name.text)) {
+      return std::make_unique<SetCaptured>(*index, expression());
     }
     return std::make_unique<SetGlobal>(name.place, global(name), expression());
   }
@@ -250,14 +275,15 @@ class Parser {
   NodePtr try_statement() {
     NodePtr body = block();
     expect("catch");
-    const Scope scope(scopes_, Scope::Kind::Block);
-    const std::size_t slot = scopes_.declare(expect_name());
-    return std::make_unique<Try>(std::move(body), slot, block_in_open_scope());
+    const Scope scope(*scopes_);
+    const Local* caught = scopes_->declare(expect_name());
+    const SlotRange body_slots{scopes_->next_slot(), scopes_->frame_size()};
+    return std::make_unique<Try>(std::move(body), body_slots, caught, block_in(scope));
   }
 
   NodePtr function_definition(Place place) {
     const Token& name = expect_name();
-    if (scopes_.find(name)) {
+    if (scopes_->find_local(name.text) != nullptr || scopes_->capture(name.text)) {
       fail_syntax(name.place,
                   "'fun' defines a global, but '" + std::string(name.text) + "' is a local");
     }
@@ -265,26 +291,30 @@ class Parser {
   }
 
   NodePtr function(Place place, std::string_view name) {
-    const Scope scope(scopes_, Scope::Kind::Function);
-    std::size_t arity = 0;
+    Scopes own_scopes(program_.locals, scopes_);
+    Scopes* const enclosing = std::exchange(scopes_, &own_scopes);
+    const Scope scope(own_scopes);
+    std::vector<const Local*> parameters;
     expect("(");
     if (peek().text != ")") {
       do {
-        arity = scopes_.declare(expect_name()) + 1;
+        parameters.push_back(own_scopes.declare(expect_name()));
       } while (accept(","));
     }
     expect(")");
     const Context outer = std::exchange(context_, {.in_function = true});
-    NodePtr body = block_in_open_scope();
+    NodePtr body = block_in(scope);
     context_ = outer;
-    program_.functions.push_back({std::string(name), place, arity, std::move(body)});
-    return constant(Value::of(&program_.functions.back()));
+    scopes_ = enclosing;
+    program_.functions.push_back({std::string(name), place, std::move(parameters),
+                                  own_scopes.captures(), own_scopes.frame_size(), std::move(body)});
+    return std::make_unique<MakeClosure>(&program_.functions.back());
   }
 
   // ---- Expressions -----------------------------------------------------------------------------
 
-  /// Takes calls, and the operators that bind more tightly than `above`.
-  NodePtr expression(Precedence above = Lowest) {
+  /// Takes calls, indexing, and the operators that bind more tightly than `above`.
+  NodePtr expression(Precedence above = Lowest, Position position = Position::Operand) {
     const Level level(*this);
     // In `a + b + c` the parser loops, yet each operator pushes all before it one level down. So
     // measure this expression alone, and add a level for each.
@@ -295,12 +325,16 @@ class Parser {
       const auto* infix = std::ranges::find(infixes, peek().text, &Infix::symbol);
       if (accept("(")) {
         reach(deepest_ + 1);
-        left = std::make_unique<Call>(place, std::move(left), expression_list(")"));
-        expect(")");
+        left = call(place, std::move(left));
+      } else if (accept("[")) {
+        reach(deepest_ + 1);
+        left = element(place, std::move(left), position);
       } else if (infix != infixes.end() && infix->precedence > above) {
         reach(deepest_ + 1);
         take();
-        left = infix->make(place, std::move(left), expression(infix->precedence));
+        const std::size_t slot = scopes_->reserve_slot();
+        left = infix->make(place, slot, std::move(left), expression(infix->precedence));
+        scopes_->release_slots_from(slot);
       } else {
         deepest_ = std::max(deepest_, deepest_before);
         return left;
@@ -308,59 +342,121 @@ class Parser {
     }
   }
 
-  std::vector<NodePtr> expression_list(std::string_view closer) {
+  NodePtr call(Place place, NodePtr callee) {
+    const std::size_t slot = scopes_->reserve_slot();
+    NodePtr node = std::make_unique<Call>(place, slot, std::move(callee), arguments(")"));
+    scopes_->release_slots_from(slot);
+    expect(")");
+    return node;
+  }
+
+  /// Their values go to consecutive slots, from the next free one on.
+  std::vector<NodePtr> arguments(std::string_view closer) {
+    const std::size_t first_slot = scopes_->next_slot();
     std::vector<NodePtr> items;
     if (peek().text != closer) {
       do {
-        if (items.size() == max_slots) {
-          fail_syntax(peek().place, "more than " + std::to_string(max_slots) + " arguments");
+        if (items.size() == max_arguments) {
+          fail_syntax(peek().place, "more than " + std::to_string(max_arguments) + " arguments");
         }
-        items.push_back(expression());
+        items.push_back(kept_expression());
       } while (accept(","));
     }
+    scopes_->release_slots_from(first_slot);
     return items;
+  }
+
+  /// An expression whose value waits in the next free slot, which the caller releases.
+  NodePtr kept_expression() {
+    NodePtr node = expression();
+    scopes_->reserve_slot();
+    return node;
+  }
+
+  NodePtr element(Place place, NodePtr array, Position position) {
+    const std::size_t slot = scopes_->reserve_slot();
+    NodePtr index = expression();
+    expect("]");
+    NodePtr node;
+    if (position == Position::Statement && accept("=")) {
+      scopes_->reserve_slot();
+      node = std::make_unique<SetElement>(place, slot, std::move(array), std::move(index),
+                                          expression());
+    } else {
+      node = std::make_unique<Binary<Index>>(place, slot, std::move(array), std::move(index));
+    }
+    scopes_->release_slots_from(slot);
+    return node;
+  }
+
+  NodePtr array_literal(Place place) {
+    const std::size_t slot = scopes_->next_slot();
+    std::vector<NodePtr> elements;
+    if (peek().text != "]") {
+      do {
+        elements.push_back(kept_expression());
+      } while (accept(","));
+    }
+    NodePtr node;
+    if (elements.size() == 1 && accept(";")) {
+      node = std::make_unique<MakeFilledArray>(place, slot, std::move(elements[0]), expression());
+    } else {
+      node = std::make_unique<MakeArray>(slot, std::move(elements));
+    }
+    scopes_->release_slots_from(slot);
+    expect("]");
+    return node;
   }
 
   NodePtr operand() {
     const Place place = peek().place;
     switch (peek().kind) {
-      case Kind::Int: return number<std::int64_t>(take());
-      case Kind::Float: return number<double>(take());
-      case Kind::String: return string(take());
+      case Kind::Int: return integer_literal(take());
+      case Kind::Float: return float_literal(take());
+      case Kind::String: return string_literal(take());
       case Kind::Name: return variable(take());
       default: break;
     }
     if (accept("nil")) {
-      return constant(Value::nil());
+      return constant(nil());
     }
     if (peek().text == "true" || peek().text == "false") {
-      return constant(Value::of(take().text == "true"));
+      return constant(boolean(take().text == "true"));
     }
     if (accept("-")) {
-      return std::make_unique<Negate>(place, expression(Product));
+      return std::make_unique<Unary<Negate>>(place, expression(Product));
     }
     if (accept("not")) {
-      return std::make_unique<Not>(expression(Conjunction));
+      return std::make_unique<Unary<Not>>(place, expression(Conjunction));
     }
     if (accept("fun")) {
       return function(place, "anonymous");
     }
-    if (!accept("(")) {
+    if (accept("len")) {
+      return std::make_unique<Unary<Length>>(place, parenthesized());
+    }
+    if (accept("[")) {
+      return array_literal(place);
+    }
+    if (peek().text != "(") {
       fail_expected("an expression");
     }
+    return parenthesized();
+  }
+
+  NodePtr parenthesized() {
+    expect("(");
     NodePtr inner = expression();
     expect(")");
     return inner;
   }
 
-  NodePtr string(const Token& token) {
-    const std::string_view text = token.text.substr(1, token.text.size() - 2);
-    return constant(Value::of(program_.strings.emplace(text).first->c_str()));
-  }
-
   NodePtr variable(const Token& name) {
-    if (const auto slot = scopes_.find(name)) {
-      return std::make_unique<GetLocal>(*slot);
+    if (const Local* local = scopes_->find_local(name.text)) {
+      return std::make_unique<GetLocal>(local);
+    }
+    if (const auto index = scopes_->capture(name.text)) {
+      return std::make_unique<GetCaptured>(*index);
     }
     return std::make_unique<GetGlobal>(name.place, global(name));
   }
@@ -368,7 +464,8 @@ class Parser {
   std::vector<Token> tokens_;
   std::size_t next_ = 0;
   Program& program_;
-  Scopes scopes_;
+  Scopes script_scopes_;
+  Scopes* scopes_ = &script_scopes_;  ///< Of the innermost function.
   Context context_;
   std::size_t level_ = 0;    ///< Of the node being parsed.
   std::size_t deepest_ = 0;  ///< The lowest level of the tree so far.

@@ -10,7 +10,9 @@ namespace sprig {
 /// Parsing, evaluating and freeing a tree all recurse, so its height has a limit.
 inline constexpr std::size_t max_nesting = 200;
 
-/// Throws Error at the first syntax error.
+inline constexpr std::size_t max_arguments = 32;
+
+/// Needs a weft::Heap, for the literals. Throws Error at the first syntax error.
 Program parse(std::string_view source);
 
 }  // namespace sprig

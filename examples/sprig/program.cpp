@@ -15,8 +15,8 @@ std::size_t stack_bytes(const Program& program) {
 
 void run(Program& program) {
   weft::run_on_large_stack(stack_bytes(program), [&] {
-    Slots slots;
-    static_cast<void>(program.script->evaluate({slots.data(), 0}));
+    const weft::Frame frame(program.frame_size);
+    static_cast<void>(program.script->evaluate({frame.view(), 0}));
   });
 }
 

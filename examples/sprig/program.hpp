@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <deque>
 #include <map>
-#include <set>
 #include <string>
 
 #include "nodes.hpp"
@@ -13,13 +12,14 @@ namespace sprig {
 /// Owns all that nodes and values point to. These containers never move an element.
 struct Program {
   std::map<std::string, Global> globals;
-  std::set<std::string> strings;
+  std::deque<Local> locals;
   std::deque<Function> functions;
   NodePtr script;
-  std::size_t height = 0;  ///< How deeply the source nests.
+  std::size_t frame_size = 0;  ///< Of the script.
+  std::size_t height = 0;      ///< How deeply the source nests.
 };
 
-/// Throws Error for whatever the guest does not catch.
+/// Throws Error, weft::OutOfMemory or weft::StackOverflow for whatever the guest does not catch.
 void run(Program& program);
 
 }  // namespace sprig

@@ -4,44 +4,62 @@
 #include <span>
 #include <string>
 
-#include "nodes.hpp"
-
 namespace sprig {
 
-Scopes::Scope::Scope(Scopes& scopes, Kind kind) : scopes_(scopes) {
-  const std::size_t start = scopes.locals_.size();
-  const bool has_own_slots = kind == Kind::Function || scopes.at_top_level();
-  scopes.open_.push_back({start, has_own_slots ? start : scopes.open_.back().function});
+Scopes::Scope::Scope(Scopes& scopes) : scopes_(scopes), first_slot_(scopes.next_slot_) {
+  scopes.block_starts_.push_back(scopes.bindings_.size());
 }
 
 Scopes::Scope::~Scope() {
-  scopes_.locals_.resize(scopes_.open_.back().block);
-  scopes_.open_.pop_back();
+  scopes_.bindings_.resize(scopes_.block_starts_.back());
+  scopes_.block_starts_.pop_back();
+  scopes_.release_slots_from(first_slot_);
 }
 
-std::size_t Scopes::declare(const Token& name) {
-  if (std::ranges::count(std::span(locals_).subspan(open_.back().block), name.text) != 0) {
+std::size_t Scopes::reserve_slot() {
+  frame_size_ = std::max(frame_size_, next_slot_ + 1);
+  return next_slot_++;
+}
+
+const Local* Scopes::declare(const Token& name) {
+  const auto in_block = std::span(bindings_).subspan(block_starts_.back());
+  if (std::ranges::count(in_block, name.text, &Binding::name) != 0) {
     fail_syntax(name.place, "'" + std::string(name.text) + "' is already declared in this block");
   }
-  const std::size_t slot = locals_.size() - open_.back().function;
-  if (slot == max_slots) {
-    fail_syntax(name.place, "more than " + std::to_string(max_slots) + " locals at once");
+  if (bindings_.size() == max_locals) {
+    fail_syntax(name.place, "more than " + std::to_string(max_locals) + " locals at once");
   }
-  locals_.push_back(name.text);
-  return slot;
+  storage_.push_back({.slot = reserve_slot(), .is_captured = false});
+  bindings_.push_back({name.text, &storage_.back()});
+  return &storage_.back();
 }
 
-std::optional<std::size_t> Scopes::find(const Token& name) const {
-  const auto found = std::find(locals_.rbegin(), locals_.rend(), name.text);
-  if (found == locals_.rend()) {
+Local* Scopes::find_local(std::string_view name) const {
+  const auto found = std::ranges::find(bindings_.rbegin(), bindings_.rend(), name, &Binding::name);
+  return found == bindings_.rend() ? nullptr : found->local;
+}
+
+std::optional<std::size_t> Scopes::capture(std::string_view name) {
+  if (enclosing_ == nullptr) {
     return std::nullopt;
   }
-  const std::size_t index = locals_.rend() - found - 1;
-  if (index < open_.back().function) {
-    fail_syntax(name.place, "'" + std::string(name.text) +
-                                "' is a local outside this function; pass it as an argument");
+  if (Local* const local = enclosing_->find_local(name)) {
+    local->is_captured = true;
+    return index_of({Capture::From::Slot, local->slot});
   }
-  return index - open_.back().function;
+  // Each function in between captures it too, and hands the cell on.
+  if (const auto index = enclosing_->capture(name)) {
+    return index_of({Capture::From::Closure, *index});
+  }
+  return std::nullopt;
+}
+
+std::size_t Scopes::index_of(Capture wanted) {
+  const std::size_t index = std::ranges::find(captures_, wanted) - captures_.begin();
+  if (index == captures_.size()) {
+    captures_.push_back(wanted);
+  }
+  return index;
 }
 
 }  // namespace sprig

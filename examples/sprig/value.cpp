@@ -1,46 +1,44 @@
 #include "value.hpp"
 
-#include <array>
-#include <charconv>
-#include <cmath>
-
-#include "nodes.hpp"
+#include <weft/heap.hpp>
+#include <weft/jit.hpp>
 
 namespace sprig {
-namespace {
 
-/// The shortest text that reads back as `number`, and never that of an int.
-std::string float_text(double number) {
-  if (std::isnan(number)) {
-    return "nan";  // Its sign depends on who computed it: the processor or a constant folder.
+Ref make_string(std::string_view text) {
+  const Ref string = weft::allocate_bytes(string_class, text.size());
+  for (std::size_t index = 0; index < text.size(); ++index) {
+    weft::set_byte(string, index, text[index]);
   }
-  std::array<char, 32> buffer{};
-  char* const begin = buffer.data();
-  const std::string text(begin, std::to_chars(begin, begin + buffer.size(), number).ptr);
-  return text.find_first_not_of("-0123456789") == std::string::npos ? text + ".0" : text;
+  return string;
 }
 
-}  // namespace
-
-std::string to_text(Value value) {
-  switch (value.tag) {
-    case Tag::Bool: return value.is_true() ? "true" : "false";
-    case Tag::Int: return std::to_string(value.as_int());
-    case Tag::Float: return float_text(value.as_float());
-    case Tag::String: return value.as_string();
-    case Tag::Function: return "<fun " + value.as_function()->name + '>';
-    default: return "nil";
+bool have_same_text(Ref left, Ref right) {
+  const std::size_t size = weft::byte_size(left);
+  if (size != weft::byte_size(right)) {
+    return false;
   }
+  for (std::size_t index = 0; index < size; ++index) {
+    if (weft::byte_at(left, index) != weft::byte_at(right, index)) {
+      return false;
+    }
+  }
+  return true;
 }
 
-std::string type_name(Value value) {
-  switch (value.tag) {
-    case Tag::Bool: return "bool";
-    case Tag::Int: return "int";
-    case Tag::Float: return "float";
-    case Tag::String: return "string";
-    case Tag::Function: return "function";
-    default: return "nil";
+WEFT_DONT_LOOK_INSIDE Ref make_array_or_collect(std::size_t length) {
+  try {
+    return make_array(length);
+  } catch (const weft::OutOfMemory&) {
+    weft::collect_all();  // Allocation never collects, so it counts garbage against the limit.
+  }
+  return make_array(length);
+}
+
+void fill_array(Ref array, Ref value) {
+  const std::size_t length = weft::slot_count(array);
+  for (std::size_t index = 0; index < length; ++index) {
+    weft::initialize_element(array, index, value);
   }
 }
 

@@ -1,73 +1,92 @@
-// A guest value is two words, and travels in two registers. In a trace the tag is nearly always a
-// constant, so only the payload is left.
+// A guest value is a weft::Ref. Numbers are Weft's own; this file adds Sprig's other kinds.
+//
+// A kind is told only by is_integer, is_float, class_index, or == with a constant. A trace can
+// answer those for an object or a box that it has not made, and so need never make it.
 #pragma once
 
-#include <bit>
+#include <cstddef>
 #include <cstdint>
-#include <string>
-#include <type_traits>
+#include <string_view>
+#include <weft/object.hpp>
 
 namespace sprig {
 
+using weft::Ref;
+
 struct Function;
 
-enum class Tag : std::uint64_t {  // A whole word, so that a Value has no padding.
-  Nil,
-  Bool,
-  Int,
-  Float,
-  String,
-  Function,
-  // The guest never sees the rest.
-  Undefined,  ///< A global that has no definition yet.
-  Done,       ///< A statement ran to its end.
+// ---- Constants ---------------------------------------------------------------------------------
+// Sprig has no characters, so those immediates are free to stand for its constants.
+
+/// The guest never sees these.
+enum class Signal : char32_t {
+  Undefined = 2,  ///< A global that has no definition yet. The booleans are 0 and 1.
+  Done,           ///< A statement ran to its end.
   Break,
   Continue,
 };
 
-struct Value {
-  Tag tag;
-  std::uint64_t payload;
+/// Null, which is also what Weft fills new frames and objects with.
+inline Ref nil() { return {}; }
+inline Ref boolean(bool truth) { return weft::box_character(truth ? 1 : 0); }
+inline Ref signal(Signal which) { return weft::box_character(static_cast<char32_t>(which)); }
 
-  static Value nil() { return {Tag::Nil, 0}; }
-  static Value signal(Tag tag) { return {tag, 0}; }
-  static Value of(bool truth) { return {Tag::Bool, truth ? 1U : 0U}; }
-  static Value of(std::int64_t number) { return pack(Tag::Int, number); }
-  static Value of(double number) { return pack(Tag::Float, number); }
-  static Value of(const char* text) { return pack(Tag::String, text); }
-  static Value of(const Function* function) { return pack(Tag::Function, function); }
+inline bool is_true(Ref value) { return value != boolean(false) && value != nil(); }
 
-  [[nodiscard]] bool is(Tag wanted) const { return tag == wanted; }
-  [[nodiscard]] bool is_number() const { return is(Tag::Int) || is(Tag::Float); }
-  [[nodiscard]] bool is_true() const { return is(Tag::Bool) ? payload != 0 : !is(Tag::Nil); }
+// ---- Numbers -----------------------------------------------------------------------------------
 
-  [[nodiscard]] std::int64_t as_int() const { return std::bit_cast<std::int64_t>(payload); }
-  [[nodiscard]] double as_float() const { return std::bit_cast<double>(payload); }
-  [[nodiscard]] const char* as_string() const { return std::bit_cast<const char*>(payload); }
-  [[nodiscard]] const Function* as_function() const {
-    return std::bit_cast<const Function*>(payload);
-  }
+inline bool is_number(Ref value) { return weft::is_integer(value) || weft::is_float(value); }
 
-  /// Either kind of number, as a float.
-  [[nodiscard]] double to_float() const {
-    if (is(Tag::Int)) {
-      return static_cast<double>(as_int());
-    }
-    return as_float();
-  }
+inline double to_float(Ref number) {
+  return weft::is_integer(number) ? static_cast<double>(weft::unbox_integer(number))
+                                  : weft::unbox_float(number);
+}
 
- private:
-  template <class T>
-  static Value pack(Tag tag, T content) {
-    return {tag, std::bit_cast<std::uint64_t>(content)};
-  }
-};
+// ---- Objects -----------------------------------------------------------------------------------
 
-static_assert(sizeof(Value) == 16 && std::is_trivial_v<Value>);
+inline constexpr weft::ClassIndex string_class = weft::first_language_class;
+inline constexpr weft::ClassIndex array_class = string_class + 1;
+/// Slot 0 is the address of its Function, as an integer. The others are cells.
+inline constexpr weft::ClassIndex closure_class = string_class + 2;
+/// One slot: a variable that closures share. The guest sees only the content.
+inline constexpr weft::ClassIndex cell_class = string_class + 3;
 
-/// What `print` shows.
-std::string to_text(Value value);
+inline bool is_string(Ref value) { return weft::class_index(value) == string_class; }
+inline bool is_array(Ref value) { return weft::class_index(value) == array_class; }
+inline bool is_closure(Ref value) { return weft::class_index(value) == closure_class; }
 
-std::string type_name(Value value);
+Ref make_string(std::string_view text);
+bool have_same_text(Ref left, Ref right);
+
+inline Ref make_array(std::size_t length) {
+  return weft::allocate(array_class, weft::Format::Indexed, length);
+}
+
+/// For a length that the guest chose. Throws weft::OutOfMemory only if collecting does not help.
+WEFT_MAY_COLLECT Ref make_array_or_collect(std::size_t length);
+
+/// `array` must be new.
+void fill_array(Ref array, Ref value);
+
+inline Ref make_cell(Ref content) { return weft::allocate_with(cell_class, content); }
+inline Ref cell_content(Ref cell) { return weft::slot(cell, 0); }
+inline void set_cell_content(Ref cell, Ref content) { weft::set_slot(cell, 0, content); }
+
+/// The caller gives it its cells, with initialize_cell().
+inline Ref make_closure(const Function* function, std::size_t cell_count) {
+  const Ref closure = weft::allocate(closure_class, weft::Format::Fixed, 1 + cell_count);
+  weft::initialize_slot(closure, 0, weft::box_integer(reinterpret_cast<std::intptr_t>(function)));
+  return closure;
+}
+
+inline void initialize_cell(Ref closure, std::size_t index, Ref cell) {
+  weft::initialize_slot(closure, 1 + index, cell);
+}
+
+inline Ref cell_of(Ref closure, std::size_t index) { return weft::slot(closure, 1 + index); }
+
+inline const Function* function_of(Ref closure) {
+  return reinterpret_cast<const Function*>(weft::unbox_integer(weft::slot(closure, 0)));
+}
 
 }  // namespace sprig

@@ -38,3 +38,17 @@ endfunction()
 
 add_language(brainfuck weft-bf)
 add_language(sprig weft-sprig)
+
+# Objects move often in these modes, and at every safepoint under stress.
+function(add_heap_modes name heap)
+  set(common check_programs.py sprig "$<TARGET_FILE:weft-sprig-plain>" "--heap=${heap}")
+  set(against "--against=$<TARGET_FILE:weft-sprig>")
+  add_example_test(sprig.${name}.plain ${common})
+  add_example_test(sprig.${name}.off ${common} "${against}" "--options=off")
+  add_example_test(sprig.${name}.eager ${common} "${against}" "--options=${eager}")
+  add_example_test(sprig.${name}.failing_guards ${common} "${against}"
+                   "--options=${eager},fail_guards=7")
+endfunction()
+
+add_heap_modes(small_nursery "eden=16K,verify")
+add_heap_modes(stress "stress")

@@ -180,6 +180,8 @@ class Sprig(AnyLanguage, unittest.TestCase):
         "not": lambda n: "print " + "not " * n + "1 and 1;",
         "calls": lambda n: "fun f() { return f; } f" + "()" * n + "; print 1;",
         "arguments": lambda n: "fun f(x) { return x; } print " + "f(" * n + "1" + ")" * n + ";",
+        "arrays": lambda n: "print len(" + "[" * n + "1" + "]" * n + ");",
+        "indexing": lambda n: "let a = [0]; a[0] = a; print len(a" + "[0]" * n + ");",
         "blocks": lambda n: "{" * n + "print 1;" + "}" * n,
         "functions": lambda n: "fun f() {" * n + "}" * n + "print 1;",
         "else if": lambda n: "if false {} else " * n + "{ print 1; }",
@@ -212,13 +214,39 @@ class Sprig(AnyLanguage, unittest.TestCase):
         self.assertEqual(self.run_source(define + "f(" + "0," * 31 + "7);"), Outcome(b"7\n"))
         self.assert_fails(self.run_source(define + "f(" + "0," * 32 + "7);"), "32 arguments")
 
+    def test_heap_help_needs_no_file(self):
+        outcome = run([INTERPRETER, "--heap", "help"])
+        self.assertEqual(outcome.code, 0)
+        self.assertIn(b"eden=SIZE", outcome.stdout)
+
+    def test_bad_heap_option_is_named(self):
+        self.assert_fails(self.run_source(self.PRINTS_A, "--heap", "max=lots"), "--heap", "lots")
+
+    def test_uncaught_heap_limits(self):
+        for source, option, message in [
+                ("let a; while true { a = [a]; }", "max=1M", "out of memory"),
+                ("[0; 1000000000000];", "max=1M", "out of memory"),
+                ("fun f() { f(); } f();", "stack=4K", "stack overflow")]:
+            with self.subTest(source):
+                self.assert_fails(self.run_source(source, "--heap", option),
+                                  f"{self.path}: {message}")
+
+    def test_print_of_vast_arrays_is_cut_short(self):
+        for growth in "[a]", "[a, a]":
+            with self.subTest(growth):
+                outcome = self.run_source(
+                    f"let a; let i = 0; while i < 100000 {{ a = {growth}; i = i + 1; }} print a;")
+                self.assertEqual(outcome.code, 0)
+                self.assertTrue(outcome.stdout.startswith(b"[" * 1001 + b"...]"))
+
     def test_file_from_windows(self):
         source = BOM + '// Größe\r\nprint\t"é";\r\nprint "é", x;'
         self.assertEqual(self.run_source(source), Outcome(
             "é\n".encode(), f"{self.path}:3:12: undefined variable: x\n", 1))
 
     def test_file_that_ends_early(self):
-        source = 'fun f(a, b) { try { let c = -g("s", 1.5e3) + a; } catch e { return; } }'
+        source = ('fun f(a, b) { try { let c = -g("s", [1.5e3; 2]) + a[len([b])]; }'
+                  ' catch e { return; } }')
         for length in range(1, len(source)):
             with self.subTest(source[:length]):
                 self.assert_fails(self.run_source(source[:length]), "syntax error")

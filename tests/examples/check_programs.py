@@ -5,10 +5,13 @@ A Sprig program says what it expects in comments:
     print 1 + 2;  // expect: 3
     print 1 / 0;  // expect error at 9: division by zero     (on this line, at column 9)
 
+A line such as `// heap: max=1M` gives it heap options in every mode.
+
 Brainfuck has no safe comments, so NAME.b has its input, output and error in NAME.in, NAME.out and
 NAME.err in this folder; one that is missing stands for nothing.
 
-Programs named long_* keep running while the compiler thread works. Modes with `sync` skip them.
+Programs named long_* keep running while the compiler thread works. Modes with `sync` or
+with --heap skip them. Programs named big_* fill the heap, so modes with `stress` skip them.
 """
 
 import argparse
@@ -48,6 +51,17 @@ def expectation(program):
     return Outcome(output, f"{program}:{error}", 1) if error else Outcome(output)
 
 
+def heap_flags(program, *options):
+    own = re.findall(r"^// heap: (.*)", program.read_text(encoding="utf-8", errors="replace"), re.M)
+    return [f"--heap={option}" for option in [*options, *own] if option]
+
+
+def is_skipped(program, arguments):
+    if program.name.startswith("long_"):
+        return "sync" in arguments.options or bool(arguments.heap)
+    return program.name.startswith("big_") and "stress" in arguments.heap
+
+
 def as_lines(outcome):
     return [*(f"stdout: {line!r}" for line in outcome.stdout.splitlines(keepends=True)),
             *(f"stderr: {line!r}" for line in outcome.stderr.splitlines(keepends=True)),
@@ -72,17 +86,21 @@ def main():
     parser.add_argument("plain", help="the plain build")
     parser.add_argument("--against", metavar="JIT", help="compare this build with the plain one")
     parser.add_argument("--options", default="", help="for its --jit flag")
+    parser.add_argument("--heap", default="", help="for the --heap flag of the build under test")
     arguments = parser.parse_args()
 
     results = []
     for program in programs(arguments.language):
-        plain = [arguments.plain, program]
-        if not arguments.against:
-            results.append(passes(program, plain, expectation(program)))
-        elif not (program.name.startswith("long_") and "sync" in arguments.options):
+        if is_skipped(program, arguments):
+            continue
+        heap = heap_flags(program, arguments.heap)
+        if arguments.against:
             flag = ["--jit", arguments.options] if arguments.options else []
-            wanted = run(plain, companion(program, ".in"))
-            results.append(passes(program, [arguments.against, *flag, program], wanted))
+            wanted = run([arguments.plain, *heap_flags(program), program],
+                         companion(program, ".in"))
+            results.append(passes(program, [arguments.against, *flag, *heap, program], wanted))
+        else:
+            results.append(passes(program, [arguments.plain, *heap, program], expectation(program)))
     print(f"{sum(results)} of {len(results)} programs passed")
     return 0 if results and all(results) else 1
 

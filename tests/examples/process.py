@@ -1,4 +1,4 @@
-"""Runs an interpreter, untouched by the WEFT_JIT of whoever runs the tests."""
+"""Runs an interpreter, untouched by the WEFT_JIT and WEFT_HEAP of whoever runs the tests."""
 
 import os
 import subprocess
@@ -14,7 +14,7 @@ class Outcome(NamedTuple):
 
 
 def environment(weft_jit=""):
-    return {**os.environ, "WEFT_JIT": weft_jit}
+    return {**os.environ, "WEFT_JIT": weft_jit, "WEFT_HEAP": ""}
 
 
 def run(command, stdin=b"", weft_jit="", stdout=subprocess.PIPE, stderr=subprocess.PIPE):
