@@ -50,7 +50,7 @@ struct Activation {
 /// parser may learn that after it has made nodes for the variable, so they all point here.
 struct Local {
   weft::Immutable<std::size_t> slot;
-  weft::Immutable<bool> is_captured;
+  weft::QuasiImmutable<bool> is_captured;
 
   /// Each definition makes a new variable, so closures from two rounds of a loop share nothing.
   void define(Activation frame, Ref value) const {

@@ -44,7 +44,7 @@ std::optional<std::size_t> Scopes::capture(std::string_view name) {
     return std::nullopt;
   }
   if (Local* const local = enclosing_->find_local(name)) {
-    local->is_captured = true;
+    local->is_captured.set(true);
     return index_of({Capture::From::Slot, local->slot});
   }
   // Each function in between captures it too, and hands the cell on.
