@@ -77,7 +77,7 @@ double time_trees(int depth) {
   return seconds_for([depth] {
     [[maybe_unused]] const Memory memory;
     use_one_tree<Memory>(depth + 1);
-    const typename Memory::Kept kept(Memory::make(depth));
+    const auto kept = typename Memory::Kept(Memory::make(depth));
     for (int small = least_depth; small <= depth; small += 2) {
       for (int i = 0; i < 1 << (depth - small + least_depth); ++i) {
         use_one_tree<Memory>(small);
@@ -101,7 +101,8 @@ void binary_trees() {
 #ifdef WEFT_HAVE_BOEHM
     all.push_back({"Boehm", time_trees<OnBoehm>});
 #endif
-    for (int round = 0; round < repeats; ++round) {
+    const int rounds = depth < 20 ? 4 * repeats : repeats;  // Short runs are noisier.
+    for (int round = 0; round < rounds; ++round) {
       for (Contender& each : all) {
         each.best = std::min(each.best, in_child([&] { return each.time(depth); }));
       }
