@@ -461,7 +461,8 @@ class Lowering {
         builder_.SetInsertPoint(side);
         inline_block(body, operation.target, end, result);
       } else if (operation.opcode == Opcode::Finish) {
-        llvm::Value* answer = operation.arguments.empty() ? builder_.getFalse() : get(operation.left());
+        llvm::Value* answer =
+            operation.arguments.empty() ? builder_.getFalse() : get(operation.left());
         result->addIncoming(answer, builder_.CreateBr(end)->getParent());
       } else {
         lower(operation);
@@ -472,7 +473,8 @@ class Lowering {
   llvm::Value* inline_primitive(const Operation& call) {
     const ir::Trace& body = call.primitive->body;
     std::vector<llvm::Value*> inner(body.variable_count);
-    for (const auto& [parameter, argument] : zip(body.blocks[0].parameters, llvm::drop_begin(call.arguments))) {
+    for (const auto& [parameter, argument] :
+         zip(body.blocks[0].parameters, llvm::drop_begin(call.arguments))) {
       inner[parameter.id()] = get(argument);
     }
     std::vector<llvm::Value*> outer = std::exchange(variables_, std::move(inner));
@@ -488,7 +490,8 @@ class Lowering {
   }
 
   llvm::Value* lower_call(const Operation& operation) {
-    if (inlining_depth_ > 0 && operation.primitive != nullptr && !operation.primitive->body.blocks.empty()) {
+    if (inlining_depth_ > 0 && operation.primitive != nullptr &&
+        !operation.primitive->body.blocks.empty()) {
       return inline_primitive(operation);
     }
     Returned& returned = calls_[operation.result.id()];
@@ -533,7 +536,9 @@ class Lowering {
     switch (operation.opcode) {
       case Opcode::Load:
         return builder_.CreateTruncOrBitCast(
-            builder_.CreateAlignedLoad(in_memory(operation.type()), address_of(operation), llvm::Align(1), operation.alias == ir::shared_memory), type_of(operation.type()));
+            builder_.CreateAlignedLoad(in_memory(operation.type()), address_of(operation),
+                                       llvm::Align(1), operation.alias == ir::shared_memory),
+            type_of(operation.type()));
       case Opcode::Local: return builder_.CreatePtrToInt(plus(locals_, operation.offset), word_);
       case Opcode::Call:
       case Opcode::CallPortal: return lower_call(operation);
@@ -594,7 +599,7 @@ class Lowering {
   std::vector<llvm::Value*> variables_;
   std::vector<BasicBlock*> blocks_;
   std::map<std::uint32_t, Returned> calls_;
-  std::vector<Value> in_slots_;  // What each slot is known to hold.
+  std::vector<Value> in_slots_;                            // What each slot is known to hold.
   int inlining_depth_ = tier_ == Tier::Optimized ? 2 : 0;  // Of primitives within primitives.
   BasicBlock* tail_call_ = nullptr;
   llvm::Value* thunk_values_ = nullptr;

@@ -21,7 +21,9 @@ inline constexpr AliasId area_bits = ~AliasId{0} << first_area_bit;
 inline constexpr auto area_names = std::to_array<std::string_view>(
     {"frame_slot", "frame_top", "slot", "element", "raw", "shape", "shared"});
 
-constexpr AliasId area(unsigned number) { return no_memory | (AliasId{1} << (first_area_bit + number)); }
+constexpr AliasId area(unsigned number) {
+  return no_memory | (AliasId{1} << (first_area_bit + number));
+}
 
 inline constexpr AliasId frame_slot = area(0);
 inline constexpr AliasId frame_top = area(1);  ///< The pointer to the stack zone's free end.

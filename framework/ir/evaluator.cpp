@@ -164,7 +164,8 @@ void execute(const Operation& operation, Word* variables, std::byte* locals) {
     case Opcode::Load: variables[operation.result.id()] = load(operation.type(), address); break;
     case Opcode::Local: variables[operation.result.id()] = word_of(locals) + address; break;
     case Opcode::Call: {
-      boost::container::small_vector<Word, 2 * most_results> values(operation.arguments.size() + most_results);
+      boost::container::small_vector<Word, 2 * most_results> values(operation.arguments.size() +
+                                                                    most_results);
       for (std::size_t index = 1; index < operation.arguments.size(); ++index) {
         values[index - 1] = argument(index);
       }

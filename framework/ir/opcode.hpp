@@ -155,14 +155,15 @@ enum class Flag : std::uint8_t {
   Direct,       ///< Compiled code may call without the thunk.
   Conditional,  ///< The call does nothing unless its first argument is true.
   Peel,         ///< This back edge leads from a peeled first round into the loop proper.
-  Collects,    ///< The call may move objects. No reference but a constant outlives it.
-  UsesFrames,  ///< The call may look at the stack zone.
-  Fresh,       ///< This deferred store is to a frame whose address has not escaped.
-  Late,  ///< One such guard on a path is enough, for each `size`. It has no bridge.
+  Collects,     ///< The call may move objects. No reference but a constant outlives it.
+  UsesFrames,   ///< The call may look at the stack zone.
+  Fresh,        ///< This deferred store is to a frame whose address has not escaped.
+  Late,         ///< One such guard on a path is enough, for each `size`. It has no bridge.
 };
 
 inline constexpr auto flag_names = std::to_array<std::string_view>(
-    {"throws", "invalidates", "reenters", "elidable", "direct", "conditional", "peel", "collects", "uses_frames", "fresh", "late"});
+    {"throws", "invalidates", "reenters", "elidable", "direct", "conditional", "peel", "collects",
+     "uses_frames", "fresh", "late"});
 
 /// What a function is to the heap. See primitive.hpp.
 enum class Role : std::uint8_t { None, Box, Unbox, Test, Allocator, Barrier };

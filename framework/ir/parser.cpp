@@ -157,7 +157,8 @@ class Parser {
       operation.size = number<std::uint32_t>(text);
     } else if (name == "alias") {
       const auto* named = std::ranges::find(area_names, text);
-      operation.alias = named != area_names.end() ? area(named - area_names.begin()) : number<AliasId>(text);
+      operation.alias =
+          named != area_names.end() ? area(named - area_names.begin()) : number<AliasId>(text);
     } else if (name == "primitive") {
       const auto known = std::ranges::find(primitives_, text, &Primitive::name);
       operation.primitive = known != primitives_.end() ? &*known : nullptr;
@@ -264,6 +265,8 @@ class Parser {
 
 }  // namespace
 
-Trace parse(std::string_view text, std::span<const Primitive> primitives) { return Parser(primitives).parse(text); }
+Trace parse(std::string_view text, std::span<const Primitive> primitives) {
+  return Parser(primitives).parse(text);
+}
 
 }  // namespace weft::ir

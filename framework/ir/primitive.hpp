@@ -50,7 +50,8 @@ struct Primitive {
 };
 
 inline Role role_of(const Operation* operation) {
-  return operation != nullptr && operation->primitive != nullptr ? operation->primitive->role : Role::None;
+  return operation != nullptr && operation->primitive != nullptr ? operation->primitive->role
+                                                                 : Role::None;
 }
 
 }  // namespace weft::ir

@@ -115,7 +115,8 @@ class Printer {
 }  // namespace
 
 std::string to_text(Type type) {
-  return type == Type::Ref ? "ref" : fmt::format("{}{}", is_float(type) ? 'f' : 'i', bit_width(type));
+  return type == Type::Ref ? "ref"
+                           : fmt::format("{}{}", is_float(type) ? 'f' : 'i', bit_width(type));
 }
 
 void for_each_line(const Trace& trace,

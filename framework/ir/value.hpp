@@ -1,5 +1,5 @@
-// Types and values. Every value fits a word, and lies there zero-extended. Pointers are i64, but for
-// references to the heap, whose objects move.
+// Types and values. Every value fits a word, and lies there zero-extended. Pointers are i64, but
+// for references to the heap, whose objects move.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,17 @@ namespace weft::ir {
 using Word = std::uint64_t;
 
 /// The codes 1 to 64 are all integers of that width: clang makes i24 and i3 out of ordinary C++.
-enum class Type : std::uint8_t { Void = 0, I1 = 1, I8 = 8, I16 = 16, I32 = 32, I64 = 64, F32, F64, Ref };
+enum class Type : std::uint8_t {
+  Void = 0,
+  I1 = 1,
+  I8 = 8,
+  I16 = 16,
+  I32 = 32,
+  I64 = 64,
+  F32,
+  F64,
+  Ref
+};
 
 constexpr Type integer_type(unsigned bits) { return static_cast<Type>(bits); }
 constexpr bool is_integer(Type type) { return type >= Type::I1 && type <= Type::I64; }

@@ -23,7 +23,8 @@ bool is_well_typed_pure(const Operation& operation) {
     case Shape::IntBinary:
     case Shape::IntUnary: return is_integer(from) && alike && to == from;
     case Shape::IntTest:
-      return (is_integer(from) || (from == Type::Ref && operation.opcode == Opcode::Eq)) && alike && to == Type::I1;
+      return (is_integer(from) || (from == Type::Ref && operation.opcode == Opcode::Eq)) && alike &&
+             to == Type::I1;
     case Shape::FloatBinary:
     case Shape::FloatUnary: return is_float(from) && alike && to == from;
     case Shape::FloatTest: return is_float(from) && alike && to == Type::I1;

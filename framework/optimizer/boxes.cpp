@@ -18,7 +18,9 @@ const Operation* boxing(Value value, const Sweep& sweep) {
 }
 
 /// No collection can have come since: a Ref does not outlive one.
-bool is_newborn(Value value, const Sweep& sweep) { return role_of(sweep.definition(value)) == Role::Allocator; }
+bool is_newborn(Value value, const Sweep& sweep) {
+  return role_of(sweep.definition(value)) == Role::Allocator;
+}
 
 /// Sweeps the body of a test or an unbox, if all its branches are decided.
 Folded expand(const Primitive& primitive, Value argument, Sweep& sweep) {
@@ -35,7 +37,8 @@ Folded expand(const Primitive& primitive, Value argument, Sweep& sweep) {
     if (operation.opcode == Opcode::Finish) {
       return operation.left();
     }
-    if (is_pure(operation.opcode) || operation.opcode == Opcode::Load || role_of(&operation) == Role::Test) {
+    if (is_pure(operation.opcode) || operation.opcode == Opcode::Load ||
+        role_of(&operation) == Role::Test) {
       const Value result = operation.result;
       renaming.bind(result, sweep.emit(std::move(operation)));
     } else if (operation.opcode != Opcode::Branch || !operation.left().is_constant()) {
@@ -77,7 +80,7 @@ Folded compare(Value a, Value b, Sweep& sweep) {
   // Two Refs differ if a test tells them apart.
   for (const auto& [test, answer] : box->primitive->answers) {
     const Primitive* pair = sweep.knowledge.boxes.pair_of(b, sweep);
-    const Folded other = pair != nullptr     ? pair->answer_of(*test)
+    const Folded other = pair != nullptr   ? pair->answer_of(*test)
                          : b.is_constant() ? expand(*test, b, sweep)
                                            : std::nullopt;
     if (other && other->is_constant() && *other != answer) {
@@ -124,7 +127,8 @@ Folded Boxes::simplify(const Operation& operation, Sweep& sweep) const {
   }
   const Role role = role_of(&operation);
   if (role == Role::Barrier) {
-    const bool is_needless = is_newborn(operation.right(), sweep) || is_immediate(operation.arguments[2], sweep);
+    const bool is_needless =
+        is_newborn(operation.right(), sweep) || is_immediate(operation.arguments[2], sweep);
     return is_needless ? Folded(Value::boolean(false)) : std::nullopt;
   }
   if (role != Role::Test && role != Role::Unbox) {
@@ -135,10 +139,12 @@ Folded Boxes::simplify(const Operation& operation, Sweep& sweep) const {
   if (role == Role::Test && pair != nullptr) {
     return pair->answer_of(*operation.primitive);
   }
-  if (const Operation* box = boxing(argument, sweep); box != nullptr && pair->unbox == operation.primitive) {
+  if (const Operation* box = boxing(argument, sweep);
+      box != nullptr && pair->unbox == operation.primitive) {
     return box->right();
   }
-  const bool is_transparent = is_newborn(argument, sweep) || (argument.is_constant() && !argument.is_handle());
+  const bool is_transparent =
+      is_newborn(argument, sweep) || (argument.is_constant() && !argument.is_handle());
   return is_transparent ? expand(*operation.primitive, argument, sweep) : std::nullopt;
 }
 

@@ -153,7 +153,8 @@ class Folder {
     if (b_.is(0)) {
       return opcode_ == Opcode::And ? b_ : a_;
     }
-    if (opcode_ == Opcode::And && b_.is_constant() && b_.bits() < alignof(Word) && is_object_address(a_)) {
+    if (opcode_ == Opcode::And && b_.is_constant() && b_.bits() < alignof(Word) &&
+        is_object_address(a_)) {
       return constant(0);
     }
     if (b_.is(all_ones(type_)) && opcode_ != Opcode::Xor) {
@@ -272,7 +273,8 @@ class Folder {
 void order_operands(Operation& operation) {
   const Value left = operation.left();
   const Value right = operation.right();
-  if ((left.is_constant() && !right.is_constant()) || (left.is_variable() && right.is_variable() && right.id() < left.id())) {
+  if ((left.is_constant() && !right.is_constant()) ||
+      (left.is_variable() && right.is_variable() && right.id() < left.id())) {
     std::swap(operation.arguments[0], operation.arguments[1]);
   }
 }

@@ -23,7 +23,9 @@ Cell cell_of(const Operation& access, const Sweep& sweep) {
   return {.base = address.base, .offset = address.offset + access.offset, .alias = access.alias};
 }
 
-bool is_at_or_above(ir::Word offset, ir::Word floor) { return static_cast<std::int64_t>(offset - floor) >= 0; }
+bool is_at_or_above(ir::Word offset, ir::Word floor) {
+  return static_cast<std::int64_t>(offset - floor) >= 0;
+}
 
 }  // namespace
 
@@ -34,7 +36,8 @@ bool Frames::is_base(Value base) const {
 }
 
 Cell* Frames::find(const Cell& like) {
-  const auto found = std::ranges::find_if(cells, [&](const Cell& cell) { return cell.is_at(like); });
+  const auto found =
+      std::ranges::find_if(cells, [&](const Cell& cell) { return cell.is_at(like); });
   return found != cells.end() ? &*found : nullptr;
 }
 
@@ -77,16 +80,19 @@ void Frames::release(const Test& which, Sweep& sweep) {
 void Frames::move_top(const Cell& top, Value to, Sweep& sweep) {
   const Sum end = sweep.as_sum(to);
   std::erase_if(cells, [&](const Cell& cell) {
-    return cell.alias == ir::frame_slot && cell.base == end.base && is_at_or_above(cell.offset, end.offset);
+    return cell.alias == ir::frame_slot && cell.base == end.base &&
+           is_at_or_above(cell.offset, end.offset);
   });
   const Cell* before = find(top);
   const bool is_push = before != nullptr && sweep.as_sum(before->value).base == end.base &&
                        is_at_or_above(end.offset, sweep.as_sum(before->value).offset);
   if (!is_push && !is_fresh(end.base)) {
     // The frame that ends may go by another name too. A later store to it could hit a new frame.
-    release([&](const Cell& cell) {
-      return cell.alias == ir::frame_slot && cell.base != end.base && !is_fresh(cell.base);
-    }, sweep);
+    release(
+        [&](const Cell& cell) {
+          return cell.alias == ir::frame_slot && cell.base != end.base && !is_fresh(cell.base);
+        },
+        sweep);
   }
 }
 

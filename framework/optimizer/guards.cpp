@@ -57,7 +57,9 @@ void invert(const Operation& operation, Value result, Equalities& found) {
   }
 }
 
-unsigned late_bit(const Operation& guard) { return guard.flags.has(ir::Flag::Late) ? 1U << (guard.size % 32) : 0; }
+unsigned late_bit(const Operation& guard) {
+  return guard.flags.has(ir::Flag::Late) ? 1U << (guard.size % 32) : 0;
+}
 
 }  // namespace
 
@@ -81,7 +83,8 @@ std::optional<Value> Guards::simplify(const Operation& operation) const {
   switch (operation.opcode) {
     case Opcode::Guard:
     case Opcode::Branch:
-      redundant = operation.left() == operation.right() || (late_guards_ & late_bit(operation)) != 0;
+      redundant =
+          operation.left() == operation.right() || (late_guards_ & late_bit(operation)) != 0;
       break;
     case Opcode::Assume: redundant = operation.left().is_constant(); break;
     case Opcode::GuardValid: redundant = !may_be_invalid_; break;

@@ -135,7 +135,8 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
     remember(stored);
   } else if (is_call(operation.opcode) && operation.alias != ir::no_memory) {
     forget_if([&](Cell& cell) {
-      const bool keeps_shape = cell.alias == ir::object_shape && !operation.flags.has(ir::Flag::Collects);
+      const bool keeps_shape =
+          cell.alias == ir::object_shape && !operation.flags.has(ir::Flag::Collects);
       return is_lost_to_class(cell) && !keeps_shape;
     });
   }

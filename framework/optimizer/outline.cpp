@@ -20,7 +20,9 @@ std::optional<Object> model_of(Value value, const Sweep& sweep) {
   }
   Object model = *object;
   std::ranges::sort(model.fields, {}, &Field::offset);
-  const auto overlap = [](const Field& a, const Field& b) { return a.offset + byte_size(a.value.type()) > b.offset; };
+  const auto overlap = [](const Field& a, const Field& b) {
+    return a.offset + byte_size(a.value.type()) > b.offset;
+  };
   if (std::ranges::adjacent_find(model.fields, overlap) != model.fields.end()) {
     return std::nullopt;
   }
@@ -35,7 +37,9 @@ bool are_alike(const Object& a, const Object& b) {
          });
 }
 
-Value as_leaf(Value value, Sweep& sweep) { return sweep.known(sweep.knowledge.virtuals.force(value, sweep)); }
+Value as_leaf(Value value, Sweep& sweep) {
+  return sweep.known(sweep.knowledge.virtuals.force(value, sweep));
+}
 
 /// Making a leaf real may make an object real that was taken for a virtual before.
 template <class Attempt>
@@ -67,12 +71,15 @@ std::size_t Outline::add(Value value, const Exceptions& exceptions, Sweep& sweep
   if (seen != nodes_.end()) {
     return seen - nodes_.begin();
   }
-  const bool may_be_virtual = value.is_variable() && !exceptions.contains(value.id()) && index < most_nodes;
+  const bool may_be_virtual =
+      value.is_variable() && !exceptions.contains(value.id()) && index < most_nodes;
   std::vector<Value> contents;
-  if (const ir::Operation* box = sweep.definition(value); may_be_virtual && role_of(box) == ir::Role::Box) {
+  if (const ir::Operation* box = sweep.definition(value);
+      may_be_virtual && role_of(box) == ir::Role::Box) {
     nodes_.push_back({.kind = Node::Kind::Box, .value = value, .model = {*box}});
     contents.push_back(box->right());
-  } else if (const std::optional<Object> model = may_be_virtual ? model_of(value, sweep) : std::nullopt) {
+  } else if (const std::optional<Object> model =
+                 may_be_virtual ? model_of(value, sweep) : std::nullopt) {
     nodes_.push_back({.kind = Node::Kind::Object, .value = value, .model = *model});
     for (const Field& field : model->fields) {
       contents.push_back(field.value);
@@ -98,7 +105,8 @@ std::vector<Value> Outline::rebuild(const std::vector<Value>& leaves, Sweep& swe
   return values;
 }
 
-Value Outline::rebuild(std::size_t index, const std::vector<Value>& leaves, std::vector<Value>& made, Sweep& sweep) const {
+Value Outline::rebuild(std::size_t index, const std::vector<Value>& leaves,
+                       std::vector<Value>& made, Sweep& sweep) const {
   const Node& node = nodes_[index];
   if (node.kind == Node::Kind::Leaf) {
     return leaves[node.leaf];
@@ -122,14 +130,18 @@ Value Outline::rebuild(std::size_t index, const std::vector<Value>& leaves, std:
 class Outline::Matcher {
  public:
   Matcher(const Outline& outline, Sweep& sweep)
-      : leaves(outline.leaves_.size()), nodes_(outline.nodes_), sweep_(sweep), partners_(nodes_.size()) {}
+      : leaves(outline.leaves_.size()),
+        nodes_(outline.nodes_),
+        sweep_(sweep),
+        partners_(nodes_.size()) {}
 
   void match(std::size_t index, Value value) {
     const Node& node = nodes_[index];
     value = sweep_.known(value);
     if (node.kind == Node::Kind::Leaf) {
       leaves[node.leaf] = as_leaf(value, sweep_);
-    } else if (!(node.kind == Node::Kind::Box ? match_box(node, value) : match_object(index, value))) {
+    } else if (!(node.kind == Node::Kind::Box ? match_box(node, value)
+                                              : match_object(index, value))) {
       differing.push_back(node.value.id());
     }
   }
@@ -139,7 +151,8 @@ class Outline::Matcher {
 
  private:
   bool match_box(const Node& node, Value value) {
-    const std::optional<Value> contents = contents_of(value, *node.model.allocation.primitive, sweep_);
+    const std::optional<Value> contents =
+        contents_of(value, *node.model.allocation.primitive, sweep_);
     if (contents) {
       match(node.children[0], *contents);
     }
@@ -152,7 +165,8 @@ class Outline::Matcher {
     }
     const Node& node = nodes_[index];
     const std::optional<Object> object = model_of(value, sweep_);
-    if (!object || !are_alike(*object, node.model) || std::ranges::find(partners_, value) != partners_.end()) {
+    if (!object || !are_alike(*object, node.model) ||
+        std::ranges::find(partners_, value) != partners_.end()) {
       return false;
     }
     partners_[index] = value;
@@ -167,7 +181,8 @@ class Outline::Matcher {
   std::vector<Value> partners_;  // What each object has been matched with.
 };
 
-std::optional<std::vector<Value>> Outline::match(const std::vector<Value>& values, Exceptions& exceptions, Sweep& sweep) const {
+std::optional<std::vector<Value>> Outline::match(const std::vector<Value>& values,
+                                                 Exceptions& exceptions, Sweep& sweep) const {
   std::optional<Matcher> matcher;
   until_nothing_escapes(sweep, [&] {
     matcher.emplace(*this, sweep);

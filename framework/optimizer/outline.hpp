@@ -26,8 +26,8 @@ class Outline {
 
   /// The leaves of other values. If those have another outline, answers nothing, and adds the
   /// virtuals of this one that differ to `exceptions`.
-  std::optional<std::vector<ir::Value>> match(const std::vector<ir::Value>& values, Exceptions& exceptions,
-                                              Sweep& sweep) const;
+  std::optional<std::vector<ir::Value>> match(const std::vector<ir::Value>& values,
+                                              Exceptions& exceptions, Sweep& sweep) const;
 
  private:
   struct Node {
@@ -42,8 +42,8 @@ class Outline {
   class Matcher;
 
   std::size_t add(ir::Value value, const Exceptions& exceptions, Sweep& sweep);
-  ir::Value rebuild(std::size_t index, const std::vector<ir::Value>& leaves, std::vector<ir::Value>& made,
-                    Sweep& sweep) const;
+  ir::Value rebuild(std::size_t index, const std::vector<ir::Value>& leaves,
+                    std::vector<ir::Value>& made, Sweep& sweep) const;
 
   std::vector<Node> nodes_;
   std::vector<std::size_t> roots_;

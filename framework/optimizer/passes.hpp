@@ -9,10 +9,23 @@
 
 namespace weft::optimizer {
 
-enum class Pass : std::uint8_t { Fold, Boxes, Frames, Virtuals, Bounds, Guards, Reuse, Memory, Dead, Peel, Widen };
+enum class Pass : std::uint8_t {
+  Fold,
+  Boxes,
+  Frames,
+  Virtuals,
+  Bounds,
+  Guards,
+  Reuse,
+  Memory,
+  Dead,
+  Peel,
+  Widen
+};
 
-inline constexpr auto pass_names = std::to_array<std::string_view>(
-    {"fold", "boxes", "frames", "virtuals", "bounds", "guards", "reuse", "memory", "dead", "peel", "widen"});
+inline constexpr auto pass_names =
+    std::to_array<std::string_view>({"fold", "boxes", "frames", "virtuals", "bounds", "guards",
+                                     "reuse", "memory", "dead", "peel", "widen"});
 
 constexpr std::optional<Pass> pass_named(std::string_view name) {
   const auto* found = std::ranges::find(pass_names, name);

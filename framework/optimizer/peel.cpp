@@ -7,7 +7,8 @@ using ir::Value;
 namespace {
 
 const Frames::Cell* find_slot(const std::vector<Frames::Cell>& slots, const Frames::Cell& like) {
-  const auto found = std::ranges::find_if(slots, [&](const auto& slot) { return slot.is_at(like); });
+  const auto found =
+      std::ranges::find_if(slots, [&](const auto& slot) { return slot.is_at(like); });
   return found != slots.end() ? &*found : nullptr;
 }
 
@@ -92,7 +93,8 @@ bool LoopState::add_frame_slots(std::vector<Value>& values, Sweep& sweep) {
     frames.escape(argument, sweep);
   }
   frames.release([&](const auto& slot) { return find_slot(hoped.cells, slot) == nullptr; }, sweep);
-  if (std::erase_if(hoped.fresh, [&](Value base) { return std::ranges::count(frames.fresh, base) == 0; }) != 0) {
+  if (std::erase_if(hoped.fresh,
+                    [&](Value base) { return std::ranges::count(frames.fresh, base) == 0; }) != 0) {
     stable_ = false;
   }
   bool has_all = true;
@@ -135,7 +137,8 @@ ir::Arguments LoopState::arrive(const ir::Arguments& arguments, Sweep& sweep) {
     stable_ = false;
   }
   std::vector<Value> values(arguments.begin(), arguments.end());
-  const auto leaves = add_frame_slots(values, sweep) ? outline_.match(values, not_virtual_, sweep) : std::nullopt;
+  const auto leaves =
+      add_frame_slots(values, sweep) ? outline_.match(values, not_virtual_, sweep) : std::nullopt;
   ir::Arguments passed;
   if (!leaves) {
     stable_ = is_first_round_done_ = false;

@@ -12,10 +12,10 @@
 // The hard part is to know what holds at the top of *every* later round, when bridges give the loop
 // several back edges. Facts about the first round's variables hold for ever, since SSA variables do
 // not change. The rest is the state that a round hands on: the label's arguments, the slots of
-// frames, the virtuals in those, and the memory cells that are known. LoopState starts by hoping that
-// none of it changes. Each back edge is held against that hope; where it disagrees, a value becomes a
-// parameter of the label, an interval widens, a cell is forgotten, or a virtual is made real, and the
-// loop is swept anew. Hopes only shrink, so this ends, mostly at the third try.
+// frames, the virtuals in those, and the memory cells that are known. LoopState starts by hoping
+// that none of it changes. Each back edge is held against that hope; where it disagrees, a value
+// becomes a parameter of the label, an interval widens, a cell is forgotten, or a virtual is made
+// real, and the loop is swept anew. Hopes only shrink, so this ends, mostly at the third try.
 #pragma once
 
 #include <vector>
@@ -28,7 +28,8 @@ class LoopState {
  public:
   /// Takes the state at the end of the first round.
   LoopState(const ir::Arguments& arguments, const Sweep& sweep)
-      : first_round_arguments_(arguments.begin(), arguments.end()), after_first_round_(sweep.knowledge) {}
+      : first_round_arguments_(arguments.begin(), arguments.end()),
+        after_first_round_(sweep.knowledge) {}
 
   /// Starts a try. It may add to the first round, in which the sweep must stand, and then writes on
   /// in a new label. Answers what the loop's own parameters stand for.

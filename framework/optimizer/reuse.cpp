@@ -50,7 +50,9 @@ std::optional<Value> Reuse::simplify(const Operation& operation) const {
 
 void Reuse::forget_addresses() {
   std::erase_if(done_, [](const auto& entry) {
-    return entry.first.type == ir::Type::Ref || std::ranges::any_of(entry.first.arguments, [](Value each) { return each.type() == ir::Type::Ref; });
+    return entry.first.type == ir::Type::Ref ||
+           std::ranges::any_of(entry.first.arguments,
+                               [](Value each) { return each.type() == ir::Type::Ref; });
   });
 }
 

@@ -77,7 +77,9 @@ Value Virtuals::virtual_at(Value base, const Sweep& sweep) const {
 
 const Virtuals::Object* Virtuals::unescaped(Value value) const {
   const auto found = value.is_variable() ? objects_.find(value.id()) : objects_.end();
-  return found != objects_.end() && found->second.is_on_heap() && found->second.is_virtual() ? &found->second : nullptr;
+  return found != objects_.end() && found->second.is_on_heap() && found->second.is_virtual()
+             ? &found->second
+             : nullptr;
 }
 
 std::optional<Value> Virtuals::simplify_access(const Operation& operation, Sweep& sweep) {
@@ -159,7 +161,8 @@ std::optional<Value> Virtuals::simplify(Operation& operation, Sweep& sweep) {
 void Virtuals::make_real(Object& object, Sweep& sweep) {
   ++escapes_;
   object.real = sweep.write(object.allocation);  // First, as its fields may lead back to it.
-  const Value base = object.is_on_heap() ? sweep.emit(Opcode::Bitcast, Type::I64, {object.real}) : object.real;
+  const Value base =
+      object.is_on_heap() ? sweep.emit(Opcode::Bitcast, Type::I64, {object.real}) : object.real;
   for (const Field& field : std::exchange(object.fields, {})) {
     if (object.is_header(field)) {
       // Disturbed, since the allocator may add flags to all but the shape.
@@ -180,8 +183,11 @@ Value Virtuals::force(Value value, Sweep& sweep) {
   if (object.is_virtual()) {
     make_real(object, sweep);
   }
-  const Value base = found == address.base ? object.real : sweep.emit(Opcode::Bitcast, Type::I64, {object.real});
-  return address.offset == 0 ? base : sweep.emit(Opcode::Add, Type::I64, {base, Value::word(address.offset)});
+  const Value base =
+      found == address.base ? object.real : sweep.emit(Opcode::Bitcast, Type::I64, {object.real});
+  return address.offset == 0
+             ? base
+             : sweep.emit(Opcode::Add, Type::I64, {base, Value::word(address.offset)});
 }
 
 void Virtuals::forget_addresses() {
@@ -189,7 +195,8 @@ void Virtuals::forget_addresses() {
     if (object.is_on_heap()) {
       object.real = Value::constant(Type::Ref, 0);  // A dead field of a local may still name it.
       object.fields.clear();
-    } else if (role_of(&object.allocation) == ir::Role::Box && !object.allocation.primitive->is_immediate) {
+    } else if (role_of(&object.allocation) == ir::Role::Box &&
+               !object.allocation.primitive->is_immediate) {
       object.real = Value();
     }
   }
@@ -199,7 +206,11 @@ class Virtuals::Deferrer {
  public:
   Deferrer(const Virtuals& virtuals, const std::vector<Operation>& earlier,
            std::vector<Operation>& deferred, Sweep& sweep)
-      : virtuals_(virtuals), objects_(virtuals.objects_), earlier_(earlier), deferred_(deferred), sweep_(sweep) {}
+      : virtuals_(virtuals),
+        objects_(virtuals.objects_),
+        earlier_(earlier),
+        deferred_(deferred),
+        sweep_(sweep) {}
 
   Value at_exit(Value value) {
     const Sum address = sweep_.as_sum(value);
@@ -207,7 +218,8 @@ class Virtuals::Deferrer {
     Value base = address.base;
     if (found.is_variable()) {
       base = found == address.base ? make(found.id()) : address_of(make(found.id()));
-    } else if (!base.is_variable() || address.offset == 0 || !sweep_.knowledge.frames.is_base(base)) {
+    } else if (!base.is_variable() || address.offset == 0 ||
+               !sweep_.knowledge.frames.is_base(base)) {
       return sweep_.known(value);
     }
     // A bridge must know where a pointer lies in its virtual, or among the frames.
@@ -225,12 +237,15 @@ class Virtuals::Deferrer {
   }
 
   Value address_of(Value reference) {
-    return add({.opcode = Opcode::Bitcast, .result = Value::variable(Type::I64, 0), .arguments = {reference}});
+    return add({.opcode = Opcode::Bitcast,
+                .result = Value::variable(Type::I64, 0),
+                .arguments = {reference}});
   }
 
   Value make(std::uint32_t id) {
     // A box is made anew, so that in a bridge it is still known as one.
-    if (const Object& object = objects_.at(id); !object.is_virtual() && role_of(&object.allocation) != ir::Role::Box) {
+    if (const Object& object = objects_.at(id);
+        !object.is_virtual() && role_of(&object.allocation) != ir::Role::Box) {
       return object.real;
     }
     if (const auto found = made_.find(id); found != made_.end()) {

@@ -1,5 +1,6 @@
-// Does without a local, a small object or a box until it escapes. Until then it is only a list of the stores made
-// to it, which answers its loads. An exit that needs it gets it as deferred operations:
+// Does without a local, a small object or a box until it escapes. Until then it is only a list of
+// the stores made to it, which answers its loads. An exit that needs it gets it as deferred
+// operations:
 //
 //   v1 = local size=8             guard v0, true [v2] {v2 = local size=8; store v2, 5}
 //   store v1, 5            =>     finish 5

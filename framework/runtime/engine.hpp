@@ -50,7 +50,8 @@ class Engine : ir::Context {
 
   /// What is worked out about an image when it is first traced.
   struct Interpreter {
-    explicit Interpreter(const jitcode::Image& image) : program(image), primitives(image, program) {}
+    explicit Interpreter(const jitcode::Image& image)
+        : program(image), primitives(image, program) {}
 
     jitcode::Program program;
     tracer::Primitives primitives;

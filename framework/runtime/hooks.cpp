@@ -137,6 +137,7 @@ std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
 
 void weft_thaw(weft::ir::Word owner) noexcept {
   if (weft::current != nullptr) {
-    weft::current->for_each_engine([&](weft::runtime::Engine& each) { each.invalidate_readers_of(owner); });
+    weft::current->for_each_engine(
+        [&](weft::runtime::Engine& each) { each.invalidate_readers_of(owner); });
   }
 }

@@ -60,8 +60,10 @@ void Tracer::call_primitive(const Instruction& call, const ir::Primitive& primit
   const ir::Word result = machine_.word(call.result);
   const bool folds = operation.flags.has(Flag::Elidable) && arguments[0].is_constant() &&
                      !(primitive.role == ir::Role::Box && ir::is_address(result));
-  bind_results(call, {folds ? constant(primitive.result, result) : recorder_.record(operation, operation.type())},
-               Value::word(0));
+  bind_results(
+      call,
+      {folds ? constant(primitive.result, result) : recorder_.record(operation, operation.type())},
+      Value::word(0));
 }
 
 void Tracer::residual_call(const Instruction& call, const Function* callee) {
@@ -71,9 +73,9 @@ void Tracer::residual_call(const Instruction& call, const Function* callee) {
                       .offset = machine_.locals_in_use(),
                       .address = image_.constant(signature.thunk),
                       .alias = callee != nullptr ? callee->writes : ir::any_memory,
-                      .flags = callee != nullptr
-                                   ? callee->effects
-                                   : ir::Flags{Flag::Throws, Flag::Invalidates, Flag::Reenters, Flag::UsesFrames}};
+                      .flags = callee != nullptr ? callee->effects
+                                                 : ir::Flags{Flag::Throws, Flag::Invalidates,
+                                                             Flag::Reenters, Flag::UsesFrames}};
   recorder_.append_values(call.list, operation.arguments);
   ir::Flags& flags = operation.flags;
   flags.set(Flag::Throws, flags.has(Flag::Throws) && call.may_throw);
@@ -88,8 +90,7 @@ void Tracer::residual_call(const Instruction& call, const Function* callee) {
   if (is_elided || (flags.has(Flag::Conditional) && operation.right().is(0))) {
     ir::Arguments results;
     for (int index = 0; index < signature.result_count; ++index) {
-      results.push_back(
-          constant(signature.results.at(index), machine_.word(call.result + index)));
+      results.push_back(constant(signature.results.at(index), machine_.word(call.result + index)));
     }
     bind_results(call, results, Value::word(0));
   } else {

@@ -18,7 +18,8 @@ std::shared_ptr<ObjectCell>* ObjectConstants::find(Ref object) {
   return found != places_.end() ? &cells_[found->second] : nullptr;
 }
 
-void ObjectConstants::add_user(const std::shared_ptr<ObjectCell>& cell, const std::shared_ptr<Dependent>& user) {
+void ObjectConstants::add_user(const std::shared_ptr<ObjectCell>& cell,
+                               const std::shared_ptr<Dependent>& user) {
   if (cell->dependents.add(user)) {
     user->objects.push_back(cell);
   }

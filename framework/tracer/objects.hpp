@@ -1,9 +1,9 @@
 // The objects that traces treat as constants.
 //
 // A trace names such an object by a handle, the address of a cell that the collector updates. All
-// cells are weak, so the JIT never lengthens a life: when the object dies or is changed by a become,
-// the traces that know it are invalidated. That suits running code too. It notices straight after
-// the call that collected, and whatever it needs to leave is in its frames.
+// cells are weak, so the JIT never lengthens a life: when the object dies or is changed by a
+// become, the traces that know it are invalidated. That suits running code too. It notices straight
+// after the call that collected, and whatever it needs to leave is in its frames.
 #pragma once
 
 #include "tracer/frozen.hpp"
@@ -30,7 +30,8 @@ class ObjectConstants {
 
  private:
   std::shared_ptr<ObjectCell>* find(Ref object);
-  static void add_user(const std::shared_ptr<ObjectCell>& cell, const std::shared_ptr<Dependent>& user);
+  static void add_user(const std::shared_ptr<ObjectCell>& cell,
+                       const std::shared_ptr<Dependent>& user);
 
   std::vector<std::shared_ptr<ObjectCell>> cells_;
   std::unordered_map<ir::Word, std::size_t> places_;  // By address; empty once objects have moved.

@@ -86,10 +86,11 @@ bool Tracer::is_called(Anchor& anchor) {
 
 /// Without an anchor the greens are not constants, and the run time looks it up at each call.
 void Tracer::call_portal(const jitcode::Site& site, Anchor* anchor) {
-  ir::Operation operation{.opcode = Opcode::CallPortal,
-                          .offset = machine_.locals_in_use(),
-                          .address = ir::word_of<ir::Link>(anchor),
-                          .flags = {Flag::Throws, Flag::Invalidates, Flag::Reenters, Flag::UsesFrames}};
+  ir::Operation operation{
+      .opcode = Opcode::CallPortal,
+      .offset = machine_.locals_in_use(),
+      .address = ir::word_of<ir::Link>(anchor),
+      .flags = {Flag::Throws, Flag::Invalidates, Flag::Reenters, Flag::UsesFrames}};
   operation.flags.set(Flag::Collects, image_.functions[site.function].effects.has(Flag::Collects));
   if (anchor == nullptr) {
     operation.opcode = Opcode::Call;

@@ -48,8 +48,9 @@ class Primitives::Unfolder {
   using Registers = std::vector<Value>;
 
   [[nodiscard]] Value value(Operand operand, const Registers& registers) const {
-    return jitcode::is_constant(operand) ? Value::constant(image_.constant_types[~operand], image_.constant(operand))
-                                         : registers[operand];
+    return jitcode::is_constant(operand)
+               ? Value::constant(image_.constant_types[~operand], image_.constant(operand))
+               : registers[operand];
   }
 
   Value write(ir::BlockId block, Operation operation, Type type = Type::Void) {
@@ -68,15 +69,23 @@ class Primitives::Unfolder {
         case Kind::Compute: {
           ir::Arguments operands{at(now.a), at(now.b), at(now.c)};
           operands.resize(arity(now.opcode));
-          registers[now.result] = write(block, {.opcode = now.opcode, .arguments = operands}, now.type);
+          registers[now.result] =
+              write(block, {.opcode = now.opcode, .arguments = operands}, now.type);
           break;
         }
         case Kind::Load:
-          registers[now.result] = write(
-              block, {.opcode = Opcode::Load, .arguments = {at(now.a)}, .offset = now.offset, .alias = now.index}, now.type);
+          registers[now.result] = write(block,
+                                        {.opcode = Opcode::Load,
+                                         .arguments = {at(now.a)},
+                                         .offset = now.offset,
+                                         .alias = now.index},
+                                        now.type);
           break;
         case Kind::Store:
-          write(block, {.opcode = Opcode::Store, .arguments = {at(now.a), at(now.b)}, .offset = now.offset, .alias = now.index});
+          write(block, {.opcode = Opcode::Store,
+                        .arguments = {at(now.a), at(now.b)},
+                        .offset = now.offset,
+                        .alias = now.index});
           break;
         case Kind::Call:
           if (!call(block, now, registers)) {
@@ -93,7 +102,8 @@ class Primitives::Unfolder {
         }
         case Kind::Branch: return branch(block, now, registers);
         case Kind::Return:
-          write(block, {.opcode = Opcode::Finish, .arguments = list.empty() ? ir::Arguments() : ir::Arguments{at(list[0])}});
+          write(block, {.opcode = Opcode::Finish,
+                        .arguments = list.empty() ? ir::Arguments() : ir::Arguments{at(list[0])}});
           return true;
         default: return false;
       }
@@ -115,17 +125,21 @@ class Primitives::Unfolder {
   bool call(ir::BlockId block, const Instruction& call, Registers& registers) {
     const jitcode::Signature& signature = image_.signatures[call.index];
     const Value target = value(call.a, registers);
-    const jitcode::Function* callee = target.is_constant() ? owner_.program_.function_at(target.bits()) : nullptr;
+    const jitcode::Function* callee =
+        target.is_constant() ? owner_.program_.function_at(target.bits()) : nullptr;
     if (callee == nullptr || call.may_throw || !signature.is_plain) {
       return false;
     }
-    const Primitive plain{.function = target.bits(), .thunk = image_.constant(signature.thunk), .result = signature.results[0]};
+    const Primitive plain{.function = target.bits(),
+                          .thunk = image_.constant(signature.thunk),
+                          .result = signature.results[0]};
     ir::Arguments arguments;
     for (const Operand operand : image_.lists[call.list]) {
       arguments.push_back(value(operand, registers));
     }
     if (arguments.empty() && callee->effects.has(Flag::Elidable) && is_integer(plain.result)) {
-      registers[call.result] = Value::constant(plain.result, call_natively(plain.thunk, plain.function, 0));
+      registers[call.result] =
+          Value::constant(plain.result, call_natively(plain.thunk, plain.function, 0));
       return true;
     }
     Operation operation = plain.call(arguments);
@@ -175,7 +189,9 @@ void Primitives::relate(Primitive& box, std::uint32_t pair) {
     if (other.role == Role::Unbox && function->pair == pair) {
       box.unbox = &other;
     } else if (other.role == Role::Test) {
-      box.answers.emplace_back(&other, Value::constant(other.result, call_natively(other.thunk, other.function, sample)));
+      box.answers.emplace_back(
+          &other,
+          Value::constant(other.result, call_natively(other.thunk, other.function, sample)));
       other.boxes.push_back(&box);
     }
   }

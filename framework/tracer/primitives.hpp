@@ -12,7 +12,8 @@ namespace weft::tracer {
 /// Belongs to one thread, since the bodies hold the addresses of its thread-local variables.
 class Primitives {
  public:
-  Primitives(const jitcode::Image& image, const jitcode::Program& program) : image_(image), program_(program) {}
+  Primitives(const jitcode::Image& image, const jitcode::Program& program)
+      : image_(image), program_(program) {}
 
   /// For a function with a role.
   const ir::Primitive& of(const jitcode::Function& function);

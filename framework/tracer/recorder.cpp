@@ -107,7 +107,10 @@ void Recorder::guard(Value value, Value expected, GuardKind kind, Operand promot
 
 void Recorder::guard_late(Value condition, std::uint32_t kind) {
   if (!condition.is(0)) {
-    record_guard({.opcode = Opcode::Guard, .arguments = {condition, Value::boolean(false)}, .size = kind, .flags = {ir::Flag::Late}},
+    record_guard({.opcode = Opcode::Guard,
+                  .arguments = {condition, Value::boolean(false)},
+                  .size = kind,
+                  .flags = {ir::Flag::Late}},
                  {{}, GuardKind::Final});
   }
 }

@@ -114,7 +114,8 @@ void Tracer::trace(const Instruction& instruction) {
 }
 
 Value Tracer::constant(Type type, Word bits) {
-  return type == Type::Ref ? assignment_.objects.constant_for(bits, assignment_.dependent) : Value::constant(type, bits);
+  return type == Type::Ref ? assignment_.objects.constant_for(bits, assignment_.dependent)
+                           : Value::constant(type, bits);
 }
 
 void Tracer::step_and_bind(const Instruction& instruction, Value result) {
@@ -124,8 +125,7 @@ void Tracer::step_and_bind(const Instruction& instruction, Value result) {
 
 void Tracer::step_and_fold(const Instruction& instruction) {
   machine_.step();
-  recorder_.bind(instruction.result,
-                 constant(instruction.type, machine_.word(instruction.result)));
+  recorder_.bind(instruction.result, constant(instruction.type, machine_.word(instruction.result)));
 }
 
 void Tracer::answer(const Instruction& instruction, bool truth) {
@@ -165,8 +165,8 @@ bool Tracer::is_foldable(const Instruction& load) {
 
 void Tracer::load(const Instruction& instruction) {
   const Value base = recorder_.value(instruction.a);
-  const bool is_constant_shape =
-      instruction.index == ir::object_shape && base.is_variable() && constant_addresses_.contains(base.id());
+  const bool is_constant_shape = instruction.index == ir::object_shape && base.is_variable() &&
+                                 constant_addresses_.contains(base.id());
   if (is_constant_shape || (base.is_constant() && is_foldable(instruction))) {
     step_and_fold(instruction);
     return;
@@ -239,7 +239,8 @@ bool Tracer::promote(Operand operand) {
   const Value now = constant(value.type(), machine_.word(operand));
   if (is_float(value.type())) {
     const Type bits = ir::integer_type(bit_width(value.type()));
-    recorder_.guard(recorder_.record(Opcode::Bitcast, bits, {value}), Value::constant(bits, now.bits()), GuardKind::Value, operand);
+    recorder_.guard(recorder_.record(Opcode::Bitcast, bits, {value}),
+                    Value::constant(bits, now.bits()), GuardKind::Value, operand);
   } else {
     recorder_.guard(value, now, GuardKind::Value, operand);
   }

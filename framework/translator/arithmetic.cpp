@@ -134,7 +134,8 @@ class Calculation {
     if (value.type == type) {
       return value;
     }
-    if ((value.type == Type::Ref || type == Type::Ref) && value.type != Type::I64 && type != Type::I64) {
+    if ((value.type == Type::Ref || type == Type::Ref) && value.type != Type::I64 &&
+        type != Type::I64) {
       return resize(resize(value, Type::I64, widen), type, widen);
     }
     if (bit_width(value.type) == bit_width(type)) {
@@ -161,7 +162,8 @@ class Calculation {
 
   Typed compare(CmpInst::Predicate predicate, Typed a, Typed b) {
     if (a.type == Type::Ref && !CmpInst::isEquality(predicate)) {
-      return compare(predicate, resize(a, Type::I64, Opcode::ZExt), resize(b, Type::I64, Opcode::ZExt));
+      return compare(predicate, resize(a, Type::I64, Opcode::ZExt),
+                     resize(b, Type::I64, Opcode::ZExt));
     }
     switch (predicate) {
       case CmpInst::ICMP_EQ: return apply(Opcode::Eq, a, b);

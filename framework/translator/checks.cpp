@@ -45,7 +45,8 @@ bool has_shape(const Function& function, std::string_view shape) {
   };
   const ArrayRef<Type*> types = function.getFunctionType()->subtypes();
   return std::ranges::equal(shape, types, fits) && !function.isVarArg() &&
-         none_of(function.args(), [](const Argument& each) { return each.hasSExtAttr() || each.hasByValAttr(); });
+         none_of(function.args(),
+                 [](const Argument& each) { return each.hasSExtAttr() || each.hasByValAttr(); });
 }
 
 void check_primitive(const Function& function) {
@@ -53,15 +54,18 @@ void check_primitive(const Function& function) {
     std::string_view shape;
     std::string_view text;
   };
-  constexpr auto forms = std::to_array<Form>({{"Rn", "Ref (Number)"},
-                                              {"nR", "Number (Ref)"},
-                                              {"nR", "Number (Ref)"},
-                                              {"Rww", "Ref (std::uint64_t header, std::size_t words)"},
-                                              {"-RR", "void (Ref holder, Ref value)"}});
+  constexpr auto forms =
+      std::to_array<Form>({{"Rn", "Ref (Number)"},
+                           {"nR", "Number (Ref)"},
+                           {"nR", "Number (Ref)"},
+                           {"Rww", "Ref (std::uint64_t header, std::size_t words)"},
+                           {"-RR", "void (Ref holder, Ref value)"}});
   const Form& form = forms.at(static_cast<std::size_t>(role_of(function)) - 1);
   if (!has_shape(function, form.shape) || !function.doesNotThrow()) {
-    throw SourceError(place_of(function), fmt::format("'{}' has the wrong type for its hint", name_of(function)),
-                      fmt::format("declare it as '{} noexcept', with no signed number narrower than an int", form.text));
+    throw SourceError(
+        place_of(function), fmt::format("'{}' has the wrong type for its hint", name_of(function)),
+        fmt::format("declare it as '{} noexcept', with no signed number narrower than an int",
+                    form.text));
   }
 }
 

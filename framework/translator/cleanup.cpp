@@ -16,8 +16,9 @@ using namespace llvm;
 constexpr StringLiteral kept_apart = "weft.kept_apart";
 constexpr StringLiteral called_helper = "weft.called_helper";
 
+/// Threading untangles the shared exits of clang's scopes, through which dead values seem to live.
 constexpr std::string_view simplify =
-    "sroa<preserve-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,"
+    "sroa<preserve-cfg>,early-cse<memssa>,jump-threading,instcombine<no-verify-fixpoint>,"
     "simplifycfg<no-speculate-blocks>";
 
 /// Code that was not translated has inline functions of the same names, but without the hints. The
@@ -104,7 +105,8 @@ void clean_up(Module& module, Toolchain& toolchain) {
   check_annotations(module);
   inline_back_edge_helpers(module);
   // Sinking a test of a reference could take it past a call that collects.
-  auto& sinking = static_cast<cl::opt<bool>&>(*cl::getRegisteredOptions()["instcombine-code-sinking"]);
+  auto& sinking =
+      static_cast<cl::opt<bool>&>(*cl::getRegisteredOptions()["instcombine-code-sinking"]);
   sinking = false;
   toolchain.run_passes(
       fmt::format("always-inline,cgscc(devirt<4>(inline,function({0}),function-attrs)),"

@@ -22,7 +22,8 @@ Effects unknown_effects() {
 
 class Analysis {
  public:
-  Analysis(const Module& module, const Collecting& collecting) : library_(Triple(module.getTargetTriple())) {
+  Analysis(const Module& module, const Collecting& collecting)
+      : library_(Triple(module.getTargetTriple())) {
     MDBuilder tags(module.getContext());
     MDNode* character =
         tags.createTBAAScalarTypeNode("omnipotent char", tags.createTBAARoot("Simple C++ TBAA"));
@@ -34,7 +35,8 @@ class Analysis {
       if (collecting(function)) {
         effects = unknown_effects();
         effects.flags.set(Flag::Collects);
-      } else if (!function.hasFnAttribute(annotation::heap_internal) && role_of(function) == ir::Role::None) {
+      } else if (!function.hasFnAttribute(annotation::heap_internal) &&
+                 role_of(function) == ir::Role::None) {
         effects = has_known_body(function) ? of_body(function) : of_external(function);
       }
     }
@@ -75,8 +77,7 @@ class Analysis {
     if (!library_.getLibFunc(function, known) || known == LibFunc_qsort) {
       const bool calls_back = !function.hasFnAttribute(Attribute::NoCallback) &&
                               !memory.onlyAccessesInaccessibleOrArgMem();
-      return calls_back ? unknown_effects()
-                        : Effects{.writes_anything = true};
+      return calls_back ? unknown_effects() : Effects{.writes_anything = true};
     }
     Effects effects;
     const auto is_pointer = [](const Argument& each) { return each.getType()->isPointerTy(); };
@@ -121,7 +122,9 @@ class Analysis {
     for (const Instruction& instruction : instructions(function)) {
       if (const auto* call = dyn_cast<CallBase>(&instruction)) {
         note_call(*call, effects);
-      } else if (const auto area = isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic() ? area_of(instruction) : std::nullopt) {
+      } else if (const auto area = isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic()
+                                       ? area_of(instruction)
+                                       : std::nullopt) {
         effects.areas |= isa<StoreInst>(instruction) ? *area & ir::area_bits : 0;
         effects.flags |= ir::is_in_stack_zone(*area) ? ir::Flags{Flag::UsesFrames} : ir::Flags{};
       } else if (instruction.isAtomic()) {
@@ -171,7 +174,8 @@ bool Effects::include(const Effects& callee) {
   return before != std::tuple(writes_anything, writes.size(), areas, flags);
 }
 
-DenseMap<const Function*, Effects> analyze_effects(const Module& module, const Collecting& collecting) {
+DenseMap<const Function*, Effects> analyze_effects(const Module& module,
+                                                   const Collecting& collecting) {
   return Analysis(module, collecting).take();
 }
 

@@ -22,6 +22,7 @@ struct Effects {
   bool include(const Effects& callee);
 };
 
-llvm::DenseMap<const llvm::Function*, Effects> analyze_effects(const llvm::Module& module, const Collecting& collecting);
+llvm::DenseMap<const llvm::Function*, Effects> analyze_effects(const llvm::Module& module,
+                                                               const Collecting& collecting);
 
 }  // namespace weft::translator

@@ -40,7 +40,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
   Emitter(Function& function, const Collecting& collecting, ImageBuilder& image)
       : function_(function),
         layout_(function.getDataLayout()),
-        collecting_(collecting), image_(image),
+        collecting_(collecting),
+        image_(image),
         dominators_(function) {}
 
   void run(jitcode::Function& into) {
@@ -379,7 +380,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
             .type = part.type,
             .a = scalar(offset ? cast<User>(address)->getOperand(0) : address).operand,
             .offset = static_cast<std::int32_t>(offset.value_or(0) + part.offset),
-            .index = area ? *area : image_.aliases.class_of(instruction.getMetadata(LLVMContext::MD_tbaa))};
+            .index = area ? *area
+                          : image_.aliases.class_of(instruction.getMetadata(LLVMContext::MD_tbaa))};
   }
 
   [[nodiscard]] jitcode::CallHint hint_for(const CallBase& call) const {
@@ -402,7 +404,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
                                            .index = image_.signature(call),
                                            .hint = hint_for(call),
                                            .may_throw = !call.doesNotThrow(),
- .may_collect = collecting_(call)};
+                                           .may_collect = collecting_(call)};
     write(instruction, operands(call.args()), define(call).size() + 1);
     return new_register(ir::Type::I64);
   }
@@ -423,12 +425,16 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
       case Marker::Promote: {
         const ir::Type type = scalar(subject_of(call)).type;
         const Typed promoted = produce(with_argument(Kind::Promote), type);
-        bind(call, {type == ir::Type::Ref ? compute(ir::Opcode::Bitcast, ir::Type::I64, {promoted}) : promoted});
+        bind(call, {type == ir::Type::Ref ? compute(ir::Opcode::Bitcast, ir::Type::I64, {promoted})
+                                          : promoted});
         break;
       }
       case Marker::Late: {
         const auto kind = cast<ConstantInt>(call.getArgOperand(0))->getZExtValue();
-        bind(call, {produce({.kind = Kind::Late, .a = scalar(call.getArgOperand(1)).operand, .index = static_cast<std::uint32_t>(kind)}, ir::Type::I1)});
+        bind(call, {produce({.kind = Kind::Late,
+                             .a = scalar(call.getArgOperand(1)).operand,
+                             .index = static_cast<std::uint32_t>(kind)},
+                            ir::Type::I1)});
         break;
       }
       case Marker::IsConstant:
@@ -545,7 +551,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
 }  // namespace
 
-void emit(Function& legalized, const Collecting& collecting, ImageBuilder& image, jitcode::Function& into) {
+void emit(Function& legalized, const Collecting& collecting, ImageBuilder& image,
+          jitcode::Function& into) {
   Emitter(legalized, collecting, image).run(into);
 }
 

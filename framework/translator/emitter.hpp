@@ -10,6 +10,7 @@
 namespace weft::translator {
 
 /// Fills in the function's code and sizes, and what its sites know of them. Throws Unsupported.
-void emit(llvm::Function& legalized, const Collecting& collecting, ImageBuilder& image, jitcode::Function& into);
+void emit(llvm::Function& legalized, const Collecting& collecting, ImageBuilder& image,
+          jitcode::Function& into);
 
 }  // namespace weft::translator

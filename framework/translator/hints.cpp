@@ -23,8 +23,9 @@ constexpr auto marker_names = std::to_array<StringLiteral>(
 constexpr StringLiteral annotated = "weft.annotated";
 
 /// In the order of ir::Role.
-constexpr auto role_names = std::to_array<StringLiteral>(
-    {"weft.no_role", "weft.box", "weft.unbox", "weft.box_test", "weft.allocator", "weft.write_barrier"});
+constexpr auto role_names =
+    std::to_array<StringLiteral>({"weft.no_role", "weft.box", "weft.unbox", "weft.box_test",
+                                  "weft.allocator", "weft.write_barrier"});
 
 StringRef name_of(Marker marker) { return marker_names.at(static_cast<std::size_t>(marker)); }
 
@@ -115,6 +116,8 @@ void read_hints(Module& module) {
     if (marker != nullptr && name != name_of(Marker::MergePoint)) {
       marker->setOnlyAccessesInaccessibleMemory();
       marker->setWillReturn();
+    } else if (marker != nullptr) {
+      marker->setCannotDuplicate();  // Two copies would be two places in every guest program.
     }
   }
 }
@@ -122,12 +125,15 @@ void read_hints(Module& module) {
 bool is_annotated(const Function& function) { return function.hasFnAttribute(annotated); }
 
 ir::Role role_of(const Function& function) {
-  const auto* found = find_if(role_names, [&](StringRef name) { return function.hasFnAttribute(name); });
-  return found != role_names.end() ? static_cast<ir::Role>(found - role_names.begin()) : ir::Role::None;
+  const auto* found =
+      find_if(role_names, [&](StringRef name) { return function.hasFnAttribute(name); });
+  return found != role_names.end() ? static_cast<ir::Role>(found - role_names.begin())
+                                   : ir::Role::None;
 }
 
 StringRef pair_of(const Function& function) {
-  return function.getFnAttribute(role_names.at(static_cast<std::size_t>(role_of(function)))).getValueAsString();
+  return function.getFnAttribute(role_names.at(static_cast<std::size_t>(role_of(function))))
+      .getValueAsString();
 }
 
 std::optional<ir::AliasId> area_of(const Instruction& access) {
@@ -136,7 +142,9 @@ std::optional<ir::AliasId> area_of(const Instruction& access) {
   const Type* type = load != nullptr ? load->getType() : access.getOperand(0)->getType();
   switch (getLoadStorePointerOperand(&access)->getType()->getPointerAddressSpace()) {
     case space::frame:
-      return type->isPointerTy() && type->getPointerAddressSpace() == space::reference ? ir::frame_slot : ir::frame_top;
+      return type->isPointerTy() && type->getPointerAddressSpace() == space::reference
+                 ? ir::frame_slot
+                 : ir::frame_top;
     case space::slot: return ir::object_slot;
     case space::element: return ir::object_element;
     case space::raw: return ir::object_raw;

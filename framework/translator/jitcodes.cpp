@@ -29,7 +29,8 @@ Opacity opacity_of(const Function& function) {
   if (function.hasFnAttribute(annotation::elidable)) {
     return Opacity::Elidable;
   }
-  if (function.hasFnAttribute(annotation::dont_look_inside) || function.hasFnAttribute(annotation::may_collect) ||
+  if (function.hasFnAttribute(annotation::dont_look_inside) ||
+      function.hasFnAttribute(annotation::may_collect) ||
       function.hasFnAttribute(annotation::heap_internal)) {
     return Opacity::DontLookInside;
   }
@@ -49,7 +50,8 @@ Opacity opacity_of(const Function& function) {
 
 class JitcodeWriter {
  public:
-  JitcodeWriter(Module& module, unsigned site_count) : module_(module), collecting_(module), image_(module) {
+  JitcodeWriter(Module& module, unsigned site_count)
+      : module_(module), collecting_(module), image_(module) {
     image_.sites.resize(site_count);
     for (Function& function : module) {
       if (!function.isDeclaration() && function.hasAddressTaken()) {
@@ -89,7 +91,8 @@ class JitcodeWriter {
     if (is_new) {
       opacity = opacity_of(function);
     }
-    const bool needs_code = opacity == Opacity::None || (opacity == Opacity::Loop && looks_inside) ||
+    const bool needs_code = opacity == Opacity::None ||
+                            (opacity == Opacity::Loop && looks_inside) ||
                             (opacity == Opacity::Primitive && !function.isDeclaration());
     if (needs_code && wanted_.insert(&function).second) {
       pending_.push_back(&function);
@@ -139,14 +142,16 @@ class JitcodeWriter {
     for (const Argument& parameter : callee.args()) {
       arguments.push_back(PoisonValue::get(parameter.getType()));
     }
-    CallInst* model = IRBuilder<>(caller.getEntryBlock().getTerminator()).CreateCall(&callee, arguments);
+    CallInst* model =
+        IRBuilder<>(caller.getEntryBlock().getTerminator()).CreateCall(&callee, arguments);
     const auto discard = make_scope_exit([&] { model->eraseFromParent(); });
     return image_.signature(*model);
   }
 
   void describe_primitive(Function& function, jitcode::Function& entry) {
     entry.role = role_of(function);
-    entry.name = image_.string(place_of(function).function.substr(0, place_of(function).function.find_first_of("(<")));
+    entry.name = image_.string(
+        place_of(function).function.substr(0, place_of(function).function.find_first_of("(<")));
     entry.pair = image_.string(pair_of(function).str());
     entry.signature = signature_of(function, *entries_.front().first);
     std::vector<jitcode::Operand> types;

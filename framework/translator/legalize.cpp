@@ -183,7 +183,8 @@ bool legalize_intrinsic(IntrinsicInst& call, Matchers& matchers) {
 bool is_plumbing(const Instruction& instruction) {
   if (isa<LoadInst, StoreInst>(instruction)) {
     const auto* load = dyn_cast<LoadInst>(&instruction);
-    const bool is_relaxed_load = load != nullptr && load->getOrdering() == AtomicOrdering::Monotonic &&
+    const bool is_relaxed_load = load != nullptr &&
+                                 load->getOrdering() == AtomicOrdering::Monotonic &&
                                  scalar_type(load->getType());
     return !instruction.isVolatile() && (!instruction.isAtomic() || is_relaxed_load);
   }

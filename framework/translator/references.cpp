@@ -17,7 +17,8 @@ using namespace llvm;
 
 bool points_into_heap(const Type* type) {
   if (type->isPointerTy()) {
-    return type->getPointerAddressSpace() != 0 && type->getPointerAddressSpace() != detail::space::frame;
+    return type->getPointerAddressSpace() != 0 &&
+           type->getPointerAddressSpace() != detail::space::frame;
   }
   return any_of(type->subtypes(), points_into_heap);
 }
@@ -28,7 +29,8 @@ bool may_be_an_object(const Value& value, SmallPtrSetImpl<const Value*>& seen) {
     return false;
   }
   if (isa<PHINode, SelectInst>(value)) {
-    return any_of(cast<User>(value).operands(), [&](const Value* each) { return may_be_an_object(*each, seen); });
+    return any_of(cast<User>(value).operands(),
+                  [&](const Value* each) { return may_be_an_object(*each, seen); });
   }
   const auto* call = dyn_cast<CallBase>(&value);
   return call == nullptr || !call->doesNotAccessMemory() ||
@@ -69,7 +71,8 @@ const CallBase* collection_before(const Use& use, const Collecting& collecting,
   return nullptr;
 }
 
-void check(const Value& value, const Collecting& collecting, std::set<std::pair<Place, std::string>>& faults) {
+void check(const Value& value, const Collecting& collecting,
+           std::set<std::pair<Place, std::string>>& faults) {
   if (SmallPtrSet<const Value*, 4> seen; !may_be_an_object(value, seen)) {
     return;
   }
@@ -78,10 +81,11 @@ void check(const Value& value, const Collecting& collecting, std::set<std::pair<
     if (const CallBase* call = collection_before(use, collecting, seen)) {
       const Function* callee = call->getCalledFunction();
       const Place later = place_of(*cast<Instruction>(use.getUser()));
-      faults.emplace(place_of(*call),
-                     fmt::format("{} may collect, and a weft::Ref from before it is used at {}:{}",
-                                 callee != nullptr ? "'" + name_of(*callee) + "'" : "this indirect call",
-                                 later.file, later.line));
+      faults.emplace(
+          place_of(*call),
+          fmt::format("{} may collect, and a weft::Ref from before it is used at {}:{}",
+                      callee != nullptr ? "'" + name_of(*callee) + "'" : "this indirect call",
+                      later.file, later.line));
       return;
     }
   }
@@ -96,8 +100,8 @@ Collecting::Collecting(const Module& module) {
   for (bool changed = true; changed;) {
     changed = false;
     for (const Function& function : module) {
-      if (!(*this)(function) &&
-          (function.hasFnAttribute(annotation::may_collect) || any_of(instructions(function), calls_one))) {
+      if (!(*this)(function) && (function.hasFnAttribute(annotation::may_collect) ||
+                                 any_of(instructions(function), calls_one))) {
         functions_.insert(&function);
         if (function.hasAddressTaken()) {
           types_.insert(function.getFunctionType());
@@ -125,7 +129,8 @@ void check_references(const Module& module) {
     }
   }
   if (!faults.empty()) {
-    throw SourceError(faults, "keep the Ref in a weft::Frame or a Root, and read it again after the call");
+    throw SourceError(faults,
+                      "keep the Ref in a weft::Frame or a Root, and read it again after the call");
   }
 }
 

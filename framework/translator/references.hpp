@@ -1,7 +1,8 @@
 // Which calls may move objects, and whether any reference is held across one.
 //
 // The collector updates frames and roots, but not C++ variables. The JIT leans on the same rule: it
-// is why compiled code needs no stack maps, and keeps no reference in a register across such a call.
+// is why compiled code needs no stack maps, and keeps no reference in a register across such a
+// call.
 #pragma once
 
 #include <llvm/ADT/DenseSet.h>
@@ -16,7 +17,9 @@ class Collecting {
  public:
   explicit Collecting(const llvm::Module& module);
 
-  [[nodiscard]] bool operator()(const llvm::Function& function) const { return functions_.contains(&function); }
+  [[nodiscard]] bool operator()(const llvm::Function& function) const {
+    return functions_.contains(&function);
+  }
   [[nodiscard]] bool operator()(const llvm::CallBase& call) const;
 
  private:

@@ -27,7 +27,8 @@ bool is_library(llvm::StringRef path) {
 std::string lines_for(const std::set<std::pair<Place, std::string>>& problems) {
   std::string lines;
   for (const auto& [place, problem] : problems) {
-    const std::string where = place.line != 0 ? fmt::format("{}:{}", place.file, place.line) : place.function;
+    const std::string where =
+        place.line != 0 ? fmt::format("{}:{}", place.file, place.line) : place.function;
     lines += fmt::format("{}: error: {}\n", where, problem);
   }
   return lines;
@@ -60,7 +61,8 @@ std::string name_of(const llvm::Function& function) { return llvm::demangle(func
 SourceError::SourceError(const Place& place, const std::string& problem, const std::string& cure)
     : SourceError({{place, problem}}, cure) {}
 
-SourceError::SourceError(const std::set<std::pair<Place, std::string>>& problems, const std::string& cure)
+SourceError::SourceError(const std::set<std::pair<Place, std::string>>& problems,
+                         const std::string& cure)
     : runtime_error(lines_for(problems) + "  cure: " + cure) {}
 
 }  // namespace weft::translator

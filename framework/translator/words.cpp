@@ -36,7 +36,8 @@ void append_parts(Type* type, std::uint64_t offset, const DataLayout& layout,
 
 std::optional<ir::Type> scalar_type(const Type* type) {
   if (type->isPointerTy()) {
-    return type->getPointerAddressSpace() == detail::space::reference ? ir::Type::Ref : ir::Type::I64;
+    return type->getPointerAddressSpace() == detail::space::reference ? ir::Type::Ref
+                                                                      : ir::Type::I64;
   }
   if (type->isIntegerTy() && type->getIntegerBitWidth() <= 64) {
     return ir::integer_type(type->getIntegerBitWidth());
