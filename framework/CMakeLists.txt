@@ -55,7 +55,7 @@ weft_add_part(weft-runtime
   tracer/portals.cpp tracer/primitives.cpp tracer/recorder.cpp tracer/tracer.cpp
   runtime/code_cache.cpp runtime/compiler_thread.cpp runtime/engine.cpp runtime/fragment.cpp
   runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp runtime/recording.cpp
-  runtime/region.cpp)
+  runtime/recovery.cpp runtime/region.cpp)
 target_compile_definitions(weft-runtime PRIVATE WEFT_BACKEND_LIBRARY="$<TARGET_FILE_NAME:weft-backend>")
 target_link_libraries(weft-runtime
   PUBLIC weft-headers

@@ -83,10 +83,12 @@ inline void initialize_cell(Ref closure, std::size_t index, Ref cell) {
   weft::initialize_slot(closure, 1 + index, cell);
 }
 
-inline Ref cell_of(Ref closure, std::size_t index) { return weft::slot(closure, 1 + index); }
+inline Ref cell_of(Ref closure, std::size_t index) {
+  return weft::immutable_slot(closure, 1 + index);
+}
 
 inline const Function* function_of(Ref closure) {
-  return reinterpret_cast<const Function*>(weft::unbox_integer(weft::slot(closure, 0)));
+  return reinterpret_cast<const Function*>(weft::unbox_integer(weft::immutable_slot(closure, 0)));
 }
 
 }  // namespace sprig

@@ -24,6 +24,9 @@ struct Primitive {
   const Primitive* unbox = nullptr;
   bool is_immediate = false;                                     ///< It never allocates.
   std::vector<std::pair<const Primitive*, Value>> answers = {};  ///< What each test says of it.
+  // Of an unbox of integers: the least and the greatest that it answers.
+  std::int64_t least = INT64_MIN;
+  std::int64_t greatest = INT64_MAX;
   // Of a test:
   std::vector<const Primitive*> boxes = {};
 

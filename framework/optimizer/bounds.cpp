@@ -165,6 +165,9 @@ std::optional<Value> Bounds::simplify(const Operation& operation, const Sweep& s
 }
 
 void Bounds::learn(const Operation& operation, const Sweep& sweep) {
+  if (role_of(&operation) == ir::Role::Unbox && is_integer(operation.type())) {
+    narrow(operation.result, {operation.primitive->least, operation.primitive->greatest}, sweep);
+  }
   if (!is_pure(operation.opcode) || !is_integer(operation.type()) ||
       !is_integer(operation.left().type())) {
     return;

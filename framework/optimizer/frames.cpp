@@ -48,9 +48,10 @@ void Frames::escape(Value address, const Sweep& sweep) {
 }
 
 Operation Frames::store_of(const Cell& cell) const {
+  const bool is_absolute = !cell.base.is_variable();
   Operation store{.opcode = Opcode::Store,
-                  .arguments = {cell.base.is_variable() ? cell.base : Value::word(0), cell.value},
-                  .offset = static_cast<std::int64_t>(cell.offset),
+                  .arguments = {is_absolute ? Value::word(cell.offset) : cell.base, cell.value},
+                  .offset = is_absolute ? 0 : static_cast<std::int64_t>(cell.offset),
                   .alias = cell.alias,
                   .origin = cell.origin};
   store.flags.set(Flag::Fresh, is_fresh(cell.base));

@@ -79,12 +79,13 @@ void CodeCache::review(Fragment& fragment) {
     ++member->times_optimized;
   }
   Unit& unit = new_unit(Tier::Optimized, std::move(region.trace), std::move(region.members));
-  unit.prepare = [&options = options_,
+  unit.prepare = [&options = options_, &detours = unit.detours,
                   aliases = fragment.tree->anchor.image->aliases](ir::Trace& trace) {
     if (options.verify) {
       ir::verify(trace);
     }
     trace = optimizer::optimize(trace, options.passes, aliases);
+    add_detours(trace, detours);
     if (options.verify) {
       ir::verify(trace);
     }

@@ -15,6 +15,7 @@ struct Unit : Job {
   backend::Tier tier = backend::Tier::Quick;
   /// It keeps them alive, since it holds the addresses of their exits. The first are its entries.
   std::vector<std::shared_ptr<Fragment>> members;
+  std::deque<Detour> detours;
   std::uint32_t entry_count = 1;
   std::uint32_t links = 0;  ///< How many lead to it.
   bool is_compiling = true;

@@ -110,6 +110,13 @@ Engine::Stop Engine::run_from(Stop stop, Arrival arrival, std::byte* locals) {
 
 Engine::Stop Engine::take_over(ir::Outcome outcome, std::byte* locals) {
   auto* stopped_at = static_cast<TaggedLink*>(outcome.link);
+  while (stopped_at != nullptr && stopped_at->tag == TaggedLink::Tag::Detour) {
+    const auto& detour = static_cast<Detour&>(*stopped_at);
+    detour.run(slots.data(), locals);
+    outcome = has_failed_on_purpose() ? ir::Outcome{detour.target, 0}
+                                      : follow(*this, *detour.target, locals);
+    stopped_at = static_cast<TaggedLink*>(outcome.link);
+  }
   if (stopped_at == nullptr) {
     slots[0] = outcome.result;
     return {.kind = Stop::Kind::Returned};
@@ -120,6 +127,7 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, std::byte* locals) {
               .counts = true,
               .anchor = static_cast<Anchor*>(stopped_at)};
     case TaggedLink::Tag::Exit: return resume(static_cast<Exit&>(*stopped_at), locals);
+    case TaggedLink::Tag::Detour:
     case TaggedLink::Tag::Raise: break;
   }
   return {.kind = Stop::Kind::Threw, .exception = ir::pointer_at<void>(slots[0])};
@@ -131,7 +139,7 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, std::byte* locals) {
   Anchor& home = exit.owner->tree->anchor;
   tracer::Machine machine(surroundings_, *home.image, exit.resume.frames, locals);
   exit.restore(machine, slots.data(), locals);
-  if (options_.fail_guards != 0 && guards_until_failure == 0) {
+  if (has_failed_on_purpose()) {
     arm_failure();
     return machine.run();
   }

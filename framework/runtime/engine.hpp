@@ -65,6 +65,9 @@ class Engine : ir::Context {
   std::uint64_t arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times);
   void discard(const tracer::Dependents& invalidated);
   void arm_failure();
+  [[nodiscard]] bool has_failed_on_purpose() const {
+    return options_.fail_guards != 0 && guards_until_failure == 0;
+  }
 
   // recording.cpp
   Stop record_root(Anchor& anchor, std::byte* locals);

@@ -3,43 +3,13 @@
 #include "ir/evaluator.hpp"
 
 namespace weft::runtime {
-namespace {
 
 using ir::Operation;
-using ir::Value;
-
-/// Moves the guard's snapshot into its exit, and leaves the guard one of just the exit's inputs.
-bool split_snapshot(Operation& guard, Exit& exit) {
-  ir::Trace numbering;
-  ir::Renaming renaming;
-  auto handed_over = std::make_shared<ir::Snapshot>();
-  for (const Operation& deferred : guard.snapshot->deferred) {
-    renaming.bind(deferred.result, deferred.result);
-  }
-  const auto note = [&](Value value) {
-    if (value.is_variable() && !renaming(value).is_variable()) {
-      handed_over->values.push_back(value);
-      renaming.bind(value, exit.inputs.emplace_back(numbering.new_variable(value.type())));
-    }
-  };
-  // The frames' own values first: they seldom change from guard to guard, and so keep their slots.
-  std::ranges::for_each(guard.snapshot->values, note);
-  for (const Operation& deferred : guard.snapshot->deferred) {
-    std::ranges::for_each(deferred.arguments, note);
-  }
-  exit.recovery = renaming.copy(*guard.snapshot, numbering);
-  guard.snapshot = std::move(handed_over);
-  return numbering.variable_count <= ir::Context::slot_count;
-}
-
-}  // namespace
 
 void Exit::restore(tracer::Machine& machine, ir::Word* slots, std::byte* locals) const {
-  for (const Operation& deferred : recovery.deferred) {
-    ir::execute(deferred, slots, locals);
-  }
+  recovery.run(slots, locals);
   const std::span<ir::Word> registers = machine.registers();
-  auto next = recovery.values.begin();
+  auto next = recovery.snapshot.values.begin();
   machine.for_each_live([&](std::size_t live) { registers[live] = ir::word_in(slots, *next++); });
 }
 
@@ -57,7 +27,7 @@ bool Fragment::adopt(ir::Trace recorded, std::vector<tracer::ResumePoint> resume
     exit.number = exits.size() - 1;
     exit.resume = std::move(resume_points[operation.address]);
     operation.address = ir::word_of<ir::Link>(&exit);
-    if (!split_snapshot(operation, exit)) {
+    if (!exit.recovery.take_from(operation)) {
       return false;
     }
   }

@@ -6,6 +6,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "runtime/recovery.hpp"
 #include "tracer/frozen.hpp"
 #include "tracer/recorder.hpp"
 
@@ -14,14 +15,12 @@ namespace weft::runtime {
 struct Fragment;
 struct Unit;
 
-/// Where a guard leaves. Code hands it only the variables that it needs, each once. Constants, and
-/// the locals that the trace did without, are kept here and cost the code nothing.
+/// Where a guard leaves.
 struct Exit : tracer::TaggedLink {
   Fragment* owner = nullptr;
   std::uint32_t number = 0;  ///< Among its owner's.
   tracer::ResumePoint resume;
-  std::vector<ir::Value> inputs;  ///< The variables 0, 1, 2...
-  ir::Snapshot recovery;          ///< From the inputs to the live registers of the frames.
+  Recovery recovery;  ///< Of the live registers of the frames.
   std::shared_ptr<Fragment> bridge;
 
   std::uint64_t failures = 0;  ///< Those that the run time had to handle.

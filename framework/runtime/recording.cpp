@@ -47,11 +47,11 @@ bool Engine::may_record() const {
   const auto recorder =
       std::make_unique<Recorder>(machine, options_.passes, options_.fail_guards != 0);
   const auto share = [&](ir::Value value) { objects_.share(value, fragment); };
-  std::ranges::for_each(exit.recovery.values, share);
-  for (const ir::Operation& deferred : exit.recovery.deferred) {
+  std::ranges::for_each(exit.recovery.snapshot.values, share);
+  for (const ir::Operation& deferred : exit.recovery.snapshot.deferred) {
     std::ranges::for_each(deferred.arguments, share);
   }
-  recorder->begin_bridge(exit.inputs, exit.recovery);
+  recorder->begin_bridge(exit.recovery.inputs, exit.recovery.snapshot);
   record(fragment, machine, *recorder,
          for_any_value ? recorder->value(exit.resume.promoted) : ir::Value());
 }

@@ -1,6 +1,6 @@
 #include "tracer/primitives.hpp"
 
-#include "ir/semantics.hpp"
+#include "optimizer/sweep.hpp"
 
 namespace weft::tracer {
 namespace {
@@ -24,6 +24,24 @@ Word call_natively(Word thunk, Word function, Word argument) {
   std::array<Word, ir::most_results> values{argument};
   reinterpret_cast<ir::Thunk>(thunk)(function, values.data());
   return values[0];
+}
+
+void find_range(Primitive& unbox) {
+  optimizer::Sweep sweep({}, {});
+  ir::Renaming renaming;
+  sweep.output.new_block();
+  renaming.bind(unbox.body.blocks[0].parameters[0], sweep.output.new_variable(Type::Ref));
+  for (const Operation& operation : unbox.body.blocks[0].operations) {
+    if (operation.opcode == Opcode::Finish) {
+      const optimizer::Interval range =
+          sweep.knowledge.bounds.of(renaming(operation.left()), sweep);
+      unbox.least = range.low;
+      unbox.greatest = range.high;
+    } else {
+      const Value result = sweep.emit(renaming.copy(operation, sweep.output));
+      renaming.bind(operation.result, result);
+    }
+  }
 }
 
 }  // namespace
@@ -177,6 +195,10 @@ void Primitives::describe_all() {
   }
   for (auto& [function, primitive] : all_) {
     primitive.body = Unfolder(*this, *function).run();
+    if (primitive.role == Role::Unbox && is_integer(primitive.result) &&
+        primitive.body.blocks.size() == 1) {
+      find_range(primitive);
+    }
     if (primitive.role == Role::Box) {
       relate(primitive, function->pair);
     }

@@ -64,6 +64,11 @@ class JitcodeWriter {
     for (const auto& [portal, continuation] : portals) {
       reach(*portal, false);
     }
+    for (Function& function : module_) {
+      if (role_of(function) != ir::Role::None) {
+        reach(function, false);
+      }
+    }
     for (; !pending_.empty(); pending_.pop_front()) {
       translate(*pending_.front());
     }

@@ -80,9 +80,10 @@ void check(const Value& value, const Collecting& collecting,
   for (const Use& use : value.uses()) {
     if (const CallBase* call = collection_before(use, collecting, seen)) {
       const Function* callee = call->getCalledFunction();
-      const Place later = place_of(*cast<Instruction>(use.getUser()));
+      const auto& user = *cast<Instruction>(use.getUser());
+      const Place later = place_beside(user, *call);
       faults.emplace(
-          place_of(*call),
+          place_beside(*call, user),
           fmt::format("{} may collect, and a weft::Ref from before it is used at {}:{}",
                       callee != nullptr ? "'" + name_of(*callee) + "'" : "this indirect call",
                       later.file, later.line));

@@ -34,19 +34,37 @@ std::string lines_for(const std::set<std::pair<Place, std::string>>& problems) {
   return lines;
 }
 
-}  // namespace
-
-Place place_of(const llvm::Instruction& instruction) {
-  const llvm::DILocation* location = instruction.getDebugLoc();
+Place place_of(const llvm::DILocation* location, const llvm::Function& function) {
   while (location != nullptr && location->getInlinedAt() != nullptr &&
          (location->getLine() == 0 || is_library(path_of(*location->getScope())))) {
     location = location->getInlinedAt();
   }
   if (location == nullptr || location->getLine() == 0) {
-    return place_of(*instruction.getFunction());
+    return translator::place_of(function);
   }
   const llvm::DILocalScope& scope = *location->getScope();
   return {path_of(scope), scope.getSubprogram()->getName().str(), location->getLine()};
+}
+
+}  // namespace
+
+Place place_of(const llvm::Instruction& instruction) {
+  return place_of(instruction.getDebugLoc(), *instruction.getFunction());
+}
+
+Place place_beside(const llvm::Instruction& instruction, const llvm::Instruction& other) {
+  const auto encloses_other = [&](const llvm::DILocation* call_site) {
+    const llvm::DILocation* each = other.getDebugLoc();
+    while (each != nullptr && each != call_site) {
+      each = each->getInlinedAt();
+    }
+    return each == call_site;
+  };
+  const llvm::DILocation* location = instruction.getDebugLoc();
+  while (location != nullptr && !encloses_other(location->getInlinedAt())) {
+    location = location->getInlinedAt();
+  }
+  return place_of(location, *instruction.getFunction());
 }
 
 Place place_of(const llvm::Function& function) {

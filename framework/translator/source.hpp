@@ -19,6 +19,8 @@ struct Place {
 
 /// Code inlined from a library, or from Weft's own headers, counts as the line that called it.
 Place place_of(const llvm::Instruction& instruction);
+/// Its line in the innermost function of the source that holds `other` too.
+Place place_beside(const llvm::Instruction& instruction, const llvm::Instruction& other);
 Place place_of(const llvm::Function& function);
 
 /// The name as the author wrote it.

@@ -1,45 +1,11 @@
 // A text trace in and a text trace out, for each pass.
-#include "ir/text.hpp"
-#include "ir/verifier.hpp"
-#include "optimizer/optimizer.hpp"
-#include "support/catch.hpp"
+#include "optimizer/widen.hpp"
+#include "rewrites.hpp"
 
 namespace weft::optimizer {
 namespace {
 
 using enum Pass;
-
-/// A text without a heading has the parameters va, vb and vp (i64), vbyte, vtruth and vreal. A
-/// bar stands for a line break.
-ir::Trace read(std::string text) {
-  std::ranges::replace(text, '|', '\n');
-  if (text.find("entry") == std::string::npos) {
-    text = "entry b0(va:i64, vb:i64, vp:i64, vbyte:i8, vtruth:i1, vreal:f64):\n" + text;
-  }
-  ir::Trace trace = ir::parse(text);
-  ir::verify(trace);
-  return trace;
-}
-
-std::string optimized(const std::string& text, PassSet passes, ir::AliasTable aliases = {}) {
-  const ir::Trace trace = optimize(read(text), passes, aliases);
-  ir::verify(trace);
-  return to_text(trace);
-}
-
-/// The first pass is the one under test: its helpers alone must not do the work.
-void rewrites(std::initializer_list<Pass> passes, const std::string& before,
-              const std::string& after) {
-  CAPTURE(before);
-  PassSet set = PassSet::only(passes);
-  CHECK(optimized(before, set) == to_text(read(after)));
-  set.disable(*passes.begin());
-  CHECK(optimized(before, set) != to_text(read(after)));
-}
-
-void keeps(std::initializer_list<Pass> passes, const std::string& text) {
-  CHECK(optimized(text, PassSet::only(passes)) == to_text(read(text)));
-}
 
 TEST_CASE("passes have names") {
   CHECK(pass_named("fold") == Fold);
@@ -446,6 +412,45 @@ TEST_CASE("a counter that may wrap loses its lower bound too") {
 
 TEST_CASE("a loop without the flag is not peeled") {
   keeps({Peel, Memory}, "entry b0(v0:i64): | v1:i64 = load v0 | thaw v1 | jump v0 target=0");
+}
+
+// ---- Widen ----
+
+std::string widened(const std::string& text) {
+  ir::Trace trace = read(text);
+  widen_range_checks(trace, 0, 0x99);
+  return optimized(to_text(trace), PassSet::only({Bounds, Guards, Dead}));
+}
+
+TEST_CASE("one wide test replaces the range checks of a parameter") {
+  CHECK(widened(R"(
+    entry b0(v0:i64):
+      v1:i64 = add v0, -2
+      v2:i1 = ult v1, 100
+      guard v2, true []
+      v3:i64 = add v1, 11
+      v4:i1 = ult 99, v3
+      guard v4, false []
+      finish)") == to_text(read(R"(
+    entry b0(v0:i64):
+      v1:i64 = add v0, -2
+      v2:i1 = ult v1, 89
+      branch v2, true target=1
+      finish
+    b1():
+      leave v0 address=0x99)")));
+}
+
+TEST_CASE("a check that has failed is not widened") {
+  const std::string text = R"(
+    entry b0(v0:i64):
+      v1:i1 = ult v0, 100
+      guard v1, true []
+      v2:i64 = add v0, 9
+      v3:i1 = ult v2, 100
+      guard v3, true rate=0.5 []
+      finish)";
+  CHECK(widened(text) == to_text(read(text)));
 }
 
 }  // namespace

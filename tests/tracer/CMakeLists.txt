@@ -9,3 +9,7 @@ weft_add_interpreter(tracer-tests
   SOURCES calls_test.cpp elsewhere.cpp hints_test.cpp portals_test.cpp values_test.cpp)
 target_link_libraries(tracer-tests PRIVATE weft-observer)
 add_test(NAME tracer COMMAND tracer-tests)
+
+weft_add_interpreter(tracer-heap-tests SOURCES heap_test.cpp random_heap_test.cpp)
+target_link_libraries(tracer-heap-tests PRIVATE weft-observer Weft::heap)
+add_test(NAME tracer.heap COMMAND tracer-heap-tests)

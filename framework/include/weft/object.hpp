@@ -136,6 +136,12 @@ inline Ref slot(Ref object, std::size_t index) noexcept {
   return object.load<Ref, Area::Slot>(detail::header::body_offset + (index * 8));
 }
 
+/// Reads a slot that is never written once its object has been filled. From a constant object, such
+/// as the closure in a global, that folds.
+inline Ref immutable_slot(Ref object, std::size_t index) noexcept {
+  return object.load<Ref, Area::Shape>(detail::header::body_offset + (index * 8));
+}
+
 /// A store with no barrier, for an object that was made since the last call that may collect.
 inline void initialize_slot(Ref object, std::size_t index, Ref value) noexcept {
   object.store<Ref, Area::Slot>(detail::header::body_offset + (index * 8), value);

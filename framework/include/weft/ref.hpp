@@ -23,11 +23,11 @@
 #define WEFT_BOX(pair) WEFT_DETAIL_ANNOTATE("weft.box:" pair)
 
 /// The inverse of the WEFT_BOX with the same `pair`.
-#define WEFT_UNBOX(pair) WEFT_DETAIL_ANNOTATE("weft.unbox:" pair)
+#define WEFT_UNBOX(pair) WEFT_DETAIL_PRIMITIVE("weft.unbox:" pair)
 
 /// Tells kinds of Ref apart. It answers alike for all the boxes of one pair; and unless that answer
 /// is zero or false, it gives it for no other Ref. Only a call that may collect changes an answer.
-#define WEFT_BOX_TEST WEFT_DETAIL_ANNOTATE("weft.box_test")
+#define WEFT_BOX_TEST WEFT_DETAIL_PRIMITIVE("weft.box_test")
 
 namespace weft {
 
@@ -44,7 +44,7 @@ enum class Area : std::uint8_t {
   Slot = detail::space::slot,        ///< A named reference, mostly at a constant offset.
   Element = detail::space::element,  ///< A reference of the indexed part.
   Raw = detail::space::raw,          ///< Anything but references.
-  Shape = detail::space::shape,  ///< Class and size, which only a call that may collect changes.
+  Shape = detail::space::shape,      ///< Class, size, and whatever else only a collection changes.
 };
 
 class Ref {

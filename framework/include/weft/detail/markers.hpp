@@ -12,9 +12,12 @@
 
 #ifdef WEFT_TRANSLATING
 #define WEFT_DETAIL_ANNOTATE(name) [[clang::annotate(name)]]
+// The optimizer may need an unbox or a test that the interpreter never calls.
+#define WEFT_DETAIL_PRIMITIVE(name) [[clang::annotate(name), gnu::used]]
 #define WEFT_DETAIL_MARKER(result, signature, plain_body) extern "C" result signature noexcept;
 #else
 #define WEFT_DETAIL_ANNOTATE(name)
+#define WEFT_DETAIL_PRIMITIVE(name)
 #define WEFT_DETAIL_MARKER(result, signature, plain_body) \
   [[gnu::always_inline]] inline result signature noexcept { plain_body; }
 #endif

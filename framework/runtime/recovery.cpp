@@ -1,0 +1,72 @@
+#include "runtime/recovery.hpp"
+
+#include <algorithm>
+
+#include "ir/evaluator.hpp"
+
+namespace weft::runtime {
+namespace {
+
+using ir::Operation;
+using ir::Value;
+
+constexpr float seldom = 0.001F;
+
+}  // namespace
+
+bool Recovery::take_from(Operation& guard) {
+  ir::Trace numbering;
+  ir::Renaming renaming;
+  auto handed_over = std::make_shared<ir::Snapshot>();
+  for (const Operation& deferred : guard.snapshot->deferred) {
+    renaming.bind(deferred.result, deferred.result);
+  }
+  const auto note = [&](Value value) {
+    if (value.is_variable() && !renaming(value).is_variable()) {
+      handed_over->values.push_back(value);
+      renaming.bind(value, inputs.emplace_back(numbering.new_variable(value.type())));
+    }
+  };
+  // The frames' own values first: they seldom change from guard to guard, and so keep their slots.
+  std::ranges::for_each(guard.snapshot->values, note);
+  for (const Operation& deferred : guard.snapshot->deferred) {
+    std::ranges::for_each(deferred.arguments, note);
+  }
+  snapshot = renaming.copy(*guard.snapshot, numbering);
+  if (numbering.variable_count > ir::Context::slot_count) {
+    return false;
+  }
+  guard.snapshot = std::move(handed_over);
+  return true;
+}
+
+void Recovery::run(ir::Word* slots, std::byte* locals) const {
+  for (const Operation& deferred : snapshot.deferred) {
+    ir::execute(deferred, slots, locals);
+  }
+}
+
+void Detour::run(ir::Word* slots, std::byte* locals) const {
+  recovery.run(slots, locals);
+  boost::container::small_vector<ir::Word, 32> words;
+  for (const Value value : recovery.snapshot.values) {
+    words.push_back(ir::word_in(slots, value));
+  }
+  std::ranges::copy(words, slots);
+}
+
+void add_detours(ir::Trace& trace, std::deque<Detour>& detours) {
+  for (ir::Block& block : trace.blocks) {
+    for (Operation& guard : block.operations) {
+      Detour detour;
+      if (guard.snapshot && !guard.snapshot->deferred.empty() && guard.failure_rate < seldom &&
+          detour.recovery.take_from(guard)) {
+        detour.tag = tracer::TaggedLink::Tag::Detour;
+        detour.target = ir::pointer_at<ir::Link>(guard.address);
+        guard.address = ir::word_of<ir::Link>(&detours.emplace_back(std::move(detour)));
+      }
+    }
+  }
+}
+
+}  // namespace weft::runtime

@@ -1,0 +1,36 @@
+// Work that a guard leaves to the run time. Code hands over only the variables that it needs, each
+// once. Constants, and all that the trace did without, are kept here and cost the code nothing.
+#pragma once
+
+#include <deque>
+
+#include "ir/trace.hpp"
+#include "tracer/anchors.hpp"
+
+namespace weft::runtime {
+
+struct Recovery {
+  std::vector<ir::Value> inputs;  ///< The variables 0, 1, 2...
+  ir::Snapshot snapshot;          ///< The guard's own, in terms of those.
+
+  /// Takes the guard's snapshot, and leaves it one of just the inputs. False, with the guard
+  /// unchanged, if the slots cannot hold all the variables.
+  bool take_from(ir::Operation& guard);
+
+  /// Does the deferred work. The inputs are in `slots`, and so are all variables afterwards.
+  void run(ir::Word* slots, std::byte* locals) const;
+};
+
+/// Tier 2 finds more that an exit must do, such as writing back the frame of a peeled loop. For a
+/// guard that seldom fails, that is not worth compiling: it leaves through this link instead.
+struct Detour : tracer::TaggedLink {
+  Recovery recovery;
+  ir::Link* target = nullptr;
+
+  /// Leaves in `slots` what the target takes.
+  void run(ir::Word* slots, std::byte* locals) const;
+};
+
+void add_detours(ir::Trace& trace, std::deque<Detour>& detours);
+
+}  // namespace weft::runtime
