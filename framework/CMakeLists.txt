@@ -45,7 +45,8 @@ weft_add_part(weft-optimizer
   optimizer/reuse.cpp optimizer/sweep.cpp optimizer/virtuals.cpp optimizer/widen.cpp)
 target_link_libraries(weft-optimizer PUBLIC weft-ir)
 
-add_library(weft-backend MODULE backend/arithmetic.cpp backend/lowering.cpp backend/orc.cpp)
+add_library(weft-backend MODULE
+  backend/arithmetic.cpp backend/listing.cpp backend/lowering.cpp backend/orc.cpp)
 set_target_properties(weft-backend PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(weft-backend PRIVATE weft-internal weft-llvm)
 
@@ -55,7 +56,8 @@ weft_add_part(weft-runtime
   tracer/portals.cpp tracer/primitives.cpp tracer/recorder.cpp tracer/tracer.cpp
   runtime/code_cache.cpp runtime/compiler_thread.cpp runtime/engine.cpp runtime/fragment.cpp
   runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp runtime/recording.cpp
-  runtime/recovery.cpp runtime/region.cpp)
+  runtime/recovery.cpp runtime/region.cpp
+  runtime/log.cpp runtime/sampler.cpp)
 target_compile_definitions(weft-runtime PRIVATE WEFT_BACKEND_LIBRARY="$<TARGET_FILE_NAME:weft-backend>")
 target_link_libraries(weft-runtime
   PUBLIC weft-headers

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "backend/inspection.hpp"
 #include "ir/abi.hpp"
 #include "ir/trace.hpp"
 
@@ -27,6 +28,7 @@ struct Request {
   /// A guard also fails, and returns to the run time, when it counts `guards_until_failure` to
   /// zero.
   bool fails_guards = false;
+  Inspection inspection = {};
 };
 
 /// The code for some requests. Destroying it gives the memory back.
@@ -38,6 +40,7 @@ class MachineCode {
   virtual ~MachineCode() = default;
 
   std::vector<ir::Code> functions;  ///< One for each request.
+  std::vector<Listing> listings;    ///< Likewise, but empty unless it is inspected.
 };
 
 /// Serves one thread.

@@ -4,10 +4,12 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstddef>
 #include <map>
 
 #include "backend/arithmetic.hpp"
+#include "backend/listing.hpp"
 #include "ir/primitive.hpp"
 
 namespace weft::backend {
@@ -43,6 +45,9 @@ class Lowering {
         locals_(function_->getArg(1)),
         variables_(trace_.variable_count) {
     function_->setDoesNotThrow();
+    if (!request.inspection.name.empty()) {
+      add_line_table(*function_);
+    }
   }
 
   void run() {
@@ -59,8 +64,11 @@ class Lowering {
       builder_.SetInsertPoint(blocks_[id]);
       note_slots_at_start(id);
       for (const Operation& operation : trace_.blocks[id].operations) {
+        begin_next_line();
         lower(operation);
+        feed_probes();
       }
+      ++line_;  // The next heading.
     }
   }
 
@@ -70,6 +78,32 @@ class Lowering {
     std::array<llvm::Value*, ir::most_results> words{};
     llvm::Value* exception = nullptr;
   };
+
+  // ---- Inspection ----
+
+  void begin_next_line() {
+    ++line_;
+    if (function_->getSubprogram() != nullptr) {
+      builder_.SetCurrentDebugLocation(location_of_line(*function_, line_));
+    }
+  }
+
+  void feed_probes() {
+    for (; !probes_.empty() && probes_.front().line == line_; probes_ = probes_.subspan(1)) {
+      announce(ir::Activity::Kind::Log);
+      builder_.CreateCall(llvm::FunctionType::get(builder_.getVoidTy(), {pointer_, word_}, false),
+                          address(reinterpret_cast<Word>(&Probe::see)),
+                          {address(ir::word_of(probes_.data())), as_word(probes_.front().value)});
+    }
+  }
+
+  void announce(ir::Activity::Kind kind) {
+    if (const std::uint32_t unit = request_.inspection.sampled_unit) {
+      const ir::Activity activity{kind, line_, unit};
+      builder_.CreateStore(builder_.getInt64(std::bit_cast<Word>(activity)),
+                           plus(context_, offsetof(Context, activity)));
+    }
+  }
 
   // ---- Values and memory ----
 
@@ -364,6 +398,7 @@ class Lowering {
     for (const llvm::Value* argument : arguments) {
       types.push_back(argument->getType());
     }
+    announce(ir::Activity::Kind::Call);
     return builder_.CreateCall(llvm::FunctionType::get(result, types, false), target, arguments);
   }
 
@@ -518,8 +553,10 @@ class Lowering {
         builder_.CreateAnd(builder_.CreateLShr(owner, ir::ThawFilter::shift), ir::ThawFilter::mask);
     llvm::Value* count = builder_.CreateIntToPtr(
         builder_.CreateAdd(index, builder_.getInt64(ir::word_of(request_.thaw_filter))), pointer_);
-    rarely_if(builder_.CreateIsNotNull(load(builder_.getInt8Ty(), count)),
-              [&] { call_runtime(offsetof(Context, thaw), builder_.getVoidTy(), {owner}); });
+    rarely_if(builder_.CreateIsNotNull(load(builder_.getInt8Ty(), count)), [&] {
+      call_runtime(offsetof(Context, thaw), builder_.getVoidTy(),
+                   {owner, builder_.getInt32(thaw.origin.source)});
+    });
   }
 
   // ---- Operations ----
@@ -604,6 +641,8 @@ class Lowering {
   BasicBlock* tail_call_ = nullptr;
   llvm::Value* thunk_values_ = nullptr;
   std::size_t thunk_capacity_ = 0;
+  std::uint32_t line_ = 0;
+  std::span<Probe> probes_ = request_.inspection.probes;  // Those still to come.
 };
 
 }  // namespace

@@ -1,7 +1,9 @@
 // Compiles modules, and links them into the process with ORC.
 #include <llvm/ExecutionEngine/Orc/Core.h>
+#include <llvm/ExecutionEngine/Orc/DebugObjectManagerPlugin.h>
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
+#include <llvm/ExecutionEngine/Orc/TargetProcess/JITLoaderGDB.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/PassTimingInfo.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -13,6 +15,7 @@
 #include <stdexcept>
 
 #include "backend/backend.hpp"
+#include "backend/listing.hpp"
 #include "backend/lowering.hpp"
 
 namespace weft::backend {
@@ -44,6 +47,16 @@ struct Session {
   Session& operator=(const Session&) = delete;
   ~Session() { consumeError(execution.endSession()); }
 
+  void tell_gdb() {
+    if (!std::exchange(tells_gdb, true)) {
+      auto registrar = std::make_unique<orc::EPCDebugObjectRegistrar>(
+          execution, orc::ExecutorAddr::fromPtr(&llvm_orc_registerJITLoaderGDBWrapper));
+      linker.addPlugin(
+          std::make_unique<orc::DebugObjectManagerPlugin>(execution, std::move(registrar)));
+    }
+  }
+
+  bool tells_gdb = false;
   orc::ExecutionSession execution{checked(orc::SelfExecutorProcessControl::Create())};
   orc::ObjectLinkingLayer linker{execution};
   orc::JITDylib& library = execution.createBareJITDylib("traces");
@@ -99,17 +112,41 @@ class OrcBackend : public Backend {
     module.setTargetTriple(machine_->getTargetTriple().str());
     std::vector<std::string> names;
     for (const Request* request : requests) {
-      lower(*request, tier_, module, names.emplace_back("trace" + std::to_string(next_name_++)));
+      const std::string& name = request->inspection.name;
+      names.push_back(name.empty() ? "trace" + std::to_string(next_name_++) : name);
+      lower(*request, tier_, module, names.back());
     }
     if (tier_ == Tier::Optimized) {
       optimize(module);
     }
     auto code = std::make_shared<LinkedCode>(session_);
-    code->link(emit_object(module), names);
+    code->listings.resize(requests.size());
+    if (const Inspection& wanted = requests.front()->inspection; !wanted.name.empty()) {
+      link_and_list(module, names, wanted, *code);
+    } else {
+      code->link(emit_object(module), names);
+    }
     return code;
   }
 
  private:
+  void link_and_list(llvm::Module& module, const std::vector<std::string>& names,
+                     const Inspection& wanted, LinkedCode& code) {
+    for (std::size_t index = 0; wanted.lists_llvm && index < names.size(); ++index) {
+      list_llvm(*module.getFunction(names[index]), code.listings[index]);
+    }
+    std::unique_ptr<llvm::MemoryBuffer> object = emit_object(module);
+    read_line_tables(*object, names, code.listings);
+    if (wanted.tells_gdb) {
+      session_->tell_gdb();
+    }
+    code.link(std::move(object), names);
+    for (std::size_t index = 0; wanted.lists_assembly && index < names.size(); ++index) {
+      list_assembly(module.getTargetTriple(), reinterpret_cast<const void*>(code.functions[index]),
+                    code.listings[index]);
+    }
+  }
+
   void optimize(llvm::Module& module) {
     llvm::LoopAnalysisManager loops;
     llvm::FunctionAnalysisManager functions;

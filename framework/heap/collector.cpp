@@ -51,7 +51,9 @@ double run_checked(HeapState& heap, void (*collection)(HeapState&)) {
     });
   }
   const support::Stopwatch stopwatch;
+  is_collecting = true;
   collection(heap);
+  is_collecting = false;
   const double seconds = stopwatch.seconds();
   heap.totals.longest_pause_seconds = std::max(heap.totals.longest_pause_seconds, seconds);
   if (heap.options.verify) {

@@ -52,6 +52,22 @@ struct Completion {
   Word result;
 };
 
+/// What the thread does when it is not in compiled code. The log's sampler reads it.
+struct alignas(Word) Activity {
+  enum class Kind : std::uint8_t {
+    Interpreter,  ///< From the anchor `subject` on, if that is not 0.
+    Runtime,
+    Tracer,     ///< On the trace `subject`.
+    Compiler,   ///< Likewise, if that is not 0.
+    Blackhole,  ///< After the exit `detail` of the trace `subject`.
+    Call,       ///< From the line `detail` of the unit `subject`.
+    Log,
+  };
+  Kind kind : 8 = Kind::Interpreter;
+  std::uint32_t detail : 24 = 0;
+  std::uint32_t subject = 0;
+};
+
 struct Context {
   Link* link = nullptr;                    ///< The link that was last followed.
   std::byte* locals_top = nullptr;         ///< Valid while native code runs.
@@ -59,9 +75,12 @@ struct Context {
 
   /// Takes a called portal from the link that had no code to its end.
   Completion (*complete_call)(Context*, std::byte* locals, Link*) = nullptr;
-  void (*thaw)(Context*, Word owner) = nullptr;
+  void (*thaw)(Context*, Word owner, std::uint32_t source) = nullptr;
   /// Tier 1 calls this now and then, to report that it is hot.
   void (*poll)(Context*, const void* unit) = nullptr;
+
+  std::atomic<Activity> activity;
+  void begin(Activity next) { activity.store(next, std::memory_order_relaxed); }
 
   static constexpr std::size_t slot_count = 4096;
   std::array<Word, slot_count> slots;

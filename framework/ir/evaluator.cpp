@@ -106,7 +106,7 @@ class Evaluator {
       case Opcode::Thrown:
         define(operation, word_of(calls_[operation.left().id()].exception));
         break;
-      case Opcode::Thaw: context_.thaw(&context_, word(operation.left())); break;
+      case Opcode::Thaw: context_.thaw(&context_, word(operation.left()), 0); break;
       case Opcode::Assume: break;
       case Opcode::Guard:
         if (word(operation.left()) != word(operation.right())) {

@@ -20,7 +20,11 @@ using Arguments = boost::container::small_vector<Value, 2>;
 /// Where an operation came from. The run time gives the numbers their meaning; 0 is unknown.
 struct Origin {
   std::uint32_t source = 0;  ///< A line of the interpreter.
-  std::uint32_t guest = 0;   ///< A position in the guest program.
+  // Only with a log:
+  std::uint32_t guest = 0;  ///< A stack of positions in the guest program.
+  std::uint32_t trace = 0;
+  std::uint32_t line : 24 = 0;  ///< Of that trace, as tier 1 got it.
+  std::uint32_t remark : 8 = 0;
 };
 
 struct Primitive;

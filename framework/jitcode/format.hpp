@@ -101,7 +101,8 @@ enum class Opacity : std::uint8_t {
 
 struct Function {
   Operand address = 0;
-  std::uint32_t name = 0;             ///< An offset into `strings`.
+  std::uint32_t name = 0;  ///< An offset into `strings`.
+  std::uint32_t source = 0;
   Run code = {};                      ///< Empty for most opaque functions.
   std::uint32_t parameter_count = 0;  ///< Parameters are the first registers.
   std::uint32_t register_count = 0;

@@ -28,5 +28,6 @@ std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
                          std::uint32_t is_back_edge, std::uint8_t* counter, weft::ir::Word* values);
 
 extern weft::ir::ThawFilter weft_thaw_filter;
-void weft_thaw(weft::ir::Word owner) noexcept;
+/// Takes the place of the write, for the log.
+void weft_thaw(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept;
 }

@@ -49,10 +49,12 @@ Unit& CodeCache::new_unit(Tier tier, ir::Trace trace,
       unit.request.invalidated = &unit.invalidated;
     }
   }
+  journal_.introduce(unit);
   return unit;
 }
 
 void CodeCache::add(const std::shared_ptr<Fragment>& fragment) {
+  journal_.compiles(fragment->id);
   (fragment->parent != nullptr ? fragment->parent->bridge : roots_[&fragment->tree->anchor]) =
       fragment;
   Unit& unit = new_unit(Tier::Quick, fragment->trace, {fragment});
@@ -74,6 +76,7 @@ void CodeCache::review(Fragment& fragment) {
   if (fragment.serving != nullptr && fragment.serving->tier == Tier::Optimized) {
     fragment.may_widen = false;  // Only as a fallback can its own code have got hot again.
   }
+  journal_.compiles(fragment.id);
   Region region = grow_region(fragment, roots_, options_.passes);
   for (const std::shared_ptr<Fragment>& member : region.members) {
     ++member->times_optimized;
@@ -95,6 +98,7 @@ void CodeCache::review(Fragment& fragment) {
 }
 
 void CodeCache::take_from_compilers() {
+  journal_.compiles(0);
   for (CompilerThread* compiler : {&quick_, &optimizing_}) {
     for (Job* job : compiler->take_finished()) {
       install(static_cast<Unit&>(*job));
@@ -110,6 +114,7 @@ void CodeCache::install(Unit& unit) {
   }
   journal_.compiled(unit);
   unit.request.trace = {};
+  unit.listing = {};
   if (unit.invalidated) {
     retire(unit);
     return;

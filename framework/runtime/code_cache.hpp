@@ -12,6 +12,7 @@ class Journal;
 
 /// One function of machine code.
 struct Unit : Job {
+  std::uint32_t id = 0;
   backend::Tier tier = backend::Tier::Quick;
   /// It keeps them alive, since it holds the addresses of their exits. The first are its entries.
   std::vector<std::shared_ptr<Fragment>> members;

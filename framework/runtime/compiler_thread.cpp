@@ -84,6 +84,7 @@ void CompilerThread::compile(const std::vector<Job*>& batch) {
     for (std::size_t index = 0; index < batch.size(); ++index) {
       batch[index]->machine_code = code;
       batch[index]->function = code->functions[index];
+      batch[index]->listing = std::move(code->listings[index]);
       batch[index]->seconds = stopwatch.seconds() / static_cast<double>(batch.size());
     }
   } catch (const std::exception& error) {

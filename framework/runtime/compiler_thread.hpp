@@ -18,6 +18,7 @@ struct Job {
 
   std::shared_ptr<backend::MachineCode> machine_code;  ///< Shared with the jobs of its batch.
   ir::Code function = nullptr;
+  backend::Listing listing;
   std::string error;  ///< Why there is no function.
   double seconds = 0;
 };

@@ -5,6 +5,7 @@
 namespace weft::runtime {
 namespace {
 
+using ir::Activity;
 using ir::Word;
 using tracer::TaggedLink;
 
@@ -30,7 +31,7 @@ Engine::Engine(support::Options options, ir::Thunk portal_runner)
       surroundings_{*this, anchors_, portal_runner},
       frozen_(weft_thaw_filter),
       policy_(options_),
-      journal_(options_, anchors_),
+      journal_(options_, *this, anchors_),
       cache_(options_, journal_, side_stack_.begin()) {
   locals_top = side_stack_.begin();
   complete_call = [](Context* context, std::byte* locals, ir::Link* stopped_at) {
@@ -38,7 +39,12 @@ Engine::Engine(support::Options options, ir::Thunk portal_runner)
     void* exception = engine.run_to_end(engine.take_over({stopped_at, 0}, locals), locals);
     return ir::Completion{exception, engine.slots[0]};
   };
-  thaw = [](Context* /*context*/, Word owner) { weft_thaw(owner); };
+  thaw = [](Context* context, Word owner, std::uint32_t source) {
+    const auto& traced = static_cast<Engine&>(*context).interpreters_;
+    const jitcode::Image& image = *traced.begin()->first;
+    const jitcode::SourceLine& place = image.sources[traced.size() == 1 ? source : 0];
+    weft_thaw(owner, image.string(place.file), place.line);
+  };
   poll = [](Context* context, const void* unit) {
     CodeCache& cache = static_cast<Engine&>(*context).cache_;
     cache.install_finished();
@@ -64,12 +70,14 @@ std::uint64_t Engine::arrivals_until_hot(Anchor& anchor, Arrival arrival, std::u
 
 Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, Arrival arrival,
                               std::uint8_t& counter, Word* values) {
+  begin({Activity::Kind::Runtime});
   Anchor& anchor = anchors_.at(image, image.sites[site], values);
   cache_.install_finished();
   if (!anchor.has_code()) {
     if (const std::uint64_t wanted =
             arrivals_until_hot(anchor, arrival, anchor.ticks_granted + 1)) {
       counter = anchor.ticks_granted = std::min(wanted - 1, most_ticks);
+      journal_.interprets_from(anchor);
       return {site, nullptr};
     }
     anchor.ticks_granted = 0;
@@ -82,8 +90,10 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
   locals_top = locals;
   if (stop.kind == Stop::Kind::AtMergePoint) {
     gather(*stop.anchor, slots.data(), values);
+    journal_.interprets_from(*stop.anchor);
     return {site_number(*stop.anchor), nullptr};
   }
+  begin({Activity::Kind::Interpreter});
   std::copy_n(slots.begin(), ir::most_results, values);
   return {jitcode::portal_returned, stop.exception};
 }
@@ -109,6 +119,7 @@ Engine::Stop Engine::run_from(Stop stop, Arrival arrival, std::byte* locals) {
 }
 
 Engine::Stop Engine::take_over(ir::Outcome outcome, std::byte* locals) {
+  begin({Activity::Kind::Runtime});
   auto* stopped_at = static_cast<TaggedLink*>(outcome.link);
   while (stopped_at != nullptr && stopped_at->tag == TaggedLink::Tag::Detour) {
     const auto& detour = static_cast<Detour&>(*stopped_at);
@@ -136,6 +147,7 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, std::byte* locals) {
 // Apart, so that its large frame is gone when a recursive portal goes deeper.
 [[gnu::noinline]] Engine::Stop Engine::resume(Exit& exit, std::byte* locals) {
   ++journal_.statistics.exits;
+  begin({Activity::Kind::Blackhole, exit.number, exit.owner->id});
   Anchor& home = exit.owner->tree->anchor;
   tracer::Machine machine(surroundings_, *home.image, exit.resume.frames, locals);
   exit.restore(machine, slots.data(), locals);
@@ -152,7 +164,7 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, std::byte* locals) {
     case Verdict::AbandonTree: {
       Fragment& root = *cache_.root_at(home);
       journal_.aborted(root, {tracer::AbortReason::TooManyBridges, machine.frame().next->source},
-                       0);
+                       root.trace, 0);
       cache_.discard(root);
       Policy::ban(home);
       break;
@@ -175,12 +187,14 @@ void* Engine::run_to_end(Stop stop, std::byte* locals) {
   const auto thunk =
       reinterpret_cast<ir::Thunk>(image.constant(image.signatures[anchor.site->signature].thunk));
   locals_top = locals;
+  journal_.interprets_from(anchor);
   void* exception = thunk(image.constant(anchor.site->continuation), call.data());
   std::ranges::copy(call, slots.begin());
   return exception;
 }
 
 void* Engine::run_portal(const jitcode::Image& image, Word* values) {
+  begin({Activity::Kind::Runtime});
   const jitcode::Site& site = image.sites[values[0]];
   Anchor& anchor = anchors_.at(image, site, values + 1);
   std::copy_n(values + 1 + site.greens.count, site.reds.count, slots.begin());
@@ -189,32 +203,34 @@ void* Engine::run_portal(const jitcode::Image& image, Word* values) {
   return exception;
 }
 
-void Engine::invalidate_readers_of(Word owner) {
+void Engine::invalidate_readers_of(Word owner, SourcePlace written_at) {
   tracer::Dependents invalidated;
+  const auto [read_at, is_quasi] = frozen_.describe(owner);
   frozen_.thaw(owner, invalidated);
-  discard(invalidated);
+  discard(invalidated, {is_quasi ? "quasi_immutable" : "immutable", read_at, written_at});
 }
 
 void Engine::visit_constants(RootVisitor& visitor) {
   tracer::Dependents invalidated;
   objects_.visit(visitor, invalidated);
-  discard(invalidated);
+  discard(invalidated, {"object_died"});
 }
 
 void Engine::forget_constant(Ref object) {
   tracer::Dependents invalidated;
   objects_.forget(object, invalidated);
-  discard(invalidated);
+  discard(invalidated, {"object_changed"});
 }
 
 void Engine::forget_constants() {
   tracer::Dependents invalidated;
   objects_.forget_all(invalidated);
   frozen_.thaw_all(invalidated);
-  discard(invalidated);
+  discard(invalidated, {"heap_changed"});
 }
 
-void Engine::discard(const tracer::Dependents& invalidated) {
+void Engine::discard(const tracer::Dependents& invalidated, const Invalidation& why) {
+  journal_.invalidated(why, invalidated);
   for (const std::shared_ptr<tracer::Dependent>& dependent : invalidated) {
     if (auto& fragment = static_cast<Fragment&>(*dependent); !fragment.units.empty()) {
       Policy::back_off_after_invalidation(fragment);

@@ -31,7 +31,7 @@ class Engine : ir::Context {
   /// See `Surroundings::run_portal`.
   void* run_portal(const jitcode::Image& image, ir::Word* values);
 
-  void invalidate_readers_of(ir::Word owner);
+  void invalidate_readers_of(ir::Word owner, SourcePlace written_at);
 
   // As in JitRoots.
   void visit_constants(RootVisitor& visitor);
@@ -63,7 +63,7 @@ class Engine : ir::Context {
   Stop resume(Exit& exit, std::byte* locals);
   void* run_to_end(Stop stop, std::byte* locals);
   std::uint64_t arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times);
-  void discard(const tracer::Dependents& invalidated);
+  void discard(const tracer::Dependents& invalidated, const Invalidation& why);
   void arm_failure();
   [[nodiscard]] bool has_failed_on_purpose() const {
     return options_.fail_guards != 0 && guards_until_failure == 0;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "backend/inspection.hpp"
 #include "runtime/recovery.hpp"
 #include "tracer/frozen.hpp"
 #include "tracer/recorder.hpp"
@@ -41,6 +42,7 @@ struct Tree {
   /// How many of them start within each inlined guest function.
   std::unordered_map<tracer::AnchorId, std::uint32_t> bridges_in_callee = {};
   std::uint64_t unserved_exits = 0;  ///< Since it may have no more bridges.
+  std::string name = {};             ///< Of its anchor, if an option needs it.
 };
 
 struct Fragment : tracer::Dependent, std::enable_shared_from_this<Fragment> {
@@ -49,6 +51,9 @@ struct Fragment : tracer::Dependent, std::enable_shared_from_this<Fragment> {
   Exit* parent = nullptr;  ///< Null for a root, and once it is invalidated.
   ir::Trace trace;         ///< Optimized. A guard's `address` is its exit.
   std::deque<Exit> exits;
+
+  bool serves_any_value = false;       ///< It is the last bridge of a `promote`.
+  std::vector<backend::Probe> probes;  ///< Only with a log.
 
   std::uint64_t runs = 0;            ///< Of its tier 1 code.
   std::uint64_t runs_at_review = 0;  ///< When tier 2 last took it, or passed it over.

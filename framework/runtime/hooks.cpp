@@ -135,9 +135,9 @@ std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
   return entered.site;
 }
 
-void weft_thaw(weft::ir::Word owner) noexcept {
+void weft_thaw(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept {
   if (weft::current != nullptr) {
     weft::current->for_each_engine(
-        [&](weft::runtime::Engine& each) { each.invalidate_readers_of(owner); });
+        [&](weft::runtime::Engine& each) { each.invalidate_readers_of(owner, {file, line}); });
   }
 }

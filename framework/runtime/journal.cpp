@@ -2,106 +2,58 @@
 
 #include <fmt/format.h>
 
-#include <cstring>
-#include <nlohmann/json.hpp>
-
-#include "ir/text.hpp"
-#include "jitcode/program.hpp"
-
 namespace weft::runtime {
-namespace {
 
-using Json = nlohmann::ordered_json;
-
-/// Raised when a field changes its meaning or goes. New fields and events do not raise it.
-constexpr int log_version = 1;
-
-const jitcode::Image& image_of(const Fragment& fragment) { return *fragment.tree->anchor.image; }
-
-}  // namespace
-
-Journal::Journal(const support::Options& options, tracer::Anchors& anchors)
-    : options_(options), anchors_(anchors) {
-  if (options.log.empty()) {
-    return;
+Journal::Journal(const support::Options& options, ir::Context& context, tracer::Anchors& anchors)
+    : options_(options), context_(context) {
+  if (!options.log.empty()) {
+    log_ = std::make_unique<Log>(options, context, anchors);
   }
-  log_.open(options.log);
-  if (!log_) {
-    throw OptionError(
-        fmt::format("cannot write the log {}: {}", options.log, std::strerror(errno)));
-  }
-  write({{"event", "start"}, {"format", "weft-log"}, {"version", log_version}});
-}
-
-void Journal::write(Json record) {
-  record["time"] = since_start_.seconds();
-  // Flushed, so that a crash loses no record.
-  log_ << record.dump(-1, ' ', false, Json::error_handler_t::replace) << '\n' << std::flush;
-  if (!log_) {
-    fmt::print(stderr, "weft: warning: the log {} ends here: {}\n", options_.log,
-               std::strerror(errno));
-    log_.close();
-  }
-}
-
-const std::string& Journal::location(tracer::AnchorId id) {
-  const auto [known, is_new] = locations_.try_emplace(id);
-  if (is_new && id != 0) {
-    known->second = anchors_[id].location();
-  }
-  return known->second;
-}
-
-Json Journal::start_of(const Fragment& fragment, std::string_view event) {
-  const tracer::Anchor& anchor = fragment.tree->anchor;
-  Json record = {{"event", event}, {"trace", fragment.id}, {"driver", anchor.driver().name}};
-  if (const Exit* parent = fragment.parent) {
-    record["parent"] = parent->owner->id;
-    record["exit"] = parent->number;
-    record["guest"] = location(parent->resume.frames.back().position);
-  } else {
-    locations_.erase(anchor.id);  // Its greens may point to a new object by now.
-    record["guest"] = location(anchor.id);
-  }
-  return record;
-}
-
-Json Journal::lines_of(const ir::Trace& trace, const jitcode::Image& image) {
-  Json lines = Json::array();
-  ir::for_each_line(trace, [&](std::string text, const ir::Operation* operation) {
-    Json& line = lines.emplace_back(Json{{"text", std::move(text)}});
-    if (operation != nullptr) {
-      line["source"] = jitcode::source_text(image, operation->origin.source);
-      line["guest"] = location(operation->origin.guest);
+  if (options.perf_map) {
+    const std::string path = fmt::format("/tmp/perf-{}.map", getpid());  // Where perf looks.
+    perf_map_.reset(std::fopen(path.c_str(), "ae"));
+    if (!perf_map_) {
+      throw OptionError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
     }
-  });
-  return lines;
+  }
 }
 
-void Journal::recorded(const Fragment& fragment, const ir::Trace& raw, double seconds) {
+void Journal::recorded(Fragment& fragment, const ir::Trace& raw, double seconds) {
   ++(fragment.parent != nullptr ? statistics.bridges : statistics.traces);
   statistics.tracing_seconds += seconds;
-  if (log_.is_open()) {
-    Json record = start_of(fragment, "trace");
-    record["seconds"] = seconds;
-    record["raw"] = lines_of(raw, image_of(fragment));
-    record["optimized"] = lines_of(fragment.trace, image_of(fragment));
-    write(std::move(record));
+  if (names_code() && fragment.parent == nullptr) {
+    std::string& name = fragment.tree->name = fragment.tree->anchor.location();
+    std::ranges::replace_if(name, [](unsigned char each) { return std::iscntrl(each) != 0; }, '?');
+  }
+  if (log_) {
+    log_->recorded(fragment, raw, seconds);
   }
 }
 
-void Journal::aborted(const Fragment& fragment, tracer::Abort abort, double seconds) {
-  const tracer::AbortText text = text_of(abort.reason);
-  ++statistics.aborts[std::string(text.name)];
+void Journal::aborted(const Fragment& fragment, tracer::Abort abort, const ir::Trace& raw,
+                      double seconds) {
+  ++statistics.aborts[std::string(text_of(abort.reason).name)];
   statistics.tracing_seconds += seconds;
-  if (log_.is_open()) {
-    Json record = start_of(fragment, "abort");
-    record["seconds"] = seconds;
-    record["reason"] = text.name;
-    record["meaning"] = text.meaning;
-    record["source"] = jitcode::source_text(image_of(fragment), abort.source);
-    write(std::move(record));
+  if (log_) {
+    log_->aborted(fragment, abort, raw, seconds);
   }
+}
+
+void Journal::introduce(Unit& unit) {
+  unit.id = ++last_unit_id_;
+  if (!names_code()) {
+    return;
+  }
+  Fragment& first = *unit.members.front();
+  const bool is_quick = unit.tier == backend::Tier::Quick;
+  unit.request.inspection = {
+      .name = fmt::format("jit: {} [{} {}]", first.tree->name, is_quick ? "trace" : "region",
+                          is_quick ? first.id : unit.id),
+      .sampled_unit = log_ ? unit.id : 0,
+      .probes = is_quick ? first.probes : std::span<backend::Probe>(),
+      .lists_llvm = log_ && options_.log_stages.llvm,
+      .lists_assembly = log_ && options_.log_stages.assembly,
+      .tells_gdb = options_.gdb};
 }
 
 void Journal::compiled(const Unit& unit) {
@@ -109,47 +61,35 @@ void Journal::compiled(const Unit& unit) {
   ++(is_quick ? statistics.tier1_units : statistics.tier2_units);
   (is_quick ? statistics.tier1_seconds : statistics.tier2_seconds) += unit.seconds;
   statistics.backend_loaded = true;
-  if (!log_.is_open()) {
-    return;
+  if (perf_map_) {
+    std::fputs(fmt::format("{:x} {:x} {}\n", reinterpret_cast<ir::Word>(unit.function),
+                           unit.listing.size, unit.request.inspection.name)
+                   .c_str(),
+               perf_map_.get());
+    std::fflush(perf_map_.get());
   }
-  Json record = {{"event", "compile"}, {"tier", unit.tier}, {"seconds", unit.seconds}};
-  record["address"] = reinterpret_cast<ir::Word>(unit.function);
-  for (const std::shared_ptr<Fragment>& member : unit.members) {
-    record["traces"].push_back(member->id);
+  if (log_) {
+    log_->compiled(unit);
   }
-  if (!is_quick) {
-    record["optimized"] = lines_of(unit.request.trace, image_of(*unit.members.front()));
-  }
-  write(std::move(record));
 }
 
-void Journal::write_counts(const Fragment& fragment) {
-  Json failures = Json::array();
-  for (const Exit& exit : fragment.exits) {
-    failures.push_back(exit.failures);
+void Journal::invalidated(const Invalidation& invalidation, const tracer::Dependents& dependents) {
+  if (log_ && !dependents.empty()) {
+    log_->invalidated(invalidation, dependents);
   }
-  write({{"event", "counts"},
-         {"trace", fragment.id},
-         {"runs", fragment.runs},
-         {"failures", failures}});
 }
 
 void Journal::discarded(const Fragment& fragment) {
   ++statistics.invalidations;
-  if (log_.is_open()) {
-    write_counts(fragment);
-    write({{"event", "invalidate"}, {"trace", fragment.id}});
+  if (log_) {
+    log_->discarded(fragment);
   }
 }
 
 void Journal::finish(std::span<const Fragment* const> live) {
-  for (const Fragment* fragment : live) {
-    if (log_.is_open()) {
-      write_counts(*fragment);
-    }
-  }
-  if (log_.is_open()) {
-    write({{"event", "end"}, {"entries", statistics.entries}, {"exits", statistics.exits}});
+  if (log_) {
+    log_->finish(live, statistics);
+    log_.reset();
   }
   if (options_.stats) {
     print_summary();

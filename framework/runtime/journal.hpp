@@ -1,45 +1,54 @@
-// What the JIT has done: as statistics, and as the log that docs/log.md describes.
+// Tells the world what the JIT has done: as statistics, in the log, and to perf and gdb.
 #pragma once
 
-#include <fstream>
-#include <nlohmann/json_fwd.hpp>
+#include <cstdio>
 #include <span>
 
-#include "runtime/code_cache.hpp"
+#include "runtime/log.hpp"
 #include "support/stopwatch.hpp"
-#include "tracer/abort.hpp"
 #include "weft/runtime.hpp"
 
 namespace weft::runtime {
 
 class Journal {
  public:
-  /// Throws OptionError if the log cannot be written.
-  Journal(const support::Options& options, tracer::Anchors& anchors);
+  /// Throws OptionError if a file cannot be written.
+  Journal(const support::Options& options, ir::Context& context, tracer::Anchors& anchors);
 
-  /// Call these two while the guest positions of the trace are alive: it runs their printers.
-  void recorded(const Fragment& fragment, const ir::Trace& raw, double seconds);
-  void aborted(const Fragment& fragment, tracer::Abort abort, double seconds);
+  // Call these three while the guest's positions are alive: they run the driver's printer.
+  /// Native code goes on from this anchor.
+  void interprets_from(const tracer::Anchor& anchor) {
+    if (log_) {
+      log_->reached(anchor);
+    }
+    context_.begin({ir::Activity::Kind::Interpreter, 0, anchor.id});
+  }
+  void recorded(Fragment& fragment, const ir::Trace& raw, double seconds);
+  void aborted(const Fragment& fragment, tracer::Abort abort, const ir::Trace& raw, double seconds);
 
+  /// The guest's thread turns to the work of compiling.
+  void compiles(std::uint32_t trace) { context_.begin({ir::Activity::Kind::Compiler, 0, trace}); }
+  /// Numbers a new unit, and asks the back end for what the options need to know of it.
+  void introduce(Unit& unit);
   void compiled(const Unit& unit);
+  void invalidated(const Invalidation& invalidation, const tracer::Dependents& dependents);
   void discarded(const Fragment& fragment);
   void finish(std::span<const Fragment* const> live);
+
+  /// Null without a log.
+  [[nodiscard]] tracer::GuestStacks* guest_stacks() { return log_ ? &log_->stacks : nullptr; }
 
   Statistics statistics;
 
  private:
-  nlohmann::ordered_json start_of(const Fragment& fragment, std::string_view event);
-  nlohmann::ordered_json lines_of(const ir::Trace& trace, const jitcode::Image& image);
-  const std::string& location(tracer::AnchorId id);
-  void write_counts(const Fragment& fragment);
-  void write(nlohmann::ordered_json record);
+  [[nodiscard]] bool names_code() const { return log_ || options_.perf_map || options_.gdb; }
   void print_summary() const;
 
   const support::Options& options_;
-  tracer::Anchors& anchors_;
-  support::Stopwatch since_start_;
-  std::ofstream log_;
-  std::unordered_map<tracer::AnchorId, std::string> locations_;
+  ir::Context& context_;
+  std::unique_ptr<Log> log_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> perf_map_{nullptr, &std::fclose};
+  std::uint32_t last_unit_id_ = 0;
 };
 
 }  // namespace weft::runtime

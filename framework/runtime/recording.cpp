@@ -42,6 +42,7 @@ bool Engine::may_record() const {
   const auto fragment = std::make_shared<Fragment>();
   fragment->tree = kept->tree;
   fragment->parent = &exit;
+  fragment->serves_any_value = for_any_value;
   exit.heat = 0;
   exit.frequent_values.clear();
   const auto recorder =
@@ -63,6 +64,8 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
   Exit* const parent = fragment->parent;
   Interpreter& interpreter = interpreters_.try_emplace(home.image, *home.image).first->second;
   fragment->id = ++last_fragment_id_;
+  begin({ir::Activity::Kind::Tracer, 0, fragment->id});
+  recorder.guest_stacks = journal_.guest_stacks();
   tracer::Tracer tracer(machine, recorder,
                         {.id = fragment->id,
                          .dependent = fragment,
@@ -91,7 +94,7 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
     give_up(AbortReason::TooManyValues);
   }
   if (abort) {
-    journal_.aborted(*fragment, *abort, stopwatch.seconds());
+    journal_.aborted(*fragment, *abort, recorder.raw, stopwatch.seconds());
     if (abort->reason == AbortReason::Invalidated) {
       Policy::back_off_after_invalidation(*fragment);
     } else {

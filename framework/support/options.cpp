@@ -35,6 +35,15 @@ void disable_pass(optimizer::PassSet& passes, std::string_view name) {
   passes.disable(*pass);
 }
 
+void add_stage(LogStages& stages, std::string_view name) {
+  if (name != "raw" && name != "llvm" && name != "asm" && name != "all") {
+    throw OptionError(fmt::format("'log_stage' takes raw, llvm, asm or all, not '{}'", name));
+  }
+  stages.raw |= name == "raw" || name == "all";
+  stages.llvm |= name == "llvm" || name == "all";
+  stages.assembly |= name == "asm" || name == "all";
+}
+
 auto table_for(Options& options) {
   Thresholds& thresholds = options.thresholds;
   return std::to_array<Option>({
@@ -44,6 +53,11 @@ auto table_for(Options& options) {
       flag_option("stats", options.stats, "print a summary on stderr at exit"),
       {"log", "FILE", "write what the JIT does, as JSON Lines",
        [&options](std::string_view file) { options.log = file; }, ""},
+      {"log_stage", "STAGE", "log each trace as raw, llvm, asm or all too; may be repeated",
+       [&options](std::string_view stage) { add_stage(options.log_stages, stage); }, ""},
+      flag_option("perf_map", options.perf_map,
+                  "name compiled code for perf, in /tmp/perf-PID.map"),
+      flag_option("gdb", options.gdb, "name compiled code in gdb's backtraces"),
       number_option("threshold", thresholds.loop, "rounds of a loop before it is traced"),
       number_option("function_threshold", thresholds.function,
                     "calls of a function before it is traced"),

@@ -17,13 +17,23 @@ struct Thresholds {
   std::uint32_t trace_limit = 6000;
 };
 
+/// The forms of a trace that the log holds besides the optimized one.
+struct LogStages {
+  bool raw = false;
+  bool llvm = false;
+  bool assembly = false;
+};
+
 struct Options {
   bool off = false;
   bool sync = false;
   bool stats = false;
   bool help = false;
   bool verify = false;
+  bool perf_map = false;
+  bool gdb = false;
   std::string log;
+  LogStages log_stages;
   Thresholds thresholds;
   std::uint32_t tier = 2;
   std::uint32_t tier2_threshold = 20000;

@@ -36,6 +36,7 @@ constexpr AbortText text_of(AbortReason reason) {
 struct Abort {
   AbortReason reason;
   std::uint32_t source;
+  std::uint32_t callee = 0;  ///< The anchor that is too large to inline.
 };
 
 }  // namespace weft::tracer

@@ -29,7 +29,8 @@ void FrozenMemory::count_in_filter(Word owner, int change) {
   }
 }
 
-void FrozenMemory::freeze(Word owner, Word begin, std::size_t size, std::uint8_t* rewrites) {
+void FrozenMemory::freeze(Word owner, Word begin, std::size_t size, std::uint8_t* rewrites,
+                          std::uint32_t source) {
   if (size == 0 || (rewrites != nullptr && *rewrites >= most_rewrites)) {
     return;
   }
@@ -42,8 +43,16 @@ void FrozenMemory::freeze(Word owner, Word begin, std::size_t size, std::uint8_t
     count_in_filter(owner, 1);
   }
   watch->second.rewrites = rewrites;
+  watch->second.source = source;
   watch->second.spans.push_back(begin);
   span->second = {begin + size, &watch->second};
+}
+
+std::pair<std::uint32_t, bool> FrozenMemory::describe(Word owner) const {
+  const auto found = watches_.find(owner);
+  return found != watches_.end()
+             ? std::pair(found->second.source, found->second.rewrites != nullptr)
+             : std::pair(0U, false);
 }
 
 bool FrozenMemory::rely_on(Word address, std::size_t size,

@@ -23,7 +23,11 @@ class FrozenMemory {
   ~FrozenMemory();
 
   /// Does nothing if `rewrites`, which may be null, shows that the owner changes too often.
-  void freeze(ir::Word owner, ir::Word begin, std::size_t size, std::uint8_t* rewrites);
+  void freeze(ir::Word owner, ir::Word begin, std::size_t size, std::uint8_t* rewrites,
+              std::uint32_t source);
+
+  /// For the log: the source of the latest read that froze it, and whether it is a quasi-immutable.
+  [[nodiscard]] std::pair<std::uint32_t, bool> describe(ir::Word owner) const;
 
   /// If those bytes are frozen, notes that `reader` depends on them and answers true.
   bool rely_on(ir::Word address, std::size_t size, const std::shared_ptr<Dependent>& reader);
@@ -35,6 +39,7 @@ class FrozenMemory {
  private:
   struct Watch {
     std::uint8_t* rewrites = nullptr;
+    std::uint32_t source = 0;
     std::vector<ir::Word> spans;
     Watchers dependents;
   };

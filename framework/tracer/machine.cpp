@@ -96,7 +96,11 @@ void* Machine::call_out(ir::Thunk thunk, Word function, Words& values) {
   std::byte* record = locals_ + locals_in_use();
   new (record) ir::CallRecord{nullptr, locals_};
   surroundings_.context.locals_top = record + sizeof(ir::CallRecord);
-  return thunk(function, values.data());
+  const ir::Activity activity = surroundings_.context.activity.load(std::memory_order_relaxed);
+  surroundings_.context.begin({ir::Activity::Kind::Interpreter});
+  void* exception = thunk(function, values.data());
+  surroundings_.context.begin(activity);
+  return exception;
 }
 
 void Machine::deliver(const Instruction& call, const Word* results, void* exception) {
@@ -198,7 +202,9 @@ std::optional<Stop> Machine::merge_point(const Instruction& instruction) {
     case Kind::Promote: answer(word(instruction.a)); break;
     case Kind::IsConstant:
     case Kind::WeAreJitted: answer(0); break;
-    case Kind::Thaw: surroundings_.context.thaw(&surroundings_.context, word(instruction.a)); break;
+    case Kind::Thaw:
+      surroundings_.context.thaw(&surroundings_.context, word(instruction.a), instruction.source);
+      break;
     case Kind::AssertConstant:
     case Kind::Assume:
     case Kind::Freeze: break;

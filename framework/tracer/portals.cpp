@@ -27,6 +27,7 @@ void Tracer::merge_point(const Instruction& instruction) {
     if (is_outermost) {
       leave_to_blackhole(GuardKind::Final);
     } else {
+      recorder_.remark(Remark::VariableGreens);
       call_portal(site, nullptr);
     }
     return;
@@ -39,6 +40,7 @@ void Tracer::merge_point(const Instruction& instruction) {
     recorder_.record(std::move(leave));
     is_done_ = true;
   } else if (!is_outermost && is_called(anchor)) {
+    recorder_.remark(why_called(anchor));
     call_portal(site, &anchor);
   } else {
     Frame& frame = machine_.frame();
@@ -82,6 +84,21 @@ bool Tracer::is_called(Anchor& anchor) {
          assignment_.branchy.contains(anchor.id) ||
          std::ranges::count(machine_.frames(), anchor.id, &Frame::entered_at) >= most_recursion ||
          anchor.driver().never_inline(anchor.driver(), anchor.greens.data());
+}
+
+Remark Tracer::why_called(const Anchor& anchor) const {
+  if (anchor.is_loop) {
+    return Remark::GuestLoop;
+  }
+  if (anchor.is_too_large_to_inline) {
+    return Remark::TooLarge;
+  }
+  if (assignment_.branchy.contains(anchor.id)) {
+    return Remark::TooBranchy;
+  }
+  return std::ranges::count(machine_.frames(), anchor.id, &Frame::entered_at) != 0
+             ? Remark::Recursion
+             : Remark::NeverInline;
 }
 
 /// Without an anchor the greens are not constants, and the run time looks it up at each call.

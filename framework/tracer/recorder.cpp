@@ -64,7 +64,7 @@ void Recorder::append_values(jitcode::Run operands, ir::Arguments& values) const
 }
 
 void Recorder::set_origin(const jitcode::Instruction& instruction) {
-  origin_ = {instruction.source, machine_.frame().position};
+  origin_ = {.source = instruction.source};
 }
 
 Value Recorder::record(Operation operation, Type type) {
@@ -72,6 +72,9 @@ Value Recorder::record(Operation operation, Type type) {
     operation.result = raw.new_variable(type);
   }
   operation.origin = origin_;
+  if (guest_stacks != nullptr) {
+    operation.origin.guest = guest_stacks->number_of(machine_, trail_);
+  }
   const Operation& recorded = raw.blocks[0].operations.emplace_back(std::move(operation));
   rewriter_.feed(recorded);
   return recorded.result;

@@ -5,7 +5,9 @@
 
 #include "ir/trace.hpp"
 #include "optimizer/optimizer.hpp"
+#include "tracer/guest_stacks.hpp"
 #include "tracer/machine.hpp"
+#include "tracer/remark.hpp"
 
 namespace weft::tracer {
 
@@ -52,11 +54,14 @@ class Recorder {
 
   /// The instruction that the following operations come from.
   void set_origin(const jitcode::Instruction& instruction);
+  /// Holds for the rest of that instruction.
+  void remark(Remark remark) { origin_.remark = static_cast<std::uint32_t>(remark); }
   [[nodiscard]] ir::Origin origin() const { return origin_; }
   [[nodiscard]] std::size_t length() const { return rewriter_.length(); }
   ir::Trace take_optimized() { return rewriter_.finish(); }
 
   ir::Trace raw;
+  GuestStacks* guest_stacks = nullptr;  ///< If it is set, origins name the guest's position.
   /// A guard's `address` is an index into this, until the run time has made its exit.
   std::vector<ResumePoint> resume_points;
 
@@ -68,6 +73,7 @@ class Recorder {
   bool exact_snapshots_;
   std::vector<ir::Value> shadows_;  // One for each register of the machine.
   ir::Origin origin_;
+  GuestStacks::Trail trail_;
 };
 
 }  // namespace weft::tracer

@@ -45,7 +45,9 @@ void Tracer::handle_overflow() {
   if (Anchor* callee = largest_callee()) {
     callee->is_too_large_to_inline = true;
     give_up(AbortReason::TooLong);
+    abort_->callee = callee->id;
   } else {
+    recorder_.remark(Remark::Split);
     leave_to_blackhole(GuardKind::Condition);  // A split: the rest will be this guard's bridge.
   }
 }
@@ -171,6 +173,10 @@ void Tracer::load(const Instruction& instruction) {
     step_and_fold(instruction);
     return;
   }
+  if (machine_.word(instruction.a) + instruction.offset - last_immutable_.first <
+      last_immutable_.second) {
+    recorder_.remark(base.is_constant() ? Remark::Rewritten : Remark::VariableOwner);
+  }
   const Value loaded = recorder_.record({.opcode = Opcode::Load,
                                          .arguments = {base},
                                          .offset = instruction.offset,
@@ -250,6 +256,7 @@ bool Tracer::promote(Operand operand) {
 
 void Tracer::freeze(const Instruction& instruction) {
   const std::span<const Operand> operands = image_.lists[instruction.list];
+  last_immutable_ = {machine_.word(operands[1]), machine_.word(operands[2])};
   if (recorder_.value(operands[0]).is_constant()) {
     freeze(machine_.word(operands[0]), machine_.word(operands[1]), machine_.word(operands[2]),
            ir::pointer_at<std::uint8_t>(machine_.word(operands[3])));
@@ -258,7 +265,7 @@ void Tracer::freeze(const Instruction& instruction) {
 
 void Tracer::freeze(Word owner, Word begin, std::size_t size, std::uint8_t* rewrites) {
   if (owner - ir::word_of(assignment_.side_stack.data()) >= assignment_.side_stack.size()) {
-    assignment_.frozen.freeze(owner, begin, size, rewrites);
+    assignment_.frozen.freeze(owner, begin, size, rewrites, recorder_.origin().source);
   }
 }
 

@@ -78,6 +78,7 @@ class Tracer {
   void merge_point(const Instruction& instruction);
   bool ends_trace(Anchor& anchor);
   bool is_called(Anchor& anchor);
+  [[nodiscard]] Remark why_called(const Anchor& anchor) const;
   void call_portal(const jitcode::Site& site, Anchor* anchor);
   Anchor* largest_callee();
 
@@ -87,6 +88,7 @@ class Tracer {
   Assignment assignment_;
   std::unordered_set<std::uint32_t> unpromotable_;
   std::unordered_set<std::uint32_t> constant_addresses_;  // Variables: those of constant objects.
+  std::pair<ir::Word, ir::Word> last_immutable_;          // Its address and size, folded or not.
   bool is_done_ = false;
   std::optional<Abort> abort_;
 };

@@ -79,6 +79,7 @@ class JitcodeWriter {
     for (auto& [function, entry] : entries_) {
       entry.address = image_.address(*function);
       entry.name = image_.string(name_of(*function));
+      entry.source = image_.source(place_of(*function));
       entry.writes = image_.aliases.writes_of(effects.at(function));
       entry.effects = effects.at(function).flags;
       if (role_of(*function) != ir::Role::None) {

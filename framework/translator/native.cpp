@@ -12,6 +12,7 @@
 #include "jitcode/hooks.hpp"
 #include "translator/hints.hpp"
 #include "translator/portal.hpp"
+#include "translator/source.hpp"
 #include "translator/words.hpp"
 
 namespace weft::translator {
@@ -268,9 +269,15 @@ void lower_thaw(CallInst& marker) {
   watchers->setAtomic(AtomicOrdering::Monotonic);
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(watchers), &marker,
                                                    false, unlikely(module.getContext())));
+  const Place place = place_of(marker);
+  const std::string file_name = "weft.file." + place.file;
+  Value* file = module.getNamedGlobal(file_name);
   builder
-      .CreateCall(module.getOrInsertFunction("weft_thaw", builder.getVoidTy(), owner->getType()),
-                  {owner})
+      .CreateCall(
+          module.getOrInsertFunction("weft_thaw", builder.getVoidTy(), owner->getType(),
+                                     builder.getPtrTy(), builder.getInt32Ty()),
+          {owner, file != nullptr ? file : builder.CreateGlobalString(place.file, file_name),
+           builder.getInt32(place.line)})
       ->setDoesNotThrow();
 }
 

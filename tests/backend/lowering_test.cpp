@@ -74,7 +74,9 @@ TEST_CASE("a thaw calls the run time only for an owner in the filter") {
   filter->owners[ir::ThawFilter::index(0x12345678)] = 1;
   const auto code = compile(tier, {.trace = ir::parse("entry b0(v0:i64):\nthaw v0\nfinish"),
                                    .thaw_filter = filter.get()});
-  sandbox().context.thaw = [](ir::Context*, Word owner) { sandbox().calls.push_back(owner); };
+  sandbox().context.thaw = [](ir::Context*, Word owner, std::uint32_t) {
+    sandbox().calls.push_back(owner);
+  };
   run(*code, {0x12345670});
   run(*code, {0x12345678});
   CHECK(sandbox().calls == std::vector<Word>{0x12345678});

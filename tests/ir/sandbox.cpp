@@ -40,7 +40,9 @@ void Sandbox::reset() {
   calls.clear();
   portal.code = &run_portal;
   std::fill_n(context.slots.begin(), 64, ~Word{0});
-  context.thaw = [](ir::Context*, Word owner) { invalidate_sometimes(owner / 8 % region_bytes); };
+  context.thaw = [](ir::Context*, Word owner, std::uint32_t) {
+    invalidate_sometimes(owner / 8 % region_bytes);
+  };
   context.complete_call = [](ir::Context*, std::byte* above, ir::Link* link) {
     record({ir::word_of(above), ir::word_of(link)});
     return ir::Completion{nullptr, 42};

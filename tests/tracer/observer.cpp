@@ -32,6 +32,7 @@ std::vector<std::string> lines_of(const nlohmann::json& record) {
 
 void read_log(const std::filesystem::path& path, Observed& observed) {
   std::ifstream log(path);
+  std::map<int, std::string> sources;
   for (std::string line; std::getline(log, line);) {
     const nlohmann::json record = nlohmann::json::parse(line);
     if (record.at("event") == "trace") {
@@ -40,7 +41,10 @@ void read_log(const std::filesystem::path& path, Observed& observed) {
     } else if (record.at("event") == "compile" && record.at("tier") == 2) {
       observed.regions.push_back(lines_of(record));
     } else if (record.at("event") == "abort") {
-      observed.abort_sources.push_back(record.at("source"));
+      observed.abort_sources.push_back(sources[record.at("source")]);
+    } else if (record.at("event") == "source") {
+      sources[record.at("source")] =
+          record.at("file").get<std::string>() + ":" + record.at("line").dump();
     }
   }
 }

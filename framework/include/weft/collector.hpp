@@ -5,6 +5,8 @@
 // the JIT holds across a collection are the constants of its traces, and it holds those weakly.
 #pragma once
 
+#include <atomic>
+
 #include "weft/ref.hpp"
 
 /// Marks the function `Ref (std::uint64_t header, std::size_t words) noexcept` that makes an object
@@ -69,5 +71,8 @@ inline constinit thread_local JitRoots* jit_roots = nullptr;
 
 /// Set by the heap that serves this thread. While it is null, objects never move or die.
 inline constinit thread_local Collector* serving_collector = nullptr;
+
+/// A collector sets this while it runs, so that the log can tell its time from the guest's.
+inline constinit thread_local std::atomic<bool> is_collecting = false;
 
 }  // namespace weft

@@ -1,0 +1,25 @@
+// Follows the lines of a trace through LLVM. They go in as debug locations, and come back out of
+// the object's DWARF line table.
+#pragma once
+
+#include <llvm/IR/Function.h>
+#include <llvm/Support/MemoryBufferRef.h>
+
+#include "backend/inspection.hpp"
+
+namespace weft::backend {
+
+/// After this, the function's instructions may be given `location_of_line`.
+void add_line_table(llvm::Function& function);
+llvm::DebugLoc location_of_line(const llvm::Function& function, std::uint32_t line);
+
+void list_llvm(const llvm::Function& function, Listing& listing);
+
+/// Fills in the sizes and the starts of the functions with these names. Throws std::runtime_error.
+void read_line_tables(llvm::MemoryBufferRef object, std::span<const std::string> names,
+                      std::span<Listing> listings);
+
+/// Needs the size and the starts.
+void list_assembly(const std::string& triple, const void* code, Listing& listing);
+
+}  // namespace weft::backend

@@ -1,0 +1,58 @@
+// Writes the records that docs/log.md describes.
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+#include <unordered_set>
+
+#include "jitcode/program.hpp"
+#include "runtime/code_cache.hpp"
+#include "runtime/invalidation.hpp"
+#include "runtime/sampler.hpp"
+#include "tracer/abort.hpp"
+
+namespace weft::runtime {
+
+class Log {
+ public:
+  /// Throws OptionError.
+  Log(const support::Options& options, const ir::Context& context, tracer::Anchors& anchors);
+
+  // As in Journal.
+  void reached(const tracer::Anchor& anchor);
+  void recorded(Fragment& fragment, const ir::Trace& raw, double seconds);
+  void aborted(const Fragment& fragment, tracer::Abort abort, const ir::Trace& raw, double seconds);
+  void compiled(const Unit& unit);
+  void invalidated(const Invalidation& invalidation, const tracer::Dependents& dependents);
+  void discarded(const Fragment& fragment);
+  void finish(std::span<const Fragment* const> live, const Statistics& statistics);
+
+  tracer::GuestStacks stacks;
+
+ private:
+  using Json = nlohmann::ordered_json;
+
+  // Each of these first writes the record that defines the number, if need be.
+  std::uint32_t source_number(SourcePlace place);
+  std::uint32_t source_number(const jitcode::Image& image, std::uint32_t source);
+  std::uint32_t frame_number(std::uint32_t stack);
+  std::uint32_t function_number(const jitcode::Image& image, ir::Word address);
+  std::uint32_t anchor_number(const tracer::Anchor& anchor);
+
+  Json start_of(const Fragment& fragment, std::string_view event, double seconds);
+  Json line_of(std::string text, const ir::Operation* operation, const jitcode::Image& image);
+  void add_target(Json& line, const ir::Operation& operation, const jitcode::Image& image);
+  void write_counts(const Fragment& fragment);
+  void write(Json record);
+
+  const support::Options& options_;
+  tracer::Anchors& anchors_;
+  LogFile file_;
+  Sampler sampler_;
+  std::map<std::pair<std::string_view, std::uint32_t>, std::uint32_t> sources_;
+  std::unordered_map<const jitcode::SourceLine*, std::uint32_t> sources_by_address_;
+  std::unordered_map<ir::Word, std::uint32_t> functions_;
+  std::unordered_set<std::uint32_t> written_frames_;
+  std::vector<bool> written_anchors_;
+};
+
+}  // namespace weft::runtime

@@ -1,0 +1,33 @@
+// What the tracer knows about an operation that its text does not show. Only the log reads it.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace weft::tracer {
+
+enum class Remark : std::uint8_t {
+  None,
+  // Why a load of something immutable did not fold:
+  VariableOwner,
+  Rewritten,
+  // Why a guest function was called, not inlined:
+  GuestLoop,
+  TooLarge,
+  TooBranchy,
+  Recursion,
+  NeverInline,
+  VariableGreens,
+  // A guard that always fails, because the trace had grown too long:
+  Split,
+};
+
+constexpr std::string_view name_of(Remark remark) {
+  constexpr auto names = std::to_array<std::string_view>(
+      {"", "variable_owner", "rewritten", "guest_loop", "too_large", "too_branchy", "recursion",
+       "never_inline", "variable_greens", "split"});
+  return names.at(static_cast<std::size_t>(remark));
+}
+
+}  // namespace weft::tracer
