@@ -1,0 +1,33 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_library(GMP_LIBRARY gmp REQUIRED)
+find_library(EDIT_LIBRARY edit REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+
+file(GLOB kernel_sources CONFIGURE_DEPENDS kernel/*.som)
+add_custom_command(
+  OUTPUT kernel_files.cpp
+  COMMAND "${CMAKE_COMMAND}" -DOUTPUT=kernel_files.cpp -P "${CMAKE_CURRENT_SOURCE_DIR}/kernel/embed.cmake"
+  DEPENDS kernel/embed.cmake ${kernel_sources}
+  COMMENT "Embedding the Smalltalk kernel"
+  VERBATIM)
+
+# What touches no hinted type is an ordinary library, so the translator need not read it.
+add_library(weft-st-front STATIC
+  syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp syntax/unicode.cpp
+  compiler/compiler.cpp compiler/control.cpp compiler/scopes.cpp
+  cli/main.cpp cli/repl.cpp
+  kernel_files.cpp)
+target_include_directories(weft-st-front PUBLIC .)
+target_compile_definitions(weft-st-front PRIVATE VERSION="${Weft_VERSION}")
+target_link_libraries(weft-st-front
+  PUBLIC fmt::fmt
+  PRIVATE CLI11::CLI11 "${EDIT_LIBRARY}" "${UTF8PROC_LIBRARY}")
+
+weft_add_interpreter(weft-st PLAIN SOURCES
+  objects/class.cpp objects/integers.cpp objects/strings.cpp objects/vm.cpp
+  interpreter/definition.cpp interpreter/interpreter.cpp interpreter/linker.cpp
+  interpreter/loader.cpp interpreter/send.cpp interpreter/session.cpp
+  primitives/collections.cpp primitives/control.cpp primitives/numbers.cpp
+  primitives/objects.cpp primitives/system.cpp)
+target_link_libraries(weft-st PRIVATE weft-st-front Weft::heap "${GMP_LIBRARY}")

@@ -1,0 +1,264 @@
+#include "cli/repl.hpp"
+
+#include <fmt/core.h>
+#include <histedit.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <clocale>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <iostream>
+#include <memory>
+#include <utility>
+
+#include "syntax/lexer.hpp"
+
+namespace st {
+namespace {
+
+constexpr std::string_view help =
+    R"(Type statements or class definitions. An assignment declares its variable.
+  :help             this text
+  :load FILE        run a script, or define the class of a .som file
+  :time STATEMENTS  run them, and show how long that took
+  :methods CLASS    list the methods of a class
+  :stats            figures of the JIT and the heap
+  :quit             leave, as Ctrl-D does
+Tab completes a name. Ctrl-C stops what is running.)";
+
+/// Handles Ctrl-C while it lives. A read that is waiting fails with EINTR.
+class InterruptHandler {
+ public:
+  explicit InterruptHandler(void (*handler)(int)) {
+    struct sigaction action{};
+    action.sa_handler = handler;
+    sigaction(SIGINT, &action, &previous_);
+  }
+  InterruptHandler(const InterruptHandler&) = delete;
+  InterruptHandler& operator=(const InterruptHandler&) = delete;
+  ~InterruptHandler() { sigaction(SIGINT, &previous_, nullptr); }
+
+ private:
+  struct sigaction previous_{};
+};
+
+struct Line {
+  enum class Kind { Text, Cancelled, End };
+
+  Kind kind;
+  std::string text = {};
+};
+
+class LineEditor {
+ public:
+  explicit LineEditor(const Session& session) : session_(session) {
+    el_set(editor_.get(), EL_CLIENTDATA, this);
+    el_set(editor_.get(), EL_EDITOR, "emacs");
+    el_set(editor_.get(), EL_PROMPT, +[](EditLine* editor) { return of(editor).prompt_; });
+    el_set(
+        editor_.get(), EL_ADDFN, "complete", "Complete a name",
+        +[](EditLine* editor, int) { return of(editor).complete(); });
+    el_set(editor_.get(), EL_BIND, "^I", "complete", nullptr);
+    el_set(editor_.get(), EL_HIST, history, history_.get());
+    history(history_.get(), &event_, H_SETSIZE, 1000);
+    if (const char* home = std::getenv("HOME")) {
+      history_file_ = std::string(home) + "/.weft_st_history";
+      history(history_.get(), &event_, H_LOAD, history_file_.c_str());
+    }
+  }
+
+  Line read(const char* prompt) {
+    prompt_ = prompt;
+    el_set(editor_.get(), EL_PREP_TERM,
+           1);  // Before the prompt shows, or early keys would be lost.
+    int count = 0;
+    const char* text = el_gets(editor_.get(), &count);
+    if (text == nullptr) {
+      const bool is_cancelled = count < 0 && errno == EINTR;
+      std::putchar('\n');
+      return {is_cancelled ? Line::Kind::Cancelled : Line::Kind::End};
+    }
+    std::string line = text;
+    if (line.ends_with('\n')) {
+      line.pop_back();
+    }
+    if (!line.empty()) {
+      history(history_.get(), &event_, H_ENTER, line.c_str());
+      history(history_.get(), &event_, H_SAVE, history_file_.c_str());
+    }
+    return {Line::Kind::Text, line};
+  }
+
+ private:
+  static LineEditor& of(EditLine* editor) {
+    void* self = nullptr;
+    el_get(editor, EL_CLIENTDATA, &self);
+    return *static_cast<LineEditor*>(self);
+  }
+
+  /// Adds what all candidates agree on, or else lists them.
+  unsigned char complete() {
+    const LineInfo& line = *el_line(editor_.get());
+    const std::string_view before(line.buffer, line.cursor);
+    const std::string_view stem =
+        before.substr(before.find_last_of(" \t()[]{}.;:^#|'+-*/=<>,") + 1);
+    std::vector<std::string> words = session_.vocabulary();
+    for (std::string& word : words) {
+      word.resize(std::min(word.size() - 1, word.find(':')) + 1);  // One keyword at a time.
+    }
+    std::erase_if(words, [stem](const std::string& word) { return !word.starts_with(stem); });
+    words.erase(std::ranges::unique(words).begin(), words.end());
+    if (stem.empty() || words.empty()) {
+      return CC_REFRESH_BEEP;
+    }
+    const std::string common(words.front().cbegin() + stem.size(),
+                             std::ranges::mismatch(std::as_const(words.front()), words.back()).in1);
+    if (!common.empty() || words.size() == 1) {
+      el_insertstr(editor_.get(), common.c_str());
+      return CC_REFRESH;
+    }
+    std::putchar('\n');
+    for (const std::string& word : words) {
+      fmt::print("{}  ", word);
+    }
+    std::putchar('\n');
+    return CC_REDISPLAY;
+  }
+
+  const Session& session_;
+  std::unique_ptr<History, void (*)(History*)> history_{history_init(), history_end};
+  std::unique_ptr<EditLine, void (*)(EditLine*)> editor_{el_init("weft-st", stdin, stdout, stderr),
+                                                         el_end};
+  HistEvent event_{};
+  std::string history_file_;
+  const char* prompt_ = "";
+};
+
+class Repl {
+ public:
+  explicit Repl(Session& session) : session_(session) {
+    if (isatty(STDIN_FILENO) != 0) {
+      std::setlocale(LC_CTYPE, "C.UTF-8");  // Source is UTF-8, whatever the user's locale.
+      editor_ = std::make_unique<LineEditor>(session);
+      fmt::print("Weft Smalltalk " VERSION ". Type :help for help.\n");
+    }
+  }
+
+  int run() {
+    // Between evaluations Ctrl-C only ends the read. Piped input keeps the default, which exits.
+    const InterruptHandler cancel(editor_ ? +[](int) {} : SIG_DFL);
+    int exit_code = EXIT_SUCCESS;
+    while (const std::optional<std::string> input = read_input()) {
+      const Outcome outcome = respond(*input);
+      show(outcome);
+      if (outcome.kind == Outcome::Kind::Exited) {
+        return outcome.exit_code;
+      }
+      if (outcome.kind == Outcome::Kind::Failed && !editor_) {
+        exit_code = EXIT_FAILURE;
+      }
+    }
+    return exit_code;
+  }
+
+ private:
+  Line read_line(bool is_first) {
+    if (editor_) {
+      return editor_->read(is_first ? "st> " : "  > ");
+    }
+    std::string text;
+    return std::getline(std::cin, text) ? Line{Line::Kind::Text, text} : Line{Line::Kind::End};
+  }
+
+  /// Reads lines until no bracket or string is open.
+  std::optional<std::string> read_input() {
+    std::string input;
+    while (true) {
+      const Line line = read_line(input.empty());
+      if (line.kind == Line::Kind::End) {
+        return input.empty() ? std::nullopt : std::optional(input);
+      }
+      if (line.kind == Line::Kind::Cancelled) {
+        input.clear();
+      } else if (!input.empty() || line.text.find_first_not_of(" \t\r") != std::string::npos) {
+        input += line.text;
+        if (!is_unfinished(input)) {
+          return input;
+        }
+        input += '\n';
+      }
+    }
+  }
+
+  Outcome respond(const std::string& input) {
+    try {
+      if (!input.starts_with(':')) {
+        return evaluate(input);
+      }
+      const std::size_t gap = std::min(input.find_first_of(" \t\r"), input.size());
+      const std::size_t start = std::min(input.find_first_not_of(" \t\r", gap), input.size());
+      return command(input.substr(0, gap),
+                     input.substr(start, input.find_last_not_of(" \t\r") + 1 - start));
+    } catch (const ProgramError& error) {
+      return {Outcome::Kind::Failed, error.what()};
+    }
+  }
+
+  Outcome command(const std::string& name, const std::string& argument) {
+    if (name == ":help") {
+      return {Outcome::Kind::Finished, std::string(help)};
+    }
+    if (name == ":stats") {
+      return {Outcome::Kind::Finished, session_.statistics()};
+    }
+    if (name == ":quit") {
+      return {Outcome::Kind::Exited};
+    }
+    if (name != ":load" && name != ":methods" && name != ":time") {
+      return {Outcome::Kind::Failed, "there is no command " + name + "; see :help"};
+    }
+    if (argument.empty()) {
+      return {Outcome::Kind::Failed, name + " needs an argument; see :help"};
+    }
+    if (name == ":load") {
+      return evaluate(read_source(argument), false);
+    }
+    if (name == ":methods") {
+      return evaluate(std::make_shared<Source>("input", "(" + argument + ") printMethods"), false);
+    }
+    const auto start = std::chrono::steady_clock::now();
+    Outcome outcome = evaluate(argument);
+    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
+    outcome.text += fmt::format("\n{:.3f} ms", time.count());
+    return outcome;
+  }
+
+  Outcome evaluate(const std::string& text) {
+    return evaluate(std::make_shared<Source>("input", text), true);
+  }
+
+  Outcome evaluate(const SourcePointer& source, bool print_result) {
+    const InterruptHandler stop([](int) { interrupt_guest(); });
+    return session_.run_script(source, print_result);
+  }
+
+  Session& session_;
+  std::unique_ptr<LineEditor> editor_;  ///< Null for piped input.
+};
+
+}  // namespace
+
+void show(const Outcome& outcome) {
+  std::fflush(stdout);  // What the program wrote comes before an error.
+  if (!outcome.text.empty()) {
+    fmt::print(outcome.kind == Outcome::Kind::Failed ? stderr : stdout, "{}\n", outcome.text);
+    std::fflush(stdout);
+  }
+}
+
+int run_repl(Session& session) { return Repl(session).run(); }
+
+}  // namespace st

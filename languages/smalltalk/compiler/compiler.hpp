@@ -1,0 +1,28 @@
+// From a syntax tree to bytecode. Compiling throws ProgramError.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "compiler/bytecode.hpp"
+
+namespace st {
+
+/// `fields` are those of the method's class, inherited ones first.
+Bytecode compile_method(const Source& source, const ast::Method& method,
+                        const std::vector<std::string>& fields);
+
+/// The variables that a script sees.
+struct ScriptVariables {
+  std::set<std::string> names;
+  bool assignment_declares = false;
+};
+
+/// The code answers the value of the last statement. Adds what the script declares to `variables`.
+Bytecode compile_script(const Source& source, const ast::Node& script, ScriptVariables& variables);
+
+/// Whether this selector has an instruction of its own.
+bool is_arithmetic(std::string_view selector);
+
+}  // namespace st

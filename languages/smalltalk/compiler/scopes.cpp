@@ -1,0 +1,113 @@
+#include "compiler/scopes.hpp"
+
+#include <algorithm>
+
+#include "compiler/control.hpp"
+
+namespace st {
+
+using ast::Node;
+
+void check_declarable(const Source& source, const ast::Name& name) {
+  for (const std::string_view reserved : {"self", "super", "nil", "true", "false"}) {
+    if (name.text == reserved) {
+      source.fail(name.place, "'" + name.text + "' cannot be a variable");
+    }
+  }
+}
+
+Scopes::Scopes(const Source& source, const Node& method) : source_(source) {
+  visit_function(method);
+}
+
+const Variable* Scopes::variable(const Node& use) const {
+  const auto found = uses_.find(&use);
+  return found != uses_.end() ? found->second : nullptr;
+}
+
+void Scopes::visit(const Node& node) {
+  if (node.kind == Node::Kind::Block) {
+    visit_function(node);
+    return;
+  }
+  if (node.kind == Node::Kind::Send) {
+    visit_send(node);
+    return;
+  }
+  for (const Node& child : node.children) {
+    visit(child);
+  }
+  if (node.kind == Node::Kind::Variable) {
+    resolve(node);
+  } else if (node.kind == Node::Kind::Return && functions_.size() > 1) {
+    functions_.back()->returns_home = true;
+    capture(home_);
+  } else if (Variable* target = node.kind == Node::Kind::Assignment ? resolve(node) : nullptr) {
+    target->is_assigned = true;
+    // In a loop, a capture further down the text comes before the next round's assignment.
+    target->may_change_after_capture |= target->is_captured || loop_depth_ > target->loop_depth;
+  }
+}
+
+void Scopes::visit_send(const Node& send) {
+  const Control* control = control_of(send);
+  for (std::size_t i = 0; i < send.children.size(); ++i) {
+    if (control == nullptr || !control->inlines(i)) {
+      visit(send.children[i]);
+      continue;
+    }
+    const int loops = control->is_count() || control->kind == Control::Kind::While ? 1 : 0;
+    loop_depth_ += loops;
+    visit_scope(send.children[i]);
+    loop_depth_ -= loops;
+  }
+}
+
+void Scopes::visit_function(const Node& block) {
+  functions_.push_back(&scopes_[&block]);
+  visit_scope(block);
+  functions_.pop_back();
+}
+
+void Scopes::visit_scope(const Node& block) {
+  const std::size_t outer = visible_.size();
+  Scope& scope = scopes_[&block];
+  for (const auto* names : {&block.parameters, &block.locals}) {
+    for (const ast::Name& name : *names) {
+      check_declarable(source_, name);
+      if (std::ranges::count(scope.variables, name.text, &Variable::name) != 0) {
+        source_.fail(name.place, "'" + name.text + "' is declared twice");
+      }
+      variables_.push_back({name.text, functions_.size(), loop_depth_});
+      visible_.push_back(&variables_.back());
+      scope.variables.push_back(&variables_.back());
+    }
+  }
+  for (const Node& statement : block.children) {
+    visit(statement);
+  }
+  visible_.resize(outer);
+}
+
+Variable* Scopes::resolve(const Node& use) {
+  const auto found =
+      std::ranges::find(visible_.rbegin(), visible_.rend(), use.name, &Variable::name);
+  if (found == visible_.rend()) {
+    return nullptr;
+  }
+  capture(**found);
+  uses_[&use] = *found;
+  return *found;
+}
+
+/// Every block between the declaration and the use must pass the variable on.
+void Scopes::capture(Variable& variable) {
+  for (std::size_t depth = variable.function_depth; depth < functions_.size(); ++depth) {
+    variable.is_captured = true;
+    if (std::ranges::count(functions_[depth]->captures, &variable) == 0) {
+      functions_[depth]->captures.push_back(&variable);
+    }
+  }
+}
+
+}  // namespace st

@@ -1,0 +1,323 @@
+#include "interpreter/definition.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+
+#include "compiler/control.hpp"
+#include "compiler/scopes.hpp"
+#include "interpreter/loader.hpp"
+
+namespace st {
+namespace {
+
+using Fields = std::vector<std::string>;
+using Methods = std::vector<const Code*>;
+
+constexpr auto known = std::to_array<KnownClass>({
+    {"Object", true},
+    {"Class", true, Layout::Opaque},
+    {"Metaclass", true, {}, {metaclass_class}},
+    {"Nil", true, Layout::Opaque, {nil_class}},
+    {"Boolean", true},
+    {"True", true, Layout::Opaque, {true_class}},
+    {"False", true, Layout::Opaque, {false_class}},
+    {"Integer", true, Layout::Opaque, {weft::integer_class, big_integer_class}},
+    {"Double", true, Layout::Opaque, {weft::float_class}},
+    {"Character", false, Layout::Opaque, {weft::character_class}},
+    {"Array", true, Layout::Elements, {array_class}},
+    {"WeakArray", false, Layout::WeakElements},
+    {"Ephemeron", false, Layout::Ephemeron},
+    {"String", true, Layout::Opaque, {string_class, wide_string_class}},
+    {"Symbol", true, {}, {symbol_class, wide_symbol_class}},
+    {"Method", true, Layout::Opaque, {method_class}},
+    {"Primitive", true, Layout::Opaque, {primitive_class}},
+    {"Block", true, Layout::Opaque},
+    {"Block1", true, {}, {first_block_class}},
+    {"Block2", true, {}, {first_block_class + 1}},
+    {"Block3", true, {}, {first_block_class + 2}},
+    {"Block4", false, {}, {first_block_class + 3}},
+    {"Block5", false, {}, {first_block_class + 4}},
+    {"System", true},
+});
+
+const KnownClass* known_class(std::string_view name) {
+  const auto* found = std::ranges::find(known, name, &KnownClass::name);
+  return found != known.end() ? found : nullptr;
+}
+
+Layout layout_under(const Class* superclass) {
+  return superclass != nullptr ? superclass->layout.get() : Layout::Nothing;
+}
+
+/// Null only while the kernel's root is being made.
+Class* metaclass_under(Vm& vm, const ast::Class& definition, const Class* superclass) {
+  if (superclass == nullptr) {
+    return vm.as_class(vm.global("Class", Space::Kernel).value.get());
+  }
+  if (superclass->metaclass == nullptr) {
+    definition.source->fail(definition.superclass.place, "a metaclass cannot be a superclass");
+  }
+  return superclass->metaclass;
+}
+
+Fields fields_of(const Source& source, const ast::Side& side, const Class* superclass) {
+  Fields fields = superclass != nullptr ? superclass->fields : Fields();
+  for (const ast::Name& name : side.fields) {
+    check_declarable(source, name);
+    if (std::ranges::count(side.fields, name.text, &ast::Name::text) > 1) {
+      source.fail(name.place, "'" + name.text + "' is declared twice");
+    }
+    fields.push_back(name.text);
+  }
+  return fields;
+}
+
+/// A primitive trusts its receiver, so only the kernel class that it was written for gets it.
+Primitive primitive_for(const Vm& vm, const Class& holder, const std::string& selector) {
+  const auto found = vm.primitives.find(holder.name + ">>" + selector);
+  if (holder.space == Space::Kernel && found != vm.primitives.end()) {
+    return found->second;
+  }
+  return [](Vm&, Arguments) { return failed(); };
+}
+
+Methods compile_side(Vm& vm, const SourcePointer& source, const ast::Side& side, Class& holder,
+                     const Fields& fields, Space space) {
+  Methods methods;
+  for (const ast::Method& method : side.methods) {
+    Bytecode bytecode = compile_method(*source, method, fields);
+    if (method.is_primitive && method.body.children.empty()) {
+      bytecode.instructions.clear();
+    }
+    Code& code =
+        link(vm, std::move(bytecode), {source, space, &holder, &vm.intern(method.selector.text)});
+    if (method.is_primitive) {
+      code.primitive = primitive_for(vm, holder, method.selector.text);
+    }
+    methods.push_back(&code);
+  }
+  return methods;
+}
+
+/// Both sides of a definition, compiled but not yet installed.
+struct Compiled {
+  Compiled(Vm& vm, const ast::Class& definition, Class& cls, Fields instance_fields,
+           Fields meta_fields, Space space)
+      : fields(std::move(instance_fields)),
+        class_fields(std::move(meta_fields)),
+        methods(compile_side(vm, definition.source, definition.instance_side, cls, fields, space)),
+        class_methods(compile_side(vm, definition.source, definition.class_side, *cls.metaclass,
+                                   class_fields, space)) {
+    if (space == Space::Kernel) {
+      return;
+    }
+    for (const ast::Method& method : definition.instance_side.methods) {
+      prepare_change(vm, cls, method.selector.text);
+    }
+    for (const ast::Method& method : definition.class_side.methods) {
+      prepare_change(vm, *cls.metaclass, method.selector.text);
+    }
+  }
+
+  void install(Class& cls) const {
+    for (const Code* method : methods) {
+      cls.add_method(*method);
+    }
+    for (const Code* method : class_methods) {
+      cls.metaclass->add_method(*method);
+    }
+  }
+
+  Fields fields;
+  Fields class_fields;
+  Methods methods;
+  Methods class_methods;
+};
+
+Compiled compile_whole(Vm& vm, const ast::Class& definition, Class& cls, const Class* superclass) {
+  const Source& source = *definition.source;
+  return {vm,
+          definition,
+          cls,
+          fields_of(source, definition.instance_side, superclass),
+          fields_of(source, definition.class_side, metaclass_under(vm, definition, superclass)),
+          cls.space};
+}
+
+void set_fields(Class& cls, Fields fields) {
+  cls.field_count.set(fields.size());
+  cls.fields = std::move(fields);
+}
+
+// ---- Migration ---------------------------------------------------------------------------------
+
+/// The new fields of each class whose instances must be made again.
+using Reshaping = std::unordered_map<Class*, Fields>;
+
+void plan(Reshaping& reshaping, Class& cls, const Fields& fields) {
+  if (fields == cls.fields) {
+    return;
+  }
+  for (Class* subclass : cls.subclasses) {
+    Fields inherited = fields;
+    inherited.insert(inherited.end(), subclass->fields.begin() + cls.fields.size(),
+                     subclass->fields.end());
+    plan(reshaping, *subclass, inherited);
+  }
+  reshaping[&cls] = fields;
+}
+
+Ref reshaped(Ref old, const Class& cls, const Fields& fields) {
+  const std::size_t rest = weft::slot_count(old) - cls.fields.size();
+  const Ref copy = cls.instantiate(fields.size(), rest);
+  Fields unclaimed = cls.fields;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (const auto found = std::ranges::find(unclaimed, fields[i]); found != unclaimed.end()) {
+      weft::set_slot(copy, i, weft::slot(old, found - unclaimed.begin()));
+      found->clear();
+    }
+  }
+  for (std::size_t i = 0; i < rest; ++i) {
+    weft::set_element(copy, fields.size() + i, weft::element(old, cls.fields.size() + i));
+  }
+  return copy;
+}
+
+/// One become does it all, so either every instance changes or none does.
+void migrate(Vm& vm, const Reshaping& reshaping) {
+  weft::collect_all();
+  std::vector<Ref> olds;
+  std::vector<Ref> copies;
+  for (const Ref object : weft::all_objects()) {
+    if (const auto entry = reshaping.find(vm.class_at(weft::class_index(object)));
+        entry != reshaping.end()) {
+      olds.push_back(object);
+      copies.push_back(reshaped(object, *entry->first, entry->second));
+    }
+  }
+  weft::become_forward(olds, copies);
+  for (const auto& [cls, fields] : reshaping) {
+    set_fields(*cls, fields);
+  }
+}
+
+}  // namespace
+
+std::span<const KnownClass> known_classes() { return known; }
+
+bool is_reserved_class(std::string_view name) {
+  const KnownClass* entry = known_class(name);
+  return entry != nullptr && entry->is_reserved;
+}
+
+Class& define_class(Vm& vm, const ast::Class& definition, Class* superclass, Space space) {
+  const KnownClass* entry = space == Space::Kernel ? known_class(definition.name.text) : nullptr;
+  Class& cls = vm.new_class();
+  Class& metaclass = vm.new_class();
+  cls.name = definition.name.text;
+  cls.layout = entry != nullptr && entry->layout ? *entry->layout : layout_under(superclass);
+  cls.metaclass = &metaclass;
+  metaclass.name = cls.name + " class";
+  metaclass.layout = Layout::Opaque;
+  metaclass.sole_instance = &cls;
+  cls.space = metaclass.space = space;
+
+  const Compiled compiled = compile_whole(vm, definition, cls, superclass);
+  compiled.install(cls);
+  set_fields(cls, compiled.fields);
+  set_fields(metaclass, compiled.class_fields);
+  cls.set_superclass(superclass);
+  metaclass.set_superclass(metaclass_under(vm, definition, superclass));
+
+  metaclass.object.set(weft::allocate(metaclass_class, weft::Format::Fixed, 0));
+  metaclass.index = weft::register_class(metaclass.object.get());
+  vm.set_class(metaclass.index, metaclass);
+  cls.object.set(metaclass.instantiate(metaclass.field_count, 0));
+  if (entry != nullptr && entry->indices[0] != weft::null_class) {
+    cls.index = entry->indices[0];
+    vm.set_class(entry->indices[1] != weft::null_class ? entry->indices[1] : entry->indices[0],
+                 cls);
+  } else {
+    cls.index = weft::register_class(cls.object.get());
+  }
+  vm.set_class(cls.index, cls);
+  vm.global(cls.name, space).value.set(cls.object.get());
+  return cls;
+}
+
+Class& redefine_class(Vm& vm, Class& cls, const ast::Class& definition, Class* superclass) {
+  const Source& source = *definition.source;
+  if (superclass != nullptr && superclass->inherits_from(cls)) {
+    source.fail(definition.superclass.place, cls.name + " would be its own superclass");
+  }
+  if (layout_under(superclass) != cls.layout) {
+    source.fail(definition.superclass.place,
+                "the instances of " + cls.name + " cannot take the layout of this superclass");
+  }
+  const Compiled compiled = compile_whole(vm, definition, cls, superclass);
+  Reshaping reshaping;
+  plan(reshaping, cls, compiled.fields);
+  plan(reshaping, *cls.metaclass, compiled.class_fields);
+  if (!reshaping.empty() || superclass != cls.superclass) {
+    vm.note_reshaping();
+    try {
+      migrate(vm, reshaping);
+    } catch (const std::exception& error) {
+      source.fail(definition.name.place,
+                  "cannot migrate the instances of " + cls.name + ": " + error.what());
+    }
+    vm.shape_version.set(vm.shape_version + 1);
+  }
+  if (superclass != cls.superclass) {
+    cls.set_superclass(superclass);
+    cls.metaclass->set_superclass(metaclass_under(vm, definition, superclass));
+    for (const auto& entry : vm.symbols()) {
+      vm.intern(entry.first).forget_lookups();
+    }
+  }
+  for (Class* side : {&cls, cls.metaclass}) {
+    while (!side->methods.empty()) {
+      side->remove_method(*side->methods.back()->selector);
+    }
+  }
+  compiled.install(cls);
+  return cls;
+}
+
+Class& extend_class(Vm& vm, Class& cls, const ast::Class& definition) {
+  if (cls.metaclass == nullptr) {
+    definition.source->fail(definition.name.place,
+                            "extend a metaclass on the class side of its class");
+  }
+  for (const ast::Side* side : {&definition.instance_side, &definition.class_side}) {
+    if (!side->fields.empty()) {
+      definition.source->fail(side->fields[0].place,
+                              "an extension cannot add fields; define the class again");
+    }
+  }
+  Compiled(vm, definition, cls, cls.fields, cls.metaclass->fields, Space::User).install(cls);
+  return cls;
+}
+
+WEFT_DONT_LOOK_INSIDE void prepare_change(Vm& vm, const Class& holder,
+                                          const std::string& selector) {
+  const auto is_under = [&](const char* name) {
+    return holder.space == Space::Kernel && holder.inherits_from(kernel_class(vm, name));
+  };
+  const Control* control = control_named(selector);
+  if (control == nullptr) {
+    if (is_under("Number") && is_arithmetic(selector)) {
+      vm.has_custom_arithmetic.set(true);
+    }
+  } else if (control->is_nil_test() && !is_under("Nil") && &holder != &kernel_class(vm, "Object")) {
+    vm.has_custom_nil_tests.set(true);
+  } else if (control->is_nil_test() ||
+             is_under(control->is_count()                     ? "Number"
+                      : control->kind == Control::Kind::While ? "Block"
+                                                              : "Boolean")) {
+    throw ProgramError(holder.name + ">>" + selector +
+                       " cannot be changed: the compiler inlines it");
+  }
+}
+
+}  // namespace st

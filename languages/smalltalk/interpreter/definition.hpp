@@ -1,0 +1,35 @@
+// Making and changing classes. What throws ProgramError here has changed nothing.
+#pragma once
+
+#include <array>
+#include <span>
+#include <string_view>
+
+#include "objects/vm.hpp"
+
+namespace st {
+
+/// A kernel class whose instances or whose layout the VM depends on.
+struct KnownClass {
+  const char* name;
+  bool is_reserved;  ///< No program may have a class of its own by this name.
+  std::optional<Layout> layout = {};
+  std::array<ClassIndex, 2> indices = {};
+};
+
+std::span<const KnownClass> known_classes();
+bool is_reserved_class(std::string_view name);
+
+/// Makes a class, and binds its name in `space`.
+Class& define_class(Vm& vm, const ast::Class& definition, Class* superclass, Space space);
+
+/// Keeps the identity of the class, and migrates instances by field name.
+Class& redefine_class(Vm& vm, Class& cls, const ast::Class& definition, Class* superclass);
+
+Class& extend_class(Vm& vm, Class& cls, const ast::Class& definition);
+
+/// Call before a program adds or removes this method, which the interpreter may have been running
+/// without a send. Throws ProgramError if it cannot be changed.
+void prepare_change(Vm& vm, const Class& holder, const std::string& selector);
+
+}  // namespace st

@@ -1,0 +1,175 @@
+// The instructions that take more than a line. All of this is inlined into traces.
+#pragma once
+
+#include <algorithm>
+#include <functional>
+
+#include "interpreter/interpreter.hpp"
+#include "interpreter/loader.hpp"
+#include "interpreter/registers.hpp"
+
+namespace st {
+
+inline constexpr Register self_register = Register::variable(0);
+
+/// What the linker has put in the operand.
+template <class T>
+T& operand_of(const Instruction& instruction) {
+  return *reinterpret_cast<T*>(instruction.n);
+}
+
+WEFT_UNROLL_SAFE inline void clear(weft::FrameView slots, std::size_t count) {
+  for (std::size_t i = 0; i < count; ++i) {
+    slots.set(i, nil());
+  }
+}
+
+// ---- Sends -------------------------------------------------------------------------------------
+
+/// In a trace this leaves one guard, on the class index.
+inline const Code* find_method(const Vm& vm, const SendSite& site, ClassIndex index) {
+  Symbol& selector = *site.selector;
+  if (weft::we_are_jitted()) {
+    return vm.lookup(weft::promote(index), selector);
+  }
+  if (site.cache.class_index != index || site.cache.version != selector.version) [[unlikely]] {
+    site.cache = {index, selector.version, vm.lookup(index, selector)};
+  }
+  return site.cache.found;
+}
+
+[[gnu::always_inline]] inline Ref send_at(Vm& vm, const SendSite& site, ClassIndex start,
+                                          Arguments arguments) {
+  const Code* method = find_method(vm, site, start);
+  const Ref result =
+      method != nullptr ? invoke(*method, arguments) : send_unknown(vm, *site.selector, arguments);
+  clear(arguments.slots, site.selector->arity + 1);
+  return result;
+}
+
+/// The index of the class at which `super` starts; that of no class if there is none.
+WEFT_ELIDABLE inline ClassIndex superclass_index(const Class& holder, std::uint64_t /*version*/) {
+  return holder.superclass != nullptr ? holder.superclass->index.get() : weft::null_class;
+}
+
+inline Ref send_super(const Code& code, const SendSite& site, Arguments arguments) {
+  Vm& vm = *code.vm;
+  const std::uint64_t version = weft::promote(vm.shape_version.get());
+  if (vm.has_reshaped) {
+    arguments.slots.set(0, weft::follow(arguments[0]));
+    if (!vm.inherits(weft::promote(weft::class_index(arguments[0])), *code.holder)) {
+      return signal(vm, arguments.depth, "Error", "self is no longer of the class of this method");
+    }
+  }
+  return send_at(vm, site, superclass_index(*code.holder, version), arguments);
+}
+
+// ---- Arithmetic --------------------------------------------------------------------------------
+
+struct Times {
+  double operator()(double x, double y) const { return x * y; }
+  std::int64_t operator()(std::int64_t x, std::int64_t y) const {
+    std::int64_t product = 0;
+    return __builtin_mul_overflow(x, y, &product) ? INT64_MAX : product;  // Fits no immediate.
+  }
+};
+
+inline Ref box_result(bool truth) { return boolean(truth); }
+inline Ref box_result(double number) { return weft::box_float(number); }
+inline Ref box_result(std::int64_t number) { return weft::box_integer(number); }
+
+inline Ref send_binary(Vm& vm, const SendSite& site, Ref left, Ref right, Depth depth) {
+  const weft::Frame operands(2);
+  operands.set(0, left);
+  operands.set(1, right);
+  return send_at(vm, site, weft::class_index(left), {operands.view(), depth});
+}
+
+template <class Operator, class Registers>
+[[gnu::always_inline]] inline Ref arithmetic(Vm& vm, const Instruction& instruction,
+                                             Registers registers, Depth depth) {
+  const Ref left = registers.take(instruction.b);
+  const Ref right = registers.take(instruction.c);
+  if (!vm.has_custom_arithmetic) [[likely]] {
+    if (weft::is_integer(left) && weft::is_integer(right)) {
+      const auto result = Operator()(weft::unbox_integer(left), weft::unbox_integer(right));
+      if (weft::fits_integer(result)) [[likely]] {
+        return box_result(result);
+      }
+    } else if (weft::is_float(left) && weft::is_float(right)) {
+      return box_result(Operator()(weft::unbox_float(left), weft::unbox_float(right)));
+    }
+  }
+  return send_binary(vm, operand_of<const SendSite>(instruction), left, right, depth);
+}
+
+// ---- Fields ------------------------------------------------------------------------------------
+// After a become or a redefinition, self may not be what the method was compiled for. From then on
+// fields are found by name, as methods are.
+
+inline constexpr std::size_t no_field = SIZE_MAX;
+
+WEFT_ELIDABLE inline std::size_t field_by_name(const Vm& vm, const FieldSite& site,
+                                               ClassIndex index, std::uint64_t /*version*/) {
+  const std::vector<std::string>& fields = vm.class_at(index)->fields;
+  if (site.index < fields.size() && fields[site.index] == site.name) {
+    return site.index;
+  }
+  const auto found = std::ranges::find(fields, site.name);
+  return found != fields.end() ? found - fields.begin() : no_field;
+}
+
+inline std::size_t find_field(const Vm& vm, const FieldSite& site, ClassIndex index) {
+  const std::uint64_t version = weft::promote(vm.shape_version.get());
+  if (weft::we_are_jitted()) {
+    return field_by_name(vm, site, weft::promote(index), version);
+  }
+  if (site.cache.class_index != index || site.cache.version != version) {
+    site.cache = {index, version, field_by_name(vm, site, index, version)};
+  }
+  return site.cache.found;
+}
+
+[[gnu::cold]] inline Ref signal_lost_field(Vm& vm, const FieldSite& site, Depth depth) {
+  return signal(vm, depth, "Error", "self no longer has the field " + site.name);
+}
+
+/// Answers `access(self, index)`.
+template <class Access>
+[[gnu::always_inline]] inline Ref with_field(Vm& vm, const FieldSite& site, Ref self, Depth depth,
+                                             Access access) {
+  if (!vm.has_reshaped) [[likely]] {
+    return access(self, site.index);
+  }
+  self = weft::follow(self);
+  const std::size_t index = find_field(vm, site, weft::class_index(self));
+  return index != no_field ? access(self, index) : signal_lost_field(vm, site, depth);
+}
+
+// ---- The rest ----------------------------------------------------------------------------------
+
+template <class Registers>
+WEFT_UNROLL_SAFE Ref make_closure(const Code& block, Registers registers) {
+  const std::size_t count = block.captures.size();
+  const Ref result = weft::allocate(first_block_class + block.arity, weft::Format::Fixed,
+                                    closure::first_capture + count);
+  weft::initialize_slot(result, closure::code, box_address(&block));
+  weft::initialize_slot(result, closure::self, registers.peek(self_register));
+  for (std::size_t i = 0; i < count; ++i) {
+    weft::initialize_slot(result, closure::first_capture + i, registers.peek(block.captures[i]));
+  }
+  return result;
+}
+
+[[gnu::cold]] inline Ref interrupted(Vm& vm) { return stop(vm, Stop("Interrupted")); }
+
+/// Stands at each entry and back edge. Answers nil or unwinding().
+[[gnu::always_inline]] inline Ref poll(Vm& vm, Depth depth) {
+  try {
+    return weft::safepoint() ? interrupted(vm) : nil();
+  } catch (const weft::OutOfMemory& error) {
+    return signal(vm, depth, "OutOfMemory", error.what());
+  }
+}
+
+}  // namespace st

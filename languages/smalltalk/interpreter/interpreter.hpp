@@ -1,0 +1,59 @@
+// Running code and sending messages. Whatever answers a Ref here may answer unwinding().
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "objects/vm.hpp"
+
+namespace st {
+
+/// An activation this deep signals StackOverflow. Its handlers run deeper, up to the fatal depth.
+inline constexpr Depth overflow_depth = 220'000;
+inline constexpr Depth fatal_depth = 230'000;
+inline constexpr std::size_t native_stack_bytes = std::size_t{700} << 20;
+
+/// The portal: runs the instructions of a method, or of the block that is `receiver`. `receiver`
+/// and `first` repeat two of the `slots`, so that compiled code gets them in registers.
+Ref activate(const Code* code, Ref receiver, Ref first, Depth depth, weft::FrameView slots);
+
+/// Runs a method or a block, trying its primitive first.
+Ref invoke(const Code& code, Arguments arguments);
+
+/// Looks `selector` up from the class of this index, and invokes what it finds.
+Ref send_from(Vm& vm, ClassIndex start, Symbol& selector, Arguments arguments);
+
+inline Ref send(Vm& vm, Symbol& selector, Arguments arguments) {
+  return send_from(vm, weft::promote(weft::class_index(arguments[0])), selector, arguments);
+}
+
+/// A message from the VM itself.
+template <class... Refs>
+Ref send(Vm& vm, const char* selector, Depth depth, Ref receiver, Refs... arguments) {
+  const weft::Frame frame(1 + sizeof...(arguments));
+  std::size_t next = 0;
+  frame.set(next++, receiver);
+  (frame.set(next++, arguments), ...);
+  return send(vm, vm.intern(selector), {frame.view(), depth});
+}
+
+/// For a send whose lookup found nothing: the receiver is a forwarder, or does not understand.
+Ref send_unknown(Vm& vm, Symbol& selector, Arguments arguments);
+
+/// Signals an exception of the kernel class `name`.
+[[gnu::cold]] Ref signal(Vm& vm, Depth depth, const char* name, std::string_view message);
+
+/// Starts to unwind the whole stack.
+[[gnu::cold]] Ref stop(Vm& vm, Stop reason);
+
+[[gnu::cold]] Ref check_great_depth(Vm& vm, Depth depth);
+
+/// Every way of recursing passes here, with a depth that grows by one. Answers nil or unwinding().
+inline Ref check_depth(Vm& vm, Depth depth) {
+  return depth < overflow_depth ? nil() : check_great_depth(vm, depth);
+}
+
+/// The primitive behind a closure that was made of an inlined block.
+Ref run_inlined_block(Vm& vm, Arguments arguments);
+
+}  // namespace st

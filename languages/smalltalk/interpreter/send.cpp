@@ -1,0 +1,98 @@
+#include "interpreter/interpreter.hpp"
+#include "interpreter/loader.hpp"
+#include "objects/strings.hpp"
+
+namespace st {
+namespace {
+
+/// No primitive reads further than the elements of an argument.
+constexpr std::size_t accessor_depth = 1;
+
+/// A primitive reports an exceptional failure by throwing, and the guest gets an exception.
+Ref call_primitive(const Code& code, Arguments arguments) {
+  Vm& vm = *code.vm;
+  try {
+    return code.primitive.get()(vm, arguments);
+  } catch (const weft::OutOfMemory& error) {
+    return signal(vm, arguments.depth, "OutOfMemory", error.what());
+  } catch (const std::invalid_argument& refusal) {
+    return signal(vm, arguments.depth, "PrimitiveFailed", refusal.what());
+  } catch (const ProgramError& error) {
+    return signal(vm, arguments.depth, "Error", error.what());
+  }
+}
+
+[[gnu::cold]] Ref signal_failure(const Code& code, Arguments arguments) {
+  Vm& vm = *code.vm;
+  std::string message = code.holder->name + ">>" + code.selector->name + " failed";
+  for (std::size_t i = 1; i <= code.arity; ++i) {
+    message += i > 1            ? ", "
+               : code.arity > 1 ? " for arguments of class "
+                                : " for an argument of class ";
+    message += vm.class_of(weft::follow(arguments[i])).name;
+  }
+  return signal(vm, arguments.depth, "PrimitiveFailed", message);
+}
+
+}  // namespace
+
+Ref invoke(const Code& code, Arguments arguments) {
+  if (code.primitive.get() != nullptr) {
+    const Ref result = call_primitive(code, arguments);
+    if (result != failed()) {
+      return result;
+    }
+    // A forwarder fails every primitive's checks, so primitives need no read barrier.
+    if (code.vm->has_reshaped &&
+        weft::follow_arguments(arguments.slots, code.arity + 1, accessor_depth)) {
+      return invoke(code, arguments);
+    }
+    if (code.instructions.empty()) {
+      return signal_failure(code, arguments);
+    }
+  }
+  const Ref first = code.arity > 0 ? arguments[1] : nil();
+  return activate(&code, arguments[0], first, arguments.depth + 1, arguments.slots);
+}
+
+Ref send_from(Vm& vm, ClassIndex start, Symbol& selector, Arguments arguments) {
+  if (check_depth(vm, ++arguments.depth) == unwinding()) {
+    return unwinding();
+  }
+  const Code* method = vm.lookup(start, selector);
+  return method != nullptr ? invoke(*method, arguments) : send_unknown(vm, selector, arguments);
+}
+
+WEFT_DONT_LOOK_INSIDE Ref send_unknown(Vm& vm, Symbol& selector, Arguments arguments) {
+  if (weft::is_forwarder(arguments[0])) {
+    arguments.slots.set(0, weft::follow(arguments[0]));
+    return send(vm, selector, arguments);
+  }
+  const char* const hook = "doesNotUnderstand:arguments:";
+  if (vm.lookup(weft::class_index(arguments[0]), vm.intern(hook)) == nullptr) {
+    return signal(vm, arguments.depth, "MessageNotUnderstood",
+                  vm.class_of(arguments[0]).name + " does not understand #" + selector.name);
+  }
+  return send(vm, hook, arguments.depth, arguments[0], selector.object.get(),
+              make_array(arguments.slots.from(1), selector.arity));
+}
+
+Ref signal(Vm& vm, Depth depth, const char* name, std::string_view message) {
+  const Ref exception_class = kernel_class(vm, name).object.get();
+  return send(vm, "signal:", depth, exception_class, make_string(message));
+}
+
+Ref stop(Vm& vm, Stop reason) {
+  vm.stop = std::move(reason);
+  return unwinding();
+}
+
+Ref check_great_depth(Vm& vm, Depth depth) {
+  if (depth == overflow_depth) {
+    signal(vm, depth, "StackOverflow", "the recursion is too deep");
+    return unwinding();  // A StackOverflow cannot be resumed.
+  }
+  return depth < fatal_depth ? nil() : stop(vm, Stop("StackOverflow: its handler recursed too"));
+}
+
+}  // namespace st

@@ -1,0 +1,107 @@
+#include "interpreter/session.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+#include <weft/stack.hpp>
+
+#include "interpreter/interpreter.hpp"
+#include "interpreter/loader.hpp"
+#include "kernel/kernel.hpp"
+#include "objects/strings.hpp"
+
+namespace st {
+
+struct Session::State {
+  explicit State(const Options& options) : jit(options.jit), heap(options.heap), vm(jit) {
+    vm.class_path = options.class_path;
+    vm.arguments = options.arguments;
+    workspace.variables.assignment_declares = options.assignment_declares;
+    boot(vm);
+  }
+
+  /// Calls `guest`, which answers the string to show, or anything else to show nothing.
+  template <class Guest>
+  Outcome run(Guest guest) {
+    try {
+      if (std::exchange(has_failed, false)) {
+        send(vm, "reset", 0, kernel_class(vm, "ExceptionHandler").object.get());
+      }
+      vm.stop.reset();
+      const Ref result = weft::follow(guest());
+      if (result != unwinding()) {
+        return {Outcome::Kind::Finished, is_string(result) ? to_utf8(result) : ""};
+      }
+    } catch (const ProgramError& error) {
+      vm.stop.emplace(error.what());
+    } catch (const weft::StackOverflow& error) {
+      vm.stop.emplace(std::string("StackOverflow: ") + error.what());
+    } catch (const weft::OutOfMemory& error) {
+      vm.stop.emplace(std::string("OutOfMemory: ") + error.what());
+    }
+    const Stop reason = vm.stop.value_or(Stop("Error: an exception that must not return did"));
+    vm.stop.reset();
+    has_failed = true;
+    return reason.exit_code() ? Outcome{Outcome::Kind::Exited, "", *reason.exit_code()}
+                              : Outcome{Outcome::Kind::Failed, reason.report(), 1};
+  }
+
+  weft::Runtime jit;
+  weft::Heap heap;
+  Vm vm;
+  Workspace workspace;
+  bool has_failed = false;  ///< An interrupt may have left exception handlers installed.
+};
+
+void Session::open(const Options& options, const std::function<void(Session&)>& body) {
+  weft::run_on_large_stack(native_stack_bytes, [&] {
+    State state(options);
+    Session session(state);
+    body(session);
+  });
+}
+
+Outcome Session::run_application() {
+  Vm& vm = state_.vm;
+  return state_.run([&] {
+    const Ref result = send(vm, "start", 0, vm.global("system", Space::Kernel).value.get());
+    return result == unwinding() ? result : nil();
+  });
+}
+
+Outcome Session::run_script(const SourcePointer& source, bool print_result) {
+  return state_.run([&] {
+    const Ref result = st::run_script(state_.vm, source, state_.workspace, 0);
+    if (result == unwinding()) {
+      return result;
+    }
+    return print_result ? send(state_.vm, "printString", 0, result) : nil();
+  });
+}
+
+std::vector<std::string> Session::vocabulary() const {
+  std::set<std::string> words = state_.workspace.variables.names;
+  for (const KernelFile& file : kernel_files()) {
+    words.emplace(file.name);
+  }
+  for (const auto& entry : state_.vm.symbols()) {
+    words.insert(entry.first);
+  }
+  return {words.begin(), words.end()};
+}
+
+std::string Session::statistics() const {
+  const weft::Statistics jit = state_.jit.statistics();
+  const weft::HeapStatistics heap = weft::heap_statistics();
+  return fmt::format(
+      "JIT:  {} traces, {} bridges, {} optimized units, {} invalidations; {:.0f} ms compiling\n"
+      "Heap: {} KB young, {} KB old; {} scavenges, {} full collections; {:.0f} ms collecting",
+      jit.traces, jit.bridges, jit.tier2_units, jit.invalidations,
+      (jit.tier1_seconds + jit.tier2_seconds) * 1000, heap.young_bytes / 1024,
+      heap.old_bytes / 1024, heap.scavenges, heap.full_collections,
+      (heap.scavenge_seconds + heap.full_seconds) * 1000);
+}
+
+void interrupt_guest() noexcept { weft::interrupt(); }
+
+}  // namespace st

@@ -1,0 +1,55 @@
+// A running Smalltalk, as the command line sees it.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "syntax/source.hpp"
+
+namespace st {
+
+struct Options {
+  std::string jit;
+  std::string heap;
+  std::vector<std::string> class_path;
+  std::vector<std::string> arguments;  ///< The program's name, then what follows it.
+  bool assignment_declares = false;
+};
+
+struct Outcome {
+  enum class Kind { Finished, Failed, Exited };
+
+  Kind kind = Kind::Finished;
+  std::string text = {};  ///< The printed value, or the report of the failure.
+  int exit_code = 0;
+};
+
+class Session {
+ public:
+  /// Makes a session, and calls `body` with it on a stack that is deep enough for its guests.
+  static void open(const Options& options, const std::function<void(Session&)>& body);
+
+  /// Sends `run:` or `run` to an instance of the class that the first of the arguments names.
+  Outcome run_application();
+
+  /// Variables last from one script to the next.
+  Outcome run_script(const SourcePointer& source, bool print_result);
+
+  /// The variables, classes and selectors that there are, sorted.
+  [[nodiscard]] std::vector<std::string> vocabulary() const;
+
+  [[nodiscard]] std::string statistics() const;
+
+ private:
+  struct State;
+
+  explicit Session(State& state) : state_(state) {}
+
+  State& state_;
+};
+
+/// Stops the guest that runs on this thread. Safe in a signal handler.
+void interrupt_guest() noexcept;
+
+}  // namespace st

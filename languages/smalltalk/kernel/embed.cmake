@@ -1,0 +1,16 @@
+# cmake -DOUTPUT=FILE -P embed.cmake writes the definition of kernel_files().
+file(GLOB sources "${CMAKE_CURRENT_LIST_DIR}/*.som")
+set(entries "")
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  file(READ "${source}" text)
+  string(APPEND entries "    {\"${name}\", R\"smalltalk(${text})smalltalk\"},\n")
+endforeach()
+file(WRITE "${OUTPUT}" "#include \"kernel/kernel.hpp\"
+
+std::span<const st::KernelFile> st::kernel_files() {
+  static constexpr KernelFile files[] = {
+${entries}  };
+  return files;
+}
+")

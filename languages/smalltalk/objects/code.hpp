@@ -1,0 +1,82 @@
+// Methods and blocks, ready to run. They never move, so they can be the greens of a trace.
+#pragma once
+
+#include <list>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "compiler/bytecode.hpp"
+#include "objects/values.hpp"
+
+namespace st {
+
+class Vm;
+struct Class;
+struct Code;
+struct Symbol;
+
+/// The number of activations below. It is passed along, so that a call stores no counter.
+using Depth = std::size_t;
+
+/// A message's receiver and arguments. They stay in the sender's frame, where the collector sees
+/// them.
+struct Arguments {
+  weft::FrameView slots;
+  Depth depth;
+
+  /// The receiver is number 0.
+  Ref operator[](std::size_t index) const { return slots.get(index); }
+};
+
+/// Answers a value, failed() or unwinding().
+using Primitive = Ref (*)(Vm&, Arguments);
+
+/// What the interpreter found last at one place in the code. Traces use elidable functions instead.
+template <class T>
+struct InlineCache {
+  ClassIndex class_index = weft::null_class;
+  std::uint64_t version = 0;
+  T found = {};
+};
+
+struct SendSite {
+  weft::Immutable<Symbol*> selector;
+  mutable InlineCache<const Code*> cache = {};
+};
+
+struct FieldSite {
+  weft::Immutable<std::size_t> index;
+  std::string name;
+  mutable InlineCache<std::size_t> cache = {};
+};
+
+struct Code {
+  weft::Immutable<Vm*> vm;
+  weft::Immutable<Class*> holder;
+  weft::Immutable<Primitive> primitive;  ///< If any, it is tried before the instructions.
+  weft::Immutable<std::size_t> arity;
+  weft::Immutable<std::size_t> frame_size;
+  weft::Immutable<bool> is_block;
+  weft::Immutable<Register> home;
+  weft::Immutable<Register> closure;
+  weft::ImmutableArray<Register> captures;
+  weft::ImmutableArray<Instruction> instructions;
+  std::vector<InlinedSend> inlined_sends;
+
+  // What the instructions point to.
+  std::list<SendSite> sends;
+  std::list<FieldSite> fields;
+  std::list<weft::QuasiImmutableRoot> literals;
+  std::vector<std::shared_ptr<const ast::Class>> definitions;
+
+  // For reflection and backtraces.
+  Symbol* selector = nullptr;  ///< Null in a script.
+  SourcePointer source;
+  std::vector<std::uint32_t> lines;
+
+  /// Such as "[] in Point>>x (Point.som:3)".
+  [[nodiscard]] std::string describe(std::size_t pc) const;
+};
+
+}  // namespace st

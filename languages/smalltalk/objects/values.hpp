@@ -1,0 +1,82 @@
+// The class indices and the immediates that the VM itself knows.
+#pragma once
+
+#include <cstdint>
+#include <weft/heap.hpp>
+#include <weft/jit.hpp>
+
+#include "compiler/bytecode.hpp"
+
+namespace st {
+
+using weft::ClassIndex;
+using weft::Ref;
+
+/// nil and the Booleans take tags that the heap leaves free, so testing for one reads no memory.
+inline constexpr ClassIndex nil_class = 3;
+inline constexpr ClassIndex true_class = 5;
+inline constexpr ClassIndex false_class = 6;
+inline constexpr ClassIndex marker_tag = 7;
+
+enum : ClassIndex {
+  metaclass_class = weft::first_language_class,
+  array_class,
+  big_integer_class,
+  method_class,
+  primitive_class,
+  string_class,  // These four stay together.
+  wide_string_class,
+  symbol_class,
+  wide_symbol_class,
+  first_block_class,  // One for each arity.
+  last_block_class = first_block_class + max_block_arity,
+
+  // No guest sees these.
+  cell_class,
+  home_class,
+  shared_slot_class,
+};
+
+inline Ref nil() { return Ref::from_bits(nil_class); }
+inline Ref boolean(bool truth) { return Ref::from_bits(truth ? true_class : false_class); }
+
+/// Answered in place of a value while the stack unwinds. A C++ throw would take microseconds.
+inline Ref unwinding() { return Ref::from_bits(marker_tag); }
+
+/// Answered by a primitive that cannot handle its arguments.
+inline Ref failed() { return Ref::from_bits((1U << Ref::tag_bits) | marker_tag); }
+
+/// A C++ object that never moves is kept in a slot as an integer, which the collector ignores.
+inline Ref box_address(const void* address) {
+  return weft::box_integer(reinterpret_cast<std::intptr_t>(address));
+}
+
+template <class T>
+const T* unbox_address(Ref integer) {
+  return reinterpret_cast<const T*>(weft::unbox_integer(integer));
+}
+
+inline bool is_block(Ref value) {
+  const ClassIndex index = weft::class_index(value);
+  return index >= first_block_class && index <= last_block_class;
+}
+
+/// The slots of a closure.
+namespace closure {
+enum : std::size_t { code, self, first_capture };
+}
+
+inline Ref make_array(std::size_t count) {
+  return weft::allocate(array_class, weft::Format::Indexed, count);
+}
+
+/// An Array of the first `count` slots.
+WEFT_UNROLL_SAFE inline Ref make_array(weft::FrameView slots, std::size_t count) {
+  const Ref array = make_array(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    weft::initialize_element(array, i, slots.get(i));
+  }
+  return array;
+}
+
+}  // namespace st

@@ -1,0 +1,100 @@
+#include "objects/vm.hpp"
+
+#include <algorithm>
+
+#include "objects/strings.hpp"
+#include "syntax/lexer.hpp"
+
+namespace st {
+
+// ---- Backtraces --------------------------------------------------------------------------------
+
+std::string Code::describe(std::size_t pc) const {
+  const std::string name = selector != nullptr ? holder->name + ">>" + selector->name : "top level";
+  return (is_block ? "[] in " : "") + name + " (" + source->name() + ':' +
+         std::to_string(lines[pc]) + ')';
+}
+
+void Stop::add_activation(const Code& code, std::size_t pc) {
+  constexpr std::size_t shown_at_each_end = 12;
+  (innermost_.size() < shown_at_each_end ? innermost_ : outermost_).emplace_back(&code, pc);
+  if (outermost_.size() > shown_at_each_end) {
+    outermost_.pop_front();
+    ++omitted_;
+  }
+}
+
+std::string Stop::report() const {
+  std::string text = message_;
+  const auto list = [&text](const Activations& activations) {
+    for (const auto& [code, pc] : activations) {
+      text += "\n  " + code->describe(pc);
+    }
+  };
+  list(innermost_);
+  if (omitted_ > 0) {
+    text += "\n  ... " + std::to_string(omitted_) + " more ...";
+  }
+  list(outermost_);
+  return text;
+}
+
+// ---- Tables ------------------------------------------------------------------------------------
+
+WEFT_DONT_LOOK_INSIDE Symbol& Vm::intern(const std::string& name) {
+  const auto [entry, is_new] = symbols_.try_emplace(name);
+  Symbol& symbol = entry->second;
+  if (is_new) {
+    symbol.name = name;
+    symbol.arity = arity_of(name);
+    symbol.object.set(make_string(name, &symbol));
+  }
+  return symbol;
+}
+
+WEFT_ELIDABLE Global& Vm::global(Symbol& name, Space space) {
+  Global& entry = globals_[{&name, space}];
+  entry.name = &name;
+  entry.space = space;
+  return entry;
+}
+
+WEFT_ELIDABLE Class* Vm::class_at(ClassIndex index) const {
+  const auto found = class_table_.find(index);
+  return found != class_table_.end() ? found->second : nullptr;
+}
+
+Class* Vm::as_class(Ref value) const {
+  const ClassIndex index = weft::promote(weft::class_index(value));
+  if (index == metaclass_class) {
+    return class_at(weft::identity_hash(value));  // A registered class's hash is its index.
+  }
+  const Class* metaclass = class_at(index);
+  return metaclass != nullptr ? metaclass->sole_instance.get() : nullptr;
+}
+
+WEFT_ELIDABLE const Code* Vm::lookup_at(ClassIndex index, Symbol& selector,
+                                        std::uint64_t /*version*/) const {
+  const auto [entry, is_new] = selector.lookups.try_emplace(index);
+  if (is_new) {
+    for (Class* cls = class_at(index); cls != nullptr && entry->second == nullptr;
+         cls = cls->superclass) {
+      cls->is_in_use = true;
+      entry->second = cls->own_method(selector);
+    }
+  }
+  return entry->second;
+}
+
+WEFT_ELIDABLE bool Vm::inherits_at(ClassIndex index, const Class& ancestor,
+                                   std::uint64_t /*version*/) const {
+  return class_at(index)->inherits_from(ancestor);
+}
+
+void Vm::note_reshaping() {
+  if (!has_reshaped) {
+    has_reshaped.set(true);
+  }
+}
+
+}  // namespace st

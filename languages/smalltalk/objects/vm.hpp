@@ -1,0 +1,114 @@
+// The state of one Smalltalk: its tables, and the facts that compiled code relies on.
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <map>
+#include <optional>
+#include <random>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "objects/class.hpp"
+
+namespace st {
+
+/// Why the whole stack is unwinding: an unhandled error, an interrupt or an exit.
+class Stop {
+ public:
+  explicit Stop(std::string message) : message_(std::move(message)) {}
+  explicit Stop(int exit_code) : exit_code_(exit_code) {}
+
+  [[nodiscard]] std::optional<int> exit_code() const { return exit_code_; }
+  [[nodiscard]] bool has_activations() const { return !innermost_.empty(); }
+
+  /// Each activation adds itself as it ends, so nothing is kept while all goes well.
+  void add_activation(const Code& code, std::size_t pc);
+
+  /// The message, and the two ends of the backtrace.
+  [[nodiscard]] std::string report() const;
+
+ private:
+  using Activations = std::deque<std::pair<const Code*, std::size_t>>;
+
+  std::string message_;
+  std::optional<int> exit_code_;
+  Activations innermost_;
+  Activations outermost_;
+  std::size_t omitted_ = 0;
+};
+
+/// Needs a weft::Heap that outlives it.
+class Vm {
+ public:
+  explicit Vm(const weft::Runtime& jit_runtime) : jit(jit_runtime) {}
+
+  Symbol& intern(const std::string& name);
+  Global& global(Symbol& name, Space space);
+  Global& global(const std::string& name, Space space) { return global(intern(name), space); }
+  [[nodiscard]] const auto& symbols() const { return symbols_; }
+
+  /// Classes and code live as long as the Vm: closures and traces hold their addresses.
+  Class& new_class() { return classes_.emplace_back(); }
+  Code& new_code() { return codes_.emplace_back(); }
+  void set_class(ClassIndex index, Class& cls) { class_table_[index] = &cls; }
+
+  /// Null for a forwarder.
+  [[nodiscard]] Class* class_at(ClassIndex index) const;
+  [[nodiscard]] Class& class_of(Ref value) const {
+    return *class_at(weft::promote(weft::class_index(value)));
+  }
+
+  /// The class that a guest's class or metaclass object stands for; null for any other value.
+  [[nodiscard]] Class* as_class(Ref value) const;
+
+  /// The one place where a class and a selector turn into a method; null if there is none.
+  [[nodiscard]] const Code* lookup(ClassIndex index, Symbol& selector) const {
+    return lookup_at(index, selector, weft::promote(selector.version.get()));
+  }
+
+  /// Whether the class of this index is `ancestor`, or inherits from it.
+  [[nodiscard]] bool inherits(ClassIndex index, const Class& ancestor) const {
+    return inherits_at(index, ancestor, weft::promote(shape_version.get()));
+  }
+
+  /// Call before any become, and before fields or superclasses change.
+  void note_reshaping();
+
+  /// Until then there is no forwarder, and each method's self has the fields that it expects.
+  weft::QuasiImmutable<bool> has_reshaped;
+  weft::QuasiImmutable<std::uint64_t> shape_version;
+
+  /// Whether a program has redefined what the interpreter does without a send.
+  weft::QuasiImmutable<bool> has_custom_arithmetic;
+  weft::QuasiImmutable<bool> has_custom_nil_tests;
+
+  std::optional<Stop> stop;
+  /// Tells the `^` that is unwinding now from one that an ensure: block has abandoned.
+  std::int64_t unwind_epoch = 0;
+  std::int64_t last_unwind_epoch = 0;
+
+  const weft::Runtime& jit;
+  std::vector<std::string> class_path;
+  std::vector<std::string> arguments;
+  std::vector<std::string> classes_being_loaded;
+  std::unordered_map<std::string, Primitive> primitives;  ///< By names such as "Array class>>new:".
+  std::vector<const Code*> inlined_block_codes;           ///< By arity.
+  std::chrono::steady_clock::time_point start_time = std::chrono::steady_clock::now();
+  std::minstd_rand random;
+
+ private:
+  const Code* lookup_at(ClassIndex index, Symbol& selector, std::uint64_t version) const;
+  [[nodiscard]] bool inherits_at(ClassIndex index, const Class& ancestor,
+                                 std::uint64_t version) const;
+
+  std::unordered_map<std::string, Symbol> symbols_;
+  std::map<std::pair<const Symbol*, Space>, Global> globals_;
+  std::deque<Class> classes_;
+  std::deque<Code> codes_;
+  std::unordered_map<ClassIndex, Class*> class_table_;
+};
+
+}  // namespace st

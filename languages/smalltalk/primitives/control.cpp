@@ -1,0 +1,122 @@
+// The primitives that run guest code: blocks, unwind protection and reflective sends.
+#include <utility>
+
+#include "interpreter/interpreter.hpp"
+#include "objects/strings.hpp"
+#include "primitives/primitives.hpp"
+
+namespace st {
+namespace {
+
+/// Promotes the block's code, not the closure: that is new each time, and often never allocated.
+Ref block_value(Vm& /*vm*/, Arguments arguments) {
+  return invoke(*weft::promote(unbox_address<Code>(weft::slot(arguments[0], closure::code))),
+                arguments);
+}
+
+/// Runs the block that is the argument, while the unwinding waits.
+WEFT_DONT_LOOK_INSIDE void clean_up(Vm& vm, Arguments arguments) {
+  // Close to an overflow, the block gets the room that is kept for handlers.
+  constexpr Depth margin = 1000;
+  const Depth depth = arguments.depth + margin > overflow_depth
+                          ? std::max(arguments.depth, overflow_depth)
+                          : arguments.depth;
+  std::optional<Stop> stop = std::exchange(vm.stop, std::nullopt);
+  const std::int64_t epoch = std::exchange(vm.unwind_epoch, ++vm.last_unwind_epoch);
+  if (send(vm, "value", depth, arguments[1]) != unwinding()) {
+    vm.stop = std::move(stop);
+    vm.unwind_epoch = epoch;
+  }
+}
+
+Ref if_curtailed(Vm& vm, Arguments arguments) {
+  const Ref result = block_value(vm, arguments);
+  if (result != unwinding()) {
+    return result;
+  }
+  if (!vm.stop || !vm.stop->exit_code()) {
+    clean_up(vm, arguments);
+  }
+  return unwinding();
+}
+
+/// Calls `run` with a frame of `receiver` and the elements of `array`, if those are `arity` many.
+template <class Run>
+WEFT_UNROLL_SAFE Ref with_spread(Ref receiver, Ref array, std::size_t arity, Depth depth, Run run) {
+  if (!is_array(array) || weft::slot_count(array) != arity) {
+    return failed();
+  }
+  const weft::Frame frame(1 + arity);
+  frame.set(0, receiver);
+  for (std::size_t i = 0; i < arity; ++i) {
+    frame.set(1 + i, weft::element(array, i));
+  }
+  return run(Arguments{frame.view(), depth});
+}
+
+Ref block_value_with_arguments(Vm& vm, Arguments arguments) {
+  const std::size_t arity = weft::promote(weft::class_index(arguments[0])) - first_block_class;
+  return with_spread(arguments[0], arguments[1], arity, arguments.depth,
+                     [&vm](Arguments spread) { return block_value(vm, spread); });
+}
+
+Ref perform(Vm& vm, Arguments arguments) {
+  Symbol* selector = weft::promote(as_symbol(arguments[1]));
+  return selector != nullptr && selector->arity == 0 ? send(vm, *selector, arguments) : failed();
+}
+
+Ref perform_from(Vm& vm, ClassIndex start, Arguments arguments) {
+  Symbol* selector = weft::promote(as_symbol(arguments[1]));
+  if (selector == nullptr) {
+    return failed();
+  }
+  return with_spread(
+      arguments[0], arguments[2], selector->arity, arguments.depth,
+      [&vm, start, selector](Arguments spread) { return send_from(vm, start, *selector, spread); });
+}
+
+Ref perform_with_arguments(Vm& vm, Arguments arguments) {
+  return perform_from(vm, vm.class_of(arguments[0]).index, arguments);
+}
+
+Ref perform_in_superclass(Vm& vm, Arguments arguments) {
+  const Class* start = vm.as_class(arguments[3]);
+  if (start == nullptr || !vm.class_of(arguments[0]).inherits_from(*start)) {
+    return failed();
+  }
+  return perform_from(vm, start->index, arguments);
+}
+
+Ref invoke_on(Vm& vm, Arguments arguments) {
+  if (check_depth(vm, arguments.depth + 1) == unwinding()) {
+    return unwinding();
+  }
+  const Code* method = weft::promote(unbox_address<Code>(weft::slot(arguments[0], 0)));
+  const Ref receiver = weft::follow(arguments[1]);
+  if (!vm.class_of(receiver).inherits_from(*method->holder)) {
+    return failed();
+  }
+  return with_spread(receiver, arguments[2], method->arity, arguments.depth + 1,
+                     [method](Arguments spread) { return invoke(*method, spread); });
+}
+
+}  // namespace
+
+void install_control_primitives(Vm& vm) {
+  install(vm, "Block", {{"valueWithArguments:", block_value_with_arguments}});
+  install(vm, "Block1", {{"value", block_value}, {"ifCurtailed:", if_curtailed}});
+  install(vm, "Block2", {{"value:", block_value}});
+  install(vm, "Block3", {{"value:with:", block_value}, {"value:value:", block_value}});
+  install(vm, "Block4", {{"value:value:value:", block_value}});
+  install(vm, "Block5", {{"value:value:value:value:", block_value}});
+  install(vm, "Object",
+          {
+              {"perform:", perform},
+              {"perform:withArguments:", perform_with_arguments},
+              {"perform:withArguments:inSuperclass:", perform_in_superclass},
+          });
+  install(vm, "Method", {{"invokeOn:with:", invoke_on}});
+  install(vm, "Primitive", {{"invokeOn:with:", invoke_on}});
+}
+
+}  // namespace st

@@ -1,0 +1,284 @@
+// Integers and Doubles. An operation that mixes them is done in Doubles.
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cmath>
+#include <functional>
+#include <limits>
+
+#include "objects/integers.hpp"
+#include "objects/strings.hpp"
+#include "primitives/primitives.hpp"
+
+namespace st {
+namespace {
+
+using big::Operation;
+using weft::box_float;
+using weft::box_integer;
+using weft::is_float;
+using weft::is_integer;
+using weft::unbox_float;
+using weft::unbox_integer;
+
+constexpr std::int64_t does_not_fit = std::numeric_limits<std::int64_t>::max();
+
+double to_double(Ref number) {
+  if (is_float(number)) {
+    return unbox_float(number);
+  }
+  return is_integer(number) ? static_cast<double>(unbox_integer(number)) : big::to_double(number);
+}
+
+Ref truncated(double number) {
+  if (std::abs(number) < 0x1p60) {
+    return box_integer(static_cast<std::int64_t>(number));
+  }
+  return std::isfinite(number) ? big::from_double(number) : failed();
+}
+
+bool are_numbers(Arguments arguments) { return is_number(arguments[0]) && is_number(arguments[1]); }
+
+bool is_zero(Ref number) {
+  return is_integer(number) ? unbox_integer(number) == 0
+                            : is_float(number) && unbox_float(number) == 0;
+}
+
+constexpr bool divides(Operation operation) {
+  return operation == Operation::Quotient || operation == Operation::Modulo ||
+         operation == Operation::Remainder;
+}
+
+std::int64_t shifted(std::int64_t number, std::int64_t distance) {
+  if (distance < 0) {
+    return number >> (distance < -63 ? 63 : -distance);
+  }
+  return distance < 64 && (number << distance) >> distance == number ? number << distance
+                                                                     : does_not_fit;
+}
+
+/// Operands have 61 bits, so only a product or a shift can overflow 64.
+template <Operation Kind>
+std::int64_t on_integers(std::int64_t x, std::int64_t y) {
+  std::int64_t result = 0;
+  switch (Kind) {
+    case Operation::Add: return x + y;
+    case Operation::Subtract: return x - y;
+    case Operation::Multiply: return __builtin_mul_overflow(x, y, &result) ? does_not_fit : result;
+    case Operation::Quotient: return x / y;
+    case Operation::Modulo:
+      result = x % y;
+      return result != 0 && (result ^ y) < 0 ? result + y : result;
+    case Operation::Remainder: return x % y;
+    case Operation::And: return x & y;
+    case Operation::Or: return x | y;
+    case Operation::Xor: return x ^ y;
+    case Operation::Shift: return shifted(x, y);
+  }
+  return result;
+}
+
+template <Operation Kind>
+Ref on_doubles(double x, double y) {
+  switch (Kind) {
+    case Operation::Add: return box_float(x + y);
+    case Operation::Subtract: return box_float(x - y);
+    case Operation::Multiply: return box_float(x * y);
+    case Operation::Quotient: return box_float(x / y);
+    case Operation::Modulo:
+    case Operation::Remainder: return box_float(std::fmod(x, y));
+    default: return failed();
+  }
+}
+
+template <Operation Kind>
+Ref arithmetic(Vm& /*vm*/, Arguments arguments) {
+  const Ref x = arguments[0];
+  const Ref y = arguments[1];
+  if (!are_numbers(arguments) || (divides(Kind) && !is_float(x) && is_zero(y))) {
+    return failed();
+  }
+  if (is_integer(x) && is_integer(y)) {
+    const std::int64_t result = on_integers<Kind>(unbox_integer(x), unbox_integer(y));
+    if (weft::fits_integer(result)) {
+      return box_integer(result);
+    }
+  } else if (Kind == Operation::Quotient && !is_float(x) && is_float(y)) {
+    return truncated(to_double(x) / unbox_float(y));
+  } else if (is_float(x) || is_float(y)) {
+    return on_doubles<Kind>(to_double(x), to_double(y));
+  }
+  return Kind != Operation::Shift || is_integer(y) ? big::apply(Kind, x, y) : failed();
+}
+
+Ref divide_as_doubles(Vm& /*vm*/, Arguments arguments) {
+  if (!are_numbers(arguments) || (!is_float(arguments[0]) && is_zero(arguments[1]))) {
+    return failed();
+  }
+  return box_float(to_double(arguments[0]) / to_double(arguments[1]));
+}
+
+template <class Relation>
+Ref compare(Vm& /*vm*/, Arguments arguments) {
+  const Ref x = arguments[0];
+  const Ref y = arguments[1];
+  if (is_integer(x) && is_integer(y)) {
+    return boolean(Relation()(unbox_integer(x), unbox_integer(y)));
+  }
+  if (!are_numbers(arguments)) {
+    return failed();
+  }
+  return boolean(is_float(x) || is_float(y) ? Relation()(to_double(x), to_double(y))
+                                            : Relation()(big::compare(x, y), 0));
+}
+
+/// Numbers have no identity apart from their value.
+Ref is_same_number(Vm& vm, Arguments arguments) {
+  if (!are_numbers(arguments)) {
+    return failed();
+  }
+  return is_float(arguments[0]) == is_float(arguments[1]) ? compare<std::equal_to<>>(vm, arguments)
+                                                          : boolean(false);
+}
+
+Ref shift_right_unsigned(Vm& /*vm*/, Arguments arguments) {
+  const Ref x = arguments[0];
+  if (!is_integer(arguments[1]) || unbox_integer(arguments[1]) < 0) {
+    return failed();
+  }
+  const std::int64_t distance = unbox_integer(arguments[1]);
+  if (!is_integer(x) && big::compare(x, box_integer(0)) > 0) {
+    return big::apply(Operation::Shift, x, box_integer(-distance));
+  }
+  const std::uint64_t result = distance < 64 ? big::low_bits(x) >> distance : 0;
+  return result <= weft::max_integer ? box_integer(result) : big::from_unsigned(result);
+}
+
+template <class Word>
+Ref truncate_to(Vm& /*vm*/, Arguments arguments) {
+  return box_integer(static_cast<Word>(big::low_bits(arguments[0])));
+}
+
+/// Exact if the receiver is a square.
+Ref integer_root(Vm& /*vm*/, Arguments arguments) {
+  const Ref x = arguments[0];
+  const double root = std::sqrt(to_double(x));
+  if (std::isnan(root)) {
+    return box_float(root);
+  }
+  if (is_integer(x)) {
+    const auto whole =
+        static_cast<std::int64_t>(root + 0.5);  // NOLINT(bugprone-incorrect-roundings)
+    return whole * whole == unbox_integer(x) ? box_integer(whole) : box_float(root);
+  }
+  const Ref whole = big::floor_of_root(x);
+  return big::compare(big::apply(Operation::Multiply, whole, whole), x) == 0 ? whole
+                                                                             : box_float(root);
+}
+
+Ref print_integer(Vm& /*vm*/, Arguments arguments) {
+  const Ref base = arguments[1];
+  if (!is_index(base, 36) || unbox_integer(base) == 1) {
+    return failed();
+  }
+  return make_string(big::to_string(arguments[0], static_cast<int>(unbox_integer(base))));
+}
+
+WEFT_DONT_LOOK_INSIDE Ref random_integer(Vm& vm, Arguments arguments) {
+  if (!is_index(arguments[0], weft::max_integer)) {
+    return failed();
+  }
+  return box_integer(
+      std::uniform_int_distribution<std::int64_t>(1, unbox_integer(arguments[0]))(vm.random));
+}
+
+template <double (*Function)(double)>
+Ref apply_to_double(Vm& /*vm*/, Arguments arguments) {
+  return box_float(Function(unbox_float(arguments[0])));
+}
+
+/// The shortest text that reads back as the same Double.
+WEFT_DONT_LOOK_INSIDE Ref print_double(Vm& /*vm*/, Arguments arguments) {
+  const double number = unbox_float(arguments[0]);
+  if (!std::isfinite(number)) {
+    return make_string(std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
+  }
+  std::string text = fmt::format("{}", number);
+  const std::size_t exponent = std::min(text.find('e'), text.size());
+  if (exponent < text.size()) {
+    text = text.substr(0, exponent + 1) + std::to_string(std::stoi(text.substr(exponent + 1)));
+  }
+  return make_string(text.find('.') == std::string::npos ? text.insert(exponent, ".0") : text);
+}
+
+WEFT_DONT_LOOK_INSIDE Ref parse_double(Vm& /*vm*/, Arguments arguments) {
+  if (!is_string(arguments[1])) {
+    return failed();
+  }
+  const std::string text = to_utf8(arguments[1]);
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return box_float(error == std::errc() && end == text.data() + text.size() ? number : NAN);
+}
+
+}  // namespace
+
+void install_number_primitives(Vm& vm) {
+  install(vm, "Number",
+          {
+              {"+", arithmetic<Operation::Add>},
+              {"-", arithmetic<Operation::Subtract>},
+              {"*", arithmetic<Operation::Multiply>},
+              {"/", arithmetic<Operation::Quotient>},
+              {"//", divide_as_doubles},
+              {"%", arithmetic<Operation::Modulo>},
+              {"rem:", arithmetic<Operation::Remainder>},
+              {"=", compare<std::equal_to<>>},
+              {"==", is_same_number},
+              {"<", compare<std::less<>>},
+              {"<=", compare<std::less_equal<>>},
+              {">", compare<std::greater<>>},
+              {">=", compare<std::greater_equal<>>},
+          });
+  install(
+      vm, "Integer",
+      {
+          {"&", arithmetic<Operation::And>},
+          {"bitOr:", arithmetic<Operation::Or>},
+          {"bitXor:", arithmetic<Operation::Xor>},
+          {"<<", arithmetic<Operation::Shift>},
+          {">>>", shift_right_unsigned},
+          {"as32BitSignedValue", truncate_to<std::int32_t>},
+          {"as32BitUnsignedValue", truncate_to<std::uint32_t>},
+          {"asDouble", [](Vm&, Arguments arguments) { return box_float(to_double(arguments[0])); }},
+          {"sqrt", integer_root},
+          {"printString:", print_integer},
+          {"atRandom", random_integer},
+      });
+  install(vm, "Integer class",
+          {
+              {"fromString:",
+               [](Vm&, Arguments arguments) {
+                 return is_string(arguments[1]) ? big::parse(to_utf8(arguments[1])) : failed();
+               }},
+          });
+  install(vm, "Double",
+          {
+              {"sqrt", apply_to_double<std::sqrt>},
+              {"sin", apply_to_double<std::sin>},
+              {"cos", apply_to_double<std::cos>},
+              {"arcTan", apply_to_double<std::atan>},
+              {"exp", apply_to_double<std::exp>},
+              {"ln", apply_to_double<std::log>},
+              {"asInteger",
+               [](Vm&, Arguments arguments) { return truncated(unbox_float(arguments[0])); }},
+              {"round",
+               [](Vm&, Arguments arguments) {
+                 return truncated(std::round(unbox_float(arguments[0])));
+               }},
+              {"asString", print_double},
+          });
+  install(vm, "Double class", {{"fromString:", parse_double}});
+}
+
+}  // namespace st

@@ -1,0 +1,245 @@
+// Identity, reflection, and what the heap can do to an object.
+#include <algorithm>
+
+#include "interpreter/definition.hpp"
+#include "objects/strings.hpp"
+#include "primitives/primitives.hpp"
+
+namespace st {
+namespace {
+
+using weft::box_integer;
+
+// ---- Any object --------------------------------------------------------------------------------
+
+Ref is_identical(Vm& vm, Arguments arguments) {
+  return boolean(arguments[0] == (vm.has_reshaped ? weft::follow(arguments[1]) : arguments[1]));
+}
+
+Ref identity_hash(Vm& /*vm*/, Arguments arguments) {
+  return box_integer(weft::identity_hash(arguments[0]));
+}
+
+Ref object_size(Vm& /*vm*/, Arguments arguments) {
+  const Ref value = arguments[0];
+  return box_integer(value.is_object() ? (1 + weft::slot_count(value)) * sizeof(Ref) : 0);
+}
+
+Ref field_at(Vm& vm, Arguments arguments) {
+  if (!is_index(arguments[1], vm.class_of(arguments[0]).field_count)) {
+    return failed();
+  }
+  return weft::slot(arguments[0], to_offset(arguments[1]));
+}
+
+Ref field_at_put(Vm& vm, Arguments arguments) {
+  if (!is_index(arguments[1], vm.class_of(arguments[0]).field_count)) {
+    return failed();
+  }
+  weft::set_slot(arguments[0], to_offset(arguments[1]), arguments[2]);
+  return arguments[0];
+}
+
+Ref shallow_copy(Vm& vm, Arguments arguments) {
+  return vm.class_of(arguments[0]).layout == Layout::Opaque ? arguments[0]
+                                                            : weft::clone(arguments[0]);
+}
+
+Ref responds_to(Vm& vm, Arguments arguments) {
+  Symbol* selector = weft::promote(as_symbol(arguments[1]));
+  return selector != nullptr
+             ? boolean(vm.lookup(vm.class_of(arguments[0]).index, *selector) != nullptr)
+             : failed();
+}
+
+WEFT_ELIDABLE Symbol& selector_named(Vm& vm, const char* name) { return vm.intern(name); }
+
+/// False if a class defines `=` and inherits a `hashcode` that knows nothing of that.
+Ref hashcode_follows_equality(Vm& vm, Arguments arguments) {
+  const ClassIndex index = vm.class_of(arguments[0]).index;
+  const Code* equality = vm.lookup(index, selector_named(vm, "="));
+  const Code* hashcode = vm.lookup(index, selector_named(vm, "hashcode"));
+  return boolean(equality != nullptr && hashcode != nullptr &&
+                 vm.inherits(hashcode->holder->index, *equality->holder));
+}
+
+// ---- Become and pinning ------------------------------------------------------------------------
+
+/// The elements of an Array, for a become. Throws weft::Refused for what the VM finds by identity.
+std::vector<Ref> candidates(const Vm& vm, Ref array) {
+  std::vector<Ref> objects;
+  for (std::size_t i = 0; i < weft::slot_count(array); ++i) {
+    const Ref object = weft::follow(weft::element(array, i));
+    if (as_symbol(object) != nullptr || vm.as_class(object) != nullptr || weft::is_float(object)) {
+      throw weft::Refused("a symbol, a class or a Double cannot take part in a become");
+    }
+    objects.push_back(object);
+  }
+  return objects;
+}
+
+WEFT_DONT_LOOK_INSIDE Ref exchange_identities(Vm& vm, Arguments arguments) {
+  if (!is_array(arguments[0]) || !is_array(arguments[1])) {
+    return failed();
+  }
+  vm.note_reshaping();
+  weft::become(candidates(vm, arguments[0]), candidates(vm, arguments[1]));
+  return arguments[0];
+}
+
+WEFT_DONT_LOOK_INSIDE Ref forward_identities(Vm& vm, Arguments arguments) {
+  const bool copy_hash = arguments[2] == boolean(true);
+  if (!is_array(arguments[0]) || !is_array(arguments[1]) || arguments[2] != boolean(copy_hash)) {
+    return failed();
+  }
+  vm.note_reshaping();
+  weft::become_forward(candidates(vm, arguments[0]), candidates(vm, arguments[1]), copy_hash);
+  return arguments[0];
+}
+
+WEFT_DONT_LOOK_INSIDE Ref pin(Vm& vm, Arguments arguments) {
+  if (!arguments[0].is_object() || weft::is_float(arguments[0])) {
+    return arguments[0];  // It has no address to keep.
+  }
+  vm.note_reshaping();
+  return weft::pin(arguments[0]);
+}
+
+Ref unpin(Vm& /*vm*/, Arguments arguments) {
+  weft::unpin(arguments[0]);
+  return arguments[0];
+}
+
+WEFT_DONT_LOOK_INSIDE Ref address(Vm& /*vm*/, Arguments arguments) {
+  return arguments[0].is_object() ? box_integer(arguments[0].bits()) : failed();
+}
+
+// ---- Classes -----------------------------------------------------------------------------------
+
+Ref basic_new(Vm& vm, Arguments arguments) {
+  const Class& cls = *vm.as_class(arguments[0]);
+  return cls.layout != Layout::Opaque ? cls.instantiate(cls.field_count, 0) : failed();
+}
+
+Ref symbol_of(Vm& vm, const std::string& name) { return vm.intern(name).object.get(); }
+
+/// SOM programs expect Integer or Array right under Object, and Object at the root. So a kernel
+/// class does not name the abstract classes in which it shares methods with others.
+WEFT_DONT_LOOK_INSIDE Ref visible_superclass(Vm& vm, Arguments arguments) {
+  constexpr auto unnamed = std::to_array<std::string_view>(
+      {"ProtoObject", "Number", "Collection", "SequenceableCollection", "HashedCollection"});
+  const Class& cls = *vm.as_class(arguments[0]);
+  const Class* superclass = cls.superclass;
+  while (superclass != nullptr && cls.space == Space::Kernel &&
+         std::ranges::count(unnamed, superclass->instance_side().name) != 0) {
+    superclass = superclass->superclass;
+  }
+  return superclass != nullptr ? superclass->object.get() : nil();
+}
+
+Ref includes_behavior(Vm& vm, Arguments arguments) {
+  const Class* ancestor = vm.as_class(arguments[1]);
+  return ancestor != nullptr ? boolean(vm.inherits(vm.as_class(arguments[0])->index, *ancestor))
+                             : failed();
+}
+
+Ref field_names(Vm& vm, Arguments arguments) {
+  return array_of(vm.as_class(arguments[0])->fields,
+                  [&vm](const std::string& name) { return symbol_of(vm, name); });
+}
+
+WEFT_DONT_LOOK_INSIDE Ref methods(Vm& vm, Arguments arguments) {
+  Class& cls = *vm.as_class(arguments[0]);
+  if (cls.method_array.get().is_null()) {
+    cls.method_array.set(array_of(cls.methods, [](const Code* method) {
+      return weft::allocate_with(
+          method->primitive.get() != nullptr ? primitive_class : method_class, box_address(method));
+    }));
+  }
+  return cls.method_array.get();
+}
+
+WEFT_DONT_LOOK_INSIDE Ref remove_selector(Vm& vm, Arguments arguments) {
+  Class& cls = *vm.as_class(arguments[0]);
+  Symbol* selector = as_symbol(arguments[1]);
+  if (selector == nullptr) {
+    return failed();
+  }
+  if (cls.own_method(*selector) != nullptr) {
+    prepare_change(vm, cls, selector->name);
+    cls.remove_method(*selector);
+  }
+  return arguments[0];
+}
+
+WEFT_DONT_LOOK_INSIDE Ref all_instances(Vm& vm, Arguments arguments) {
+  const Class* cls = vm.as_class(arguments[0]);
+  weft::collect_all();
+  std::vector<Ref> objects = weft::all_objects();  // A class may have two indices.
+  std::erase_if(objects, [&](Ref object) { return vm.class_at(weft::class_index(object)) != cls; });
+  return array_of(objects, [](Ref object) { return object; });
+}
+
+const Code& method_of(Arguments arguments) {
+  return *unbox_address<Code>(weft::slot(arguments[0], 0));
+}
+
+}  // namespace
+
+void install_object_primitives(Vm& vm) {
+  install(
+      vm, "Object",
+      {
+          {"class", [](Vm& owner,
+                       Arguments arguments) { return owner.class_of(arguments[0]).object.get(); }},
+          {"objectSize", object_size},
+          {"==", is_identical},
+          {"hashcode", identity_hash},
+          {"instVarAt:", field_at},
+          {"instVarAt:put:", field_at_put},
+          {"respondsTo:", responds_to},
+      });
+  install(vm, "ProtoObject",
+          {
+              {"identityHash", identity_hash},
+              {"hashcodeFollowsEquality", hashcode_follows_equality},
+              {"shallowCopy", shallow_copy},
+              {"pin", pin},
+              {"unpin", unpin},
+              {"isPinned",
+               [](Vm&, Arguments arguments) { return boolean(weft::is_pinned(arguments[0])); }},
+              {"address", address},
+          });
+  install(vm, "Array",
+          {
+              {"elementsExchangeIdentityWith:", exchange_identities},
+              {"elementsForwardIdentityTo:copyHash:", forward_identities},
+          });
+  install(vm, "Class",
+          {
+              {"new", basic_new},
+              {"basicNew", basic_new},
+              {"name",
+               [](Vm& owner, Arguments arguments) {
+                 return symbol_of(owner, owner.as_class(arguments[0])->name);
+               }},
+              {"superclass", visible_superclass},
+              {"includesBehavior:", includes_behavior},
+              {"fields", field_names},
+              {"methods", methods},
+              {"removeSelector:", remove_selector},
+              {"allInstances", all_instances},
+          });
+  for (const char* holder : {"Method", "Primitive"}) {
+    install(
+        vm, holder,
+        {
+            {"signature",
+             [](Vm&, Arguments arguments) { return method_of(arguments).selector->object.get(); }},
+            {"holder",
+             [](Vm&, Arguments arguments) { return method_of(arguments).holder->object.get(); }},
+        });
+  }
+}
+
+}  // namespace st

@@ -1,0 +1,63 @@
+// The methods that are written in C++.
+//
+// A primitive may trust its receiver's class, and checks all else. If it answers failed(), it has
+// changed nothing, and the method's Smalltalk body runs. The hot ones have no loop, so traces
+// inline them.
+#pragma once
+
+#include <initializer_list>
+#include <optional>
+#include <string>
+
+#include "objects/vm.hpp"
+
+namespace st {
+
+struct NamedPrimitive {
+  const char* selector;
+  Primitive function;
+};
+
+inline void install(Vm& vm, const std::string& holder,
+                    std::initializer_list<NamedPrimitive> primitives) {
+  for (const auto& [selector, function] : primitives) {
+    vm.primitives[holder + ">>" + selector] = function;
+  }
+}
+
+/// Whether `value` is an integer from 1 to `size`.
+inline bool is_index(Ref value, std::size_t size) {
+  return weft::is_integer(value) && static_cast<std::size_t>(weft::unbox_integer(value) - 1) < size;
+}
+
+/// An index as C++ counts.
+inline std::size_t to_offset(Ref index) { return weft::unbox_integer(index) - 1; }
+
+inline bool is_array(Ref value) { return weft::class_index(value) == array_class; }
+
+/// An Array of `convert(item)` for each item.
+template <class Items, class Convert>
+Ref array_of(const Items& items, Convert convert) {
+  const Ref array = make_array(items.size());
+  std::size_t next = 0;
+  for (const auto& item : items) {
+    weft::set_element(array, next++, convert(item));
+  }
+  return array;
+}
+
+void install_collection_primitives(Vm& vm);
+void install_control_primitives(Vm& vm);
+void install_number_primitives(Vm& vm);
+void install_object_primitives(Vm& vm);
+void install_system_primitives(Vm& vm);
+
+inline void install_primitives(Vm& vm) {
+  install_collection_primitives(vm);
+  install_control_primitives(vm);
+  install_number_primitives(vm);
+  install_object_primitives(vm);
+  install_system_primitives(vm);
+}
+
+}  // namespace st

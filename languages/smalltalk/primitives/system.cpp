@@ -1,0 +1,151 @@
+// The primitives of `system`: globals, loading, output, time and the collector.
+#include <cstdio>
+
+#include "interpreter/interpreter.hpp"
+#include "interpreter/loader.hpp"
+#include "objects/strings.hpp"
+#include "primitives/primitives.hpp"
+
+namespace st {
+namespace {
+
+using weft::box_integer;
+
+/// Null unless the argument is a symbol.
+Global* named_global(Vm& vm, Arguments arguments) {
+  Symbol* name = weft::promote(as_symbol(arguments[1]));
+  return name != nullptr ? &vm.global(*name, Space::User) : nullptr;
+}
+
+Ref global(Vm& vm, Arguments arguments) {
+  const Global* entry = named_global(vm, arguments);
+  if (entry == nullptr) {
+    return failed();
+  }
+  return entry->value.get() != Ref() ? entry->value.get() : nil();
+}
+
+Ref global_put(Vm& vm, Arguments arguments) {
+  Global* entry = named_global(vm, arguments);
+  if (entry == nullptr) {
+    return failed();
+  }
+  entry->value.set(arguments[2]);
+  return arguments[0];
+}
+
+Ref has_global(Vm& vm, Arguments arguments) {
+  const Global* entry = named_global(vm, arguments);
+  return entry != nullptr ? boolean(entry->value.get() != Ref()) : failed();
+}
+
+Ref load_class(Vm& vm, Arguments arguments) {
+  const Symbol* name = as_symbol(arguments[1]);
+  if (name == nullptr) {
+    return failed();
+  }
+  const Class* cls = find_class(vm, name->name);
+  return cls != nullptr ? cls->object.get() : nil();
+}
+
+/// A primitive whose one argument is a string.
+template <Ref (*Action)(Vm&, Arguments, const std::string&)>
+WEFT_DONT_LOOK_INSIDE Ref with_text(Vm& vm, Arguments arguments) {
+  return is_string(arguments[1]) ? Action(vm, arguments, to_utf8(arguments[1])) : failed();
+}
+
+Ref print(Vm& /*vm*/, Arguments arguments, const std::string& text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  return arguments[0];
+}
+
+Ref print_error(Vm& /*vm*/, Arguments arguments, const std::string& text) {
+  std::fflush(stdout);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+  return arguments[0];
+}
+
+Ref load_file(Vm& /*vm*/, Arguments /*arguments*/, const std::string& path) {
+  const std::optional<std::string> text = read_file(path);
+  return text ? make_string(*text) : nil();
+}
+
+Ref evaluate(Vm& vm, Arguments arguments, const std::string& text) {
+  Workspace workspace;
+  return run_script(vm, std::make_shared<Source>("evaluated text", text), workspace,
+                    arguments.depth);
+}
+
+Ref abort_with(Vm& vm, Arguments /*arguments*/, const std::string& message) {
+  return stop(vm, Stop(message));
+}
+
+WEFT_DONT_LOOK_INSIDE Ref exit_with(Vm& vm, Arguments arguments) {
+  if (!weft::is_integer(arguments[1])) {
+    return failed();
+  }
+  return stop(vm, Stop(static_cast<int>(weft::unbox_integer(arguments[1]))));
+}
+
+Ref program_arguments(Vm& vm, Arguments /*arguments*/) {
+  return array_of(vm.arguments, [](const std::string& text) { return make_string(text); });
+}
+
+Ref ticks(Vm& vm, Arguments /*arguments*/) {
+  return box_integer((std::chrono::steady_clock::now() - vm.start_time) /
+                     std::chrono::microseconds(1));
+}
+
+template <void (*Collect)()>
+Ref collect(Vm& /*vm*/, Arguments arguments) {
+  Collect();
+  return arguments[0];
+}
+
+Ref next_to_mourn(Vm& /*vm*/, Arguments /*arguments*/) {
+  const Ref ephemeron = weft::next_to_mourn();
+  return ephemeron != Ref() ? ephemeron : nil();
+}
+
+std::int64_t milliseconds(double seconds) { return static_cast<std::int64_t>(seconds * 1000); }
+
+WEFT_DONT_LOOK_INSIDE Ref collector_statistics(Vm& /*vm*/, Arguments /*arguments*/) {
+  const weft::HeapStatistics heap = weft::heap_statistics();
+  const std::array<std::uint64_t, 3> figures = {
+      heap.scavenges + heap.full_collections,
+      static_cast<std::uint64_t>(milliseconds(heap.scavenge_seconds + heap.full_seconds)),
+      heap.allocated_bytes};
+  return array_of(figures, [](std::uint64_t figure) { return box_integer(figure); });
+}
+
+WEFT_DONT_LOOK_INSIDE Ref compilation_time(Vm& vm, Arguments /*arguments*/) {
+  const weft::Statistics jit = vm.jit.statistics();
+  return box_integer(milliseconds(jit.tracing_seconds + jit.tier1_seconds + jit.tier2_seconds));
+}
+
+}  // namespace
+
+void install_system_primitives(Vm& vm) {
+  install(vm, "System",
+          {
+              {"global:", global},
+              {"global:put:", global_put},
+              {"hasGlobal:", has_global},
+              {"load:", load_class},
+              {"loadFile:", with_text<load_file>},
+              {"evaluate:", with_text<evaluate>},
+              {"printString:", with_text<print>},
+              {"errorPrint:", with_text<print_error>},
+              {"abort:", with_text<abort_with>},
+              {"exit:", exit_with},
+              {"arguments", program_arguments},
+              {"ticks", ticks},
+              {"collectAll", collect<weft::collect_all>},
+              {"collectYoung", collect<weft::scavenge>},
+              {"nextToMourn", next_to_mourn},
+              {"gcStats", collector_statistics},
+              {"totalCompilationTime", compilation_time},
+          });
+}
+
+}  // namespace st

@@ -1,0 +1,73 @@
+// The syntax tree.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "syntax/source.hpp"
+
+namespace st::ast {
+
+struct Name {
+  std::string text;
+  Place place;
+};
+
+struct Literal {
+  enum class Kind { Nil, True, False, Integer, Double, Character, String, Symbol, Array };
+
+  Kind kind = Kind::Nil;
+  std::string text = {};
+  std::vector<Literal> elements = {};
+};
+
+struct Class;
+
+struct Node {
+  enum class Kind {
+    Literal,
+    Variable,    ///< `name`
+    Assignment,  ///< `name` := children[0]
+    Send,        ///< The selector is `name`; the children are the receiver and the arguments.
+    Cascade,  ///< children[0] is the receiver, for which a Cascaded stands in the other children.
+    Cascaded,
+    Braces,
+    Block,  ///< The children are its statements.
+    Return,
+    Definition,
+    Declaration,  ///< Of a script's `locals`.
+  };
+
+  Kind kind = Kind::Literal;
+  Place place = {};
+  std::string name = {};
+  std::vector<Node> children = {};
+  Literal literal = {};
+  std::vector<Name> parameters = {};
+  std::vector<Name> locals = {};
+  std::shared_ptr<const Class> definition = {};
+};
+
+struct Method {
+  Name selector;
+  bool is_primitive = false;
+  Node body;  ///< A Block. A primitive runs it if it fails.
+};
+
+/// The instance side or the class side.
+struct Side {
+  std::vector<Name> fields;
+  std::vector<Method> methods;
+};
+
+struct Class {
+  SourcePointer source;
+  Name name;
+  Name superclass;
+  bool is_extension = false;
+  Side instance_side;
+  Side class_side;
+};
+
+}  // namespace st::ast

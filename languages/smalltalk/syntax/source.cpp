@@ -1,0 +1,64 @@
+#include "syntax/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "syntax/unicode.hpp"
+
+namespace st {
+
+Source::Source(std::string name, std::string_view text) : name_(std::move(name)) {
+  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+  if (text.starts_with(byte_order_mark)) {
+    text.remove_prefix(byte_order_mark.size());
+  }
+  for (; !text.empty(); text.remove_prefix(1)) {
+    if (!text.starts_with("\r\n")) {
+      text_ += text.front();
+    }
+  }
+  if (const std::size_t offset = unicode::find_invalid(text_); offset != std::string::npos) {
+    const std::uint32_t line = 1 + std::count(text_.begin(), text_.begin() + offset, '\n');
+    fail({offset, line}, "invalid UTF-8");
+  }
+}
+
+void Source::fail(Place place, std::string_view message) const {
+  const std::size_t start = text().substr(0, place.offset).rfind('\n') + 1;  // npos wraps to 0.
+  const std::string_view line = text().substr(start, text().find('\n', start) - start);
+  std::string margin;
+  for (const char32_t code : unicode::decode(line.substr(0, place.offset - start))) {
+    margin += code == '\t' ? '\t' : ' ';
+  }
+  throw ProgramError(fmt::format("{}:{}:{}: {}\n{}\n{}^", name_, place.line, margin.size() + 1,
+                                 message, unicode::encode(unicode::decode(line)), margin));
+}
+
+std::optional<std::string> read_file(const std::string& path) {
+  const auto close = [](std::FILE* open) { std::fclose(open); };
+  const std::unique_ptr<std::FILE, decltype(close)> file(std::fopen(path.c_str(), "rb"));
+  if (!file) {
+    return std::nullopt;
+  }
+  std::string bytes;
+  std::array<char, 4096> buffer{};
+  while (const std::size_t count = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    bytes.append(buffer.data(), count);
+  }
+  return std::ferror(file.get()) == 0 ? std::optional(std::move(bytes)) : std::nullopt;
+}
+
+SourcePointer read_source(const std::string& path) {
+  const std::optional<std::string> bytes = read_file(path);
+  if (!bytes) {
+    throw ProgramError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  }
+  return std::make_shared<const Source>(path, *bytes);
+}
+
+}  // namespace st

@@ -1,0 +1,49 @@
+// Program text, and errors that point into it.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace st {
+
+/// A program cannot be read, parsed, compiled or defined. The message says where and why.
+class ProgramError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct Place {
+  std::size_t offset = 0;
+  std::uint32_t line = 1;
+};
+
+class Source {
+ public:
+  /// Drops a byte order mark and the CR of each CRLF. Throws ProgramError for invalid UTF-8.
+  Source(std::string name, std::string_view text);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::string_view text() const { return text_; }
+
+  /// Throws a ProgramError that shows the line, with a caret under `place`.
+  [[noreturn]] void fail(Place place, std::string_view message) const;
+
+ private:
+  std::string name_;
+  std::string text_;
+};
+
+using SourcePointer = std::shared_ptr<const Source>;
+
+/// The bytes of a file. If there are none, errno says why.
+std::optional<std::string> read_file(const std::string& path);
+
+/// Throws ProgramError.
+SourcePointer read_source(const std::string& path);
+
+}  // namespace st

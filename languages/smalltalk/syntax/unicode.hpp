@@ -1,0 +1,31 @@
+// UTF-8, and the properties of characters. Nothing here depends on the locale.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+namespace st::unicode {
+
+struct Decoded {
+  char32_t code;
+  std::size_t length;  ///< In bytes; zero if the text is empty or invalid.
+};
+
+Decoded decode_first(std::string_view text);
+
+/// The offset of the first invalid byte, or npos.
+std::size_t find_invalid(std::string_view text);
+
+/// Each invalid byte reads as U+FFFD.
+std::u32string decode(std::string_view text);
+std::string encode(std::u32string_view text);
+
+bool is_valid(char32_t code);
+bool is_letter(char32_t code);
+bool is_digit(char32_t code);
+bool is_space(char32_t code);
+char32_t to_upper(char32_t code);
+char32_t to_lower(char32_t code);
+
+}  // namespace st::unicode
