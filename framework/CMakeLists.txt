@@ -68,6 +68,8 @@ add_executable(weft-translate
   translator/locals.cpp translator/main.cpp translator/native.cpp translator/portal.cpp
   translator/references.cpp translator/source.cpp translator/toolchain.cpp translator/words.cpp)
 target_link_libraries(weft-translate PRIVATE weft-internal weft-llvm)
+# It spends its time in libLLVM, so optimizing it would only delay a new user's first run.
+target_compile_options(weft-translate PRIVATE -O0)
 
 add_library(Weft::runtime ALIAS weft-runtime)
 add_library(Weft::plain ALIAS weft-plain)

@@ -12,7 +12,7 @@ using weft::Ref;
 
 constexpr std::size_t lists = 2000;
 constexpr std::size_t records_in_list = 1000;
-constexpr int rounds = 6;
+constexpr int collections = 6;
 
 struct Outcome {
   double pause;      ///< The mean, in seconds.
@@ -75,12 +75,12 @@ Outcome outcome_with(const char* options, unsigned percent) {
   Workload workload;
   weft::collect_all();
   double seconds = 0;
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = 0; round < collections; ++round) {
     workload.replace(percent);
     seconds += seconds_for(weft::collect_all);
   }
   const weft::HeapStatistics figures = weft::heap_statistics();
-  return {seconds / rounds,
+  return {seconds / collections,
           static_cast<double>(figures.free_bytes - figures.largest_free_bytes) / megabyte,
           best_of(5, [&] { return seconds_for([&] { workload.traverse(); }); })};
 }

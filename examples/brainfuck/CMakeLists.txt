@@ -7,8 +7,6 @@ set(CMAKE_CXX_STANDARD 20)
 if(NOT COMMAND weft_add_interpreter)
   find_package(Weft REQUIRED)
 endif()
-find_package(CLI11 REQUIRED)
 
 weft_add_interpreter(weft-bf SOURCES main.cpp program.cpp interpreter.cpp io.cpp PLAIN)
-target_link_libraries(weft-bf PRIVATE CLI11::CLI11)
 target_compile_definitions(weft-bf PRIVATE VERSION="${Weft_VERSION}")

@@ -1,4 +1,6 @@
-#include <CLI/CLI.hpp>
+#include <getopt.h>
+
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -10,6 +12,20 @@
 #include "program.hpp"
 
 namespace {
+
+constexpr const char* help = R"(usage: weft-bf [--jit OPTIONS] FILE
+
+Runs a Brainfuck program. The tape has %zu cells of 8 bits, which wrap.
+End of input leaves the cell unchanged.
+
+  --jit OPTIONS  JIT options, separated by commas; 'help' lists them
+  -h, --help     Print this help
+  --version      Print the version
+)";
+
+constexpr std::array<option, 4> flags = {{{"jit", required_argument, nullptr, 'j'},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {"version", no_argument, nullptr, 'v'}}};
 
 int report(const std::string& message) {
   std::fflush(stdout);  // What the program wrote comes before the message.
@@ -30,27 +46,24 @@ int run_file(const std::string& path) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::string path;
   std::string jit_options;
-  CLI::App app("Runs a Brainfuck program.", "weft-bf");
-  app.add_option("FILE", path, "The program")->type_name("");
-  app.add_option("--jit", jit_options, "JIT options, separated by commas; 'help' lists them")
-      ->type_name("OPTIONS")
-      ->join(',');
-  app.set_version_flag("--version", "weft-bf " VERSION);
-  app.footer("The tape has " + std::to_string(brainfuck::tape_size) +
-             " cells of 8 bits, which wrap. End of input leaves the cell unchanged.");
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {  // --help or --version
-    return app.exit(request);
+  for (int flag = 0; (flag = getopt_long(argc, argv, "h", flags.data(), nullptr)) != -1;) {
+    switch (flag) {
+      case 'j': jit_options.append(optarg).append(","); break;
+      case 'h': std::printf(help, brainfuck::tape_size); return EXIT_SUCCESS;
+      case 'v': std::puts("weft-bf " VERSION); return EXIT_SUCCESS;
+      default: return EXIT_FAILURE;  // getopt_long has said why.
+    }
   }
 
   const weft::Runtime runtime(jit_options);  // Comes first: `--jit help` needs no FILE.
-  if (path.empty()) {
+  if (optind == argc) {
     return report("weft-bf: no FILE to run; see --help");
   }
-  return run_file(path);
+  if (optind + 1 < argc) {
+    return report(std::string("weft-bf: one FILE too many: ") + argv[optind + 1]);
+  }
+  return run_file(argv[optind]);
 } catch (const std::exception& error) {
   return report(std::string("weft-bf: ") + error.what());
 }

@@ -7,10 +7,9 @@ set(CMAKE_CXX_STANDARD 20)
 if(NOT COMMAND weft_add_interpreter)
   find_package(Weft REQUIRED)
 endif()
-find_package(CLI11 REQUIRED)
 
 weft_add_interpreter(weft-sprig PLAIN SOURCES
   error.cpp io.cpp lexer.cpp main.cpp nodes.cpp parser.cpp program.cpp scopes.cpp text.cpp
   value.cpp)
-target_link_libraries(weft-sprig PRIVATE Weft::heap CLI11::CLI11)
+target_link_libraries(weft-sprig PRIVATE Weft::heap)
 target_compile_definitions(weft-sprig PRIVATE VERSION="${Weft_VERSION}")

@@ -1,4 +1,6 @@
-#include <CLI/CLI.hpp>
+#include <getopt.h>
+
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -12,6 +14,20 @@
 #include "program.hpp"
 
 namespace {
+
+constexpr const char* help = R"(usage: weft-sprig [--jit OPTIONS] [--heap OPTIONS] FILE
+
+Runs a Sprig program.
+
+  --jit OPTIONS   JIT options, separated by commas; 'help' lists them
+  --heap OPTIONS  Heap options, likewise
+  -h, --help      Print this help
+  --version       Print the version)";
+
+constexpr std::array<option, 5> flags = {{{"jit", required_argument, nullptr, 'j'},
+                                          {"heap", required_argument, nullptr, 'm'},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {"version", no_argument, nullptr, 'v'}}};
 
 int report(const std::string& message) {
   std::fflush(stdout);  // What the program wrote comes before the message.
@@ -37,31 +53,28 @@ int run_file(const std::string& path) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::string path;
   std::string jit_options;
   std::string heap_options;
-  CLI::App app("Runs a Sprig program.", "weft-sprig");
-  app.add_option("FILE", path, "The program")->type_name("");
-  app.add_option("--jit", jit_options, "JIT options, separated by commas; 'help' lists them")
-      ->type_name("OPTIONS")
-      ->join(',');
-  app.add_option("--heap", heap_options, "Heap options, separated by commas; 'help' lists them")
-      ->type_name("OPTIONS")
-      ->join(',');
-  app.set_version_flag("--version", "weft-sprig " VERSION);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::Success& request) {  // --help or --version
-    return app.exit(request);
+  for (int flag = 0; (flag = getopt_long(argc, argv, "h", flags.data(), nullptr)) != -1;) {
+    switch (flag) {
+      case 'j': jit_options.append(optarg).append(","); break;
+      case 'm': heap_options.append(optarg).append(","); break;
+      case 'h': std::puts(help); return EXIT_SUCCESS;
+      case 'v': std::puts("weft-sprig " VERSION); return EXIT_SUCCESS;
+      default: return EXIT_FAILURE;  // getopt_long has said why.
+    }
   }
 
   // These come first: `help` among their options needs no FILE.
   const weft::Heap heap(heap_options);
   const weft::Runtime runtime(jit_options);
-  if (path.empty()) {
+  if (optind == argc) {
     return report("weft-sprig: no FILE to run; see --help");
   }
-  return run_file(path);
+  if (optind + 1 < argc) {
+    return report(std::string("weft-sprig: one FILE too many: ") + argv[optind + 1]);
+  }
+  return run_file(argv[optind]);
 } catch (const std::exception& error) {
   return report(std::string("weft-sprig: ") + error.what());
 }

@@ -2,10 +2,7 @@
 #include <llvm/ExecutionEngine/Orc/Core.h>
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
-#include <llvm/IR/LegacyPassManager.h>
-#include <llvm/IR/PassTimingInfo.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -13,6 +10,7 @@
 #include <stdexcept>
 
 #include "backend/backend.hpp"
+#include "backend/code_generator.hpp"
 #include "backend/lowering.hpp"
 
 namespace weft::backend {
@@ -74,17 +72,11 @@ class LinkedCode : public MachineCode {
 std::unique_ptr<llvm::TargetMachine> host_machine(Tier tier) {
   [[maybe_unused]] static const bool is_ready =
       !llvm::InitializeNativeTarget() && !llvm::InitializeNativeTargetAsmPrinter();
-  [[maybe_unused]] static const bool xx = [] {
-    const char* a[] = {"weft"};
-    return llvm::cl::ParseCommandLineOptions(1, a, "", nullptr, "K_LLVM");
-  }();
   auto builder = checked(orc::JITTargetMachineBuilder::detectHost());
   builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
   builder.setCodeGenOptLevel(tier == Tier::Quick ? llvm::CodeGenOptLevel::None
                                                  : llvm::CodeGenOptLevel::Less);
-  auto m = checked(builder.createTargetMachine());
-  if (getenv("K_FAST")) m->setFastISel(true);
-  return m;
+  return checked(builder.createTargetMachine());
 }
 
 class OrcBackend : public Backend {
@@ -121,24 +113,19 @@ class OrcBackend : public Backend {
     builder.registerLoopAnalyses(loops);
     builder.crossRegisterProxies(loops, functions, graphs, modules);
     llvm::ModulePassManager passes;
-    check(
-        builder.parsePassPipeline(passes, getenv("K_PASSES") ? getenv("K_PASSES") : tier2_passes));
+    check(builder.parsePassPipeline(passes, tier2_passes));
     passes.run(module, modules);
   }
 
   std::unique_ptr<llvm::MemoryBuffer> emit_object(llvm::Module& module) {
     llvm::SmallVector<char, 0> bytes;
     llvm::raw_svector_ostream stream(bytes);
-    llvm::legacy::PassManager passes;
+    CodeGeneratorPasses passes;
     llvm::MCContext* unused = nullptr;
     if (machine_->addPassesToEmitMC(passes, unused, stream)) {
       throw std::runtime_error("LLVM cannot make code for this machine");
     }
     passes.run(module);
-    if (getenv("K_TIME") && int(tier_) == atoi(getenv("K_TIME")))
-      llvm::reportAndResetTimings();
-    else
-      llvm::reportAndResetTimings(&llvm::nulls());
     return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes), false);
   }
 

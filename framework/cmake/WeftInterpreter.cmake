@@ -2,7 +2,7 @@
 #
 # Makes the program NAME, with a JIT. With PLAIN, also makes NAME-plain from the same sources
 # without the translator. Both are ordinary targets: give them includes, definitions and libraries
-# as usual. NAME-plain takes over those of NAME.
+# as usual. NAME-plain takes over those of NAME. With CMAKE_UNITY_BUILD, all sources compile as one.
 function(weft_add_interpreter name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "PLAIN" "" "SOURCES")
   if(NOT arg_SOURCES OR arg_UNPARSED_ARGUMENTS)
@@ -35,6 +35,23 @@ function(_weft_share_libraries name)
   target_link_libraries(${name}-plain PRIVATE ${libraries})
 endfunction()
 
+# Writes a file that includes those in the list, and puts it in their place.
+function(_weft_unite list_name united)
+  set(lines "")
+  set(apart)
+  foreach(source IN LISTS ${list_name})
+    cmake_path(ABSOLUTE_PATH source NORMALIZE)
+    get_source_file_property(is_apart "${source}" SKIP_UNITY_BUILD_INCLUSION)
+    if(is_apart)
+      list(APPEND apart "${source}")
+    else()
+      string(APPEND lines "#include \"${source}\"\n")
+    endif()
+  endforeach()
+  file(CONFIGURE OUTPUT "${united}" CONTENT "@lines@" @ONLY)
+  set(${list_name} "${united}" ${apart} PARENT_SCOPE)
+endfunction()
+
 # Compiles the sources to bitcode, and adds the translator's object file to the target.
 function(_weft_translate target)
   set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.weft")
@@ -49,11 +66,14 @@ function(_weft_translate target)
     set(standard 20)
   endif()
 
+  set(sources ${ARGN})
+  list(FILTER sources EXCLUDE REGEX "\\.(h|hh|hpp|hxx)$")
+  if(CMAKE_UNITY_BUILD)
+    _weft_unite(sources "${folder}/sources.cxx")
+  endif()
+
   set(modules)
-  foreach(source IN LISTS ARGN)
-    if(source MATCHES "\\.(h|hh|hpp|hxx)$")
-      continue()
-    endif()
+  foreach(source IN LISTS sources)
     cmake_path(ABSOLUTE_PATH source NORMALIZE)
     cmake_path(GET source STEM stem)
     list(LENGTH modules index)

@@ -11,14 +11,13 @@ using ir::Flag;
 using ir::Opcode;
 using ir::Operation;
 using ir::Value;
-using Cell = Frames::Cell;
 
 bool is_zone_access(const Operation& operation) {
   return (operation.opcode == Opcode::Load || operation.opcode == Opcode::Store) &&
          ir::is_in_stack_zone(operation.alias);
 }
 
-Cell cell_of(const Operation& access, const Sweep& sweep) {
+Frames::Cell zone_cell_of(const Operation& access, const Sweep& sweep) {
   const Sum address = sweep.as_sum(access.left());
   return {.base = address.base, .offset = address.offset + access.offset, .alias = access.alias};
 }
@@ -35,7 +34,7 @@ bool Frames::is_base(Value base) const {
   return is_fresh(base) || std::ranges::find(cells, base, &Cell::base) != cells.end();
 }
 
-Cell* Frames::find(const Cell& like) {
+Frames::Cell* Frames::find(const Cell& like) {
   const auto found =
       std::ranges::find_if(cells, [&](const Cell& cell) { return cell.is_at(like); });
   return found != cells.end() ? &*found : nullptr;
@@ -101,7 +100,7 @@ std::optional<Value> Frames::simplify(const Operation& operation, Sweep& sweep) 
   if (!is_zone_access(operation)) {
     return std::nullopt;
   }
-  const Cell wanted = cell_of(operation, sweep);
+  const Cell wanted = zone_cell_of(operation, sweep);
   if (operation.flags.has(Flag::Fresh) && wanted.base.is_variable() && !is_base(wanted.base)) {
     fresh.push_back(wanted.base);  // A bridge begins so.
   }
@@ -154,7 +153,7 @@ void Frames::learn(const Operation& operation, const Sweep& sweep) {
   if (operation.opcode != Opcode::Load || !is_zone_access(operation)) {
     return;
   }
-  Cell& cell = cells.emplace_back(cell_of(operation, sweep));
+  Cell& cell = cells.emplace_back(zone_cell_of(operation, sweep));
   cell.value = cell.in_memory = operation.result;
   if (cell.alias == ir::frame_top) {
     fresh.push_back(operation.result);

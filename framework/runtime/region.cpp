@@ -12,21 +12,16 @@ namespace {
 using ir::Opcode;
 using ir::Operation;
 
-int knob(const char* name, int otherwise) {
-  const char* v = getenv(name);
-  return v ? atoi(v) : otherwise;
-}
-
 /// LLVM's time grows faster than the number of guards.
-const std::size_t most_guards = knob("K_GUARDS", 300);
+constexpr std::size_t most_guards = 300;
 /// Without a limit, a tree that keeps growing would cost quadratic time.
-const std::uint32_t most_recompiles = knob("K_RECOMP", 4);
+constexpr std::uint32_t most_recompiles = 4;
 /// Another tree that has its tier 2 code already is copied only this often.
-const std::uint32_t most_copies = knob("K_COPIES", 2);
+constexpr std::uint32_t most_copies = 2;
 /// A way is left out if the hot fragment runs this many times as often.
-const std::uint64_t coldness = knob("K_COLD", 200);
+constexpr std::uint64_t coldness = 200;
 /// Peeling doubles a loop's code, so it needs this many rounds an entry to pay.
-const std::uint64_t fewest_rounds_to_peel = knob("K_PEEL", 4);
+constexpr std::uint64_t fewest_rounds_to_peel = 4;
 
 const Operation& end_of(const Fragment& fragment) {
   return fragment.trace.blocks[0].operations.back();

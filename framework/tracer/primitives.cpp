@@ -17,7 +17,7 @@ using jitcode::Instruction;
 using jitcode::Kind;
 using jitcode::Operand;
 
-constexpr unsigned most_steps = 200;
+constexpr unsigned most_steps_in_body = 200;
 constexpr float unlikely = 0.001F;
 
 Word call_natively(Word thunk, Word function, Word argument) {
@@ -80,7 +80,7 @@ class Primitives::Unfolder {
 
   bool unfold(ir::BlockId block, std::uint32_t next, Registers registers) {
     const auto at = [&](Operand operand) { return value(operand, registers); };
-    while (++steps_ < most_steps) {
+    while (++steps_ < most_steps_in_body) {
       const Instruction& now = image_.instructions[function_.code.first + next++];
       const std::span<const Operand> list = image_.lists[now.list];
       switch (now.kind) {

@@ -10,7 +10,6 @@ namespace weft::translator {
 namespace {
 
 using ir::Opcode;
-using ir::Type;
 using llvm::CmpInst;
 using llvm::Instruction;
 namespace intrinsic = llvm::Intrinsic;
@@ -93,13 +92,13 @@ class Calculation {
   Typed apply(Opcode opcode, Typed a, Typed b) {
     const bool is_test =
         info(opcode).shape == ir::Shape::IntTest || info(opcode).shape == ir::Shape::FloatTest;
-    return out_.compute(opcode, is_test ? Type::I1 : a.type, {a, b});
+    return out_.compute(opcode, is_test ? ir::Type::I1 : a.type, {a, b});
   }
-  Typed negate(Typed truth) { return apply(Opcode::Xor, truth, out_.constant(Type::I1, 1)); }
+  Typed negate(Typed truth) { return apply(Opcode::Xor, truth, out_.constant(ir::Type::I1, 1)); }
   Typed minus(Typed number) { return apply(Opcode::Sub, out_.constant(number.type, 0), number); }
 
   Typed single() {
-    const Type type = *scalar_type(instruction_.getType());
+    const ir::Type type = *scalar_type(instruction_.getType());
     if (const std::optional<Opcode> opcode = counterpart(instruction_)) {
       llvm::SmallVector<Typed, 3> operands;
       for (unsigned index = 0; index < arity(*opcode); ++index) {
@@ -130,13 +129,13 @@ class Calculation {
     return compare(cast<CmpInst>(instruction_).getPredicate(), a, b);
   }
 
-  Typed resize(Typed value, Type type, Opcode widen) {
+  Typed resize(Typed value, ir::Type type, Opcode widen) {
     if (value.type == type) {
       return value;
     }
-    if ((value.type == Type::Ref || type == Type::Ref) && value.type != Type::I64 &&
-        type != Type::I64) {
-      return resize(resize(value, Type::I64, widen), type, widen);
+    if ((value.type == ir::Type::Ref || type == ir::Type::Ref) && value.type != ir::Type::I64 &&
+        type != ir::Type::I64) {
+      return resize(resize(value, ir::Type::I64, widen), type, widen);
     }
     if (bit_width(value.type) == bit_width(type)) {
       return out_.compute(Opcode::Bitcast, type, {value});
@@ -149,11 +148,11 @@ class Calculation {
     llvm::APInt offset(64, 0);
     element.collectOffset(element.getDataLayout(), 64, scaled, offset);
     const auto word = [&](const llvm::APInt& bits) {
-      return out_.constant(Type::I64, bits.getZExtValue());
+      return out_.constant(ir::Type::I64, bits.getZExtValue());
     };
     Typed address = operand(0);
     for (const auto& [index, scale] : scaled) {
-      const Typed wide = resize(out_.scalar(index), Type::I64, Opcode::SExt);
+      const Typed wide = resize(out_.scalar(index), ir::Type::I64, Opcode::SExt);
       address =
           apply(Opcode::Add, address, scale.isOne() ? wide : apply(Opcode::Mul, wide, word(scale)));
     }
@@ -161,9 +160,9 @@ class Calculation {
   }
 
   Typed compare(CmpInst::Predicate predicate, Typed a, Typed b) {
-    if (a.type == Type::Ref && !CmpInst::isEquality(predicate)) {
-      return compare(predicate, resize(a, Type::I64, Opcode::ZExt),
-                     resize(b, Type::I64, Opcode::ZExt));
+    if (a.type == ir::Type::Ref && !CmpInst::isEquality(predicate)) {
+      return compare(predicate, resize(a, ir::Type::I64, Opcode::ZExt),
+                     resize(b, ir::Type::I64, Opcode::ZExt));
     }
     switch (predicate) {
       case CmpInst::ICMP_EQ: return apply(Opcode::Eq, a, b);
@@ -172,7 +171,7 @@ class Calculation {
       case CmpInst::FCMP_OEQ: return apply(Opcode::FEq, a, b);
       case CmpInst::FCMP_OLT: return apply(Opcode::FLt, a, b);
       case CmpInst::FCMP_OLE: return apply(Opcode::FLe, a, b);
-      case CmpInst::FCMP_FALSE: return out_.constant(Type::I1, 0);
+      case CmpInst::FCMP_FALSE: return out_.constant(ir::Type::I1, 0);
       case CmpInst::FCMP_ONE:
       case CmpInst::FCMP_ORD: {
         const Typed below = apply(predicate == CmpInst::FCMP_ONE ? Opcode::FLt : Opcode::FLe, a, b);

@@ -27,7 +27,7 @@ constexpr auto role_names =
     std::to_array<StringLiteral>({"weft.no_role", "weft.box", "weft.unbox", "weft.box_test",
                                   "weft.allocator", "weft.write_barrier"});
 
-StringRef name_of(Marker marker) { return marker_names.at(static_cast<std::size_t>(marker)); }
+StringRef marker_name(Marker marker) { return marker_names.at(static_cast<std::size_t>(marker)); }
 
 void read_annotations(Module& module) {
   GlobalVariable* table = module.getGlobalVariable("llvm.global.annotations");
@@ -94,7 +94,7 @@ std::optional<Marker> marker_of(const Value& value) {
 }
 
 FunctionCallee declare(Marker marker, FunctionType* type, Module& module) {
-  return module.getOrInsertFunction(name_of(marker), type);
+  return module.getOrInsertFunction(marker_name(marker), type);
 }
 
 std::vector<CallInst*> find_markers(Function& function, Marker marker) {
@@ -113,7 +113,7 @@ void read_hints(Module& module) {
     // A merge point must seem to write all memory. Otherwise a load behind it could reuse one from
     // before it, and a value that should fold would become a red.
     Function* marker = module.getFunction(name);
-    if (marker != nullptr && name != name_of(Marker::MergePoint)) {
+    if (marker != nullptr && name != marker_name(Marker::MergePoint)) {
       marker->setOnlyAccessesInaccessibleMemory();
       marker->setWillReturn();
     } else if (marker != nullptr) {

@@ -5,6 +5,7 @@ target_include_directories(weft-observer PUBLIC .)
 target_compile_options(weft-observer PRIVATE -O0)
 target_link_libraries(weft-observer PUBLIC weft-catch weft-headers PRIVATE nlohmann_json::nlohmann_json)
 
+set_source_files_properties(elsewhere.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_interpreter(tracer-tests
   SOURCES calls_test.cpp elsewhere.cpp hints_test.cpp portals_test.cpp values_test.cpp)
 target_link_libraries(tracer-tests PRIVATE weft-observer)

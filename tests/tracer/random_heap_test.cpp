@@ -12,7 +12,7 @@ namespace {
 
 using namespace weft;
 
-constexpr ClassIndex pair_class = first_language_class;
+constexpr ClassIndex node_class = first_language_class;
 constexpr std::size_t register_count = 5;
 constexpr std::size_t counter = register_count;  // A slot of its own.
 
@@ -46,7 +46,7 @@ constexpr Driver<Position> entry_driver{
     "entry", {.never_inline = [](const Position& at) { return at.routine->is_opaque.get(); }}};
 constexpr Driver<Position> loop_driver{"loop"};
 
-bool is_pair(Ref value) { return class_index(value) == pair_class; }
+bool is_pair(Ref value) { return class_index(value) == node_class; }
 
 Ref add(Ref a, Ref b) {
   if (is_integer(a) && is_integer(b)) {
@@ -78,7 +78,7 @@ Ref run(const Routine& routine, Ref argument, FrameView outer) {
         frame.set(a, box_float(static_cast<double>(left()) * (b < 2 ? 1e100 : 0.5)));
         break;
       case Op::Add: frame.set(a, add(frame.get(b), frame.get(c))); break;
-      case Op::Pair: frame.set(a, allocate_with(pair_class, frame.get(b), frame.get(c))); break;
+      case Op::Pair: frame.set(a, allocate_with(node_class, frame.get(b), frame.get(c))); break;
       case Op::Get:
         frame.set(a, is_pair(frame.get(b)) ? slot(frame.get(b), c % 2) : frame.get(c));
         break;
@@ -121,7 +121,7 @@ Ref run(const Routine& routine, Ref argument, FrameView outer) {
           loop_driver.can_enter_jit({&routine, pc});
         }
         break;
-      case Op::Return: return allocate_with(pair_class, frame.get(a), frame.get(b));
+      case Op::Return: return allocate_with(node_class, frame.get(a), frame.get(b));
     }
   }
 }
@@ -167,10 +167,10 @@ int64_t run_seed(unsigned seed) {
   std::mt19937 random(seed);
   const Heap heap(seed % 8 == 0 ? "eden=16K,verify" : "eden=16K");
   if (seed % 2 == 0) {
-    set_nil(allocate(pair_class + 1, Format::Empty, 0));
+    set_nil(allocate(node_class + 1, Format::Empty, 0));
     collect_all();
   }
-  QuasiImmutableRoot global(allocate_with(pair_class, box_integer(1), box_float(2)));
+  QuasiImmutableRoot global(allocate_with(node_class, box_integer(1), box_float(2)));
   const auto routine = [&](const Routine* callee, int64_t its_rounds) {
     return Routine{random_code(random), callee, &global, its_rounds, random() % 4 == 0};
   };

@@ -1,0 +1,55 @@
+// LLVM's code generator, less the passes that cost a trace more time than they give back.
+//
+// The flags that turn passes off are global, and a host program may use LLVM too. So the passes are
+// dropped as they are added.
+#pragma once
+
+#include <llvm/CodeGen/TargetPassConfig.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/PassInfo.h>
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+namespace weft::backend {
+
+class CodeGeneratorPasses : public llvm::legacy::PassManager {
+ public:
+  void add(llvm::Pass* added) override {
+    std::unique_ptr<llvm::Pass> pass(added);
+    if (pass->getPassID() == &llvm::TargetPassConfig::ID) {
+      // It compares every exit with every other.
+      static_cast<llvm::TargetPassConfig&>(*pass).setEnableTailMerge(false);
+    }
+    const llvm::PassInfo* info = llvm::Pass::lookupPassInfo(pass->getPassID());
+    if (info == nullptr || std::ranges::count(dropped, info->getPassArgument()) == 0) {
+      PassManager::add(pass.release());
+    }
+  }
+
+ private:
+  static constexpr auto dropped = std::to_array<llvm::StringLiteral>({
+      // Slow on hundreds of exits, and they add to the values that each exit keeps alive.
+      "loop-reduce",
+      "canon-freeze",
+      "consthoist",
+      // These look for what no trace holds.
+      "atomic-expand",
+      "expand-large-div-rem",
+      "expand-large-fp-convert",
+      "expand-memcmp",
+      "expand-reductions",
+      "expandvp",
+      "interleaved-access",
+      "lower-constant-intrinsics",
+      "mergeicmps",
+      "partially-inline-libcalls",
+      "replace-with-veclib",
+      "scalarize-masked-mem-intrin",
+      "tlshoist",
+      "x86-partial-reduction",
+  });
+};
+
+}  // namespace weft::backend
