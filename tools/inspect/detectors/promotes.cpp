@@ -1,0 +1,98 @@
+// A promoted value that varies. Each frequent value gets a bridge, which begins with the same guard
+// for the next value, so the fault shows as a chain of bridges.
+#include <fmt/format.h>
+
+#include "detectors/detectors.hpp"
+
+namespace weft::inspect {
+namespace {
+
+/// A few values are what `promote` is for.
+constexpr std::size_t fewest_unstable_values = 5;
+
+struct Chain {
+  std::vector<std::pair<const Trace*, const Exit*>> guards;
+  const Trace* for_any_value = nullptr;
+};
+
+Chain chain_from(const Log& log, const Trace& trace, const Exit& first) {
+  const Line& head = trace.lines[first.line];
+  Chain chain{{{&trace, &first}}};
+  while (!chain.guards.back().second->bridges.empty()) {
+    const Trace& bridge = log.traces(chain.guards.back().second->bridges.back());
+    if (bridge.serves_any_value) {
+      chain.for_any_value = &bridge;
+      break;
+    }
+    if (bridge.exits.empty() || bridge.exits[0].kind != "value" ||
+        bridge.lines[bridge.exits[0].line].source != head.source) {
+      break;
+    }
+    chain.guards.emplace_back(&bridge, bridge.exits.data());
+  }
+  return chain;
+}
+
+/// A sample tends to land just behind the instruction that was slow, such as a mispredicted branch.
+double claim_guard(Diagnosis& diagnosis, const Trace& trace, const Exit& exit) {
+  double seconds = diagnosis.claim_blackhole(exit) + diagnosis.claim_line(trace.lines[exit.line]);
+  if (exit.line + 1 < trace.lines.size()) {
+    seconds += trace.lines[exit.line + 1].time.own;
+  }
+  for (const Id bridge : exit.bridges) {
+    seconds += diagnosis.claim_recording(bridge);
+  }
+  return seconds;
+}
+
+/// What would have folded, had the value been a constant.
+double claim_unfolded(Diagnosis& diagnosis, const Trace& bridge, Id frame) {
+  double seconds = 0;
+  for (const Line& line : bridge.lines) {
+    const bool is_elidable = diagnosis.log.functions(line.function).opacity == "elidable";
+    if (line.frame == frame && (line.remark == "variable_owner" || is_elidable)) {
+      seconds += diagnosis.claim_line(line);
+    }
+  }
+  return seconds;
+}
+
+void report_chain(Diagnosis& diagnosis, const Chain& chain, const Line& head) {
+  double seconds = chain.for_any_value != nullptr ? claim_unfolded(diagnosis, *chain.for_any_value, head.frame) : 0;
+  for (const auto& [trace, exit] : chain.guards) {
+    seconds += claim_guard(diagnosis, *trace, *exit);
+  }
+  diagnosis.report_at(
+      head,
+      {.kind = "unstable_promote",
+       .title = "A promoted value keeps changing",
+       .cause = fmt::format("It is tested against {}, one after another{}. The first test failed at least {}.",
+                            count_text(chain.guards.size(), "value"),
+                            chain.for_any_value != nullptr ? ", and then left variable" : "",
+                            count_text(diagnosis.log.failures_of(*chain.guards[0].second), "time")),
+       .cure = "Drop the promote, or promote something that varies less, such as a class in place "
+               "of an object. A virtual or indirect call promotes its target by itself.",
+       .seconds = seconds});
+}
+
+}  // namespace
+
+void detect_unstable_promotes(Diagnosis& diagnosis) {
+  std::set<const Exit*> chained;
+  for (const auto& [id, trace] : diagnosis.log.traces) {
+    for (const Exit& exit : trace.exits) {
+      if (exit.kind != "value" || chained.contains(&exit)) {
+        continue;
+      }
+      const Chain chain = chain_from(diagnosis.log, trace, exit);
+      for (const auto& [owner, guard] : chain.guards) {
+        chained.insert(guard);
+      }
+      if (chain.for_any_value != nullptr || chain.guards.size() >= fewest_unstable_values) {
+        report_chain(diagnosis, chain, trace.lines[exit.line]);
+      }
+    }
+  }
+}
+
+}  // namespace weft::inspect

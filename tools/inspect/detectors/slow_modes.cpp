@@ -1,0 +1,131 @@
+// Time outside of tier 2's code that no other detector has explained.
+#include <fmt/format.h>
+
+#include "detectors/detectors.hpp"
+
+namespace weft::inspect {
+namespace {
+
+/// No round of a loop takes an interpreter this long, unless it holds a loop that nothing counts.
+constexpr double longest_round_seconds = 100e-6;
+
+Finding uncompiled_loop(const Log& log, const Anchor& anchor) {
+  const std::uint64_t arrivals = anchor.arrivals.value_or(0);
+  const bool is_uncounted = anchor.arrivals && anchor.interpreter_seconds > longest_round_seconds * static_cast<double>(arrivals);
+  const std::string seen = anchor.arrivals ? count_text(arrivals, "time") : "too seldom";
+  return {.kind = "uncompiled_loop",
+          .title = is_uncounted ? "Long stretches of interpreting are never counted" : "Warm code is never compiled",
+          .cause = is_uncounted ? fmt::format("The interpreter ran for {} from this merge point, which was counted only {}. "
+                                              "So a guest loop behind it has no can_enter_jit, or a primitive takes long.",
+                                              duration_text(anchor.interpreter_seconds), seen)
+                                : fmt::format("The hottest such place was counted {}, which is below its threshold.", seen),
+          .cure = is_uncounted ? "Call can_enter_jit at every kind of backward jump. For a primitive, ask perf."
+                               : "Lower threshold or function_threshold.",
+          .source = log.sources(anchor.source),
+          .guest = anchor.guest};
+}
+
+/// Answers the time that was only a wait for code.
+double report_interpreter(Diagnosis& diagnosis) {
+  const Log& log = diagnosis.log;
+  std::set<Id> traced;
+  for (const auto& [id, trace] : log.traces) {
+    traced.insert(trace.anchor);
+  }
+  double waiting = 0;
+  for (const auto& [id, anchor] : log.anchors) {
+    const double seconds = diagnosis.claim_interpreter(id);
+    if (traced.contains(id)) {
+      waiting += seconds;
+    } else if (seconds > 0) {
+      Finding finding = uncompiled_loop(log, anchor);
+      finding.seconds = seconds;
+      diagnosis.report(std::move(finding));
+    }
+  }
+  return waiting;
+}
+
+/// Likewise.
+double report_exits(Diagnosis& diagnosis) {
+  double waiting = 0;
+  for (const auto& [id, trace] : diagnosis.log.traces) {
+    for (const Exit& exit : trace.exits) {
+      const double seconds = exit.blackhole_seconds > 0 ? diagnosis.claim_blackhole(exit) : 0;
+      if (!exit.bridges.empty() || seconds == 0) {
+        waiting += seconds;
+        continue;
+      }
+      const bool is_final = exit.kind == "final";
+      diagnosis.report_at(
+          trace.lines[exit.line],
+          {.kind = "frequent_exit",
+           .title = "A guard fails into the blackhole",
+           .cause = fmt::format("It failed {}, and {}.", count_text(exit.unbridged_failures, "time"),
+                                is_final ? "this kind never gets a bridge: a safepoint, or a test for invalidation" : "got no bridge"),
+           .cure = is_final ? "Collect less often, with a larger eden, or invalidate less."
+                            : "Lower bridge_threshold, or give the tree fewer paths, if it has reached its limit of bridges.",
+           .seconds = seconds});
+    }
+  }
+  return waiting;
+}
+
+void report_warm_up(Diagnosis& diagnosis, double waiting) {
+  const Log& log = diagnosis.log;
+  double recording = 0;
+  for (const auto& [id, seconds] : log.recording_seconds) {
+    recording += diagnosis.claim_recording(id);
+  }
+  diagnosis.report({.kind = "warm_up",
+                    .title = "The JIT takes time to warm up",
+                    .cause = fmt::format("Making {} took the guest's thread {}. It spent {} in the interpreter "
+                                         "and the blackhole at places that got code later.",
+                                         count_text(log.traces.size(), "trace"), duration_text(recording), duration_text(waiting)),
+                    .cure = "This shrinks as the run gets longer. Fewer branches in the interpreter's "
+                            "hot paths make fewer bridges; more hints make shorter traces.",
+                    .seconds = recording + waiting});
+}
+
+void report_first_tier(Diagnosis& diagnosis) {
+  const Log& log = diagnosis.log;
+  const Trace* hottest = &log.traces(0);
+  double never_taken = 0;
+  for (const auto& [id, trace] : log.traces) {
+    hottest = trace.split.of(Activity::Tier1) > hottest->split.of(Activity::Tier1) ? &trace : hottest;
+    never_taken += log.tier_of(trace) == 1 ? trace.split.of(Activity::Tier1) : 0;
+  }
+  double compiling = 0;
+  for (const auto& [id, unit] : log.units) {
+    compiling += unit.tier == 2 ? unit.compile_seconds : 0;
+  }
+  diagnosis.report({.kind = "stuck_in_tier1",
+                    .title = "Hot code runs at tier 1",
+                    .cause = fmt::format("Of that time, {} was in traces that tier 2 never took. Tier 2 was busy for {} of the run's {}.",
+                                         duration_text(never_taken), duration_text(compiling), duration_text(log.wall_seconds)),
+                    .cure = "If tier 2 was idle, lower tier2_threshold. If it was busy, give it less: "
+                            "fewer guards and bridges in the hot trees.",
+                    .seconds = log.split.of(Activity::Tier1),
+                    .guest = hottest->guest,
+                    .trace = hottest->id});
+}
+
+}  // namespace
+
+void detect_slow_modes(Diagnosis& diagnosis) {
+  if (diagnosis.log.is_off) {
+    diagnosis.report({.kind = "jit_off",
+                      .title = "The JIT is off",
+                      .cause = "The option 'off' was given.",
+                      .cure = "Drop it from WEFT_JIT and from --jit.",
+                      .seconds = diagnosis.log.split.of(Activity::Interpreter)});
+    return;
+  }
+  const double waiting = report_interpreter(diagnosis);
+  report_warm_up(diagnosis, waiting + report_exits(diagnosis));
+  if (diagnosis.log.highest_tier > 1) {
+    report_first_tier(diagnosis);
+  }
+}
+
+}  // namespace weft::inspect

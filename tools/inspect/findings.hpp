@@ -1,0 +1,35 @@
+// What makes a program slow, and what its interpreter's author can do about it.
+#pragma once
+
+#include "log.hpp"
+#include "terminal.hpp"
+
+namespace weft::inspect {
+
+/// Another line of the interpreter that plays a part.
+struct Related {
+  std::string role;
+  Source source;
+};
+
+struct Finding {
+  std::string kind;
+  std::string title;
+  std::string cause;
+  std::string cure;
+  Source source = {};
+  std::vector<Related> related = {};
+  /// The time that it affects, which is the most that a cure could save.
+  double seconds = 0;
+  double share = 0;
+  // Where it costs most:
+  std::string guest = {};
+  Id trace = 0;
+  std::uint32_t line = 0;
+};
+
+/// The costliest first. Those too small to tell from noise are left out.
+std::vector<Finding> diagnose(const Log& log);
+void print_findings(const std::vector<Finding>& findings, std::size_t top, const Terminal& out);
+
+}  // namespace weft::inspect

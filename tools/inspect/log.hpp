@@ -1,0 +1,259 @@
+// A log in memory, with its samples added up where they fell. docs/log.md describes the records.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weft::inspect {
+
+/// Numbers things of one kind from 1. 0 is none.
+using Id = std::uint32_t;
+
+/// Answers an empty thing for a number that the log never defined.
+template <class T>
+struct Table : std::map<Id, T> {
+  const T& operator()(Id id) const {
+    static const T nothing{};
+    const auto found = this->find(id);
+    return found != this->end() ? found->second : nothing;
+  }
+};
+
+/// What the guest's thread was doing when a sample was taken.
+enum class Activity : std::uint8_t {
+  Tier2,
+  Tier1,
+  Calls,
+  Collector,
+  Interpreter,
+  Blackhole,
+  Tracer,
+  Compiler,
+  Runtime,
+  Log,
+};
+
+struct ActivityName {
+  std::string_view key;
+  std::string_view label;
+};
+
+inline constexpr auto activity_names = std::to_array<ActivityName>({
+    {"tier2", "compiled code, tier 2"},
+    {"tier1", "compiled code, tier 1"},
+    {"calls", "C++ that it calls"},
+    {"collector", "collector"},
+    {"interpreter", "interpreter"},
+    {"blackhole", "blackhole"},
+    {"tracer", "tracer"},
+    {"compiler", "compiler"},
+    {"runtime", "entering and leaving"},
+    {"log", "writing the log"},
+});
+
+/// Seconds for each activity.
+struct Split : std::array<double, activity_names.size()> {
+  double& of(Activity activity) { return at(static_cast<std::size_t>(activity)); }
+  [[nodiscard]] double of(Activity activity) const {
+    return at(static_cast<std::size_t>(activity));
+  }
+};
+
+struct Source {
+  std::string file;
+  std::uint32_t line = 0;
+};
+
+struct GuestFrame {
+  std::string guest;
+  std::string entered;
+  Id caller = 0;
+};
+
+struct Function {
+  std::string name;
+  Id source = 0;
+  std::string opacity;
+  std::string role;
+};
+
+struct Anchor {
+  std::string driver;
+  std::string guest;
+  Id source = 0;
+  std::optional<std::uint64_t> arrivals = {};  ///< If it had no trace at the end.
+  double interpreter_seconds = 0;
+};
+
+/// The time of one line: in its own instructions, and in the C++ that they call.
+struct Time {
+  double own = 0;
+  double called = 0;
+
+  [[nodiscard]] double total() const { return own + called; }
+};
+
+struct Line {
+  std::string text;
+  std::string remark;
+  Id source = 0;
+  Id frame = 0;
+  Id function = 0;
+  Id anchor = 0;
+  /// The line of a trace that it is, or that tier 2 made it from.
+  Id trace = 0;
+  std::uint32_t number = 0;
+  Time time;  ///< In a trace, that of all its copies in every tier.
+};
+
+struct Exit {
+  std::uint32_t line = 0;
+  std::string kind;
+  std::uint64_t unbridged_failures = 0;
+  std::vector<Id> bridges = {};  ///< One after another, if any was discarded.
+  double blackhole_seconds = 0;
+};
+
+struct Probe {
+  std::uint32_t line = 0;
+  std::uint64_t runs = 0;
+  std::uint64_t changes = 0;
+};
+
+/// One try at recording, whether it ended in a trace or an abort.
+struct Recording {
+  Id id = 0;
+  Id anchor = 0;
+  Id parent = 0;
+  std::uint32_t exit = 0;
+  std::string guest;
+  double time = 0;
+  std::uint64_t recorded = 0;
+};
+
+struct Trace : Recording {
+  Id root = 0;
+  bool serves_any_value = false;
+  std::vector<Line> raw;
+  std::vector<Line> lines;
+  std::vector<Exit> exits;
+  std::vector<Probe> probes;
+  std::vector<Id> units;
+  std::uint64_t runs = 0;
+  std::optional<double> discarded_at;
+  Split split{};  ///< The blackhole's share is that of its exits.
+
+  [[nodiscard]] std::size_t operations() const { return lines.empty() ? 0 : lines.size() - 1; }
+  [[nodiscard]] double running_seconds() const {
+    return split.of(Activity::Tier2) + split.of(Activity::Tier1) + split.of(Activity::Calls) +
+           split.of(Activity::Blackhole);
+  }
+};
+
+struct Abort : Recording {
+  std::string reason;
+  std::string meaning;
+  std::string callee;
+  Id source = 0;
+  Id busiest = 0;
+};
+
+struct Instruction {
+  std::string text;
+  std::uint32_t line = 0;
+  std::uint32_t offset = 0;
+};
+
+struct Unit {
+  Id id = 0;
+  std::uint32_t tier = 1;
+  double time = 0;
+  double compile_seconds = 0;
+  std::uint64_t bytes = 0;
+  std::vector<Id> traces;
+  std::vector<Line> region;  ///< Tier 1 has its trace's lines instead.
+  std::vector<Instruction> llvm;
+  std::vector<Instruction> assembly;
+  Table<Time> time_by_line;
+  Table<double> seconds_by_offset;
+  double seconds = 0;
+};
+
+struct Invalidation {
+  double time = 0;
+  std::string cause;
+  Id read = 0;
+  Id written = 0;
+  std::vector<Id> traces;
+};
+
+struct Sample {
+  double time;
+  double seconds;
+  Activity activity;
+};
+
+struct Log {
+  std::string path;
+  std::string program;
+  bool is_off = false;
+  std::uint32_t highest_tier = 2;
+  bool is_complete = false;
+  double wall_seconds = 0;
+  std::uint64_t entries = 0;
+  std::uint64_t exits = 0;
+
+  Table<Source> sources;
+  Table<GuestFrame> frames;
+  Table<Function> functions;
+  Table<Anchor> anchors;
+  Table<Trace> traces;
+  Table<Unit> units;
+  std::vector<Abort> aborts;
+  std::vector<Invalidation> invalidations;
+
+  std::vector<Sample> samples;
+  Split split{};
+  double seconds = 0;               ///< Of all samples.
+  Table<double> recording_seconds;  ///< Of tracing and compiling on the guest's thread, by trace.
+
+  [[nodiscard]] const std::vector<Line>& lines_of(const Unit& unit) const {
+    return unit.tier == 1 ? traces(unit.traces.front()).lines : unit.region;
+  }
+  [[nodiscard]] double share(double part) const { return seconds > 0 ? part / seconds : 0; }
+
+  /// The failures that were counted. Tier 2 does not count those whose bridge it has taken in.
+  [[nodiscard]] std::uint64_t failures_of(const Exit& exit) const {
+    std::uint64_t count = exit.unbridged_failures;
+    for (const Id bridge : exit.bridges) {
+      count += traces(bridge).runs;
+    }
+    return count;
+  }
+
+  /// The highest that it was compiled at, or 0.
+  [[nodiscard]] std::uint32_t tier_of(const Trace& trace) const {
+    std::uint32_t tier = 0;
+    for (const Id unit : trace.units) {
+      tier = std::max(tier, units(unit).tier);
+    }
+    return tier;
+  }
+
+  /// Of those of that tier that hold the trace. May be null.
+  [[nodiscard]] const Unit* hottest_unit(const Trace& trace, std::uint32_t tier) const;
+  /// Null unless the line is, or was made from, a guard.
+  [[nodiscard]] const Exit* exit_at(const Line& line) const;
+  /// The inlined guest functions, outermost first.
+  [[nodiscard]] std::vector<std::string_view> stack_of(Id frame) const;
+};
+
+/// Throws Error. A log that is cut off is read up to its last whole record, with a notice on stderr.
+Log read_log(const std::string& path);
+
+}  // namespace weft::inspect

@@ -1,0 +1,60 @@
+#include "opt.hpp"
+
+#include <iostream>
+#include <sstream>
+
+#include "error.hpp"
+#include "files.hpp"
+#include "ir/text.hpp"
+#include "ir/verifier.hpp"
+#include "optimizer/optimizer.hpp"
+#include "optimizer/widen.hpp"
+
+namespace weft::inspect {
+namespace {
+
+optimizer::PassSet passes_named(const std::string& list) {
+  std::vector<optimizer::Pass> wanted;
+  std::istringstream names(list);
+  for (std::string name; std::getline(names >> std::ws, name, ',');) {
+    const std::optional<optimizer::Pass> pass = optimizer::pass_named(name);
+    if (!pass) {
+      throw Error("unknown pass '{}'; the passes are {}", name, fmt::join(optimizer::pass_names, ", "));
+    }
+    wanted.push_back(*pass);
+  }
+  optimizer::PassSet passes;
+  for (const std::string_view name : optimizer::pass_names) {
+    if (const optimizer::Pass pass = *optimizer::pass_named(name); std::ranges::count(wanted, pass) == 0) {
+      passes.disable(pass);
+    }
+  }
+  return passes;
+}
+
+ir::Trace read_trace(const std::string& path) {
+  std::ostringstream text;
+  text << (path == "-" ? std::cin.rdbuf() : open_to_read(path).rdbuf());
+  try {
+    ir::Trace trace = ir::parse(without_byte_order_mark(text.view()));
+    ir::verify(trace);
+    return trace;
+  } catch (const ir::ParseError& error) {
+    throw Error("{}: {}", path, error.what());
+  } catch (const ir::InvalidTrace& error) {
+    throw Error("{}: {}", path, error.what());
+  }
+}
+
+}  // namespace
+
+std::string optimize_file(const std::string& path, const std::optional<std::string>& passes) {
+  const optimizer::PassSet chosen = passes ? passes_named(*passes) : optimizer::PassSet();
+  ir::Trace trace = read_trace(path);
+  for (ir::BlockId entry = 0; chosen.has(optimizer::Pass::Widen) && entry < trace.entry_count; ++entry) {
+    optimizer::widen_range_checks(trace, entry, 0);
+  }
+  return ir::to_text(optimizer::optimize(trace, chosen, {}));
+}
+
+}  // namespace weft::inspect

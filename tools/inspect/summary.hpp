@@ -1,0 +1,64 @@
+// The figures of one run. Every list has its largest entry first.
+#pragma once
+
+#include "log.hpp"
+#include "terminal.hpp"
+
+namespace weft::inspect {
+
+/// A trace from an anchor, with all its bridges.
+struct Tree {
+  Id trace = 0;
+  std::string guest;
+  std::string driver;
+  double seconds = 0;
+  std::uint32_t tier = 0;
+  std::uint64_t bridges = 0;
+  std::uint64_t operations = 0;
+  std::uint64_t runs = 0;
+  std::uint64_t exits = 0;
+  bool discarded = false;
+};
+
+/// The time in compiled code that came from one guest function, wherever it was inlined.
+struct GuestFunction {
+  std::string guest;
+  double seconds = 0;
+};
+
+/// Aborts or invalidations with one cause, at one line of the interpreter.
+struct Setback {
+  std::string cause;
+  Source source;
+  std::string guest;  ///< Of the first.
+  std::uint64_t count = 0;
+};
+
+struct Compilation {
+  std::uint64_t units = 0;
+  std::uint64_t bytes = 0;
+  double seconds = 0;
+};
+
+struct Summary {
+  std::string program;
+  bool complete = false;
+  double seconds = 0;
+  double wall_seconds = 0;
+  Split split{};
+  std::uint64_t bridges = 0;
+  std::uint64_t entries = 0;
+  std::uint64_t exits = 0;
+  Compilation tier1;
+  Compilation tier2;
+  std::vector<Tree> trees;
+  std::vector<GuestFunction> functions;
+  std::vector<Setback> aborts;
+  std::vector<Setback> invalidations;
+};
+
+Summary summarize(const Log& log);
+/// Shows at most `top` entries of each list.
+void print_summary(const Summary& summary, std::size_t top, const Terminal& out);
+
+}  // namespace weft::inspect
