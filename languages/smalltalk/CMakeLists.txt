@@ -1,4 +1,3 @@
-find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(EDIT_LIBRARY edit REQUIRED)
@@ -22,12 +21,12 @@ target_include_directories(weft-st-front PUBLIC .)
 target_compile_definitions(weft-st-front PRIVATE VERSION="${Weft_VERSION}")
 target_link_libraries(weft-st-front
   PUBLIC fmt::fmt
-  PRIVATE CLI11::CLI11 "${EDIT_LIBRARY}" "${UTF8PROC_LIBRARY}")
+  PRIVATE "${EDIT_LIBRARY}" "${UTF8PROC_LIBRARY}")
 
 weft_add_interpreter(weft-st PLAIN SOURCES
   objects/class.cpp objects/integers.cpp objects/strings.cpp objects/vm.cpp
-  interpreter/definition.cpp interpreter/interpreter.cpp interpreter/linker.cpp
-  interpreter/loader.cpp interpreter/send.cpp interpreter/session.cpp
+  interpreter/definition.cpp interpreter/interpreter.cpp interpreter/interrupts.cpp
+  interpreter/linker.cpp interpreter/loader.cpp interpreter/send.cpp interpreter/session.cpp
   primitives/collections.cpp primitives/control.cpp primitives/numbers.cpp
   primitives/objects.cpp primitives/system.cpp)
 target_link_libraries(weft-st PRIVATE weft-st-front Weft::heap "${GMP_LIBRARY}")

@@ -1,50 +1,89 @@
-#include <CLI/CLI.hpp>
+#include <getopt.h>
+
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
+#include <optional>
+#include <sstream>
 
 #include "cli/repl.hpp"
 
 namespace {
 
-/// As in SOM, a class may be named by its file, whose folder then comes first on the class path.
+constexpr const char* usage = R"(usage: weft-st [OPTION...] [PROGRAM [ARGUMENT...]]
+
+Runs a SOM class (Hello.som) or a Smalltalk script. With neither, opens a REPL.
+
+  -e TEXT         Run this text, and print its value
+  -cp A:B         Folders to load classes from, after the program's own
+  --jit OPTIONS   JIT options, separated by commas; 'help' lists them
+  --heap OPTIONS  Heap options, likewise
+  -h, --help      Print this help
+  --version       Print the version)";
+
+constexpr std::array<option, 6> flags = {{{"cp", required_argument, nullptr, 'c'},
+                                          {"jit", required_argument, nullptr, 'j'},
+                                          {"heap", required_argument, nullptr, 'm'},
+                                          {"help", no_argument, nullptr, 'h'},
+                                          {"version", no_argument, nullptr, 'v'}}};
+
+void add_folders(std::vector<std::string>& class_path, const char* folders) {
+  std::istringstream list(folders);
+  for (std::string folder; std::getline(list, folder, ':');) {
+    if (!folder.empty()) {
+      class_path.push_back(folder);
+    }
+  }
+}
+
+/// As in SOM, a class may be named by its file, or by its bare name.
 bool names_a_class(const std::filesystem::path& program) {
   return program.extension() == ".som" ||
          (!program.has_extension() && !program.has_parent_path() && !is_regular_file(program));
 }
 
-int run(st::Options options, const std::optional<std::string>& text) {
-  const bool has_program = !text && !options.arguments.empty();
-  const std::filesystem::path program = has_program ? options.arguments[0] : "";
-  const bool is_application = has_program && names_a_class(program);
-  options.class_path.insert(
-      program.has_parent_path() ? options.class_path.begin() : options.class_path.end(),
-      program.has_parent_path() ? program.parent_path().string() : ".");
-  if (is_application) {
-    options.arguments[0] = program.stem();
-  }
-  options.assignment_declares = !text && !has_program;
+int finish(const st::Outcome& outcome) {
+  st::show(outcome);
+  return outcome.exit_code;
+}
 
-  int exit_code = EXIT_SUCCESS;
-  st::Session::open(options, [&](st::Session& session) {
-    if (!text && !has_program) {
-      exit_code = st::run_repl(session);
-      return;
-    }
-    if (is_application && program.has_parent_path()) {
-      st::read_source(program);  // Names the file, and not just the class, if it is missing.
-    }
-    const st::Outcome outcome =
-        is_application ? session.run_application()
-        : text         ? session.run_script(std::make_shared<st::Source>("-e", *text), true)
-                       : session.run_script(st::read_source(program), false);
-    st::show(outcome);
-    exit_code = outcome.exit_code;
+int run_text(st::Options options, const std::string& text) {
+  options.class_path.emplace_back(".");
+  options.arguments.insert(options.arguments.begin(), "-e");
+  return st::Session::open(options, [&](st::Session& session) {
+    return finish(session.run_script(std::make_shared<st::Source>("-e", text), true));
   });
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    throw std::runtime_error("cannot write the output");
+}
+
+int run_program(st::Options options) {
+  const std::filesystem::path program = options.arguments[0];
+  if (program.has_parent_path()) {
+    options.class_path.insert(options.class_path.begin(), program.parent_path());
+  } else {
+    options.class_path.emplace_back(".");
   }
-  return exit_code;
+  if (!names_a_class(program)) {
+    return st::Session::open(options, [&](st::Session& session) {
+      return finish(session.run_script(st::read_source(program), false));
+    });
+  }
+  options.arguments[0] = program.stem();
+  const auto holds_program = [&](const std::string& folder) {
+    return exists(std::filesystem::path(folder) / (options.arguments[0] + ".som"));
+  };
+  if (program.has_parent_path() || std::ranges::none_of(options.class_path, holds_program)) {
+    st::read_source(program);  // Names the file, and not just the class, if it is missing.
+  }
+  return st::Session::open(options,
+                           [](st::Session& session) { return finish(session.run_application()); });
+}
+
+int run_interactively(st::Options options) {
+  options.class_path.emplace_back(".");
+  options.assignment_declares = true;
+  return st::Session::open(options, st::run_repl);
 }
 
 }  // namespace
@@ -52,37 +91,26 @@ int run(st::Options options, const std::optional<std::string>& text) {
 int main(int argc, char** argv) try {
   st::Options options;
   std::optional<std::string> text;
-  CLI::App app("Runs a SOM class (.som) or a Smalltalk script. With neither, opens a REPL.",
-               "weft-st");
-  app.add_option("PROGRAM", options.arguments, "The program, then its own arguments")
-      ->type_name("");
-  app.add_option("-e", text, "Runs this text, and prints its value")->type_name("TEXT");
-  app.add_option("--cp", options.class_path, "Folders to load classes from; -cp is the same")
-      ->type_name("A:B")
-      ->delimiter(':')
-      ->allow_extra_args(false);
-  app.add_option("--jit", options.jit, "JIT options, separated by commas; 'help' lists them")
-      ->type_name("OPTIONS")
-      ->join(',');
-  app.add_option("--heap", options.heap, "Heap options, likewise")->type_name("OPTIONS")->join(',');
-  app.set_version_flag("--version", "weft-st " VERSION);
-
-  // Every option of ours but --help and --version takes a value, so the program is easy to find.
-  // CLI11 is given only what comes before it, with SOM's -cp in a form that it can read.
-  std::vector<std::string> words(argv + 1, argv + argc);
-  std::size_t next = 0;
-  for (; next < words.size() && words[next].starts_with('-'); ++next) {
-    words[next] = words[next] == "-cp" ? "--cp" : words[next];
-    next += words[next].find('=') == std::string::npos ? 1 : 0;
+  // The + stops at the program, which owns all that follows it.
+  for (int flag = 0; (flag = getopt_long_only(argc, argv, "+e:h", flags.data(), nullptr)) != -1;) {
+    switch (flag) {
+      case 'e': text = text ? *text + ".\n" + optarg : optarg; break;
+      case 'c': add_folders(options.class_path, optarg); break;
+      case 'j': options.jit.append(optarg).append(","); break;
+      case 'm': options.heap.append(optarg).append(","); break;
+      case 'h': std::puts(usage); return EXIT_SUCCESS;
+      case 'v': std::puts("weft-st " VERSION); return EXIT_SUCCESS;
+      default: return EXIT_FAILURE;  // getopt has said why.
+    }
   }
-  const auto program = words.begin() + std::min(next, words.size());
-  try {
-    app.parse(std::vector<std::string>(std::make_reverse_iterator(program), words.rend()));
-  } catch (const CLI::Success& request) {  // --help or --version
-    return app.exit(request);
+  options.arguments.assign(argv + optind, argv + argc);
+  const int exit_code = text                        ? run_text(options, *text)
+                        : options.arguments.empty() ? run_interactively(options)
+                                                    : run_program(options);
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw std::runtime_error("cannot write the output");
   }
-  options.arguments.assign(program, words.end());
-  return run(std::move(options), text);
+  return exit_code;
 } catch (const std::exception& error) {
   std::fflush(stdout);
   std::fprintf(stderr, "weft-st: %s\n", error.what());

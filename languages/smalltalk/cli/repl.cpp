@@ -94,9 +94,9 @@ class LineEditor {
 
  private:
   static LineEditor& of(EditLine* editor) {
-    void* self = nullptr;
-    el_get(editor, EL_CLIENTDATA, &self);
-    return *static_cast<LineEditor*>(self);
+    void* owner = nullptr;
+    el_get(editor, EL_CLIENTDATA, &owner);
+    return *static_cast<LineEditor*>(owner);
   }
 
   /// Adds what all candidates agree on, or else lists them.

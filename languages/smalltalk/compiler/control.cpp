@@ -35,16 +35,15 @@ const Control* control_named(std::string_view selector) {
 }
 
 const Control* control_of(const ast::Node& send) {
-  using Kind = ast::Node::Kind;
-  const Control* control = send.kind == Kind::Send ? control_named(send.name) : nullptr;
-  if (control == nullptr || send.children[0].kind == Kind::Cascaded ||
+  const Control* control = send.kind == ast::Node::Kind::Send ? control_named(send.name) : nullptr;
+  if (control == nullptr || send.children[0].kind == ast::Node::Kind::Cascaded ||
       send.children[0].name == "super") {
     return nullptr;
   }
   for (std::size_t i = 0; i < send.children.size(); ++i) {
     const ast::Node& child = send.children[i];
-    if (control->inlines(i) &&
-        (child.kind != Kind::Block || child.parameters.size() != (control->is_count() ? 1 : 0))) {
+    if (control->inlines(i) && (child.kind != ast::Node::Kind::Block ||
+                                child.parameters.size() != (control->is_count() ? 1 : 0))) {
       return nullptr;
     }
   }

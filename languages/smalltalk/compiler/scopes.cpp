@@ -75,7 +75,9 @@ void Scopes::visit_scope(const Node& block) {
   for (const auto* names : {&block.parameters, &block.locals}) {
     for (const ast::Name& name : *names) {
       check_declarable(source_, name);
-      if (std::ranges::count(scope.variables, name.text, &Variable::name) != 0) {
+      // As in SOM, a local may repeat a name, and then hides the earlier variable.
+      if (names == &block.parameters &&
+          std::ranges::count(scope.variables, name.text, &Variable::name) != 0) {
         source_.fail(name.place, "'" + name.text + "' is declared twice");
       }
       variables_.push_back({name.text, functions_.size(), loop_depth_});

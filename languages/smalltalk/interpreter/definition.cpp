@@ -216,6 +216,7 @@ Class& define_class(Vm& vm, const ast::Class& definition, Class* superclass, Spa
   Class& metaclass = vm.new_class();
   cls.name = definition.name.text;
   cls.layout = entry != nullptr && entry->layout ? *entry->layout : layout_under(superclass);
+  vm.has_ephemerons |= cls.layout == Layout::Ephemeron;
   cls.metaclass = &metaclass;
   metaclass.name = cls.name + " class";
   metaclass.layout = Layout::Opaque;

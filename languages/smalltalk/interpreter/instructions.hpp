@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "interpreter/interpreter.hpp"
+#include "interpreter/interrupts.hpp"
 #include "interpreter/loader.hpp"
 #include "interpreter/registers.hpp"
 
@@ -161,12 +162,10 @@ WEFT_UNROLL_SAFE Ref make_closure(const Code& block, Registers registers) {
   return result;
 }
 
-[[gnu::cold]] inline Ref interrupted(Vm& vm) { return stop(vm, Stop("Interrupted")); }
-
 /// Stands at each entry and back edge. Answers nil or unwinding().
 [[gnu::always_inline]] inline Ref poll(Vm& vm, Depth depth) {
   try {
-    return weft::safepoint() ? interrupted(vm) : nil();
+    return weft::safepoint() ? serve_interrupt(vm, depth) : nil();
   } catch (const weft::OutOfMemory& error) {
     return signal(vm, depth, "OutOfMemory", error.what());
   }

@@ -113,9 +113,10 @@ void boot(Vm& vm) {
     vm.inlined_block_codes.push_back(&code);
   }
   for (const KnownClass& known : known_classes()) {
-    Class& cls = kernel_class(vm, known.name);
     if (known.is_reserved) {
-      vm.global(known.name, Space::User).value.set(cls.object.get());
+      vm.global(known.name, Space::User).value.set(kernel_class(vm, known.name).object.get());
+    } else if (known.indices[0] != weft::null_class) {
+      kernel_class(vm, known.name);  // The VM makes its instances unasked.
     }
   }
   // The root's metaclass was made before Class was.

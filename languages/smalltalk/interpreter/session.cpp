@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <cstdio>
+#include <cstdlib>
 #include <set>
 #include <weft/stack.hpp>
 
 #include "interpreter/interpreter.hpp"
+#include "interpreter/interrupts.hpp"
 #include "interpreter/loader.hpp"
 #include "kernel/kernel.hpp"
 #include "objects/strings.hpp"
@@ -24,6 +27,8 @@ struct Session::State {
   template <class Guest>
   Outcome run(Guest guest) {
     try {
+      cancel_stop_request();
+      vm.is_mourning = false;
       if (std::exchange(has_failed, false)) {
         send(vm, "reset", 0, kernel_class(vm, "ExceptionHandler").object.get());
       }
@@ -40,6 +45,11 @@ struct Session::State {
       vm.stop.emplace(std::string("OutOfMemory: ") + error.what());
     }
     const Stop reason = vm.stop.value_or(Stop("Error: an exception that must not return did"));
+    if (reason.is_in_copy()) {
+      fmt::print("{}\n", reason.report());
+      std::fflush(stdout);
+      std::_Exit(EXIT_SUCCESS);
+    }
     vm.stop.reset();
     has_failed = true;
     return reason.exit_code() ? Outcome{Outcome::Kind::Exited, "", *reason.exit_code()}
@@ -49,16 +59,19 @@ struct Session::State {
   weft::Runtime jit;
   weft::Heap heap;
   Vm vm;
+  MourningAlarm alarm{vm};
   Workspace workspace;
   bool has_failed = false;  ///< An interrupt may have left exception handlers installed.
 };
 
-void Session::open(const Options& options, const std::function<void(Session&)>& body) {
+int Session::open(const Options& options, const std::function<int(Session&)>& body) {
+  int result = 0;
   weft::run_on_large_stack(native_stack_bytes, [&] {
     State state(options);
     Session session(state);
-    body(session);
+    result = body(session);
   });
+  return result;
 }
 
 Outcome Session::run_application() {
@@ -102,6 +115,6 @@ std::string Session::statistics() const {
       (heap.scavenge_seconds + heap.full_seconds) * 1000);
 }
 
-void interrupt_guest() noexcept { weft::interrupt(); }
+void interrupt_guest() noexcept { request_stop(); }
 
 }  // namespace st

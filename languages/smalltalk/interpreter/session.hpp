@@ -28,7 +28,8 @@ struct Outcome {
 class Session {
  public:
   /// Makes a session, and calls `body` with it on a stack that is deep enough for its guests.
-  static void open(const Options& options, const std::function<void(Session&)>& body);
+  /// Answers what `body` does.
+  static int open(const Options& options, const std::function<int(Session&)>& body);
 
   /// Sends `run:` or `run` to an instance of the class that the first of the arguments names.
   Outcome run_application();

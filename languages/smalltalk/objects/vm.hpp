@@ -21,6 +21,15 @@ class Stop {
   explicit Stop(std::string message) : message_(std::move(message)) {}
   explicit Stop(int exit_code) : exit_code_(exit_code) {}
 
+  /// For a forked copy of the process, which unwinds only to print the backtrace.
+  static Stop in_copy() {
+    Stop reason("Stack trace:");
+    reason.is_in_copy_ = true;
+    return reason;
+  }
+
+  [[nodiscard]] bool is_in_copy() const { return is_in_copy_; }
+  [[nodiscard]] bool runs_ensure_blocks() const { return !exit_code_ && !is_in_copy_; }
   [[nodiscard]] std::optional<int> exit_code() const { return exit_code_; }
   [[nodiscard]] bool has_activations() const { return !innermost_.empty(); }
 
@@ -35,6 +44,7 @@ class Stop {
 
   std::string message_;
   std::optional<int> exit_code_;
+  bool is_in_copy_ = false;
   Activations innermost_;
   Activations outermost_;
   std::size_t omitted_ = 0;
@@ -84,6 +94,9 @@ class Vm {
   /// Whether a program has redefined what the interpreter does without a send.
   weft::QuasiImmutable<bool> has_custom_arithmetic;
   weft::QuasiImmutable<bool> has_custom_nil_tests;
+
+  bool has_ephemerons = false;
+  bool is_mourning = false;
 
   std::optional<Stop> stop;
   /// Tells the `^` that is unwinding now from one that an ensure: block has abandoned.

@@ -98,7 +98,14 @@ Ref string_of_characters(Vm& /*vm*/, Arguments arguments) {
 }
 
 WEFT_DONT_LOOK_INSIDE Ref string_as_symbol(Vm& vm, Arguments arguments) {
-  return vm.intern(to_utf8(arguments[0])).object.get();
+  // Symbols are never freed, and most of each lies outside the heap, where no limit would stop
+  // them.
+  constexpr std::size_t max_symbols = 2'000'000;
+  const std::string name = to_utf8(arguments[0]);
+  if (vm.symbols().size() >= max_symbols && !vm.symbols().contains(name)) {
+    throw weft::OutOfMemory("there are two million symbols already");
+  }
+  return vm.intern(name).object.get();
 }
 
 // ---- Characters --------------------------------------------------------------------------------

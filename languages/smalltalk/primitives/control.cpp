@@ -34,7 +34,7 @@ Ref if_curtailed(Vm& vm, Arguments arguments) {
   if (result != unwinding()) {
     return result;
   }
-  if (!vm.stop || !vm.stop->exit_code()) {
+  if (!vm.stop || vm.stop->runs_ensure_blocks()) {
     clean_up(vm, arguments);
   }
   return unwinding();

@@ -1,5 +1,9 @@
 // The primitives of `system`: globals, loading, output, time and the collector.
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cstdio>
+#include <cstdlib>
 
 #include "interpreter/interpreter.hpp"
 #include "interpreter/loader.hpp"
@@ -54,9 +58,9 @@ WEFT_DONT_LOOK_INSIDE Ref with_text(Vm& vm, Arguments arguments) {
   return is_string(arguments[1]) ? Action(vm, arguments, to_utf8(arguments[1])) : failed();
 }
 
-Ref print(Vm& /*vm*/, Arguments arguments, const std::string& text) {
+Ref print(Vm& vm, Arguments arguments, const std::string& text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
-  return arguments[0];
+  return std::ferror(stdout) == 0 ? arguments[0] : stop(vm, Stop(EXIT_FAILURE));
 }
 
 Ref print_error(Vm& /*vm*/, Arguments arguments, const std::string& text) {
@@ -85,6 +89,17 @@ WEFT_DONT_LOOK_INSIDE Ref exit_with(Vm& vm, Arguments arguments) {
     return failed();
   }
   return stop(vm, Stop(static_cast<int>(weft::unbox_integer(arguments[1]))));
+}
+
+/// Activations are known only as they unwind, so a copy of the process does that.
+WEFT_DONT_LOOK_INSIDE Ref print_stack_trace(Vm& vm, Arguments arguments) {
+  std::fflush(nullptr);
+  const pid_t copy = fork();
+  if (copy == 0) {
+    alarm(10);  // It lacks the JIT's threads, and must not wait for one for ever.
+    return stop(vm, Stop::in_copy());
+  }
+  return copy > 0 && waitpid(copy, nullptr, 0) == copy ? arguments[0] : failed();
 }
 
 Ref program_arguments(Vm& vm, Arguments /*arguments*/) {
@@ -138,6 +153,7 @@ void install_system_primitives(Vm& vm) {
               {"errorPrint:", with_text<print_error>},
               {"abort:", with_text<abort_with>},
               {"exit:", exit_with},
+              {"printStackTrace", print_stack_trace},
               {"arguments", program_arguments},
               {"ticks", ticks},
               {"collectAll", collect<weft::collect_all>},

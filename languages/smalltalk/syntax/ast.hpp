@@ -1,6 +1,7 @@
 // The syntax tree.
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -47,6 +48,12 @@ struct Node {
   std::vector<Name> parameters = {};
   std::vector<Name> locals = {};
   std::shared_ptr<const Class> definition = {};
+  std::size_t height = 0;  ///< The longest way down to a leaf.
+
+  void adopt(Node child) {
+    height = std::max(height, child.height + 1);
+    children.push_back(std::move(child));
+  }
 };
 
 struct Method {

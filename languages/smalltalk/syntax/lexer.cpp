@@ -7,13 +7,13 @@
 namespace st {
 namespace {
 
-using Kind = Token::Kind;
-
 bool is_among(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
 bool is_operator(char c) { return is_among(c, "~&|*/\\+=><,@%-"); }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 class Lexer {
+  using Kind = Token::Kind;
+
  public:
   explicit Lexer(const Source& source) : source_(source) {}
 
@@ -173,7 +173,7 @@ std::vector<Token> tokenize(const Source& source) {
   std::vector<Token> tokens;
   do {
     tokens.push_back(lexer.next());
-  } while (tokens.back().kind != Kind::End);
+  } while (tokens.back().kind != Token::Kind::End);
   return tokens;
 }
 

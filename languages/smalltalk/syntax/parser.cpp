@@ -11,17 +11,20 @@ namespace {
 
 using ast::Literal;
 using ast::Node;
-using enum Token::Kind;
 
-constexpr int max_nesting = 2000;
+/// These limit recursion here and in the compiler, so that no text can overflow the native stack.
+constexpr int max_nesting = 1000;
+constexpr std::size_t max_height = 10'000;
 
 Node parent_of(Node child, Node::Kind kind, Place place, std::string name = {}) {
   Node node{kind, place, std::move(name)};
-  node.children.push_back(std::move(child));
+  node.adopt(std::move(child));
   return node;
 }
 
 class Parser {
+  using enum Token::Kind;
+
  public:
   explicit Parser(const SourcePointer& source) : source_(source), tokens_(tokenize(*source)) {}
 
@@ -48,7 +51,7 @@ class Parser {
           expect(".");
         }
       }
-      block.children.push_back(std::move(next));
+      block.adopt(std::move(next));
       while (accept(".")) {
       }
     }
@@ -103,11 +106,10 @@ class Parser {
     return {token.text, token.place};
   }
 
-  /// Limits recursion, so that no text can overflow the native stack.
   template <class Result>
   Result nested(Result (Parser::*rule)()) {
     if (++nesting_ > max_nesting) {
-      source_->fail(peek().place, "this is nested too deeply");
+      source_->fail(peek().place, "this is nested more than 1000 levels deep");
     }
     Result result = (this->*rule)();
     --nesting_;
@@ -196,7 +198,7 @@ class Parser {
 
   void statements(Node& owner, const std::string& closer) {
     while (!accept(closer)) {
-      owner.children.push_back(statement());
+      owner.adopt(statement());
       if (!accept(".") && !at(closer)) {
         fail("'.' or '" + closer + "'");
       }
@@ -229,9 +231,9 @@ class Parser {
     const Node stand_in{Node::Kind::Cascaded, first.place};
     Node result = parent_of(std::move(first.children[0]), Node::Kind::Cascade, first.place);
     first.children[0] = stand_in;
-    result.children.push_back(std::move(first));
+    result.adopt(std::move(first));
     while (accept(";")) {
-      result.children.push_back(messages(stand_in));
+      result.adopt(messages(stand_in));
       if (result.children.back().kind != Node::Kind::Send) {
         fail("a message");
       }
@@ -247,7 +249,7 @@ class Parser {
     Node send = parent_of(std::move(receiver), Node::Kind::Send, peek().place);
     while (peek().kind == Keyword) {
       send.name += take().text;
-      send.children.push_back(binary_messages(primary()));
+      send.adopt(binary_messages(primary()));
     }
     return send;
   }
@@ -256,7 +258,7 @@ class Parser {
     receiver = unary_messages(std::move(receiver));
     while (peek().kind == Operator) {
       receiver = message_to(std::move(receiver));
-      receiver.children.push_back(unary_messages(primary()));
+      receiver.adopt(unary_messages(primary()));
     }
     return receiver;
   }
@@ -270,6 +272,9 @@ class Parser {
 
   Node message_to(Node receiver) {
     const Token& selector = take();
+    if (receiver.height >= max_height) {
+      source_->fail(selector.place, "this is a chain of more than 10000 messages");
+    }
     return parent_of(std::move(receiver), Node::Kind::Send, selector.place, selector.text);
   }
 
@@ -301,8 +306,12 @@ class Parser {
 
   // ---- Literals ----
 
+  [[nodiscard]] bool at_negative_number() const {
+    return at("-") && (peek(1).kind == Integer || peek(1).kind == Double);
+  }
+
   Literal literal() {
-    if (at("-") && (peek(1).kind == Integer || peek(1).kind == Double)) {
+    if (at_negative_number()) {
       take();
       Literal number = literal();
       number.text.insert(0, "-");
@@ -331,9 +340,28 @@ class Parser {
   Literal array() {
     Literal result{Literal::Kind::Array};
     while (!accept(")")) {
-      result.elements.push_back(accept("(") ? nested(&Parser::array) : literal());
+      result.elements.push_back(element());
     }
     return result;
+  }
+
+  /// Inside an array, selectors and arrays need no '#'.
+  Literal element() {
+    if (accept("(")) {
+      return nested(&Parser::array);
+    }
+    if (peek().kind == Keyword) {
+      const std::size_t start = peek().place.offset;
+      std::string selector;
+      while (peek().kind == Keyword && peek().place.offset == start + selector.size()) {
+        selector += take().text;
+      }
+      return {Literal::Kind::Symbol, selector};
+    }
+    if (peek().kind == Operator && !at_negative_number()) {
+      return {Literal::Kind::Symbol, take().text};
+    }
+    return literal();
   }
 
   SourcePointer source_;
