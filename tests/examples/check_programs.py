@@ -7,6 +7,9 @@ A Sprig program says what it expects in comments:
 
 A line such as `// heap: max=1M` gives it heap options in every mode.
 
+A Smalltalk program has the same in its own comments, "expect: 3" and "heap: max=1M", and catches
+its errors.
+
 Brainfuck has no safe comments, so NAME.b has its input, output and error in NAME.in, NAME.out and
 NAME.err in this folder; one that is missing stands for nothing.
 
@@ -29,6 +32,9 @@ EXTENSIONS = {"brainfuck": ".b", "sprig": ".sprig"}
 
 
 def programs(language):
+    if language == "smalltalk":
+        return [*sorted((HERE.parent / "smalltalk" / "programs").iterdir()),
+                *sorted((HERE.parents[1] / "languages" / "smalltalk" / "samples").iterdir())]
     folders = [HERE / language, HERE.parents[1] / "examples" / language / "programs"]
     return [path for folder in folders for path in sorted(folder.glob("*" + EXTENSIONS[language]))]
 
@@ -46,13 +52,17 @@ def expectation(program):
                 output += match[1].encode() + b"\n"
             elif match := re.search(r"// expect error at (\d+: .*)", line):
                 error = f"{number}:{match[1]}\n"
+    elif program.suffix in (".st", ".som"):
+        lines = re.findall(rb'"expect: (.*)"', program.read_bytes())
+        output = b"".join(line + b"\n" for line in lines)
     if not output and not error:
         sys.exit(f"{program} expects nothing")
     return Outcome(output, f"{program}:{error}", 1) if error else Outcome(output)
 
 
 def heap_flags(program, *options):
-    own = re.findall(r"^// heap: (.*)", program.read_text(encoding="utf-8", errors="replace"), re.M)
+    text = program.read_text(encoding="utf-8", errors="replace")
+    own = re.findall(r'^(?:// |")heap: ([^"\n]*)', text, re.M)
     return [f"--heap={option}" for option in [*options, *own] if option]
 
 
@@ -82,7 +92,7 @@ def passes(program, command, wanted):
 def main():
     parser = argparse.ArgumentParser(description=__doc__,
                                      formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("language", choices=EXTENSIONS)
+    parser.add_argument("language", choices=[*EXTENSIONS, "smalltalk"])
     parser.add_argument("plain", help="the plain build")
     parser.add_argument("--against", metavar="JIT", help="compare this build with the plain one")
     parser.add_argument("--options", default="", help="for its --jit flag")

@@ -13,7 +13,7 @@ namespace {
 using Fields = std::vector<std::string>;
 using Methods = std::vector<const Code*>;
 
-constexpr auto known = std::to_array<KnownClass>({
+constexpr auto known_table = std::to_array<KnownClass>({
     {"Object", true},
     {"Class", true, Layout::Opaque},
     {"Metaclass", true, {}, {metaclass_class}},
@@ -41,8 +41,8 @@ constexpr auto known = std::to_array<KnownClass>({
 });
 
 const KnownClass* known_class(std::string_view name) {
-  const auto* found = std::ranges::find(known, name, &KnownClass::name);
-  return found != known.end() ? found : nullptr;
+  const auto* found = std::ranges::find(known_table, name, &KnownClass::name);
+  return found != known_table.end() ? found : nullptr;
 }
 
 Layout layout_under(const Class* superclass) {
@@ -203,7 +203,7 @@ void migrate(Vm& vm, const Reshaping& reshaping) {
 
 }  // namespace
 
-std::span<const KnownClass> known_classes() { return known; }
+std::span<const KnownClass> known_classes() { return known_table; }
 
 bool is_reserved_class(std::string_view name) {
   const KnownClass* entry = known_class(name);

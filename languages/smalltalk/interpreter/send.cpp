@@ -31,6 +31,13 @@ Ref call_primitive(const Code& code, Arguments arguments) {
                                 : " for an argument of class ";
     message += vm.class_of(weft::follow(arguments[i])).name;
   }
+  if (code.arity == 0) {
+    const Ref text = weft::follow(send(vm, "printString", arguments.depth, arguments[0]));
+    if (text == unwinding()) {
+      return text;
+    }
+    message += is_string(text) ? " for the receiver " + to_utf8(text) : "";
+  }
   return signal(vm, arguments.depth, "PrimitiveFailed", message);
 }
 

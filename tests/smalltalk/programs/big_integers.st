@@ -1,0 +1,15 @@
+| largest |
+(1 << 70) println.  "expect: 1180591620717411303424"
+(Array new: (1 << 70) / (1 << 68)) length println.  "expect: 4"
+largest := (1 << 60) - 1.
+(largest + 1) println.  "expect: 1152921504606846976"
+(largest negated - 2) println.  "expect: -1152921504606846977"
+((largest negated - 1) / -1) println.  "expect: 1152921504606846976"
+(largest * largest) println.  "expect: 1329227995784915870597964051066650625"
+25 factorial println.  "expect: 15511210043330985984000000"
+((10 raisedTo: 30) sqrt) println.  "expect: 1000000000000000"
+((10 raisedTo: 30) negated % 7) println.  "expect: 6"
+((1 << 64) printString: 16) println.  "expect: 10000000000000000"
+((1 << 70) == (1 << 70)) println.  "expect: true"
+((1 << 70) + 0.5) println.  "expect: 1.1805916207174113e21"
+1.0e20 asInteger println.  "expect: 100000000000000000000"

@@ -1,0 +1,17 @@
+| try |
+try := [ :block | (block on: Error do: [ :e | e description ]) println ].
+try value: [ 1 + nil ].  "expect: PrimitiveFailed: Number>>+ failed for an argument of class Nil"
+try value: [ 1 / 'a' ].  "expect: PrimitiveFailed: Integer>>/ failed for an argument of class String"
+try value: [ #(1) at: 2 ].  "expect: SubscriptOutOfBounds: index 2 is outside this Array of size 1"
+try value: [ #(1) at: 0 put: 1 ].  "expect: SubscriptOutOfBounds: index 0 is outside this Array of size 1"
+try value: [ #(1) at: 1.0 ].  "expect: PrimitiveFailed: an index must be an Integer, not 1.0"
+try value: [ 'abc' substringFrom: 2 to: 9 ].  "expect: SubscriptOutOfBounds: the range from 2 to 9 is outside this String of size 3"
+try value: [ Array new: -1 ].  "expect: PrimitiveFailed: the size of an Array cannot be -1"
+try value: [ Integer new ].  "expect: PrimitiveFailed: Class>>new failed for the receiver Integer"
+try value: [ 3 perform: #+ ].  "expect: PrimitiveFailed: Object>>perform: failed for an argument of class Symbol"
+try value: [ 3 instVarAt: 1 ].  "expect: PrimitiveFailed: Object>>instVarAt: failed for an argument of class Integer"
+try value: [ Character value: 55296 ].  "expect: PrimitiveFailed: Character class>>value: failed for an argument of class Integer"
+try value: [ Double PositiveInfinity asInteger ].  "expect: PrimitiveFailed: Double>>asInteger failed for the receiver Infinity"
+try value: [ [ :a :b :c | ] value ].  "expect: Error: this block takes 3 arguments, not 0"
+try value: [ [ ] on: 3 do: [ ] ].  "expect: Error: on:do: needs a class of exceptions, not 3"
+try value: [ Missing new ].  "expect: Error: there is no class or variable named Missing"
