@@ -76,7 +76,8 @@ uint64_t missing_promote(const Guest& guest) {
   classes_of_objects.fill(&only);
   return repeat(guest, 4'000'000, [](const Guest&, uint64_t round) {
     const Class* seen = classes_of_objects.at(round % 4);
-    const uint64_t methods = (IsCured ? weft::promote(seen) : seen)->methods;  // missing_promote: at
+    const uint64_t methods =
+        (IsCured ? weft::promote(seen) : seen)->methods;  // missing_promote: at
     return look_up(methods);
   });
 }
@@ -90,7 +91,7 @@ uint64_t hash_in_loop(uint64_t value, uint64_t steps) {  // residual_call: calle
 
 template <bool IsCured>
 uint64_t residual_call(const Guest& guest) {
-  return repeat(guest, 8'000'000, [](const Guest&, uint64_t round) {
+  return repeat(guest, 12'000'000, [](const Guest&, uint64_t round) {
     if constexpr (IsCured) {
       return weft::look_inside_iff(true, hash_in_loop, round, 20);
     }
@@ -103,7 +104,7 @@ uint64_t surviving_allocation(const Guest& guest) {
   const weft::Heap heap("");
   const weft::Frame frame(1);
   frame.set(0, weft::allocate(weft::first_language_class, weft::Format::Fixed, 1));
-  return repeat(guest, 20'000'000, [variables = frame.view()](const Guest&, uint64_t round) {
+  return repeat(guest, 50'000'000, [variables = frame.view()](const Guest&, uint64_t round) {
     weft::safepoint();
     const weft::Ref x = weft::box_integer(static_cast<std::int64_t>(round));
     constexpr weft::ClassIndex kind = weft::first_language_class;
@@ -116,7 +117,7 @@ uint64_t surviving_allocation(const Guest& guest) {
 
 template <bool IsCured>
 uint64_t unstable_promote(const Guest& guest) {
-  return repeat(guest, 15'000'000, [](const Guest&, uint64_t round) {
+  return repeat(guest, 30'000'000, [](const Guest&, uint64_t round) {
     const uint64_t operand = (mix(mix(round)) >> 32) % 7;
     return IsCured ? operand : weft::promote(operand);  // unstable_promote: at
   });
@@ -153,14 +154,15 @@ uint64_t repeated_abort(const Guest& guest) {
 
 uint64_t scan(uint64_t value) {
   for (int step = 0; step < 4000; ++step) {
-    value = mix(value) + (value >> 3) + (value >> 5) + (value >> 7) + (value >> 9);  // long_trace: at
+    value =
+        mix(value) + (value >> 3) + (value >> 5) + (value >> 7) + (value >> 9);  // long_trace: at
   }
   return value;
 }
 
 template <bool IsCured>
 uint64_t long_trace(const Guest& guest) {
-  return repeat(guest, 3'000, [](const Guest&, uint64_t round) {
+  return repeat(guest, 1'500, [](const Guest&, uint64_t round) {
     return weft::look_inside_iff(!IsCured, scan, round);
   });
 }
@@ -195,7 +197,10 @@ uint64_t uncompiled_loop(const Guest& guest) {
 
 using Interpreter = uint64_t (*)(const Guest&);
 
-#define PLANTED(fault) {#fault, {fault<false>, fault<true>}}
+#define PLANTED(fault)                    \
+  {                                       \
+    #fault, { fault<false>, fault<true> } \
+  }
 
 const std::map<std::string, std::array<Interpreter, 2>> interpreters = {
     PLANTED(missing_immutable),    PLANTED(missing_promote),  PLANTED(residual_call),

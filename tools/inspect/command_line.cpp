@@ -65,7 +65,8 @@ constexpr auto long_flags = std::to_array<option>({{"json", no_argument, nullptr
                                                    {}});
 
 void add_stage(CommandLine& line, const std::string& stage) {
-  const std::array<std::string_view, 4> stages = {"raw", "llvm", "asm", line.command == "run" ? "all" : "optimized"};
+  const std::array<std::string_view, 4> stages = {"raw", "llvm", "asm",
+                                                  line.command == "run" ? "all" : "optimized"};
   if (std::ranges::count(stages, stage) == 0) {
     throw Error("unknown stage '{}'; '{}' takes {}", stage, line.command, fmt::join(stages, ", "));
   }
@@ -101,7 +102,8 @@ std::uint32_t parse_number(std::string_view text, std::string_view what, std::ui
 CommandLine parse_command_line(int count, char** words) {
   CommandLine line;
   line.command = count > 1 ? words[1] : throw Error("no command; see --help");
-  if (line.command == "-h" || line.command == "--help" || line.command == "help" || line.command == "--version") {
+  if (line.command == "-h" || line.command == "--help" || line.command == "help" ||
+      line.command == "--version") {
     line.command = line.command == "--version" ? "version" : "help";
     return line;
   }
@@ -113,21 +115,25 @@ CommandLine parse_command_line(int count, char** words) {
   // With '+', the flags end at the first operand: the rest are the program's own.
   const bool runs = line.command == "run";
   optind = 2;
-  for (int code = 0; (code = getopt_long(count, words, runs ? "+:ho:" : ":ho:", long_flags.data(), nullptr)) != -1;) {
+  for (int code = 0; (code = getopt_long(count, words, runs ? "+:ho:" : ":ho:", long_flags.data(),
+                                         nullptr)) != -1;) {
     if (code == 'h') {
       line.command = "help";
       return line;
     }
     if (code == ':' || code == '?') {
-      throw Error("{} {}; see --help", words[optind - 1], code == ':' ? "needs a value" : "is not a flag");
+      throw Error("{} {}; see --help", words[optind - 1],
+                  code == ':' ? "needs a value" : "is not a flag");
     }
     if (syntax->flags.find(static_cast<char>(code)) == std::string_view::npos) {
-      throw Error("'{}' does not take --{}", line.command, std::ranges::find(long_flags, code, &option::val)->name);
+      throw Error("'{}' does not take --{}", line.command,
+                  std::ranges::find(long_flags, code, &option::val)->name);
     }
     set_flag(line, code, optarg);
   }
   line.operands.assign(words + optind, words + count);
-  if ((runs ? line.operands.empty() : line.operands.size() != syntax->operands) || (line.command == "html" && line.output.empty())) {
+  if ((runs ? line.operands.empty() : line.operands.size() != syntax->operands) ||
+      (line.command == "html" && line.output.empty())) {
     throw Error("usage: weft-inspect {} {}", line.command, syntax->usage);
   }
   return line;

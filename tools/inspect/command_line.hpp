@@ -27,6 +27,7 @@ CommandLine parse_command_line(int count, char** words);
 std::string_view help_text();
 
 /// From 1 to `most`. Throws an Error that says what the number was for.
-std::uint32_t parse_number(std::string_view text, std::string_view what, std::uint32_t most = UINT32_MAX);
+std::uint32_t parse_number(std::string_view text, std::string_view what,
+                           std::uint32_t most = UINT32_MAX);
 
 }  // namespace weft::inspect

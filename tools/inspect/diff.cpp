@@ -22,7 +22,8 @@ auto key_of(const Finding& finding) {
 template <class T>
 std::vector<Change<T>> match(const std::vector<T>& before, const std::vector<T>& after) {
   std::map<std::pair<std::string, std::string>, Change<T>> matched;
-  for (const auto& [all, side] : {std::pair(&before, &Change<T>::before), std::pair(&after, &Change<T>::after)}) {
+  for (const auto& [all, side] :
+       {std::pair(&before, &Change<T>::before), std::pair(&after, &Change<T>::after)}) {
     for (const T& each : *all) {
       if (std::optional<T>& sum = matched[key_of(each)].*side) {
         sum->seconds += each.seconds;
@@ -41,7 +42,9 @@ std::vector<Change<T>> match(const std::vector<T>& before, const std::vector<T>&
 }
 
 Span change_span(double seconds) {
-  return {(seconds > 0 ? "+" : "") + duration_text(seconds), seconds > 0 ? Style::Bad : seconds < 0 ? Style::Good : Style::Plain};
+  return {(seconds > 0 ? "+" : "") + duration_text(seconds), seconds > 0   ? Style::Bad
+                                                             : seconds < 0 ? Style::Good
+                                                                           : Style::Plain};
 }
 
 template <class T>
@@ -69,16 +72,19 @@ void print_totals(const Summary& before, const Summary& after, const Terminal& o
   std::vector<Row> rows{{"", "before", "after", "change"}};
   const auto add_time = [&](std::string_view name, double first, double second) {
     if (first > 0 || second > 0) {
-      rows.push_back({name, duration_text(first), duration_text(second), change_span(second - first)});
+      rows.push_back(
+          {name, duration_text(first), duration_text(second), change_span(second - first)});
     }
   };
   const auto add_count = [&](std::string_view name, std::uint64_t first, std::uint64_t second) {
-    rows.push_back({name, count_text(first), count_text(second),
-                    first == second ? "" : fmt::format("{:+}", static_cast<std::int64_t>(second - first))});
+    rows.push_back(
+        {name, count_text(first), count_text(second),
+         first == second ? "" : fmt::format("{:+}", static_cast<std::int64_t>(second - first))});
   };
   add_time("the guest's thread", before.seconds, after.seconds);
   for (std::size_t index = 0; index < activity_names.size(); ++index) {
-    add_time(fmt::format("  {}", activity_names.at(index).label), before.split.at(index), after.split.at(index));
+    add_time(fmt::format("  {}", activity_names.at(index).label), before.split.at(index),
+             after.split.at(index));
   }
   add_time("compiling tier 1", before.tier1.seconds, after.tier1.seconds);
   add_time("compiling tier 2", before.tier2.seconds, after.tier2.seconds);
@@ -93,7 +99,8 @@ void print_totals(const Summary& before, const Summary& after, const Terminal& o
 }  // namespace
 
 Difference compare(const Log& before, const Log& after) {
-  Difference difference{summarize(before), summarize(after), {}, match(diagnose(before), diagnose(after))};
+  Difference difference{
+      summarize(before), summarize(after), {}, match(diagnose(before), diagnose(after))};
   difference.trees = match(difference.before.trees, difference.after.trees);
   return difference;
 }
@@ -101,18 +108,26 @@ Difference compare(const Log& before, const Log& after) {
 void print_difference(const Difference& difference, std::size_t top, const Terminal& out) {
   print_totals(difference.before, difference.after, out);
   std::vector<Row> rows{{"before", "after", "change", "tier", "bridges", "operations", "guest"}};
-  for (const Change<Tree>& tree : std::span(difference.trees).first(std::min(top, difference.trees.size()))) {
+  for (const Change<Tree>& tree :
+       std::span(difference.trees).first(std::min(top, difference.trees.size()))) {
     Row& row = rows.emplace_back(times_of(tree));
-    row.insert(row.end(), {counts_of(tree, &Tree::tier), counts_of(tree, &Tree::bridges), counts_of(tree, &Tree::operations), {tree.either().guest, Style::Guest}});
+    row.insert(row.end(), {counts_of(tree, &Tree::tier),
+                           counts_of(tree, &Tree::bridges),
+                           counts_of(tree, &Tree::operations),
+                           {tree.either().guest, Style::Guest}});
   }
   if (rows.size() > 1) {
     out.heading("Trees");
     out.table(">>>>>><", rows);
   }
   rows = {{"before", "after", "change", "", "finding", "at"}};
-  for (const Change<Finding>& finding : std::span(difference.findings).first(std::min(top, difference.findings.size()))) {
+  for (const Change<Finding>& finding :
+       std::span(difference.findings).first(std::min(top, difference.findings.size()))) {
     Row& row = rows.emplace_back(times_of(finding));
-    row.insert(row.end(), {!finding.after ? "gone" : !finding.before ? "new" : "", finding.either().title,
+    row.insert(row.end(), {!finding.after    ? "gone"
+                           : !finding.before ? "new"
+                                             : "",
+                           finding.either().title,
                            {place_text(finding.either().source), Style::Source}});
   }
   if (rows.size() > 1) {

@@ -14,7 +14,9 @@ struct Change {
   std::optional<T> after;
 
   [[nodiscard]] const T& either() const { return after ? *after : *before; }
-  [[nodiscard]] double seconds() const { return (after ? after->seconds : 0) - (before ? before->seconds : 0); }
+  [[nodiscard]] double seconds() const {
+    return (after ? after->seconds : 0) - (before ? before->seconds : 0);
+  }
 };
 
 /// Each list has the largest change in time first.

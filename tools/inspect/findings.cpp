@@ -15,7 +15,8 @@ constexpr double smallest_share = 0.01;
 /// Three ticks of a usual kernel's clock.
 constexpr double fewest_seconds = 0.010;
 
-void print_place(std::string_view label, const Source& source, SourceFiles& files, const Terminal& out) {
+void print_place(std::string_view label, const Source& source, SourceFiles& files,
+                 const Terminal& out) {
   if (source.line != 0) {
     out.line({{fmt::format("   {:9}", label), Style::Faint}, {place_text(source), Style::Source}});
     if (const std::string_view text = files.text_of(source); !text.empty()) {
@@ -59,7 +60,9 @@ std::vector<Finding> Diagnosis::ranked() const {
   return findings;
 }
 
-double Diagnosis::claim_interpreter(Id anchor) { return claim(log.anchors(anchor).interpreter_seconds); }
+double Diagnosis::claim_interpreter(Id anchor) {
+  return claim(log.anchors(anchor).interpreter_seconds);
+}
 double Diagnosis::claim_blackhole(const Exit& exit) { return claim(exit.blackhole_seconds); }
 double Diagnosis::claim_recording(Id trace) { return claim(log.recording_seconds(trace)); }
 double Diagnosis::claim_line(const Line& line) {
@@ -68,8 +71,9 @@ double Diagnosis::claim_line(const Line& line) {
 
 std::vector<Finding> diagnose(const Log& log) {
   Diagnosis diagnosis(log);
-  for (const auto detect : {detect_invalidations, detect_aborts, detect_unstable_promotes, detect_missed_constants,
-                            detect_calls, detect_allocations, detect_slow_modes}) {
+  for (const auto detect :
+       {detect_invalidations, detect_aborts, detect_unstable_promotes, detect_missed_constants,
+        detect_calls, detect_allocations, detect_slow_modes}) {
     detect(diagnosis);
   }
   return diagnosis.ranked();
@@ -86,14 +90,16 @@ void print_findings(const std::vector<Finding>& findings, std::size_t top, const
       out.line();
     }
     out.line({{fmt::format("{}. {}", index + 1, finding.title), Style::Heading},
-              {fmt::format("  {}, {}", percent_text(finding.share), duration_text(finding.seconds)), Style::Bad},
+              {fmt::format("  {}, {}", percent_text(finding.share), duration_text(finding.seconds)),
+               Style::Bad},
               {fmt::format("  [{}]", finding.kind), Style::Faint}});
     print_place("at", finding.source, files, out);
     for (const Related& related : finding.related) {
       print_place(related.role, related.source, files, out);
     }
     if (!finding.guest.empty()) {
-      out.line({{"   guest    ", Style::Faint}, {finding.guest, Style::Guest},
+      out.line({{"   guest    ", Style::Faint},
+                {finding.guest, Style::Guest},
                 finding.trace != 0 ? fmt::format(", in trace {}", finding.trace) : "",
                 finding.line != 0 ? fmt::format(", line {}", finding.line) : ""});
     }
@@ -102,7 +108,8 @@ void print_findings(const std::vector<Finding>& findings, std::size_t top, const
   }
   if (findings.size() > top) {
     out.line();
-    out.line({{fmt::format("{} more; --top {} shows all", findings.size() - top, findings.size()), Style::Faint}});
+    out.line({{fmt::format("{} more; --top {} shows all", findings.size() - top, findings.size()),
+               Style::Faint}});
   }
 }
 

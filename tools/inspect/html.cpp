@@ -19,7 +19,8 @@ void write_page(const Log& log, const std::string& path) {
     throw Error("{} is the log itself; name another file for the page", path);
   }
   std::ofstream file(path, std::ios::binary);
-  file << page.substr(0, page.find(gap)) << page_data(log) << page.substr(page.find(gap) + gap.size()) << std::flush;
+  file << page.substr(0, page.find(gap)) << page_data(log)
+       << page.substr(page.find(gap) + gap.size()) << std::flush;
   if (!file) {
     throw Error("cannot write {}: {}", path, std::strerror(errno));
   }

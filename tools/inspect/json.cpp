@@ -5,8 +5,8 @@
 #include <set>
 
 #include "files.hpp"
-#include "ranking.hpp"
 #include "operation.hpp"
+#include "ranking.hpp"
 #include "show.hpp"
 
 namespace weft::inspect {
@@ -23,8 +23,8 @@ static void to_json(Json& json, const Split& split) {
   }
 }
 
-#define WEFT_TO_JSON(Type, ...)                                         \
-  static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) { \
+#define WEFT_TO_JSON(Type, ...)                                              \
+  static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {  \
     NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__)) \
   }
 
@@ -32,7 +32,8 @@ WEFT_TO_JSON(Tree, trace, guest, driver, seconds, tier, bridges, operations, run
 WEFT_TO_JSON(GuestFunction, guest, seconds)
 WEFT_TO_JSON(Setback, cause, source, guest, count)
 WEFT_TO_JSON(Compilation, units, bytes, seconds)
-WEFT_TO_JSON(Summary, program, complete, seconds, wall_seconds, split, bridges, entries, exits, tier1, tier2, trees, functions, aborts, invalidations)
+WEFT_TO_JSON(Summary, program, complete, seconds, wall_seconds, split, bridges, entries, exits,
+             tier1, tier2, trees, functions, aborts, invalidations)
 WEFT_TO_JSON(Related, role, source)
 WEFT_TO_JSON(Finding, kind, title, cause, cure, source, related, seconds, share, guest, trace, line)
 
@@ -40,7 +41,8 @@ WEFT_TO_JSON(Finding, kind, title, cause, cure, source, related, seconds, share,
 
 template <class T>
 static void to_json(Json& json, const Change<T>& change) {
-  json = {{"before", change.before ? Json(*change.before) : Json()}, {"after", change.after ? Json(*change.after) : Json()}};
+  json = {{"before", change.before ? Json(*change.before) : Json()},
+          {"after", change.after ? Json(*change.after) : Json()}};
 }
 
 namespace {
@@ -67,8 +69,9 @@ class PageData {
         add_source(related.source);
       }
     }
-    data_ = {{"summary", summarize(log_)}, {"findings", findings}, {"timeline", timeline()}, {"events", events()},
-             {"traces", Json::object()}, {"regions", Json::object()}, {"frames", Json::object()}, {"sources", Json::object()}};
+    data_ = {{"summary", summarize(log_)}, {"findings", findings},     {"timeline", timeline()},
+             {"events", events()},         {"traces", Json::object()}, {"regions", Json::object()},
+             {"frames", Json::object()},   {"sources", Json::object()}};
     for (const auto& [key, label] : activity_names) {
       data_["activities"].push_back({{"key", key}, {"label", label}});
     }
@@ -81,7 +84,8 @@ class PageData {
   /// The seconds of each activity in equal stretches of the run.
   [[nodiscard]] Json timeline() const {
     // Fewer columns for a short run, so that each has a few samples.
-    std::vector<Split> columns(std::clamp<std::size_t>(log_.samples.size() / 5, 1, timeline_columns));
+    std::vector<Split> columns(
+        std::clamp<std::size_t>(log_.samples.size() / 5, 1, timeline_columns));
     for (const Sample& sample : log_.samples) {
       const double part = log_.wall_seconds > 0 ? sample.time / log_.wall_seconds : 0;
       const auto column = static_cast<std::size_t>(part * static_cast<double>(columns.size()));
@@ -107,7 +111,8 @@ class PageData {
       add("setback", abort.time, 0, "abort: " + abort.reason + " at " + abort.guest);
     }
     for (const Invalidation& each : log_.invalidations) {
-      add("setback", each.time, each.traces.empty() ? 0 : each.traces.front(), "invalidation: " + each.cause);
+      add("setback", each.time, each.traces.empty() ? 0 : each.traces.front(),
+          "invalidation: " + each.cause);
     }
     return all;
   }
@@ -117,12 +122,21 @@ class PageData {
     for (const auto& [id, trace] : log_.traces) {
       hottest_first.push_back(&trace);
     }
-    sort_largest_first(hottest_first, [](const Trace* each) { return std::pair(each->running_seconds(), each->runs); });
+    sort_largest_first(hottest_first, [](const Trace* each) {
+      return std::pair(each->running_seconds(), each->runs);
+    });
     for (const Trace* trace : hottest_first) {
       Json& json = data_["traces"][std::to_string(trace->id)] = {
-          {"id", trace->id}, {"root", trace->root}, {"parent", trace->parent}, {"guest", trace->guest},
-          {"anchor", trace->anchor}, {"seconds", trace->running_seconds()}, {"tier", log_.tier_of(*trace)},
-          {"runs", trace->runs}, {"operations", trace->operations()}, {"discarded", trace->discarded_at.has_value()},
+          {"id", trace->id},
+          {"root", trace->root},
+          {"parent", trace->parent},
+          {"guest", trace->guest},
+          {"anchor", trace->anchor},
+          {"seconds", trace->running_seconds()},
+          {"tier", log_.tier_of(*trace)},
+          {"runs", trace->runs},
+          {"operations", trace->operations()},
+          {"discarded", trace->discarded_at.has_value()},
           {"lines", lines(trace->lines)}};
       if (const Unit* region = log_.hottest_unit(*trace, 2)) {
         json["region"] = region->id;
@@ -142,8 +156,10 @@ class PageData {
     for (const Line& line : all) {
       const Exit* exit = log_.exit_at(line);
       const std::string note = note_on(log_, line);
-      rows.push_back(Json::array({readable_text(log_, line), line.source, line.frame, line.time.total(), note,
-                                  exit != nullptr && !note.empty() && !exit->bridges.empty() ? exit->bridges.back() : 0, line.anchor}));
+      rows.push_back(Json::array(
+          {readable_text(log_, line), line.source, line.frame, line.time.total(), note,
+           exit != nullptr && !note.empty() && !exit->bridges.empty() ? exit->bridges.back() : 0,
+           line.anchor}));
       add_frame(line.frame);
       if (sources_.insert(line.source).second) {
         data_["sources"][std::to_string(line.source)] = log_.sources(line.source);
@@ -155,7 +171,8 @@ class PageData {
 
   void add_frame(Id id) {
     for (; log_.frames.contains(id) && frames_.insert(id).second; id = log_.frames(id).caller) {
-      data_["frames"][std::to_string(id)] = {{"guest", log_.frames(id).guest}, {"caller", log_.frames(id).caller}};
+      data_["frames"][std::to_string(id)] = {{"guest", log_.frames(id).guest},
+                                             {"caller", log_.frames(id).caller}};
     }
   }
 
@@ -164,7 +181,8 @@ class PageData {
     Json& file = files_[source.file];
     file["name"] = short_path(source.file);
     const std::size_t last = std::min(std::size_t{source.line} + lines_around_source, text.size());
-    for (std::size_t line = std::max(source.line, lines_around_source + 1) - lines_around_source; line <= last; ++line) {
+    for (std::size_t line = std::max(source.line, lines_around_source + 1) - lines_around_source;
+         line <= last; ++line) {
       file["lines"][std::to_string(line)] = text[line - 1];
     }
   }
@@ -181,9 +199,15 @@ class PageData {
 }  // namespace
 
 std::string to_json_text(const Summary& summary) { return dump(summary, 2); }
-std::string to_json_text(const std::vector<Finding>& findings) { return dump({{"findings", findings}}, 2); }
+std::string to_json_text(const std::vector<Finding>& findings) {
+  return dump({{"findings", findings}}, 2);
+}
 std::string to_json_text(const Difference& difference) {
-  return dump({{"before", difference.before}, {"after", difference.after}, {"trees", difference.trees}, {"findings", difference.findings}}, 2);
+  return dump({{"before", difference.before},
+               {"after", difference.after},
+               {"trees", difference.trees},
+               {"findings", difference.findings}},
+              2);
 }
 
 std::string page_data(const Log& log) {

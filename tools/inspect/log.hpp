@@ -253,7 +253,8 @@ struct Log {
   [[nodiscard]] std::vector<std::string_view> stack_of(Id frame) const;
 };
 
-/// Throws Error. A log that is cut off is read up to its last whole record, with a notice on stderr.
+/// Throws Error. A log that is cut off is read up to its last whole record, with a notice on
+/// stderr.
 Log read_log(const std::string& path);
 
 }  // namespace weft::inspect

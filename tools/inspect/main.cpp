@@ -34,13 +34,17 @@ int run_and_report(const CommandLine& line) {
   out.heading("Findings");
   print_findings(diagnose(log), line.top.value_or(top_after_run), out);
   out.line();
-  out.line({{fmt::format("The log is {}. Next: weft-inspect why, show or html.", line.log), Style::Faint}});
+  out.line({{fmt::format("The log is {}. Next: weft-inspect why, show or html.", line.log),
+             Style::Faint}});
   return status;
 }
 
 View view_of(const CommandLine& line) {
   const std::string stage = line.stages.empty() ? "" : line.stages.back();
-  return {stage == "raw" ? Stage::Raw : stage == "llvm" ? Stage::Llvm : stage == "asm" ? Stage::Assembly : Stage::Optimized,
+  return {stage == "raw"    ? Stage::Raw
+          : stage == "llvm" ? Stage::Llvm
+          : stage == "asm"  ? Stage::Assembly
+                            : Stage::Optimized,
           line.tier, line.bare};
 }
 

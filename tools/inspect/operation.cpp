@@ -75,8 +75,9 @@ std::string readable_text(const Log& log, const Line& line) {
   text += fmt::format("{}{}", values.empty() ? "" : " ", fmt::join(values, ", "));
   const bool is_call = operation.opcode.starts_with("call");
   for (const std::string_view each : operation.attributes) {
-    const bool is_plumbing = each.starts_with("address=") || each.starts_with("primitive=") ||
-                             (is_call && (each.find('=') != std::string_view::npos || each == "direct"));
+    const bool is_plumbing =
+        each.starts_with("address=") || each.starts_with("primitive=") ||
+        (is_call && (each.find('=') != std::string_view::npos || each == "direct"));
     text += is_plumbing ? "" : fmt::format(" {}", each);
   }
   return text;

@@ -1,5 +1,5 @@
-// Takes the text of a line apart. Unlike the framework's parser it knows no opcodes and never fails,
-// so it also reads what an older or a newer release wrote.
+// Takes the text of a line apart. Unlike the framework's parser it knows no opcodes and never
+// fails, so it also reads what an older or a newer release wrote.
 #pragma once
 
 #include <string>

@@ -19,13 +19,15 @@ optimizer::PassSet passes_named(const std::string& list) {
   for (std::string name; std::getline(names >> std::ws, name, ',');) {
     const std::optional<optimizer::Pass> pass = optimizer::pass_named(name);
     if (!pass) {
-      throw Error("unknown pass '{}'; the passes are {}", name, fmt::join(optimizer::pass_names, ", "));
+      throw Error("unknown pass '{}'; the passes are {}", name,
+                  fmt::join(optimizer::pass_names, ", "));
     }
     wanted.push_back(*pass);
   }
   optimizer::PassSet passes;
   for (const std::string_view name : optimizer::pass_names) {
-    if (const optimizer::Pass pass = *optimizer::pass_named(name); std::ranges::count(wanted, pass) == 0) {
+    if (const optimizer::Pass pass = *optimizer::pass_named(name);
+        std::ranges::count(wanted, pass) == 0) {
       passes.disable(pass);
     }
   }
@@ -51,7 +53,8 @@ ir::Trace read_trace(const std::string& path) {
 std::string optimize_file(const std::string& path, const std::optional<std::string>& passes) {
   const optimizer::PassSet chosen = passes ? passes_named(*passes) : optimizer::PassSet();
   ir::Trace trace = read_trace(path);
-  for (ir::BlockId entry = 0; chosen.has(optimizer::Pass::Widen) && entry < trace.entry_count; ++entry) {
+  for (ir::BlockId entry = 0; chosen.has(optimizer::Pass::Widen) && entry < trace.entry_count;
+       ++entry) {
     optimizer::widen_range_checks(trace, entry, 0);
   }
   return ir::to_text(optimizer::optimize(trace, chosen, {}));

@@ -11,6 +11,13 @@ namespace weft::inspect {
 namespace {
 
 constexpr std::uint64_t newest_version = 1;
+constexpr double longest_teardown_seconds = 0.1;
+
+struct Teardown {
+  double time;
+  double seconds;  ///< Of the samples before it.
+  std::size_t invalidations_before;
+};
 
 /// Takes the records after the first. Events that it does not know are skipped.
 class Reader {
@@ -68,7 +75,8 @@ class Reader {
     if (caller != 0) {
       known(log_.frames, caller, "frame");
     }
-    define(log_.frames, record.id("frame"), "frame") = {record.text("guest"), record.text("entered"), caller};
+    define(log_.frames, record.id("frame"), "frame") = {record.text("guest"),
+                                                        record.text("entered"), caller};
   }
 
   void function(const Record& record) {
@@ -77,12 +85,15 @@ class Reader {
   }
 
   void anchor(const Record& record) {
-    define(log_.anchors, record.id("anchor"), "anchor") = {record.text("driver"), record.text("guest"), record.id("source")};
+    define(log_.anchors, record.id("anchor"), "anchor") = {
+        record.text("driver"), record.text("guest"), record.id("source")};
   }
 
-  [[nodiscard]] Recording recording(const Record& record) const {
-    return {record.id("trace"),   record.id("anchor"), record.id("parent"), record.id("exit"),
-            record.text("guest"), now_,                record.count("recorded")};
+  Recording recording(const Record& record) {
+    teardown_.reset();
+    return {record.id("trace"),      record.id("anchor"),  record.id("parent"),
+            record.id("exit"),       record.text("guest"), now_,
+            record.count("recorded")};
   }
 
   static Line line(const Record& record) {
@@ -131,7 +142,8 @@ class Reader {
     origin.trace = unit.traces.front();
     for (const Record& each : record.list<Record>("optimized")) {
       if (each.has("trace")) {
-        origin = entry(known(log_.traces, each.id("trace"), "trace").lines, each.id("line"), "line");
+        origin =
+            entry(known(log_.traces, each.id("trace"), "trace").lines, each.id("line"), "line");
       }
       unit.region.push_back({.text = each.text("text"),
                              .remark = each.has("trace") ? origin.remark : "",
@@ -145,7 +157,8 @@ class Reader {
     }
   }
 
-  std::vector<Instruction> instructions(const Record& record, std::string_view key, const Unit& unit) {
+  std::vector<Instruction> instructions(const Record& record, std::string_view key,
+                                        const Unit& unit) {
     std::vector<Instruction> all;
     for (const Record& each : record.list<Record>(key)) {
       all.push_back({each.text("text"), each.id("line"), each.id("offset")});
@@ -195,7 +208,8 @@ class Reader {
                               : unit.tier == 1 ? Activity::Tier1
                                                : Activity::Tier2;
     const auto part = is_called ? &Time::called : &Time::own;
-    std::vector<Line>& lines = unit.tier == 1 ? log_.traces[unit.traces.front()].lines : unit.region;
+    std::vector<Line>& lines =
+        unit.tier == 1 ? log_.traces[unit.traces.front()].lines : unit.region;
     Line& line = entry(lines, sample.id("line"), "line");
     Trace& trace = log_.traces[line.trace];
     line.time.*part += seconds;
@@ -232,7 +246,9 @@ class Reader {
       log_.recording_seconds[sample.id("trace")] += seconds;
       return in == "tracer" ? Activity::Tracer : Activity::Compiler;
     }
-    return in == "collector" ? Activity::Collector : in == "log" ? Activity::Log : Activity::Runtime;
+    return in == "collector" ? Activity::Collector
+           : in == "log"     ? Activity::Log
+                             : Activity::Runtime;
   }
 
   void samples(const Record& record) {
@@ -249,8 +265,23 @@ class Reader {
   }
 
   void invalidate(const Record& record) {
+    if (!teardown_ || log_.seconds - teardown_->seconds > longest_teardown_seconds) {
+      teardown_ = {now_, log_.seconds, log_.invalidations.size()};
+    }
     log_.invalidations.push_back({now_, record.text("cause"), record.id("read"),
                                   record.id("written"), record.list<Id>("traces")});
+  }
+
+  /// A program that ends destroys what its traces rely on. That costs nothing, and is not news.
+  void forget_teardown() {
+    if (teardown_ && log_.seconds - teardown_->seconds <= longest_teardown_seconds) {
+      log_.invalidations.resize(teardown_->invalidations_before);
+      for (auto& [id, trace] : log_.traces) {
+        if (trace.discarded_at >= teardown_->time) {
+          trace.discarded_at.reset();
+        }
+      }
+    }
   }
 
   void discard(const Record& record) {
@@ -258,6 +289,7 @@ class Reader {
   }
 
   void end(const Record& record) {
+    forget_teardown();
     log_.is_complete = true;
     log_.entries = record.count("entries");
     log_.exits = record.count("exits");
@@ -268,6 +300,7 @@ class Reader {
 
   Log& log_;
   double now_ = 0;
+  std::optional<Teardown> teardown_;  // What may prove to be one, if the end comes soon.
 };
 
 /// Reads little, since a file of another kind may have no line breaks.

@@ -38,7 +38,8 @@ int run_and_wait(std::vector<std::string>& command) {
   }
   arguments.push_back(nullptr);
   pid_t child = 0;
-  if (const int error = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ)) {
+  if (const int error =
+          posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ)) {
     throw Error("cannot run {}: {}", command[0], std::strerror(error));
   }
   const auto before = std::signal(SIGINT, SIG_IGN);
@@ -50,12 +51,15 @@ int run_and_wait(std::vector<std::string>& command) {
 
 }  // namespace
 
-int run_with_log(std::vector<std::string> command, const std::string& log, const std::vector<std::string>& stages) {
+int run_with_log(std::vector<std::string> command, const std::string& log,
+                 const std::vector<std::string>& stages) {
   ask_for_log(log, stages);
   const int status = run_and_wait(command);
   if (std::error_code missing; std::filesystem::file_size(log, missing) == 0 || missing) {
-    throw Error("{} ended with status {} and wrote no log. It must be a Weft interpreter, not a plain build, and have no log= of its own",
-                command[0], status);
+    throw Error(
+        "{} ended with status {} and wrote no log. It must be a Weft interpreter, not a plain "
+        "build, and have no log= of its own",
+        command[0], status);
   }
   return status;
 }

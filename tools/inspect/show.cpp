@@ -14,7 +14,8 @@ constexpr std::size_t innermost_frames = 3;
 /// Prints rows, and a heading wherever their origin changes.
 class Listing {
  public:
-  Listing(const Log& log, bool is_bare, const Terminal& out) : log_(log), is_bare_(is_bare), out_(out) {}
+  Listing(const Log& log, bool is_bare, const Terminal& out)
+      : log_(log), is_bare_(is_bare), out_(out) {}
 
   void print_lines(const std::vector<Line>& lines) {
     for (std::size_t number = 0; number < lines.size(); ++number) {
@@ -34,20 +35,24 @@ class Listing {
       if (is_bare_) {
         out_.line({each.text});
       } else {
-        print_row(log_.lines_of(unit)[each.line], is_assembly ? unit.seconds_by_offset(each.offset) : 0,
+        print_row(log_.lines_of(unit)[each.line],
+                  is_assembly ? unit.seconds_by_offset(each.offset) : 0,
                   is_assembly ? fmt::format("{:x}", each.offset) : "", each.text, "");
       }
     }
   }
 
  private:
-  void print_row(const Line& origin, double seconds, const std::string& label, const std::string& text, const std::string& note) {
+  void print_row(const Line& origin, double seconds, const std::string& label,
+                 const std::string& text, const std::string& note) {
     if (!text.ends_with("):")) {
       print_origin(origin);
     }
-    out_.line({{fmt::format("{:>6}", seconds > 0 ? percent_text(log_.share(seconds)) : ""), Style::Bad},
-               {fmt::format("{:>6}  ", label), Style::Faint}, text,
-               {note.empty() ? "" : "  # " + note, Style::Bad}});
+    out_.line(
+        {{fmt::format("{:>6}", seconds > 0 ? percent_text(log_.share(seconds)) : ""), Style::Bad},
+         {fmt::format("{:>6}  ", label), Style::Faint},
+         text,
+         {note.empty() ? "" : "  # " + note, Style::Bad}});
   }
 
   void print_origin(const Line& line) {
@@ -55,13 +60,17 @@ class Listing {
       const std::vector<std::string_view> stack = log_.stack_of(line.frame);
       const std::size_t hidden = stack.size() - std::min(stack.size(), innermost_frames);
       out_.line({{fmt::format("{}{}", hidden != 0 ? fmt::format("({} more) > ", hidden) : "",
-                              fmt::join(stack.begin() + static_cast<std::ptrdiff_t>(hidden), stack.end(), " > ")), Style::Guest}});
+                              fmt::join(stack.begin() + static_cast<std::ptrdiff_t>(hidden),
+                                        stack.end(), " > ")),
+                  Style::Guest}});
       source_ = 0;
     }
     if (line.source != 0 && std::exchange(source_, line.source) != line.source) {
       const Source& source = log_.sources(line.source);
-      out_.line({{fmt::format("  {}:{}  ", source.file.substr(source.file.rfind('/') + 1), source.line), Style::Source},
-                 {files_.text_of(source), Style::Faint}});
+      out_.line(
+          {{fmt::format("  {}:{}  ", source.file.substr(source.file.rfind('/') + 1), source.line),
+            Style::Source},
+           {files_.text_of(source), Style::Faint}});
     }
   }
 
@@ -83,7 +92,8 @@ const Trace& find_trace(const Log& log, Id id) {
   if (log.traces.empty()) {
     throw Error("{} has no trace {}, nor any other", log.path, id);
   }
-  throw Error("{} has no trace {}; its last is {}, and 'summary' lists the hot ones", log.path, id, log.traces.rbegin()->first);
+  throw Error("{} has no trace {}; its last is {}, and 'summary' lists the hot ones", log.path, id,
+              log.traces.rbegin()->first);
 }
 
 const Unit& find_unit(const Log& log, const Trace& trace, std::uint32_t tier) {
@@ -95,14 +105,22 @@ const Unit& find_unit(const Log& log, const Trace& trace, std::uint32_t tier) {
 }
 
 void print_title(const Log& log, const Trace& trace, const Unit* unit, const Terminal& out) {
-  out.line({{fmt::format("Trace {}", trace.id), Style::Heading}, " at ", {trace.guest, Style::Guest},
-            trace.parent != 0 ? fmt::format(", a bridge from line {} of trace {}", log.traces(trace.parent).exits[trace.exit].line, trace.parent) : "",
+  out.line({{fmt::format("Trace {}", trace.id), Style::Heading},
+            " at ",
+            {trace.guest, Style::Guest},
+            trace.parent != 0
+                ? fmt::format(", a bridge from line {} of trace {}",
+                              log.traces(trace.parent).exits[trace.exit].line, trace.parent)
+                : "",
             trace.discarded_at ? ", discarded after " + duration_text(*trace.discarded_at) : ""});
-  out.line({fmt::format("{} recorded, {} left; {} at tier 1; {} of the time, {} at tier 2", count_text(trace.recorded, "operation"),
-                        count_text(trace.operations()), count_text(trace.runs, "run"),
-                        percent_text(log.share(trace.running_seconds())), percent_text(log.share(trace.split.of(Activity::Tier2))))});
+  out.line(
+      {fmt::format("{} recorded, {} left; {} at tier 1; {} of the time, {} at tier 2",
+                   count_text(trace.recorded, "operation"), count_text(trace.operations()),
+                   count_text(trace.runs, "run"), percent_text(log.share(trace.running_seconds())),
+                   percent_text(log.share(trace.split.of(Activity::Tier2))))});
   if (unit != nullptr && unit->tier != 1) {
-    out.line({fmt::format("Region {} holds the traces {}; {} of the time", unit->id, fmt::join(unit->traces, ", "), percent_text(log.share(unit->seconds)))});
+    out.line({fmt::format("Region {} holds the traces {}; {} of the time", unit->id,
+                          fmt::join(unit->traces, ", "), percent_text(log.share(unit->seconds)))});
   }
   out.line();
 }
@@ -111,12 +129,16 @@ void print_title(const Log& log, const Trace& trace, const Unit* unit, const Ter
 
 std::string note_on(const Log& log, const Line& line) {
   const Exit* exit = log.exit_at(line);
-  if (exit == nullptr || log.failures_of(*exit) == 0 || !(line.text.starts_with("guard") || line.text.starts_with("branch"))) {
+  if (exit == nullptr || log.failures_of(*exit) == 0 ||
+      !(line.text.starts_with("guard") || line.text.starts_with("branch"))) {
     return line.remark;
   }
-  const bool is_counted = exit->bridges.empty() || log.tier_of(log.traces(exit->bridges.back())) < 2;
-  return fmt::format("{}failed {}{}{}", line.remark.empty() ? "" : line.remark + ", ", is_counted ? "" : "over ", count_text(log.failures_of(*exit), "time"),
-                     exit->bridges.empty() ? "" : fmt::format(", bridge {}", fmt::join(exit->bridges, " then ")));
+  const bool is_counted =
+      exit->bridges.empty() || log.tier_of(log.traces(exit->bridges.back())) < 2;
+  return fmt::format(
+      "{}failed {}{}{}", line.remark.empty() ? "" : line.remark + ", ", is_counted ? "" : "over ",
+      count_text(log.failures_of(*exit), "time"),
+      exit->bridges.empty() ? "" : fmt::format(", bridge {}", fmt::join(exit->bridges, " then ")));
 }
 
 void show_trace(const Log& log, Id id, View view, const Terminal& out) {
@@ -128,7 +150,9 @@ void show_trace(const Log& log, Id id, View view, const Terminal& out) {
   const Unit* unit = is_code || view.tier != 1 ? &find_unit(log, trace, view.tier) : nullptr;
   const auto require = [&](Stage stage, const auto& rows, std::string_view name) {
     if (view.stage == stage && rows().empty()) {
-      throw Error("{0} does not hold that stage; run again with 'run --stage {1}', or --jit log_stage={1}", log.path, name);
+      throw Error(
+          "{0} does not hold that stage; run again with 'run --stage {1}', or --jit log_stage={1}",
+          log.path, name);
     }
   };
   require(Stage::Raw, [&]() -> auto& { return trace.raw; }, "raw");
@@ -142,7 +166,9 @@ void show_trace(const Log& log, Id id, View view, const Terminal& out) {
   if (is_code) {
     listing.print_instructions(*unit, view.stage);
   } else {
-    listing.print_lines(view.stage == Stage::Raw ? trace.raw : unit != nullptr ? unit->region : trace.lines);
+    listing.print_lines(view.stage == Stage::Raw ? trace.raw
+                        : unit != nullptr        ? unit->region
+                                                 : trace.lines);
   }
 }
 

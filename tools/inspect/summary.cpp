@@ -53,7 +53,8 @@ std::vector<GuestFunction> functions_of(const Log& log) {
   for (const auto& [id, trace] : log.traces) {
     for (const Line& line : trace.lines) {
       if (line.time.total() > 0) {
-        const std::string& name = line.frame != 0 ? log.frames(line.frame).entered : log.traces(trace.root).guest;
+        const std::string& name =
+            line.frame != 0 ? log.frames(line.frame).entered : log.traces(trace.root).guest;
         functions.try_emplace(name, GuestFunction{name}).first->second.seconds += line.time.total();
       }
     }
@@ -64,7 +65,8 @@ std::vector<GuestFunction> functions_of(const Log& log) {
 class Setbacks {
  public:
   void add(const std::string& cause, Id source, const std::string& guest, const Log& log) {
-    ++all_.try_emplace({cause, source}, Setback{cause, log.sources(source), guest}).first->second.count;
+    ++all_.try_emplace({cause, source}, Setback{cause, log.sources(source), guest})
+          .first->second.count;
   }
   [[nodiscard]] std::vector<Setback> list() const { return largest_first(all_, &Setback::count); }
 
@@ -97,7 +99,9 @@ void print_split(const Summary& summary, const Terminal& out) {
   for (std::size_t index = 0; index < activity_names.size(); ++index) {
     if (const double seconds = summary.split.at(index); seconds > 0) {
       const double share = seconds / summary.seconds;
-      rows.push_back({activity_names.at(index).label, duration_text(seconds), percent_text(share),
+      rows.push_back({activity_names.at(index).label,
+                      duration_text(seconds),
+                      percent_text(share),
                       {std::string(std::lround(widest_bar * share), '#'), Style::Faint}});
     }
   }
@@ -106,14 +110,16 @@ void print_split(const Summary& summary, const Terminal& out) {
 
 void print_work(const Summary& summary, const Terminal& out) {
   out.heading("What the JIT did");
-  out.line({fmt::format("  {} and {}; {} into compiled code, {} to the blackhole",
-                        count_text(summary.trees.size(), "tree"), count_text(summary.bridges, "bridge"),
-                        summary.entries == 1 ? "1 entry" : count_text(summary.entries) + " entries",
-                        count_text(summary.exits, "exit"))});
+  out.line(
+      {fmt::format("  {} and {}; {} into compiled code, {} to the blackhole",
+                   count_text(summary.trees.size(), "tree"), count_text(summary.bridges, "bridge"),
+                   summary.entries == 1 ? "1 entry" : count_text(summary.entries) + " entries",
+                   count_text(summary.exits, "exit"))});
   for (const auto& [tier, work] : {std::pair(1, summary.tier1), std::pair(2, summary.tier2)}) {
     if (work.units != 0) {
-      out.line({fmt::format("  tier {}: {} of {}, compiled in {}", tier, count_text(work.units, "unit"),
-                            count_text(work.bytes, "byte"), duration_text(work.seconds))});
+      out.line(
+          {fmt::format("  tier {}: {} of {}, compiled in {}", tier, count_text(work.units, "unit"),
+                       count_text(work.bytes, "byte"), duration_text(work.seconds))});
     }
   }
 }
@@ -145,7 +151,8 @@ Summary summarize(const Log& log) {
   summary.aborts = aborts.list();
   Setbacks invalidations;
   for (const Invalidation& each : log.invalidations) {
-    invalidations.add(each.cause, each.written, log.traces(each.traces.empty() ? 0 : each.traces.front()).guest, log);
+    invalidations.add(each.cause, each.written,
+                      log.traces(each.traces.empty() ? 0 : each.traces.front()).guest, log);
   }
   summary.invalidations = invalidations.list();
   return summary;
@@ -153,29 +160,46 @@ Summary summarize(const Log& log) {
 
 void print_summary(const Summary& summary, std::size_t top, const Terminal& out) {
   out.line({{summary.program, Style::Heading},
-            fmt::format(": {} on the guest's thread, {} by the clock", duration_text(summary.seconds),
-                        duration_text(summary.wall_seconds))});
+            fmt::format(": {} on the guest's thread, {} by the clock",
+                        duration_text(summary.seconds), duration_text(summary.wall_seconds))});
   print_split(summary, out);
   print_work(summary, out);
   const auto share = [&](double seconds) {
     return percent_text(summary.seconds > 0 ? seconds / summary.seconds : 0);
   };
-  print_list("Hot trees", summary.trees, top, ">>>>>>><",
-             {"trace", "share", "tier", "bridges", "operations", "tier 1 runs", "exits", "guest"},
-             [&](const Tree& tree) -> Row {
-               return {std::to_string(tree.trace), share(tree.seconds), std::to_string(tree.tier),
-                       count_text(tree.bridges), count_text(tree.operations), count_text(tree.runs),
-                       count_text(tree.exits), {tree.guest + (tree.discarded ? " (discarded)" : ""), Style::Guest}};
-             }, out);
-  print_list("Hot guest code, wherever it was inlined", summary.functions, top, ">><", {"time", "share", "entered at"},
-             [&](const GuestFunction& function) -> Row {
-               return {duration_text(function.seconds), share(function.seconds), {function.guest, Style::Guest}};
-             }, out);
+  print_list(
+      "Hot trees", summary.trees, top, ">>>>>>><",
+      {"trace", "share", "tier", "bridges", "operations", "tier 1 runs", "exits", "guest"},
+      [&](const Tree& tree) -> Row {
+        return {std::to_string(tree.trace),
+                share(tree.seconds),
+                std::to_string(tree.tier),
+                count_text(tree.bridges),
+                count_text(tree.operations),
+                count_text(tree.runs),
+                count_text(tree.exits),
+                {tree.guest + (tree.discarded ? " (discarded)" : ""), Style::Guest}};
+      },
+      out);
+  print_list(
+      "Hot guest code, wherever it was inlined", summary.functions, top, ">><",
+      {"time", "share", "entered at"},
+      [&](const GuestFunction& function) -> Row {
+        return {duration_text(function.seconds),
+                share(function.seconds),
+                {function.guest, Style::Guest}};
+      },
+      out);
   const auto setback_row = [](const Setback& each) -> Row {
-    return {count_text(each.count), each.cause, {place_text(each.source), Style::Source}, {each.guest, Style::Guest}};
+    return {count_text(each.count),
+            each.cause,
+            {place_text(each.source), Style::Source},
+            {each.guest, Style::Guest}};
   };
-  print_list("Aborts", summary.aborts, top, "><<<", {"count", "reason", "at", "first in"}, setback_row, out);
-  print_list("Invalidations", summary.invalidations, top, "><<<", {"count", "cause", "written at", "first in"}, setback_row, out);
+  print_list("Aborts", summary.aborts, top, "><<<", {"count", "reason", "at", "first in"},
+             setback_row, out);
+  print_list("Invalidations", summary.invalidations, top, "><<<",
+             {"count", "cause", "written at", "first in"}, setback_row, out);
 }
 
 }  // namespace weft::inspect

@@ -16,7 +16,8 @@ constexpr std::size_t page_width = 100;
 constexpr std::uint64_t fewest_bytes_for_a_bar = 16 << 20;
 constexpr std::uint64_t bar_width = 25;
 
-constexpr auto colour_codes = std::to_array<std::string_view>({"", "1", "2", "36", "35", "31", "32"});
+constexpr auto colour_codes =
+    std::to_array<std::string_view>({"", "1", "2", "36", "35", "31", "32"});
 
 std::size_t width_of(std::string_view text) {
   return std::ranges::count_if(printable(text), [](char byte) { return (byte & 0xC0) != 0x80; });
@@ -38,7 +39,9 @@ void Terminal::line(const Row& spans) const {
   std::string text;
   for (const Span& span : spans) {
     text += has_colour_ && span.style != Style::Plain && !span.text.empty()
-                ? fmt::format("\x1b[{}m{}\x1b[0m", colour_codes.at(static_cast<std::size_t>(span.style)), printable(span.text))
+                ? fmt::format("\x1b[{}m{}\x1b[0m",
+                              colour_codes.at(static_cast<std::size_t>(span.style)),
+                              printable(span.text))
                 : printable(span.text);
   }
   text.erase(text.find_last_not_of(' ') + 1);
@@ -75,7 +78,8 @@ void Terminal::table(std::string_view alignments, std::vector<Row> rows) const {
     for (std::size_t column = 0; column < row.size(); ++column) {
       const std::string padding(widths[column] - width_of(row[column].text), ' ');
       const bool is_right = alignments[column] == '>';
-      padded.insert(padded.end(), {"  " + (is_right ? padding : ""), row[column], is_right ? "" : padding});
+      padded.insert(padded.end(),
+                    {"  " + (is_right ? padding : ""), row[column], is_right ? "" : padding});
     }
     line(padded);
   }
@@ -123,14 +127,13 @@ std::string printable(std::string_view text) {
 void notice(std::string_view text) { Terminal(stderr).line({"weft-inspect: ", text}); }
 
 std::string duration_text(double seconds) {
-  return std::abs(seconds) < 1 ? fmt::format("{:.0f} ms", 1000 * seconds) : fmt::format("{:.2f} s", seconds);
+  return std::abs(seconds) < 1 ? fmt::format("{:.0f} ms", 1000 * seconds)
+                               : fmt::format("{:.2f} s", seconds);
 }
 
 std::string percent_text(double share) { return fmt::format("{:.1f}%", 100 * share); }
 
-std::string count_text(std::uint64_t count) {
-  return fmt::format("{}", fmt::group_digits(count));
-}
+std::string count_text(std::uint64_t count) { return fmt::format("{}", fmt::group_digits(count)); }
 
 std::string count_text(std::uint64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count_text(count), noun, count != 1 ? "s" : "");

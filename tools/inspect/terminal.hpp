@@ -2,9 +2,9 @@
 // cannot move the cursor or start a line of its own.
 #pragma once
 
-#include <optional>
 #include <cstdint>
 #include <cstdio>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>

@@ -16,13 +16,15 @@ constexpr std::string_view cure_for_length =
 
 std::string_view cure_for_abort(std::string_view reason) {
   if (reason == "not_constant") {
-    return "Promote the value, make the fields that it comes from Immutable, or drop the assertion.";
+    return "Promote the value, make the fields that it comes from Immutable, or drop the "
+           "assertion.";
   }
   if (reason == "too_many_values") {
     return "Keep fewer values alive here: inline less deeply, or let a large object be allocated.";
   }
   if (reason == "too_many_bridges") {
-    return "Put the most branching code in a WEFT_DONT_LOOK_INSIDE function, or compute without branches.";
+    return "Put the most branching code in a WEFT_DONT_LOOK_INSIDE function, or compute without "
+           "branches.";
   }
   return "Do not change, within a hot loop, a value that the loop folds.";
 }
@@ -30,18 +32,21 @@ std::string_view cure_for_abort(std::string_view reason) {
 Finding describe_abort(const Log& log, const Abort& abort, std::size_t count) {
   const std::string times = count_text(count, "time");
   if (abort.reason == "too_long" || abort.reason == "too_many_steps") {
-    return {.kind = "long_trace",
-            .title = "Traces grow too long",
-            .cause = fmt::format("Recording was abandoned {} because {}{}. This line made the most of its {}.", times, abort.meaning,
-                                 abort.callee.empty() ? "" : fmt::format(" ({})", abort.callee),
-                                 count_text(abort.recorded, "operation")),
-            .cure = std::string(cure_for_length),
-            .source = log.sources(abort.busiest != 0 ? abort.busiest : abort.source)};
+    return {
+        .kind = "long_trace",
+        .title = "Traces grow too long",
+        .cause = fmt::format(
+            "Recording was abandoned {} because {}{}. This line made the most of its {}.", times,
+            abort.meaning, abort.callee.empty() ? "" : fmt::format(" ({})", abort.callee),
+            count_text(abort.recorded, "operation")),
+        .cure = std::string(cure_for_length),
+        .source = log.sources(abort.busiest != 0 ? abort.busiest : abort.source)};
   }
   return {.kind = "repeated_abort",
           .title = fmt::format("Traces are abandoned: {}", abort.reason),
-          .cause = fmt::format("Recording was abandoned {} because {}. Each time doubles the wait for the next try.",
-                               times, abort.meaning),
+          .cause = fmt::format(
+              "Recording was abandoned {} because {}. Each time doubles the wait for the next try.",
+              times, abort.meaning),
           .cure = std::string(cure_for_abort(abort.reason)),
           .source = log.sources(abort.source)};
 }
@@ -51,7 +56,8 @@ const Line& busiest_line(const Trace& trace) {
   for (const Line& line : trace.lines) {
     counts[line.source] += line.source != 0 ? 1 : 0;
   }
-  return *std::ranges::max_element(trace.lines, {}, [&](const Line& line) { return counts[line.source]; });
+  return *std::ranges::max_element(trace.lines, {},
+                                   [&](const Line& line) { return counts[line.source]; });
 }
 
 void report_split(Diagnosis& diagnosis, const Trace& trace, const Exit& split) {

@@ -20,7 +20,8 @@ struct Escape {
 
 class Escapes {
  public:
-  Escapes(const Log& log, const std::vector<Line>& lines) : log_(log), lines_(lines), operations_(operations_of(lines)) {}
+  Escapes(const Log& log, const std::vector<Line>& lines)
+      : log_(log), lines_(lines), operations_(operations_of(lines)) {}
 
   [[nodiscard]] bool is_allocation(std::size_t number) const {
     const std::string_view role = role_at(number);
@@ -30,8 +31,10 @@ class Escapes {
   /// Adds the stores that fill it to `filling`.
   Escape of(std::size_t allocation, std::vector<std::size_t>& filling) const {
     const Operation& made = operations_[allocation];
-    if (role_at(allocation) == "allocator" && !made.arguments.empty() && is_variable(made.arguments.back())) {
-      return {allocation, "its size is not a constant", "Promote the size, if it seldom varies here."};
+    if (role_at(allocation) == "allocator" && !made.arguments.empty() &&
+        is_variable(made.arguments.back())) {
+      return {allocation, "its size is not a constant",
+              "Promote the size, if it seldom varies here."};
     }
     std::set<std::string_view> names{made.result};  // The object, and the new ones that hold it.
     bool is_held = false;
@@ -47,7 +50,8 @@ class Escapes {
         if (!is_held) {
           filling.push_back(number);
         }
-      } else if (const auto holder = use.opcode == "store" ? new_object_at(use.argument(0), number) : std::nullopt) {
+      } else if (const auto holder = use.opcode == "store" ? new_object_at(use.argument(0), number)
+                                                           : std::nullopt) {
         names.insert({operations_[*holder].result, use.argument(0)});
         is_held = true;
       } else if (use.opcode != "load") {
@@ -63,7 +67,8 @@ class Escapes {
   }
 
   /// The allocation whose address this is, if the store is one of those that fill it.
-  [[nodiscard]] std::optional<std::size_t> new_object_at(std::string_view address, std::size_t store) const {
+  [[nodiscard]] std::optional<std::size_t> new_object_at(std::string_view address,
+                                                         std::size_t store) const {
     for (std::size_t number = store; number-- > 0;) {
       const Operation& each = operations_[number];
       if (each.result == address && each.opcode == "bitcast") {
@@ -82,7 +87,8 @@ class Escapes {
     if (use.opcode == "store" && use.field("alias") == "frame_slot") {
       // Frames are written just before the operation that makes it necessary.
       while (number + 1 < operations_.size() && !operations_[number].opcode.starts_with("call_") &&
-             !ends_block(number) && (operations_[number].opcode != "call" || !role_at(number).empty())) {
+             !ends_block(number) &&
+             (operations_[number].opcode != "call" || !role_at(number).empty())) {
         ++number;
       }
       return {number, "it is in a Frame at " + name_of(number),
@@ -90,12 +96,18 @@ class Escapes {
     }
     if (use.opcode == "store") {
       return {number, "it is stored in memory that outlives the trace",
-              "If the program need not keep it, avoid the store. If it must, keep the fields unboxed in the holder, or update the old object."};
+              "If the program need not keep it, avoid the store. If it must, keep the fields "
+              "unboxed in the holder, or update the old object."};
+    }
+    if (use.opcode == "finish") {
+      return {number, "the guest function returns it",
+              "If its caller only takes it apart, have the function inlined."};
     }
     if (use.opcode.starts_with("call") || ends_block(number)) {
-      return {number, "it is passed to " + name_of(number),
-              ends_block(number) ? "Keep it out of the variables that live across the merge point, or have the guest function inlined."
-                                 : "Have that call inlined, or pass it only the fields that it needs."};
+      return {
+          number, (ends_block(number) ? "it is alive at " : "it is passed to ") + name_of(number),
+          ends_block(number) ? "Keep it out of the variables that live across the merge point."
+                             : "Have that call inlined, or pass it only the fields that it needs."};
     }
     return {number, fmt::format("its address is used by '{}'", use.opcode),
             "Index it only by constants, and do not compare or hash its address."};
@@ -109,9 +121,11 @@ class Escapes {
   [[nodiscard]] std::string name_of(std::size_t number) const {
     const Line& line = lines_[number];
     if (ends_block(number)) {
-      return operations_[number].opcode == "finish" ? "the return to the caller" : "the end of the trace";
+      return operations_[number].opcode == "finish" ? "the return to the caller"
+                                                    : "the end of the trace";
     }
-    const std::string callee = line.anchor != 0 ? log_.anchors(line.anchor).guest : short_name(log_.functions(line.function));
+    const std::string callee = line.anchor != 0 ? log_.anchors(line.anchor).guest
+                                                : short_name(log_.functions(line.function));
     return callee.empty() ? "a call" : "a call of " + callee;
   }
 
@@ -140,14 +154,16 @@ void add_survivors(const Log& log, const Unit& unit, std::vector<Survivor>& surv
       seconds += unit.time_by_line(store).own;
     }
     const bool is_object = log.functions(lines[number].function).role == "allocator";
-    survivors.push_back({&lines[number],
-                         {.kind = "surviving_allocation",
-                          .title = is_object ? "An object is allocated" : "A number is boxed",
-                          .cause = fmt::format("The trace cannot do without it, because {}.", escape.how),
-                          .cure = std::string(escape.cure),
-                          .related = {{"escapes", escape.line != number ? log.sources(lines[escape.line].source) : Source()}},
-                          .seconds = seconds},
-                         is_object});
+    survivors.push_back(
+        {&lines[number],
+         {.kind = is_object ? "surviving_allocation" : "surviving_box",
+          .title = is_object ? "An object is allocated" : "A number is boxed",
+          .cause = fmt::format("The trace cannot do without it, because {}.", escape.how),
+          .cure = std::string(escape.cure),
+          .related = {{"escapes",
+                       escape.line != number ? log.sources(lines[escape.line].source) : Source()}},
+          .seconds = seconds},
+         is_object});
   }
 }
 

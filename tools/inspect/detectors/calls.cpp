@@ -19,9 +19,12 @@ struct Reason {
 /// By the callee's opacity. The last is for all others.
 constexpr auto reasons_for_cpp = std::to_array<Reason>({
     {"loop", "it has a loop",
-     "If the number of rounds is small and constant in a trace, mark it WEFT_UNROLL_SAFE or call it "
+     "If the number of rounds is small and constant in a trace, mark it WEFT_UNROLL_SAFE or call "
+     "it "
      "through look_inside_iff. If the same arguments give the same result, mark it WEFT_ELIDABLE."},
-    {"dont_look_inside", "it is marked WEFT_DONT_LOOK_INSIDE, may collect, or is the translator's helper for an operation that traces lack",
+    {"dont_look_inside",
+     "it is marked WEFT_DONT_LOOK_INSIDE, may collect, or is the translator's helper for an "
+     "operation that traces lack",
      "Drop the mark, or move the usual case out into the caller."},
     {"elidable", "it is elidable, but its arguments vary",
      "If they take few values here, promote them. Otherwise make the function itself faster."},
@@ -29,10 +32,12 @@ constexpr auto reasons_for_cpp = std::to_array<Reason>({
     {"cold", "it is [[gnu::cold]] or [[noreturn]]",
      "It is hot here. Drop the attribute; in place of a frequent throw, return a sentinel."},
     {"external", "its source is not among the interpreter's SOURCES",
-     "Add it there, or do the usual case without it. If it is operator new or malloc, allocate on Weft's heap, or use a local."},
+     "Add it there, or do the usual case without it. If it is operator new or malloc, allocate on "
+     "Weft's heap, or use a local."},
     {"untranslatable", "it needs a native frame (va_start, alloca, setjmp or a computed goto)",
      "Move that part into a function of its own."},
-    {"none", "it lies under too many inlined C++ frames", "Bound the recursion of the interpreter's functions."},
+    {"none", "it lies under too many inlined C++ frames",
+     "Bound the recursion of the interpreter's functions."},
     {"", "its target varies too much, or the translator never saw it",
      "Have fewer targets at this call, and put them among the interpreter's SOURCES."},
 });
@@ -40,11 +45,14 @@ constexpr auto reasons_for_cpp = std::to_array<Reason>({
 /// By the tracer's remark.
 constexpr auto reasons_for_guest = std::to_array<Reason>({
     {"guest_loop", "it has come to a loop, which has code of its own",
-     "Often none is needed. If the loop has only a few rounds, do them in one primitive, or without a back edge."},
-    {"too_large", "inlining it once made a trace too long", "Raise trace_limit, or make its bytecodes record less."},
+     "Often none is needed. If the loop has only a few rounds, do them in one primitive, or "
+     "without a back edge."},
+    {"too_large", "inlining it once made a trace too long",
+     "Raise trace_limit, or make its bytecodes record less."},
     {"too_branchy", "it caused too many bridges in this tree", "Make its bytecodes branch less."},
     {"recursion", "it is recursive",
-     "Make calls cheaper: put the entry's merge point before the Frame is made, and keep few values alive across it."},
+     "Make calls cheaper: put the entry's merge point before the Frame is made, and keep few "
+     "values alive across it."},
     {"never_inline", "the driver's never_inline says so", "Have never_inline answer false for it."},
     {"", "its greens vary too much to be promoted", "Have fewer callees at this call."},
 });
@@ -56,17 +64,21 @@ const Reason& reason_for(const Reasons& reasons, std::string_view key) {
 
 Finding residual_call(const Function& callee, const Operation& call) {
   const Reason& reason = reason_for(reasons_for_cpp, callee.opacity);
-  const bool is_all_constant = call.arguments.size() > 1 && std::ranges::none_of(call.arguments, is_variable);
+  const bool is_all_constant =
+      call.arguments.size() > 1 && std::ranges::none_of(call.arguments, is_variable);
   return {.kind = "residual_call",
-          .title = callee.name.empty() ? "An indirect call stays a call" : fmt::format("{} stays a call", short_name(callee)),
-          .cause = fmt::format("It was not inlined because {}.{}", reason.cause, is_all_constant ? " All its arguments are constants." : ""),
+          .title = callee.name.empty() ? "An indirect call stays a call"
+                                       : fmt::format("{} stays a call", short_name(callee)),
+          .cause = fmt::format("It was not inlined because {}.{}", reason.cause,
+                               is_all_constant ? " All its arguments are constants." : ""),
           .cure = std::string(reason.cure)};
 }
 
 Finding guest_call(const Anchor& callee, std::string_view remark) {
   const Reason& reason = reason_for(reasons_for_guest, remark);
   return {.kind = "guest_call",
-          .title = fmt::format("{} is called, not inlined", callee.guest.empty() ? "A guest function" : callee.guest),
+          .title = fmt::format("{} is called, not inlined",
+                               callee.guest.empty() ? "A guest function" : callee.guest),
           .cause = fmt::format("It was not inlined because {}.", reason.cause),
           .cure = std::string(reason.cure)};
 }

@@ -27,7 +27,10 @@ bool is_steady(const Probe& probe) {
 class Folding {
  public:
   Folding(Diagnosis& diagnosis, const Trace& trace)
-      : diagnosis_(diagnosis), trace_(trace), operations_(operations_of(trace.lines)), folds_(trace.lines.size()) {}
+      : diagnosis_(diagnosis),
+        trace_(trace),
+        operations_(operations_of(trace.lines)),
+        folds_(trace.lines.size()) {}
 
   void examine_all() {
     std::map<std::uint32_t, std::vector<Probe>> probes;
@@ -56,17 +59,22 @@ class Folding {
     if (operation.opcode == "call") {
       return operation.has_flag("elidable");
     }
-    return operation.is_check() || (!operation.result.empty() && operation.opcode != "call_portal" && operation.opcode != "local");
+    return operation.is_check() ||
+           (!operation.result.empty() && operation.opcode != "call_portal" &&
+            operation.opcode != "local");
   }
 
   /// Follows the constants from a line that folds to the end of the trace.
   Gain fold_from(std::size_t first, std::set<std::string_view> constants) {
     Gain gain;
-    const auto is_constant = [&](std::string_view value) { return !is_variable(value) || constants.contains(value); };
+    const auto is_constant = [&](std::string_view value) {
+      return !is_variable(value) || constants.contains(value);
+    };
     for (std::size_t number = first; number < operations_.size(); ++number) {
       const Operation& operation = operations_[number];
-      if (number == first || (std::ranges::any_of(operation.arguments, is_variable) &&
-                              std::ranges::all_of(operation.arguments, is_constant) && folds_on_constants(number))) {
+      if (number == first ||
+          (std::ranges::any_of(operation.arguments, is_variable) &&
+           std::ranges::all_of(operation.arguments, is_constant) && folds_on_constants(number))) {
         constants.insert(operation.result);
         folds_[number] = true;
         ++gain.lines;
@@ -78,14 +86,17 @@ class Folding {
 
   void examine(const Line& line, const Probe& probe) {
     const Operation& operation = operations_[line.number];
-    const Gain gain = fold_from(line.number, {operation.arguments.begin(), operation.arguments.end()});
+    const Gain gain =
+        fold_from(line.number, {operation.arguments.begin(), operation.arguments.end()});
     if (gain.seconds == 0) {
       return;
     }
-    const std::string evidence = fmt::format(
-        "changed {} in {}. As a constant, it would fold {} away.", count_text(probe.changes, "time"),
-        count_text(probe.runs, "run"), count_text(gain.lines, "operation"));
-    Finding finding = line.remark == "rewritten" ? rewritten_quasi_immutable(diagnosis_.log, line.source)
+    const std::string evidence =
+        fmt::format("changed {} in {}. As a constant, it would fold {} away.",
+                    count_text(probe.changes, "time"), count_text(probe.runs, "run"),
+                    count_text(gain.lines, "operation"));
+    Finding finding = line.remark == "rewritten"
+                          ? rewritten_quasi_immutable(diagnosis_.log, line.source)
                       : operation.opcode == "call" || line.remark == "variable_owner"
                           ? missing_promote(line, evidence)
                           : missing_immutable(operation, evidence);
@@ -98,13 +109,18 @@ class Folding {
 
   [[nodiscard]] Finding missing_promote(const Line& line, const std::string& evidence) const {
     const bool is_call = line.function != 0;
-    return {.kind = "missing_promote",
-            .title = "A value that seldom changes is not promoted",
-            .cause = is_call ? fmt::format("The elidable {} is called because an argument is variable. That argument {}",
-                                           short_name(diagnosis_.log.functions(line.function)), evidence)
-                             : "This reads an immutable, but through a variable pointer or index. The address " + evidence,
-            .cure = is_call ? "Pass weft::promote(argument)."
-                            : "Use weft::promote on the object or the index before the read."};
+    return {
+        .kind = "missing_promote",
+        .title = "A value that seldom changes is not promoted",
+        .cause =
+            is_call
+                ? fmt::format(
+                      "The elidable {} is called because an argument is variable. That argument {}",
+                      short_name(diagnosis_.log.functions(line.function)), evidence)
+                : "This reads an immutable, but through a variable pointer or index. The address " +
+                      evidence,
+        .cure = is_call ? "Pass weft::promote(argument)."
+                        : "Use weft::promote on the object or the index before the read."};
   }
 
   static Finding missing_immutable(const Operation& load, const std::string& evidence) {
@@ -114,8 +130,10 @@ class Folding {
             .title = is_on_heap ? "A slot that seldom changes is read from a constant object"
                                 : "A field that seldom changes is not immutable",
             .cause = "This reads a fixed address each time. The value " + evidence,
-            .cure = is_on_heap ? "Read it with weft::immutable_slot if it is set once. If it may change, promote the value."
-                               : "Make the field a weft::Immutable, or an ImmutableArray. If it may change, make it a QuasiImmutable."};
+            .cure = is_on_heap ? "Read it with weft::immutable_slot if it is set once. If it may "
+                                 "change, promote the value."
+                               : "Make the field a weft::Immutable, or an ImmutableArray. If it "
+                                 "may change, make it a QuasiImmutable."};
   }
 
   Diagnosis& diagnosis_;

@@ -33,8 +33,10 @@ Finding describe_loss(const Log& log, const Invalidation& first, std::size_t cou
   return {.kind = "frequent_invalidation",
           .title = is_thaw ? "Objects that traces rely on are changed or destroyed"
                            : "Objects that traces hold as constants die or change",
-          .cause = fmt::format("That threw code away {} (the log's cause is '{}').", count_text(count, "time"), first.cause),
-          .cure = is_thaw ? "Keep such objects, as by caching compiled guest code, or make the field an ordinary one."
+          .cause = fmt::format("That threw code away {} (the log's cause is '{}').",
+                               count_text(count, "time"), first.cause),
+          .cure = is_thaw ? "Keep such objects, as by caching compiled guest code, or make the "
+                            "field an ordinary one."
                           : "Promote only objects that live long. Of any other, promote the class.",
           .source = log.sources(first.written),
           .related = {{"read", log.sources(first.read)}}};
@@ -55,8 +57,11 @@ Finding rewritten_quasi_immutable(const Log& log, Id read) {
   return {.kind = "rewritten_quasi_immutable",
           .title = "A quasi-immutable is rewritten often",
           .cause = fmt::format("Writes to it threw code away {}. One that goes on changing stops "
-                               "folding, and so does all that is computed from it.", count_text(count, "time")),
-          .cure = "Write it only when its value changes. If it really changes often, make it an ordinary field.",
+                               "folding, and so does all that is computed from it.",
+                               count_text(count, "time")),
+          .cure =
+              "Write it only when its value changes. If it really changes often, make it an "
+              "ordinary field.",
           .source = log.sources(commonest != 0 ? commonest : read),
           .related = {{"read", log.sources(read)}}};
 }
@@ -79,7 +84,8 @@ void detect_invalidations(Diagnosis& diagnosis) {
     for (const Invalidation* invalidation : group) {
       for (const Id id : invalidation->traces) {
         if (const auto abort = unfinished.find(id); abort != unfinished.end()) {
-          finding.seconds = diagnosis.claim_recording(id) + diagnosis.claim_interpreter(abort->second->anchor);
+          finding.seconds =
+              diagnosis.claim_recording(id) + diagnosis.claim_interpreter(abort->second->anchor);
           finding.guest = abort->second->guest;
         } else {
           finding.seconds = claim_loss(diagnosis, log.traces(id));

@@ -58,7 +58,9 @@ double claim_unfolded(Diagnosis& diagnosis, const Trace& bridge, Id frame) {
 }
 
 void report_chain(Diagnosis& diagnosis, const Chain& chain, const Line& head) {
-  double seconds = chain.for_any_value != nullptr ? claim_unfolded(diagnosis, *chain.for_any_value, head.frame) : 0;
+  double seconds = chain.for_any_value != nullptr
+                       ? claim_unfolded(diagnosis, *chain.for_any_value, head.frame)
+                       : 0;
   for (const auto& [trace, exit] : chain.guards) {
     seconds += claim_guard(diagnosis, *trace, *exit);
   }
@@ -66,10 +68,11 @@ void report_chain(Diagnosis& diagnosis, const Chain& chain, const Line& head) {
       head,
       {.kind = "unstable_promote",
        .title = "A promoted value keeps changing",
-       .cause = fmt::format("It is tested against {}, one after another{}. The first test failed at least {}.",
-                            count_text(chain.guards.size(), "value"),
-                            chain.for_any_value != nullptr ? ", and then left variable" : "",
-                            count_text(diagnosis.log.failures_of(*chain.guards[0].second), "time")),
+       .cause = fmt::format(
+           "It is tested against {}, one after another{}. The first test failed at least {}.",
+           count_text(chain.guards.size(), "value"),
+           chain.for_any_value != nullptr ? ", and then left variable" : "",
+           count_text(diagnosis.log.failures_of(*chain.guards[0].second), "time")),
        .cure = "Drop the promote, or promote something that varies less, such as a class in place "
                "of an object. A virtual or indirect call promotes its target by itself.",
        .seconds = seconds});

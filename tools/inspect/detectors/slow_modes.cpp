@@ -11,18 +11,27 @@ constexpr double longest_round_seconds = 100e-6;
 
 Finding uncompiled_loop(const Log& log, const Anchor& anchor) {
   const std::uint64_t arrivals = anchor.arrivals.value_or(0);
-  const bool is_uncounted = anchor.arrivals && anchor.interpreter_seconds > longest_round_seconds * static_cast<double>(arrivals);
+  const bool is_uncounted =
+      anchor.arrivals &&
+      anchor.interpreter_seconds > longest_round_seconds * static_cast<double>(arrivals);
   const std::string seen = anchor.arrivals ? count_text(arrivals, "time") : "too seldom";
-  return {.kind = "uncompiled_loop",
-          .title = is_uncounted ? "Long stretches of interpreting are never counted" : "Warm code is never compiled",
-          .cause = is_uncounted ? fmt::format("The interpreter ran for {} from this merge point, which was counted only {}. "
-                                              "So a guest loop behind it has no can_enter_jit, or a primitive takes long.",
-                                              duration_text(anchor.interpreter_seconds), seen)
-                                : fmt::format("The hottest such place was counted {}, which is below its threshold.", seen),
-          .cure = is_uncounted ? "Call can_enter_jit at every kind of backward jump. For a primitive, ask perf."
-                               : "Lower threshold or function_threshold.",
-          .source = log.sources(anchor.source),
-          .guest = anchor.guest};
+  return {
+      .kind = "uncompiled_loop",
+      .title = is_uncounted ? "Long stretches of interpreting are never counted"
+                            : "Warm code is never compiled",
+      .cause =
+          is_uncounted
+              ? fmt::format(
+                    "The interpreter ran for {} from this merge point, which was counted only {}. "
+                    "So a guest loop behind it has no can_enter_jit, or a primitive takes long.",
+                    duration_text(anchor.interpreter_seconds), seen)
+              : fmt::format("The hottest such place was counted {}, which is below its threshold.",
+                            seen),
+      .cure = is_uncounted
+                  ? "Call can_enter_jit at every kind of backward jump. For a primitive, ask perf."
+                  : "Lower threshold or function_threshold.",
+      .source = log.sources(anchor.source),
+      .guest = anchor.guest};
 }
 
 /// Answers the time that was only a wait for code.
@@ -61,10 +70,13 @@ double report_exits(Diagnosis& diagnosis) {
           trace.lines[exit.line],
           {.kind = "frequent_exit",
            .title = "A guard fails into the blackhole",
-           .cause = fmt::format("It failed {}, and {}.", count_text(exit.unbridged_failures, "time"),
-                                is_final ? "this kind never gets a bridge: a safepoint, or a test for invalidation" : "got no bridge"),
+           .cause = fmt::format(
+               "It failed {}, and {}.", count_text(exit.unbridged_failures, "time"),
+               is_final ? "this kind never gets a bridge: a safepoint, or a test for invalidation"
+                        : "got no bridge"),
            .cure = is_final ? "Collect less often, with a larger eden, or invalidate less."
-                            : "Lower bridge_threshold, or give the tree fewer paths, if it has reached its limit of bridges.",
+                            : "Lower bridge_threshold, or give the tree fewer paths, if it has "
+                              "reached its limit of bridges.",
            .seconds = seconds});
     }
   }
@@ -77,14 +89,16 @@ void report_warm_up(Diagnosis& diagnosis, double waiting) {
   for (const auto& [id, seconds] : log.recording_seconds) {
     recording += diagnosis.claim_recording(id);
   }
-  diagnosis.report({.kind = "warm_up",
-                    .title = "The JIT takes time to warm up",
-                    .cause = fmt::format("Making {} took the guest's thread {}. It spent {} in the interpreter "
-                                         "and the blackhole at places that got code later.",
-                                         count_text(log.traces.size(), "trace"), duration_text(recording), duration_text(waiting)),
-                    .cure = "This shrinks as the run gets longer. Fewer branches in the interpreter's "
-                            "hot paths make fewer bridges; more hints make shorter traces.",
-                    .seconds = recording + waiting});
+  diagnosis.report(
+      {.kind = "warm_up",
+       .title = "The JIT takes time to warm up",
+       .cause = fmt::format("Making {} took the guest's thread {}. It spent {} in the interpreter "
+                            "and the blackhole at places that got code later.",
+                            count_text(log.traces.size(), "trace"), duration_text(recording),
+                            duration_text(waiting)),
+       .cure = "This shrinks as the run gets longer. Fewer branches in the interpreter's "
+               "hot paths make fewer bridges; more hints make shorter traces.",
+       .seconds = recording + waiting});
 }
 
 void report_first_tier(Diagnosis& diagnosis) {
@@ -92,7 +106,8 @@ void report_first_tier(Diagnosis& diagnosis) {
   const Trace* hottest = &log.traces(0);
   double never_taken = 0;
   for (const auto& [id, trace] : log.traces) {
-    hottest = trace.split.of(Activity::Tier1) > hottest->split.of(Activity::Tier1) ? &trace : hottest;
+    hottest =
+        trace.split.of(Activity::Tier1) > hottest->split.of(Activity::Tier1) ? &trace : hottest;
     never_taken += log.tier_of(trace) == 1 ? trace.split.of(Activity::Tier1) : 0;
   }
   double compiling = 0;
@@ -101,10 +116,13 @@ void report_first_tier(Diagnosis& diagnosis) {
   }
   diagnosis.report({.kind = "stuck_in_tier1",
                     .title = "Hot code runs at tier 1",
-                    .cause = fmt::format("Of that time, {} was in traces that tier 2 never took. Tier 2 was busy for {} of the run's {}.",
-                                         duration_text(never_taken), duration_text(compiling), duration_text(log.wall_seconds)),
-                    .cure = "If tier 2 was idle, lower tier2_threshold. If it was busy, give it less: "
-                            "fewer guards and bridges in the hot trees.",
+                    .cause = fmt::format("Of that time, {} was in traces that tier 2 never took. "
+                                         "Tier 2 was busy for {} of the run's {}.",
+                                         duration_text(never_taken), duration_text(compiling),
+                                         duration_text(log.wall_seconds)),
+                    .cure =
+                        "If tier 2 was idle, lower tier2_threshold. If it was busy, give it less: "
+                        "fewer guards and bridges in the hot trees.",
                     .seconds = log.split.of(Activity::Tier1),
                     .guest = hottest->guest,
                     .trace = hottest->id});
