@@ -3,6 +3,7 @@ find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
 find_program(WEFT_CLANG clang++ PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)
 
 include(cmake/WeftInterpreter.cmake)
@@ -50,18 +51,24 @@ add_library(weft-backend MODULE
 set_target_properties(weft-backend PROPERTIES CXX_VISIBILITY_PRESET hidden)
 target_link_libraries(weft-backend PRIVATE weft-internal weft-llvm)
 
+weft_add_part(weft-compilers
+  backend/load.cpp baseline/compiler.cpp baseline/operations.cpp baseline/places.cpp
+  baseline/steps.cpp baseline/writer.cpp)
+target_compile_definitions(weft-compilers PRIVATE WEFT_BACKEND_LIBRARY="$<TARGET_FILE_NAME:weft-backend>")
+target_include_directories(weft-compilers SYSTEM PRIVATE "${XBYAK_INCLUDE_DIR}")
+target_link_libraries(weft-compilers PRIVATE weft-ir ${CMAKE_DL_LIBS})
+
 weft_add_part(weft-runtime
-  backend/load.cpp jitcode/program.cpp
+  jitcode/program.cpp
   tracer/anchors.cpp tracer/calls.cpp tracer/frozen.cpp tracer/machine.cpp tracer/objects.cpp
   tracer/portals.cpp tracer/primitives.cpp tracer/recorder.cpp tracer/tracer.cpp
   runtime/code_cache.cpp runtime/compiler_thread.cpp runtime/engine.cpp runtime/fragment.cpp
   runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp runtime/recording.cpp
   runtime/recovery.cpp runtime/region.cpp
   runtime/log.cpp runtime/sampler.cpp)
-target_compile_definitions(weft-runtime PRIVATE WEFT_BACKEND_LIBRARY="$<TARGET_FILE_NAME:weft-backend>")
 target_link_libraries(weft-runtime
   PUBLIC weft-headers
-  PRIVATE weft-optimizer weft-support nlohmann_json::nlohmann_json Threads::Threads ${CMAKE_DL_LIBS})
+  PRIVATE weft-compilers weft-optimizer weft-support nlohmann_json::nlohmann_json Threads::Threads)
 
 add_executable(weft-translate
   translator/aliases.cpp translator/arithmetic.cpp translator/checks.cpp translator/cleanup.cpp

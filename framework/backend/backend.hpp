@@ -1,5 +1,5 @@
-// The back end, as the run time sees it. It is a shared library of its own, since loading LLVM
-// takes longer than many programs run.
+// What the run time asks of both tiers, and tier 2's back end as it sees it. That is a shared
+// library of its own, since loading LLVM takes longer than many programs run.
 #pragma once
 
 #include <memory>
@@ -21,7 +21,8 @@ struct Request {
   const void* unit = nullptr;
   /// What `guard_valid` tests. Null if nothing can invalidate the code.
   const bool* invalidated = nullptr;
-  /// If not null, each entry counts here, and polls when the bits of `poll_mask` are zero.
+  /// For tier 1. If not null, each entry counts here, and polls when the bits of `poll_mask` are
+  /// zero.
   std::uint64_t* runs = nullptr;
   std::uint64_t poll_mask = 0;
   const ir::ThawFilter* thaw_filter = nullptr;
@@ -31,7 +32,7 @@ struct Request {
   Inspection inspection = {};
 };
 
-/// The code for some requests. Destroying it gives the memory back.
+/// One function. Destroying it gives the memory back.
 class MachineCode {
  public:
   MachineCode() = default;
@@ -39,11 +40,18 @@ class MachineCode {
   MachineCode& operator=(const MachineCode&) = delete;
   virtual ~MachineCode() = default;
 
-  std::vector<ir::Code> functions;  ///< One for each request.
-  std::vector<Listing> listings;    ///< Likewise, but empty unless it is inspected.
+  ir::Code function = nullptr;
+  Listing listing;  ///< Empty unless it is inspected.
 };
 
-/// Serves one thread.
+/// Position-independent code of tier 1.
+struct Assembled {
+  std::span<const std::uint8_t> bytes;
+  std::vector<Listing::Instruction> starts;
+  std::string unwinding;  ///< The assembler's directives that describe its frame.
+};
+
+/// Serves one thread. Its functions throw std::runtime_error.
 class Backend {
  public:
   Backend() = default;
@@ -51,15 +59,16 @@ class Backend {
   Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
-  /// Several requests cost less together than apart. Throws std::runtime_error.
-  virtual std::shared_ptr<MachineCode> compile(std::span<const Request* const> requests) = 0;
+  virtual std::unique_ptr<MachineCode> compile(const Request& request) = 0;
+  /// Gives code of tier 1 what only LLVM can: a disassembly, and a symbol for gdb.
+  virtual std::unique_ptr<MachineCode> link(const Assembled& code, const Inspection& wanted) = 0;
 };
 
 /// Opens the library if need be. Throws std::runtime_error.
-std::unique_ptr<Backend> load_backend(Tier tier);
+std::unique_ptr<Backend> load_backend();
 
 }  // namespace weft::backend
 
 /// The library's one export.
 extern "C" [[gnu::visibility("default")]] void weft_create_backend(
-    weft::backend::Tier tier, std::unique_ptr<weft::backend::Backend>& backend);
+    std::unique_ptr<weft::backend::Backend>& backend);

@@ -17,14 +17,11 @@ namespace weft::backend {
 
 void add_line_table(llvm::Function& function) {
   llvm::Module& module = *function.getParent();
-  const bool is_first = module.debug_compile_units().empty();
-  llvm::DIBuilder builder(module, true, is_first ? nullptr : *module.debug_compile_units_begin());
+  llvm::DIBuilder builder(module);
   llvm::DIFile* file = builder.createFile("trace", "");
-  if (is_first) {
-    module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
-    builder.createCompileUnit(llvm::dwarf::DW_LANG_C, file, "weft", true, "", 0, "",
-                              llvm::DICompileUnit::LineTablesOnly);
-  }
+  module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
+  builder.createCompileUnit(llvm::dwarf::DW_LANG_C, file, "weft", true, "", 0, "",
+                            llvm::DICompileUnit::LineTablesOnly);
   function.setSubprogram(
       builder.createFunction(file, function.getName(), "", file, 1,
                              builder.createSubroutineType(builder.getOrCreateTypeArray({})), 1,
@@ -60,8 +57,7 @@ void list_llvm(const llvm::Function& function, Listing& listing) {
   }
 }
 
-void read_line_tables(llvm::MemoryBufferRef object, std::span<const std::string> names,
-                      std::span<Listing> listings) {
+void read_line_table(llvm::MemoryBufferRef object, llvm::StringRef name, Listing& listing) {
   auto file = llvm::object::ObjectFile::createELFObjectFile(object);
   if (!file) {
     throw std::runtime_error(toString(file.takeError()));
@@ -73,11 +69,9 @@ void read_line_tables(llvm::MemoryBufferRef object, std::span<const std::string>
   const llvm::DWARFDebugLine::LineTable* table =
       dwarf->getLineTableForUnit(dwarf->getUnitAtIndex(0));
   for (const llvm::object::ELFSymbolRef symbol : (*file)->symbols()) {
-    const auto name = std::ranges::find(names, cantFail(symbol.getName()));
-    if (name == names.end()) {
+    if (cantFail(symbol.getName()) != name) {
       continue;
     }
-    Listing& listing = listings[name - names.begin()];
     listing.size = symbol.getSize();
     listing.starts = {{}};
     const std::uint64_t first = cantFail(symbol.getAddress());

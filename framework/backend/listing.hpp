@@ -15,9 +15,8 @@ llvm::DebugLoc location_of_line(const llvm::Function& function, std::uint32_t li
 
 void list_llvm(const llvm::Function& function, Listing& listing);
 
-/// Fills in the sizes and the starts of the functions with these names. Throws std::runtime_error.
-void read_line_tables(llvm::MemoryBufferRef object, std::span<const std::string> names,
-                      std::span<Listing> listings);
+/// Fills in the size and the starts of the function with this name. Throws std::runtime_error.
+void read_line_table(llvm::MemoryBufferRef object, llvm::StringRef name, Listing& listing);
 
 /// Needs the size and the starts.
 void list_assembly(const std::string& triple, const void* code, Listing& listing);

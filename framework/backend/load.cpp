@@ -6,7 +6,7 @@
 
 namespace weft::backend {
 
-std::unique_ptr<Backend> load_backend(Tier tier) {
+std::unique_ptr<Backend> load_backend() {
   // The program's run path says where it is. It is never closed: LLVM cannot be unloaded safely.
   void* library = dlopen(WEFT_BACKEND_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
   void* create = library != nullptr ? dlsym(library, "weft_create_backend") : nullptr;
@@ -14,7 +14,7 @@ std::unique_ptr<Backend> load_backend(Tier tier) {
     throw std::runtime_error(dlerror());
   }
   std::unique_ptr<Backend> backend;
-  reinterpret_cast<decltype(&weft_create_backend)>(create)(tier, backend);
+  reinterpret_cast<decltype(&weft_create_backend)>(create)(backend);
   return backend;
 }
 

@@ -29,10 +29,9 @@ constexpr float frequently = 0.01F;
 
 class Lowering {
  public:
-  Lowering(const Request& request, Tier tier, llvm::Module& module, llvm::StringRef name)
+  Lowering(const Request& request, llvm::Module& module, llvm::StringRef name)
       : request_(request),
         trace_(request.trace),
-        tier_(tier),
         builder_(module.getContext()),
         word_(builder_.getInt64Ty()),
         pointer_(builder_.getPtrTy()),
@@ -62,11 +61,9 @@ class Lowering {
     lower_entries();
     for (ir::BlockId id = 0; id < trace_.blocks.size(); ++id) {
       builder_.SetInsertPoint(blocks_[id]);
-      note_slots_at_start(id);
       for (const Operation& operation : trace_.blocks[id].operations) {
         begin_next_line();
         lower(operation);
-        feed_probes();
       }
       ++line_;  // The next heading.
     }
@@ -88,18 +85,9 @@ class Lowering {
     }
   }
 
-  void feed_probes() {
-    for (; !probes_.empty() && probes_.front().line == line_; probes_ = probes_.subspan(1)) {
-      announce(ir::Activity::Kind::Log);
-      builder_.CreateCall(llvm::FunctionType::get(builder_.getVoidTy(), {pointer_, word_}, false),
-                          address(reinterpret_cast<Word>(&Probe::see)),
-                          {address(ir::word_of(probes_.data())), as_word(probes_.front().value)});
-    }
-  }
-
-  void announce(ir::Activity::Kind kind) {
+  void announce_call() {
     if (const std::uint32_t unit = request_.inspection.sampled_unit) {
-      const ir::Activity activity{kind, line_, unit};
+      const ir::Activity activity{ir::Activity::Kind::Call, line_, unit};
       builder_.CreateStore(builder_.getInt64(std::bit_cast<Word>(activity)),
                            plus(context_, offsetof(Context, activity)));
     }
@@ -166,14 +154,12 @@ class Lowering {
     rest->moveAfter(builder_.GetInsertBlock());
     llvm::BranchInst* branch =
         builder_.CreateCondBr(condition, when ? taken : rest, when ? rest : taken);
-    if (tier_ == Tier::Optimized) {
-      constexpr std::uint32_t whole = 100'000;
-      const auto share = static_cast<std::uint32_t>(whole * std::clamp(rate, rarely, 1 - rarely));
-      const std::uint32_t if_true = when ? share : whole - share;
-      branch->setMetadata(
-          llvm::LLVMContext::MD_prof,
-          llvm::MDBuilder(builder_.getContext()).createBranchWeights(if_true, whole - if_true));
-    }
+    constexpr std::uint32_t whole = 100'000;
+    const auto share = static_cast<std::uint32_t>(whole * std::clamp(rate, rarely, 1 - rarely));
+    const std::uint32_t if_true = when ? share : whole - share;
+    branch->setMetadata(
+        llvm::LLVMContext::MD_prof,
+        llvm::MDBuilder(builder_.getContext()).createBranchWeights(if_true, whole - if_true));
     builder_.SetInsertPoint(rest);
   }
 
@@ -230,15 +216,6 @@ class Lowering {
   }
 
   void lower_entries() {
-    if (request_.runs != nullptr) {
-      llvm::Value* counter = address(ir::word_of(request_.runs));
-      llvm::Value* runs = builder_.CreateAdd(load(word_, counter), builder_.getInt64(1));
-      builder_.CreateStore(runs, counter);
-      rarely_if(builder_.CreateIsNull(builder_.CreateAnd(runs, request_.poll_mask)), [&] {
-        call_runtime(offsetof(Context, poll), builder_.getVoidTy(),
-                     {address(ir::word_of(request_.unit))});
-      });
-    }
     if (trace_.entry_count == 1) {
       enter(0);
       return;
@@ -257,22 +234,10 @@ class Lowering {
 
   // ---- Exits ----
 
-  void note_slots_at_start(ir::BlockId id) {
-    in_slots_.clear();
-    if (trace_.blocks.size() == 1 && trace_.blocks[id].operations.back().opcode != Opcode::Jump) {
-      in_slots_ = trace_.blocks[id].parameters;
-      std::fill_n(in_slots_.begin(), std::min(in_slots_.size(), ir::register_arguments), Value());
-    }
-  }
-
   template <class Values>
   void fill_slots(const Values& values, std::size_t first = 0) {
-    in_slots_.resize(std::max(in_slots_.size(), values.size()));
     for (std::size_t index = first; index < values.size(); ++index) {
-      if (in_slots_[index] != values[index]) {
-        builder_.CreateStore(as_word(values[index]), slot(index));
-        in_slots_[index] = values[index];
-      }
+      builder_.CreateStore(as_word(values[index]), slot(index));
     }
   }
 
@@ -337,23 +302,16 @@ class Lowering {
   BasicBlock* exit_block(const Operation& guard, const Finish& finish) {
     const llvm::IRBuilder<>::InsertPointGuard back(builder_);
     const llvm::SaveAndRestore calls_primitives(inlining_depth_, 0);
-    const std::vector<Value> on_main_path = in_slots_;
     BasicBlock* block = new_block();
     builder_.SetInsertPoint(block);
     for (const Operation& deferred : guard.snapshot->deferred) {
       lower(deferred);
     }
     finish();
-    in_slots_ = on_main_path;
     return block;
   }
 
   BasicBlock* exit_of(const Operation& guard) {
-    if (tier_ == Tier::Quick && guard.snapshot->deferred.empty()) {
-      fill_slots(guard.snapshot->values);
-      name_link(guard.address);
-      return tail_call();
-    }
     return exit_block(guard, [&] {
       leave(guard.address, guard.snapshot->values, guard.failure_rate > frequently);
     });
@@ -398,7 +356,7 @@ class Lowering {
     for (const llvm::Value* argument : arguments) {
       types.push_back(argument->getType());
     }
-    announce(ir::Activity::Kind::Call);
+    announce_call();
     return builder_.CreateCall(llvm::FunctionType::get(result, types, false), target, arguments);
   }
 
@@ -537,9 +495,6 @@ class Lowering {
     } else {
       returned = call_function(operation);
     }
-    if (operation.opcode == Opcode::CallPortal || operation.flags.has(Flag::Reenters)) {
-      in_slots_.clear();
-    }
     if (operation.size == 0) {
       return llvm::Constant::getNullValue(type_of(operation.type()));
     }
@@ -606,9 +561,7 @@ class Lowering {
       case Opcode::GuardValid: lower_guard(operation); break;
       case Opcode::Branch: branch_unless_equal(operation, blocks_[operation.target]); break;
       case Opcode::Jump: jump(operation.target, get_all(operation.arguments)); break;
-      case Opcode::Leave:
-        leave(operation.address, operation.arguments, tier_ == Tier::Optimized);
-        break;
+      case Opcode::Leave: leave(operation.address, operation.arguments, true); break;
       case Opcode::Finish:
         fill_slots(operation.arguments, 1);
         return_outcome(llvm::Constant::getNullValue(pointer_), operation.arguments.empty()
@@ -624,7 +577,6 @@ class Lowering {
 
   const Request& request_;
   const ir::Trace& trace_;
-  Tier tier_;
   llvm::IRBuilder<> builder_;
   llvm::Type* word_;
   llvm::Type* pointer_;
@@ -636,19 +588,17 @@ class Lowering {
   std::vector<llvm::Value*> variables_;
   std::vector<BasicBlock*> blocks_;
   std::map<std::uint32_t, Returned> calls_;
-  std::vector<Value> in_slots_;                            // What each slot is known to hold.
-  int inlining_depth_ = tier_ == Tier::Optimized ? 2 : 0;  // Of primitives within primitives.
+  int inlining_depth_ = 2;  // Of primitives within primitives.
   BasicBlock* tail_call_ = nullptr;
   llvm::Value* thunk_values_ = nullptr;
   std::size_t thunk_capacity_ = 0;
   std::uint32_t line_ = 0;
-  std::span<Probe> probes_ = request_.inspection.probes;  // Those still to come.
 };
 
 }  // namespace
 
-void lower(const Request& request, Tier tier, llvm::Module& module, llvm::StringRef name) {
-  Lowering(request, tier, module, name).run();
+void lower(const Request& request, llvm::Module& module, llvm::StringRef name) {
+  Lowering(request, module, name).run();
 }
 
 }  // namespace weft::backend

@@ -12,6 +12,6 @@
 
 namespace weft::backend {
 
-void lower(const Request& request, Tier tier, llvm::Module& module, llvm::StringRef name);
+void lower(const Request& request, llvm::Module& module, llvm::StringRef name);
 
 }  // namespace weft::backend

@@ -5,6 +5,7 @@
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
 #include <llvm/ExecutionEngine/Orc/TargetProcess/JITLoaderGDB.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
@@ -25,6 +26,19 @@ namespace orc = llvm::orc;
 /// and to pair each overflow test with its sum.
 constexpr const char* tier2_passes =
     "function(simplifycfg,early-cse,instcombine<no-verify-fixpoint>)";
+
+/// Makes a function of a name, directives for unwinding, and bytes.
+constexpr const char* wrapper = R"(
+  .text
+  .globl "{0}"
+  .type "{0}", @function
+"{0}":
+  .cfi_startproc
+  {1}
+  .byte {2:@[d]}
+  .cfi_endproc
+  .size "{0}", . - "{0}"
+)";
 
 void check(llvm::Error error) {
   if (error) {
@@ -69,12 +83,10 @@ class LinkedCode : public MachineCode {
     session_->execution.getSymbolStringPool()->clearDeadEntries();
   }
 
-  void link(std::unique_ptr<llvm::MemoryBuffer> object, const std::vector<std::string>& names) {
+  void link(std::unique_ptr<llvm::MemoryBuffer> object, const std::string& name) {
     check(session_->linker.add(tracker_, std::move(object)));
-    for (const std::string& name : names) {
-      const auto symbol = checked(session_->execution.lookup({&session_->library}, name));
-      functions.push_back(symbol.getAddress().toPtr<ir::Code>());
-    }
+    const auto symbol = checked(session_->execution.lookup({&session_->library}, name));
+    function = symbol.getAddress().toPtr<ir::Code>();
   }
 
  private:
@@ -82,61 +94,74 @@ class LinkedCode : public MachineCode {
   orc::ResourceTrackerSP tracker_;
 };
 
-std::unique_ptr<llvm::TargetMachine> host_machine(Tier tier) {
-  [[maybe_unused]] static const bool is_ready =
-      !llvm::InitializeNativeTarget() && !llvm::InitializeNativeTargetAsmPrinter();
+std::unique_ptr<llvm::TargetMachine> host_machine() {
+  [[maybe_unused]] static const bool is_ready = !llvm::InitializeNativeTarget() &&
+                                                !llvm::InitializeNativeTargetAsmPrinter() &&
+                                                !llvm::InitializeNativeTargetAsmParser();
   auto builder = checked(orc::JITTargetMachineBuilder::detectHost());
   builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
-  builder.setCodeGenOptLevel(tier == Tier::Quick ? llvm::CodeGenOptLevel::None
-                                                 : llvm::CodeGenOptLevel::Less);
+  builder.setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
   return checked(builder.createTargetMachine());
 }
 
 class OrcBackend : public Backend {
  public:
-  explicit OrcBackend(Tier tier) : tier_(tier), machine_(host_machine(tier)) {}
-
-  std::shared_ptr<MachineCode> compile(std::span<const Request* const> requests) override {
+  std::unique_ptr<MachineCode> compile(const Request& request) override {
+    const Inspection& wanted = request.inspection;
+    const std::string name =
+        wanted.name.empty() ? "trace" + std::to_string(next_name_++) : wanted.name;
     llvm::LLVMContext context;  // A fresh one, since a context never frees its constants.
     context.setDiscardValueNames(true);
-    llvm::Module module("traces", context);
-    module.setDataLayout(machine_->createDataLayout());
-    module.setTargetTriple(machine_->getTargetTriple().str());
-    std::vector<std::string> names;
-    for (const Request* request : requests) {
-      const std::string& name = request->inspection.name;
-      names.push_back(name.empty() ? "trace" + std::to_string(next_name_++) : name);
-      lower(*request, tier_, module, names.back());
+    const std::unique_ptr<llvm::Module> module = new_module(context);
+    lower(request, *module, name);
+    optimize(*module);
+    Listing listing;
+    if (wanted.lists_llvm) {
+      list_llvm(*module->getFunction(name), listing);
     }
-    if (tier_ == Tier::Optimized) {
-      optimize(module);
+    std::unique_ptr<llvm::MemoryBuffer> object = emit_object(*module);
+    if (!wanted.name.empty()) {
+      read_line_table(*object, name, listing);
     }
-    auto code = std::make_shared<LinkedCode>(session_);
-    code->listings.resize(requests.size());
-    if (const Inspection& wanted = requests.front()->inspection; !wanted.name.empty()) {
-      link_and_list(module, names, wanted, *code);
-    } else {
-      code->link(emit_object(module), names);
-    }
-    return code;
+    return link_object(std::move(object), name, std::move(listing), wanted);
+  }
+
+  std::unique_ptr<MachineCode> link(const Assembled& code, const Inspection& wanted) override {
+    llvm::LLVMContext context;
+    const std::unique_ptr<llvm::Module> module = new_module(context);
+    std::string name = wanted.name;  // It holds guest text, which must stay a name.
+    std::ranges::replace_if(
+        name, [](unsigned char each) { return each < ' ' || each == '"' || each == '\\'; }, '?');
+    module->setModuleInlineAsm(
+        llvm::formatv(wrapper, name, code.unwinding,
+                      llvm::make_range(code.bytes.data(), code.bytes.data() + code.bytes.size()))
+            .str());
+    const auto size = static_cast<std::uint32_t>(code.bytes.size());
+    return link_object(emit_object(*module), name, {size, code.starts, {}, {}}, wanted);
   }
 
  private:
-  void link_and_list(llvm::Module& module, const std::vector<std::string>& names,
-                     const Inspection& wanted, LinkedCode& code) {
-    for (std::size_t index = 0; wanted.lists_llvm && index < names.size(); ++index) {
-      list_llvm(*module.getFunction(names[index]), code.listings[index]);
-    }
-    std::unique_ptr<llvm::MemoryBuffer> object = emit_object(module);
-    read_line_tables(*object, names, code.listings);
+  std::unique_ptr<llvm::Module> new_module(llvm::LLVMContext& context) const {
+    auto module = std::make_unique<llvm::Module>("trace", context);
+    module->setDataLayout(machine_->createDataLayout());
+    module->setTargetTriple(machine_->getTargetTriple().str());
+    return module;
+  }
+
+  std::unique_ptr<MachineCode> link_object(std::unique_ptr<llvm::MemoryBuffer> object,
+                                           const std::string& name, Listing listing,
+                                           const Inspection& wanted) {
     if (wanted.tells_gdb) {
       session_->tell_gdb();
     }
-    code.link(std::move(object), names);
-    for (std::size_t index = 0; wanted.lists_assembly && index < names.size(); ++index) {
-      list_assembly(module.getTargetTriple(), reinterpret_cast<const void*>(code.functions[index]),
-                    code.listings[index]);
+    auto code = std::make_unique<LinkedCode>(session_);
+    code->link(std::move(object), name);
+    code->listing = std::move(listing);
+    if (wanted.lists_assembly) {
+      list_assembly(machine_->getTargetTriple().str(),
+                    reinterpret_cast<const void*>(code->function), code->listing);
     }
+    return code;
   }
 
   void optimize(llvm::Module& module) {
@@ -166,8 +191,7 @@ class OrcBackend : public Backend {
     return std::make_unique<llvm::SmallVectorMemoryBuffer>(std::move(bytes), false);
   }
 
-  Tier tier_;
-  std::unique_ptr<llvm::TargetMachine> machine_;
+  std::unique_ptr<llvm::TargetMachine> machine_ = host_machine();
   std::shared_ptr<Session> session_ = std::make_shared<Session>();
   std::uint64_t next_name_ = 0;
 };
@@ -175,7 +199,6 @@ class OrcBackend : public Backend {
 }  // namespace
 }  // namespace weft::backend
 
-void weft_create_backend(weft::backend::Tier tier,
-                         std::unique_ptr<weft::backend::Backend>& backend) {
-  backend = std::make_unique<weft::backend::OrcBackend>(tier);
+void weft_create_backend(std::unique_ptr<weft::backend::Backend>& backend) {
+  backend = std::make_unique<weft::backend::OrcBackend>();
 }

@@ -23,8 +23,8 @@ CodeCache::CodeCache(const support::Options& options, Journal& journal, const st
     : options_(options),
       journal_(journal),
       side_stack_(side_stack),
-      quick_(Tier::Quick, options.sync),
-      optimizing_(Tier::Optimized, options.sync) {}
+      has_tier2_(options.tier >= 2),
+      optimizing_(options.sync) {}
 
 Fragment* CodeCache::root_at(const tracer::Anchor& anchor) const {
   const auto found = roots_.find(&anchor);
@@ -64,12 +64,12 @@ void CodeCache::add(const std::shared_ptr<Fragment>& fragment) {
   if (options_.verify) {
     unit.prepare = ir::verify;
   }
-  quick_.submit(unit);
-  install_finished();
+  unit.run([&] { return quick_.compile(unit.request); });
+  install(unit);
 }
 
 void CodeCache::review(Fragment& fragment) {
-  if (options_.tier < 2 || has_given_up_ || optimizing_.is_busy() || fragment.invalidated ||
+  if (!has_tier2_ || has_given_up_ || optimizing_.is_busy() || fragment.invalidated ||
       fragment.runs - fragment.runs_at_review < options_.tier2_threshold) {
     return;
   }
@@ -97,24 +97,25 @@ void CodeCache::review(Fragment& fragment) {
   install_finished();
 }
 
-void CodeCache::take_from_compilers() {
+void CodeCache::take_from_compiler() {
   journal_.compiles(0);
-  for (CompilerThread* compiler : {&quick_, &optimizing_}) {
-    for (Job* job : compiler->take_finished()) {
-      install(static_cast<Unit&>(*job));
-    }
-  }
+  install(static_cast<Unit&>(optimizing_.take_finished()));
 }
 
 void CodeCache::install(Unit& unit) {
   unit.is_compiling = false;
-  if (unit.function == nullptr) {
+  if (!unit.code && unit.tier == Tier::Quick) {
     give_up(unit.error);
+    return;
+  }
+  if (!unit.code) {
+    has_tier2_ = false;
+    fmt::print(stderr, "weft: warning: going on without tier 2: {}\n", unit.error);
     return;
   }
   journal_.compiled(unit);
   unit.request.trace = {};
-  unit.listing = {};
+  unit.code->listing = {};
   if (unit.invalidated) {
     retire(unit);
     return;
@@ -123,21 +124,18 @@ void CodeCache::install(Unit& unit) {
     member->runs_at_review = member->runs;
   }
   if (unit.tier == Tier::Quick) {
-    unit.members.front()->fallback = {unit.function};
+    unit.members.front()->fallback = {unit.code->function};
     unit.members.front()->may_widen = true;
   }
   for (std::uint32_t entry = 0; entry < unit.entry_count; ++entry) {
-    Fragment& fragment = *unit.members[entry];
-    if (unit.tier == Tier::Optimized || fragment.serving == nullptr) {
-      serve(fragment, &unit, entry);
-    }
+    serve(*unit.members[entry], &unit, entry);
   }
 }
 
 /// Points a fragment's link at an entry of `unit`, or, if that is null, at the run time.
 void CodeCache::serve(Fragment& fragment, Unit* unit, std::uint32_t entry) {
   static_cast<ir::Link&>(fragment.link()) =
-      unit != nullptr ? ir::Link{unit->function, entry} : ir::Link{};
+      unit != nullptr ? ir::Link{unit->code->function, entry} : ir::Link{};
   if (unit != nullptr) {
     ++unit->links;
   }
@@ -181,8 +179,7 @@ void CodeCache::invalidate(Unit& unit) {
   for (const std::shared_ptr<Fragment>& member : unit.members) {
     if (member->serving == &unit) {
       Unit* own = member->invalidated ? nullptr : member->units.front();
-      serve(*member,
-            own != nullptr && !own->is_compiling && own->function != nullptr ? own : nullptr, 0);
+      serve(*member, own != nullptr && own->code ? own : nullptr, 0);
     }
   }
   if (!unit.is_compiling) {
@@ -222,11 +219,6 @@ void CodeCache::give_up(const std::string& reason) {
   if (!std::exchange(has_given_up_, true)) {
     fmt::print(stderr, "weft: warning: compiling no more: {}\n", reason);
   }
-}
-
-void CodeCache::stop_compilers() {
-  quick_.stop();
-  optimizing_.stop();
 }
 
 std::vector<const Fragment*> CodeCache::live_fragments() const {

@@ -2,6 +2,7 @@
 // there is, throws them away when what they folded changes, and frees what no longer runs.
 #pragma once
 
+#include "baseline/compiler.hpp"
 #include "runtime/compiler_thread.hpp"
 #include "runtime/region.hpp"
 #include "support/options.hpp"
@@ -37,8 +38,8 @@ class CodeCache {
 
   /// Safe at any time.
   void install_finished() {
-    if (quick_.has_finished_jobs() || optimizing_.has_finished_jobs()) {
-      take_from_compilers();
+    if (optimizing_.has_finished()) {
+      take_from_compiler();
     }
   }
   /// For when all running code has a call record, the latest of which ends at `locals`.
@@ -48,17 +49,16 @@ class CodeCache {
     }
   }
 
-  [[nodiscard]] bool is_compiling() const { return quick_.is_busy(); }
   /// Says why on stderr. Code that exists goes on running.
   void give_up(const std::string& reason);
   [[nodiscard]] bool has_given_up() const { return has_given_up_; }
-  void stop_compilers();
+  void stop_compiler() { optimizing_.stop(); }
   [[nodiscard]] std::vector<const Fragment*> live_fragments() const;
 
  private:
   Unit& new_unit(backend::Tier tier, ir::Trace trace,
                  std::vector<std::shared_ptr<Fragment>> members);
-  void take_from_compilers();
+  void take_from_compiler();
   void install(Unit& unit);
   void serve(Fragment& fragment, Unit* unit, std::uint32_t entry);
   void invalidate(Unit& unit);
@@ -73,9 +73,9 @@ class CodeCache {
   std::vector<std::unique_ptr<Unit>> retired_;
   std::size_t countdown_to_freeing_ = 1;
   bool has_given_up_ = false;
-  // Last, so that they stop before their jobs die. With two, a bridge never waits for a region.
-  CompilerThread quick_;
-  CompilerThread optimizing_;
+  bool has_tier2_;
+  baseline::Compiler quick_;
+  CompilerThread optimizing_;  // Last, so that it stops before its job dies.
 };
 
 }  // namespace weft::runtime

@@ -1,4 +1,4 @@
-// Runs one tier's back end beside the guest. It sees only traces, never the guest's memory.
+// Runs tier 2 beside the guest, one job at a time. It sees only traces, never the guest's memory.
 #pragma once
 
 #include <atomic>
@@ -11,50 +11,45 @@
 
 namespace weft::runtime {
 
-/// Belongs to the compiler thread from `submit` until `take_finished`.
 struct Job {
   backend::Request request;
   std::function<void(ir::Trace&)> prepare;  ///< May be empty.
 
-  std::shared_ptr<backend::MachineCode> machine_code;  ///< Shared with the jobs of its batch.
-  ir::Code function = nullptr;
-  backend::Listing listing;
-  std::string error;  ///< Why there is no function.
+  std::unique_ptr<backend::MachineCode> code;
+  std::string error;  ///< Why there is no code.
   double seconds = 0;
+
+  /// Fills in those three.
+  void run(const std::function<std::unique_ptr<backend::MachineCode>()>& compile);
 };
 
 class CompilerThread {
  public:
   /// The thread starts, and loads LLVM, at the first job. With `is_in_line` there is none.
-  CompilerThread(backend::Tier tier, bool is_in_line) : tier_(tier), is_in_line_(is_in_line) {}
+  explicit CompilerThread(bool is_in_line) : is_in_line_(is_in_line) {}
   CompilerThread(const CompilerThread&) = delete;
   CompilerThread& operator=(const CompilerThread&) = delete;
   ~CompilerThread() { stop(); }
 
+  /// The job belongs to the thread until `take_finished`. It must not be busy.
   void submit(Job& job);
-  [[nodiscard]] bool has_finished_jobs() const {
-    return has_finished_.load(std::memory_order_relaxed);
-  }
-  std::vector<Job*> take_finished();
-  /// Whether any job has not been taken back.
-  [[nodiscard]] bool is_busy() const { return outstanding_ != 0; }
+  [[nodiscard]] bool is_busy() const { return job_ != nullptr; }
+  [[nodiscard]] bool has_finished() const { return has_finished_.load(std::memory_order_relaxed); }
+  Job& take_finished();
 
-  /// Waits for the batch in hand, and forgets the rest.
+  /// Waits for the job, if it has been begun.
   void stop();
 
  private:
   void serve();
-  void compile(const std::vector<Job*>& batch);
+  void compile();
 
-  backend::Tier tier_;
   bool is_in_line_;
-  std::size_t outstanding_ = 0;
   std::unique_ptr<backend::Backend> backend_;
 
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::vector<Job*> waiting_;
-  std::vector<Job*> finished_;
+  Job* job_ = nullptr;  // Only the guest's thread writes it.
   bool is_stopping_ = false;
   std::atomic<bool> has_finished_ = false;
   std::thread thread_;

@@ -60,9 +60,7 @@ void Engine::arm_failure() {
 }
 
 std::uint64_t Engine::arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times) {
-  // Where every merge point counts, all in a loop get hot at once. One trace serves them all.
-  const bool is_covered = anchor.site->always_counts && anchor.visits > 0 && cache_.is_compiling();
-  if ((anchor.has_trace && cache_.root_at(anchor) != nullptr) || is_covered || !may_record()) {
+  if ((anchor.has_trace && cache_.root_at(anchor) != nullptr) || !may_record()) {
     return most_ticks;
   }
   return policy_.count(anchor, arrival, times);
@@ -241,7 +239,7 @@ void Engine::discard(const tracer::Dependents& invalidated, const Invalidation& 
 
 void Engine::shut_down() {
   if (!std::exchange(is_shut_down_, true)) {
-    cache_.stop_compilers();
+    cache_.stop_compiler();
     journal_.finish(cache_.live_fragments());
   }
 }

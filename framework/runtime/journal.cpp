@@ -60,10 +60,10 @@ void Journal::compiled(const Unit& unit) {
   const bool is_quick = unit.tier == backend::Tier::Quick;
   ++(is_quick ? statistics.tier1_units : statistics.tier2_units);
   (is_quick ? statistics.tier1_seconds : statistics.tier2_seconds) += unit.seconds;
-  statistics.backend_loaded = true;
+  statistics.backend_loaded = statistics.tier2_units > 0;
   if (perf_map_) {
-    std::fputs(fmt::format("{:x} {:x} {}\n", reinterpret_cast<ir::Word>(unit.function),
-                           unit.listing.size, unit.request.inspection.name)
+    std::fputs(fmt::format("{:x} {:x} {}\n", reinterpret_cast<ir::Word>(unit.code->function),
+                           unit.code->listing.size, unit.request.inspection.name)
                    .c_str(),
                perf_map_.get());
     std::fflush(perf_map_.get());

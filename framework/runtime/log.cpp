@@ -247,10 +247,11 @@ void Log::aborted(const Fragment& fragment, tracer::Abort abort, const ir::Trace
 
 void Log::compiled(const Unit& unit) {
   const Sampler::Pause pause(sampler_);
-  const auto address = reinterpret_cast<ir::Word>(unit.function);
-  sampler_.add_code(unit.id, address, unit.listing);
-  Json record = {{"event", "compile"},      {"unit", unit.id},    {"tier", unit.tier},
-                 {"seconds", unit.seconds}, {"address", address}, {"bytes", unit.listing.size}};
+  const auto address = reinterpret_cast<ir::Word>(unit.code->function);
+  sampler_.add_code(unit.id, address, unit.code->listing);
+  Json record = {{"event", "compile"}, {"unit", unit.id},
+                 {"tier", unit.tier},  {"seconds", unit.seconds},
+                 {"address", address}, {"bytes", unit.code->listing.size}};
   for (const std::shared_ptr<Fragment>& member : unit.members) {
     record["traces"].push_back(member->id);
   }
@@ -272,10 +273,10 @@ void Log::compiled(const Unit& unit) {
     }
   }
   if (options_.log_stages.llvm) {
-    record["llvm"] = instructions_of(unit.listing.llvm, false);
+    record["llvm"] = instructions_of(unit.code->listing.llvm, false);
   }
   if (options_.log_stages.assembly) {
-    record["asm"] = instructions_of(unit.listing.assembly, true);
+    record["asm"] = instructions_of(unit.code->listing.assembly, true);
   }
   write(std::move(record));
 }

@@ -1,7 +1,7 @@
 // What random traces do not reach: edge values, and the options of a request.
 #include <fmt/format.h>
 
-#include "backend/backend.hpp"
+#include "backend/compiled.hpp"
 #include "ir/known_answers.hpp"
 #include "ir/sandbox.hpp"
 #include "support/catch.hpp"
@@ -12,15 +12,14 @@ namespace {
 using ir::Word;
 using testing::sandbox;
 
-std::shared_ptr<MachineCode> compile(Tier tier, const Request& request) {
+std::unique_ptr<testing::Compiled> compile(Tier tier, const Request& request) {
   sandbox().reset();
-  return load_backend(tier)->compile(std::array{&request});
+  return std::make_unique<testing::Compiled>(tier, request);
 }
 
-ir::Outcome run(const MachineCode& code, const std::vector<Word>& arguments) {
+ir::Outcome run(testing::Compiled& code, const std::vector<Word>& arguments) {
   std::ranges::copy(arguments, sandbox().context.slots.begin());
-  ir::Link link{code.functions.at(0)};
-  return follow(sandbox().context, link, sandbox().locals.data());
+  return follow(sandbox().context, code.entry(0), sandbox().locals.data());
 }
 
 TEST_CASE("compiled operations have their known answers") {

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "backend/backend.hpp"
+#include "backend/compiled.hpp"
 #include "ir/generator.hpp"
 #include "ir/text.hpp"
 #include "ir/verifier.hpp"
@@ -21,14 +21,14 @@ const ir::ThawFilter& open_filter() {
   return filter;
 }
 
-void compile_and_compare(backend::Backend& compiler, const Sample& sample, const ir::Trace& trace) {
+void compile_and_compare(backend::Tier tier, const Sample& sample, const ir::Trace& trace) {
   REQUIRE_NOTHROW(ir::verify(trace));
   Sandbox& box = sandbox();
   const backend::Request request{
       .trace = trace, .invalidated = &box.invalidated, .thaw_filter = &open_filter()};
-  const auto code = compiler.compile(std::array{&request});
+  Compiled code(tier, request);
   for (const Input& input : sample.inputs) {
-    ir::Link link{code->functions.at(0), input.entry};
+    ir::Link& link = code.entry(input.entry);
     const Observation expected = evaluate(sample.trace, sample, input);
     const Observation actual =
         observe(sample, input, [&] { return follow(box.context, link, box.locals.data()); });
@@ -41,12 +41,11 @@ void compile_and_compare(backend::Backend& compiler, const Sample& sample, const
 
 TEST_CASE("compiled random traces do the same", "[random]") {
   const auto tier = GENERATE(backend::Tier::Quick, backend::Tier::Optimized);
-  const auto compiler = backend::load_backend(tier);
-  for (const std::uint64_t seed : seeds(80)) {
+  for (const std::uint64_t seed : seeds(tier == backend::Tier::Quick ? 400 : 60)) {
     INFO("WEFT_TEST_SEED=" << seed << ", tier " << static_cast<int>(tier));
     const Sample sample = generate(seed);
-    compile_and_compare(*compiler, sample, sample.trace);
-    compile_and_compare(*compiler, sample, optimizer::optimize(sample.trace, {}, {}));
+    compile_and_compare(tier, sample, sample.trace);
+    compile_and_compare(tier, sample, optimizer::optimize(sample.trace, {}, {}));
   }
 }
 

@@ -1,0 +1,114 @@
+// Xbyak, with the few idioms that tier 1 repeats. The code is position-independent, so it can be
+// written here and run elsewhere.
+#pragma once
+
+#include <xbyak/xbyak.h>
+
+#include <span>
+
+#include "ir/value.hpp"
+
+namespace weft::baseline {
+
+using namespace Xbyak::util;  // The names of the registers.
+using Register = Xbyak::Reg64;
+
+/// As x86 numbers them.
+enum class Condition : std::uint8_t {
+  Overflow = 0,
+  Below = 2,
+  AboveOrEqual = 3,
+  Equal = 4,
+  NotEqual = 5,
+  Above = 7,
+  Less = 12,
+};
+
+constexpr Condition operator!(Condition condition) {
+  return static_cast<Condition>(static_cast<unsigned>(condition) ^ 1);
+}
+
+constexpr bool fits_immediate(ir::Word bits) {
+  return static_cast<std::int64_t>(bits) == static_cast<std::int32_t>(bits);
+}
+
+inline bool is_immediate(ir::Value value) {
+  return value.is_constant() && !value.is_handle() && fits_immediate(value.bits());
+}
+
+class Assembler : public Xbyak::CodeGenerator {
+ public:
+  /// Where a jump ends. Xbyak's own labels cost a hash table entry each.
+  using Jump = std::size_t;
+
+  Assembler() : CodeGenerator(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow, &never_executable()) {}
+
+  [[nodiscard]] std::span<const std::uint8_t> bytes() const { return {getCode(), getSize()}; }
+
+  Jump jump() {
+    db(0xE9);
+    return blank();
+  }
+  Jump jump_if(Condition condition) {
+    db(0x0F);
+    db(0x80 | static_cast<int>(condition));
+    return blank();
+  }
+  void aim(Jump jump, std::size_t target) { fill(jump, target - jump); }
+  void land(Jump jump) { aim(jump, getSize()); }
+
+  /// Writes `sub rsp` with an amount to `fill` in later.
+  std::size_t reserve_frame() {
+    sub(rsp, INT32_MAX);
+    return getSize();
+  }
+  void fill(std::size_t end, std::size_t number) { rewrite(end - 4, number, 4); }
+
+  /// Leaves 1 or 0 in rax.
+  void set_if(Condition condition) {
+    db(0x0F);
+    db(0x90 | static_cast<int>(condition));
+    db(0xC0);
+    movzx(eax, al);
+  }
+
+  void call_address(ir::Word function) {
+    mov(r11, function);
+    call(r11);
+  }
+
+  /// Clears the bits of rax that `type` lacks.
+  void wrap(ir::Type type) {
+    const unsigned width = bit_width(type);
+    if (width < 32) {
+      and_(eax, all_ones(type));
+    } else if (width == 32) {
+      mov(eax, eax);
+    } else if (width < 64) {
+      shl(rax, 64 - width);
+      shr(rax, 64 - width);
+    }
+  }
+
+  void sign_extend(const Register& number, ir::Type type) {
+    if (const int unused = 64 - bit_width(type); unused != 0) {
+      shl(number, unused);
+      sar(number, unused);
+    }
+  }
+
+ private:
+  static Xbyak::Allocator& never_executable() {
+    static struct : Xbyak::Allocator {
+      [[nodiscard]] bool useProtect() const override { return false; }
+    } allocator;
+    return allocator;
+  }
+
+  std::size_t blank() {
+    dd(0);
+    return getSize();
+  }
+};
+
+}  // namespace weft::baseline

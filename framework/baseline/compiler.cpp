@@ -1,0 +1,67 @@
+#include "baseline/compiler.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "baseline/writer.hpp"
+
+namespace weft::baseline {
+namespace {
+
+constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
+constexpr std::size_t code_alignment = 16;
+
+struct InstalledCode : backend::MachineCode {
+  std::shared_ptr<support::Mapping> chunk;
+};
+
+/// Applies to all the pages that the bytes touch.
+void protect(std::byte* start, std::size_t bytes, int access) {
+  const std::size_t into_page = ir::word_of(start) % sysconf(_SC_PAGESIZE);
+  if (mprotect(start - into_page, into_page + bytes, access) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot make memory executable");
+  }
+}
+
+}  // namespace
+
+Compiler::Compiler() = default;
+Compiler::~Compiler() = default;
+
+std::unique_ptr<backend::MachineCode> Compiler::compile(const backend::Request& request) {
+  if (!assembler_) {
+    assembler_ = std::make_unique<Assembler>();
+  }
+  const backend::Assembled assembled = write_function(request, *assembler_);
+  if (!request.inspection.lists_assembly && !request.inspection.tells_gdb) {
+    return install(assembled);
+  }
+  if (!linker_) {
+    linker_ = backend::load_backend();
+  }
+  return linker_->link(assembled, request.inspection);
+}
+
+// A page is never writable and executable at once. Only this thread runs the code on it.
+std::unique_ptr<backend::MachineCode> Compiler::install(const backend::Assembled& assembled) {
+  const std::size_t size = assembled.bytes.size();
+  if (!chunk_ || chunk_used_ + size > chunk_->size()) {
+    chunk_ = std::make_shared<support::Mapping>(std::max(size, chunk_bytes),
+                                                "cannot get memory for code");
+    chunk_used_ = 0;
+  }
+  std::byte* const start = chunk_->begin() + chunk_used_;
+  chunk_used_ += (size + code_alignment - 1) / code_alignment * code_alignment;
+  protect(start, size, PROT_READ | PROT_WRITE);
+  std::memcpy(start, assembled.bytes.data(), size);
+  protect(start, size, PROT_READ | PROT_EXEC);
+
+  auto code = std::make_unique<InstalledCode>();
+  code->chunk = chunk_;
+  code->function = reinterpret_cast<ir::Code>(start);
+  code->listing.size = size;
+  code->listing.starts = assembled.starts;
+  return code;
+}
+
+}  // namespace weft::baseline

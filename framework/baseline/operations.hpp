@@ -1,0 +1,38 @@
+// The code for pure operations, loads and stores. What is rare calls the one definition in
+// ir/semantics.hpp.
+#pragma once
+
+#include <optional>
+
+#include "baseline/places.hpp"
+
+namespace weft::baseline {
+
+class Operations {
+ public:
+  Operations(Assembler& code, Places& places) : code_(code), places_(places) {}
+
+  /// Leaves the result in rax, or, for some tests, in the flags that it answers.
+  std::optional<Condition> compute(const ir::Operation& operation);
+  /// Leaves rax as it is.
+  void compare(ir::Value left, ir::Value right);
+  /// Leaves the result in rax.
+  void load(const ir::Operation& load);
+  void store(const ir::Operation& store);
+
+ private:
+  template <class Emit>
+  void with_operands(const ir::Operation& operation, Emit emit);
+  void read_signed(const ir::Operation& operation);
+  void read_doubles(const ir::Operation& operation);
+  void shift(const ir::Operation& operation);
+  void divide(const ir::Operation& operation);
+  std::optional<Condition> compute_on_doubles(const ir::Operation& operation);
+  void call_definition(const ir::Operation& operation);
+  Xbyak::RegExp address_of(const ir::Operation& access);
+
+  Assembler& code_;
+  Places& places_;
+};
+
+}  // namespace weft::baseline
