@@ -31,9 +31,14 @@ constexpr weft::Driver<Position> loop_driver{"smalltalk", {.location = describe_
 
 [[gnu::cold]] void add_to_backtrace(const Code& code, std::size_t pc) {
   Vm& vm = *code.vm;
-  // The backtrace starts where the exception was signalled, not inside `signal`.
+  // The backtrace starts where the exception was signalled, and leaves out how handlers work.
   const Class& owner = code.holder->instance_side();
-  if (vm.stop->has_activations() || !owner.inherits_from(kernel_class(vm, "Exception"))) {
+  const bool is_plumbing = owner.space == Space::Kernel &&
+                           (owner.name == "ExceptionHandler" ||
+                            (owner.name == "Block1" && code.selector->name == "ensure:"));
+  const bool is_signalling =
+      !vm.stop->has_activations() && owner.inherits_from(kernel_class(vm, "Exception"));
+  if (!is_plumbing && !is_signalling) {
     vm.stop->add_activation(code, pc);
   }
 }

@@ -12,6 +12,7 @@
 #include "interpreter/loader.hpp"
 #include "kernel/kernel.hpp"
 #include "objects/strings.hpp"
+#include "syntax/parser.hpp"
 
 namespace st {
 
@@ -94,8 +95,14 @@ Outcome Session::run_script(const SourcePointer& source, bool print_result) {
 
 std::vector<std::string> Session::vocabulary() const {
   std::set<std::string> words = state_.workspace.variables.names;
-  for (const KernelFile& file : kernel_files()) {
+  for (const KernelFile& file : kernel_files()) {  // Most have not been loaded.
+    const ast::Class definition = parse_class(std::make_shared<Source>("", file.text));
     words.emplace(file.name);
+    for (const ast::Side* side : {&definition.instance_side, &definition.class_side}) {
+      for (const ast::Method& method : side->methods) {
+        words.insert(method.selector.text);
+      }
+    }
   }
   for (const auto& entry : state_.vm.symbols()) {
     words.insert(entry.first);

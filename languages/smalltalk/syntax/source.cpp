@@ -31,12 +31,17 @@ Source::Source(std::string name, std::string_view text) : name_(std::move(name))
 void Source::fail(Place place, std::string_view message) const {
   const std::size_t start = text().substr(0, place.offset).rfind('\n') + 1;  // npos wraps to 0.
   const std::string_view line = text().substr(start, text().find('\n', start) - start);
+  const std::size_t column = unicode::decode(line.substr(0, place.offset - start)).size();
+
+  constexpr std::size_t context = 100;  // Characters shown on each side.
+  const std::size_t first = column - std::min(column, context);
+  const std::u32string shown = unicode::decode(line).substr(first, column - first + context);
   std::string margin;
-  for (const char32_t code : unicode::decode(line.substr(0, place.offset - start))) {
+  for (const char32_t code : shown.substr(0, column - first)) {
     margin += code == '\t' ? '\t' : ' ';
   }
-  throw ProgramError(fmt::format("{}:{}:{}: {}\n{}\n{}^", name_, place.line, margin.size() + 1,
-                                 message, unicode::encode(unicode::decode(line)), margin));
+  throw ProgramError(fmt::format("{}:{}:{}: {}\n{}\n{}^", name_, place.line, column + 1, message,
+                                 unicode::encode(shown), margin));
 }
 
 std::optional<std::string> read_file(const std::string& path) {

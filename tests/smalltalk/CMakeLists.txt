@@ -1,0 +1,33 @@
+# Weft Smalltalk as a whole process. The plain build must do what each guest program expects, and
+# the JIT build must do what the plain build does.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+set(examples "${CMAKE_CURRENT_SOURCE_DIR}/../examples")
+set(plain "$<TARGET_FILE:weft-st-plain>")
+set(jit "$<TARGET_FILE:weft-st>")
+set(eager "sync,verify,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5")
+
+function(add_smalltalk_test name script)
+  add_test(NAME smalltalk.${name} COMMAND Python3::Interpreter -B "${script}" ${ARGN}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(smalltalk.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "PYTHONPATH=${examples}")
+endfunction()
+
+function(add_smalltalk_mode name)
+  add_smalltalk_test(${name} "${examples}/check_programs.py" smalltalk "${plain}" ${ARGN})
+endfunction()
+
+add_smalltalk_mode(plain)
+add_smalltalk_mode(off "--against=${jit}" --options=off)
+add_smalltalk_mode(default "--against=${jit}")
+add_smalltalk_mode(eager "--against=${jit}" "--options=${eager}")
+add_smalltalk_mode(small_nursery "--against=${jit}" --options=sync,threshold=50,function_threshold=50
+                   --heap=eden=16K,verify)
+
+add_smalltalk_test(command_line check_command_line.py "${jit}")
+add_smalltalk_test(repl check_repl.py "${jit}")
+
+set(WEFT_SOM_CHECKOUT "" CACHE PATH "A checkout of SOM-st/SOM, to run its TestSuite too")
+if(WEFT_SOM_CHECKOUT)
+  add_smalltalk_test(som_test_suite check_som_test_suite.py "${jit}" "${WEFT_SOM_CHECKOUT}")
+endif()

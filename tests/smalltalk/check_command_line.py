@@ -1,0 +1,200 @@
+"""Flags, files, reports of errors, and sources that are too large or too odd to keep as files.
+
+usage: check_command_line.py INTERPRETER [UNITTEST_OPTION...]
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from unittest import mock
+
+from process import Outcome, run
+
+INTERPRETER = sys.argv[1]
+
+
+def evaluate(text, *flags, **how):
+    return run([INTERPRETER, *flags, "-e", text], **how)
+
+
+class Case(unittest.TestCase):
+    def setUp(self):
+        folder = tempfile.TemporaryDirectory(prefix="weft tést ")
+        self.addCleanup(folder.cleanup)
+        self.folder = Path(folder.name)
+
+    def write(self, name, text):
+        path = self.folder / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
+        return path
+
+    def script(self, text, *flags):
+        return run([INTERPRETER, *flags, self.write("main.st", text)])
+
+    def assert_fails(self, outcome, *phrases):
+        self.assertEqual((outcome.code, outcome.stdout), (1, b""), outcome.stderr)
+        for phrase in phrases:
+            self.assertIn(phrase, outcome.stderr)
+
+
+class Flags(Case):
+    def test_help(self):
+        for flags, phrase in [(["--help"], b"-cp A:B"), (["--jit", "help"], b"threshold=N"),
+                              (["--heap", "help"], b"eden=SIZE")]:
+            outcome = run([INTERPRETER, *flags])
+            self.assertEqual(outcome.code, 0)
+            self.assertIn(phrase, outcome.stdout)
+
+    def test_version(self):
+        self.assertRegex(run([INTERPRETER, "--version"]).stdout, rb"^weft-st \d+\.\d+\.\d+\n$")
+
+    def test_text_prints_its_last_value(self):
+        self.assertEqual(evaluate("1 println. 'a' + 4"), Outcome(b"1\n'a4'\n"))
+        self.assertEqual(evaluate("-3 abs"), Outcome(b"3\n"))
+        self.assertEqual(evaluate(""), Outcome(b"nil\n"))
+
+    def test_bad_flags_are_named(self):
+        self.assert_fails(evaluate("1", "--fast"), "--fast")
+        self.assert_fails(evaluate("1", "--jit", "speed=9"), "speed")
+        self.assert_fails(evaluate("1", "--heap", "max=lots"), "lots")
+        self.assert_fails(run([INTERPRETER, "-cp"]), "-cp")
+
+    def test_what_follows_the_program_is_its_own(self):
+        path = self.write("main.st", "system arguments allButFirst printString println")
+        self.assertEqual(run([INTERPRETER, path, "--help", "é"]),
+                         Outcome("#('--help' 'é')\n".encode()))
+
+    def test_exit_code(self):
+        self.assertEqual(evaluate("1 print. system exit: 7"), Outcome(b"1", "", 7))
+
+    def test_failed_write(self):
+        for text in "1", "[ 1 println ] repeat":
+            with open("/dev/full", "wb") as full:
+                self.assert_fails(evaluate(text, stdout=full), "cannot write")
+
+
+class Files(Case):
+    def test_classes_come_from_the_programs_folder_and_the_class_path(self):
+        main = self.write("app/Main.som", "Main = Base ( run: all = ( self show: all ) )")
+        self.write("app/Vector.som", "Vector = ( ---- name = ( ^ 'own' ) )")
+        self.write("lib/Base.som", "Base = ( show: a = ( (a first + a last + Vector) println ) )")
+        self.write("lib/Vector.som", "not read")
+        self.write("lib/Integer.som", "not read")
+        outcome = run([INTERPRETER, "-cp", f"missing:{self.folder / 'lib'}", main, "-"])
+        self.assertEqual(outcome, Outcome(b"Main-own\n"))
+
+    def test_bare_class_name(self):
+        self.write("Main.som", "Main = ( run = ( 1 println ) )")
+        self.assertEqual(run([INTERPRETER, "-cp", self.folder, "Main"]), Outcome(b"1\n"))
+
+    def test_missing_file(self):
+        for path in self.folder / "a.st", self.folder / "A.som", "Absent.som":
+            self.assert_fails(run([INTERPRETER, path]), str(path), "No such file")
+
+    def test_directory(self):
+        self.assert_fails(run([INTERPRETER, self.folder]), str(self.folder), "Is a directory")
+
+    def test_empty_file(self):
+        self.assertEqual(self.script(""), Outcome())
+
+    def test_file_with_the_wrong_class(self):
+        self.assert_fails(run([INTERPRETER, self.write("A.som", "B = ( )")]),
+                          "A.som:1:1: this file must define the class A")
+
+    def test_classes_that_are_each_others_superclass(self):
+        self.write("B.som", "B = A ( )")
+        self.assert_fails(run([INTERPRETER, self.write("A.som", "A = B ( )")]),
+                          "A would be its own superclass")
+
+    def test_unknown_superclass(self):
+        self.assert_fails(run([INTERPRETER, self.write("A.som", "A = Gone ( )")]),
+                          "A.som:1:5: there is no class named Gone")
+
+    def test_file_from_windows_in_any_locale(self):
+        source = "\ufeffGröße = (\r\n\trun = ( 'é\r\n' size print.\t'→' println )\r\n)"
+        for locale in "C", "de_DE.ISO-8859-1":
+            with mock.patch.dict(os.environ, LC_ALL=locale):
+                self.assertEqual(run([INTERPRETER, self.write("Größe.som", source)]),
+                                 Outcome("2→\n".encode()))
+
+    def test_invalid_utf8(self):
+        self.assert_fails(self.script(b"1.\n'caf\xe9'"), "main.st:2:5: invalid UTF-8")
+
+
+class SyntaxErrors(Case):
+    def test_report(self):
+        outcome = self.script("1 println.\r\n\t'é' + ) 2\r\n")
+        self.assertEqual(outcome, Outcome(b"", f"{self.folder}/main.st:2:8: expected an expression"
+                                               "\n\t'é' + ) 2\n\t      ^\n", 1))
+
+    def test_causes(self):
+        for text, message in [
+                ("'abc", "1:1: this string is never closed"),
+                ('1 "abc', "1:3: this comment is never closed"),
+                (r"'a\q'", "1:3: unknown escape"),
+                ("1 ? 2", "1:3: unexpected character"),
+                ("x := 1", "1:1: 'x' is not a declared variable"),
+                ("[ :a :a | ]", "1:7: 'a' is declared twice"),
+                ("| self |", "1:3: 'self' cannot be a variable"),
+                ("[ :a :b :c :d :e | ]", "1:1: a block takes at most four arguments")]:
+            with self.subTest(text):
+                self.assert_fails(evaluate(text), message)
+
+    def test_text_that_ends_early(self):
+        text = "A = ( | a | b: c = ( ^ [ :d | { #(1 $e) . 'f' } ] g; h ) ---- )"
+        for length in range(5, len(text), 3):
+            with self.subTest(text[:length]):
+                self.assert_fails(evaluate(text[:length]), "-e:1:")
+
+    def test_nesting(self):
+        shapes = [lambda n: "(" * n + "1" + ")" * n, lambda n: "[" * n + "1" + "] value" * n,
+                  lambda n: "#" + "(" * n + ")" * n + " size", lambda n: "1" + " * 1" * 10 * n,
+                  lambda n: "| a | " + "a := " * n + "1"]
+        for shape in shapes:
+            with self.subTest(shape(2)):
+                self.assertEqual(self.script(shape(900) + ". 1 print"), Outcome(b"1"))
+                outcome = self.script(shape(5000))
+                self.assert_fails(outcome, "more than")
+                self.assertLess(len(outcome.stderr), 1000)
+
+
+class UnhandledErrors(Case):
+    def test_backtrace(self):
+        outcome = self.script("A = (\n  run = ( [\n    1 + nil ] value ) )\nA new run")
+        self.assertEqual(outcome.stderr.replace(f"{self.folder}/", ""), (
+            "PrimitiveFailed: Number>>+ failed for an argument of class Nil\n"
+            "  [] in A>>run (main.st:3)\n  A>>run (main.st:3)\n  top level (main.st:4)\n"))
+        self.assertEqual(outcome.code, 1)
+
+    def test_output_and_ensure_blocks_come_first(self):
+        outcome = evaluate("1 print. [ nil foo ] ensure: [ 2 print ]", stderr=subprocess.STDOUT)
+        self.assertRegex(outcome.stdout, b"^12MessageNotUnderstood: nil does not understand #foo")
+
+    def test_warning_goes_on(self):
+        self.assertEqual(evaluate("Warning signal: 'hm'. 1"), Outcome(b"1\n", "Warning: hm\n"))
+
+    def test_long_backtrace_shows_its_ends(self):
+        outcome = evaluate("A = ( f = ( self f ) ) A new f")
+        self.assert_fails(outcome, "StackOverflow")
+        self.assertRegex(outcome.stderr, r"(  A>>f .*\n){12}  \.\.\. \d{6} more \.\.\.\n"
+                                         r"(  A>>f .*\n){11}  top level \(-e:1\)\n$")
+
+    def test_overflow_in_the_handler_of_an_overflow(self):
+        self.assert_fails(
+            evaluate("A = ( f = ( self f ) ) [ A new f ] on: StackOverflow do: [ A new f ]"),
+            "StackOverflow: its handler recursed too")
+
+    def test_endless_allocation(self):
+        self.assert_fails(evaluate("| a | [ a := { a } ] repeat", "--heap=max=4M"), "OutOfMemory")
+
+    def test_stack_trace_on_request(self):
+        outcome = evaluate("A = ( f = ( system printStackTrace. ^ 5 ) ) A new f")
+        self.assertEqual(outcome, Outcome(b"Stack trace:\n  A>>f (-e:1)\n  top level (-e:1)\n5\n"))
+
+
+if __name__ == "__main__":
+    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
