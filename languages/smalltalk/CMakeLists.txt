@@ -13,7 +13,7 @@ add_custom_command(
 
 # What touches no hinted type is an ordinary library, so the translator need not read it.
 add_library(weft-st-front STATIC
-  syntax/lexer.cpp syntax/parser.cpp syntax/source.cpp syntax/unicode.cpp
+  syntax/lexer.cpp syntax/parser.cpp syntax/partial_method.cpp syntax/source.cpp syntax/unicode.cpp
   compiler/compiler.cpp compiler/control.cpp compiler/scopes.cpp
   cli/main.cpp cli/repl.cpp
   kernel_files.cpp)
@@ -26,7 +26,10 @@ target_link_libraries(weft-st-front
 weft_add_interpreter(weft-st PLAIN SOURCES
   objects/class.cpp objects/integers.cpp objects/strings.cpp objects/vm.cpp
   interpreter/definition.cpp interpreter/interpreter.cpp interpreter/interrupts.cpp
-  interpreter/linker.cpp interpreter/loader.cpp interpreter/send.cpp interpreter/session.cpp
-  primitives/collections.cpp primitives/control.cpp primitives/numbers.cpp
+  interpreter/linker.cpp interpreter/loader.cpp interpreter/lookup.cpp interpreter/send.cpp
+  interpreter/session.cpp
+  layers/composition.cpp layers/dispatch.cpp
+  primitives/collections.cpp primitives/control.cpp primitives/layers.cpp primitives/numbers.cpp
   primitives/objects.cpp primitives/system.cpp)
 target_link_libraries(weft-st PRIVATE weft-st-front Weft::heap "${GMP_LIBRARY}")
+set_target_properties(weft-st-plain PROPERTIES UNITY_BUILD_BATCH_SIZE 0)  # All in one.

@@ -10,6 +10,7 @@ import select
 import signal
 import sys
 import tempfile
+import time
 import unittest
 from pathlib import Path
 
@@ -38,6 +39,10 @@ class Terminal:
             if not select.select([self.descriptor], [], [], TIME_LIMIT)[0]:
                 raise AssertionError(f"no {pattern!r} in {text!r}")
             shown += os.read(self.descriptor, 65536)
+
+    def wait_until_it_reads(self):
+        while ") S " not in Path(f"/proc/{self.child}/stat").read_text():
+            time.sleep(0.01)
 
     def type(self, keys):
         os.write(self.descriptor, keys.encode())
@@ -111,6 +116,7 @@ class OnATerminal(unittest.TestCase):
 
     def test_ctrl_c_drops_the_input(self):
         self.enter("(1 +", "  > $")
+        self.terminal.wait_until_it_reads()
         self.terminal.type(CTRL_C)
         self.terminal.wait_for(PROMPT)
         self.assertEqual(self.enter("2"), ["2"])

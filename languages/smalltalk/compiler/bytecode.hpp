@@ -62,6 +62,7 @@ enum class Op : std::uint8_t {
   // a := the answer to names[n]. The receiver and the arguments are the temporaries from b on.
   Send,
   SendSuper,
+  Proceed,  ///< One more temporary holds the rest of the chain.
 
   // a := b names[n] c, with a short cut for numbers.
   Add,

@@ -164,6 +164,7 @@ class Generator {
       case Kind::Variable: load(node, result); break;
       case Kind::Assignment: assign(node, result); break;
       case Kind::Send: send(node, result); break;
+      case Kind::Proceed: emit_named(Op::Proceed, node.name, result, children(node)); break;
       case Kind::Cascade: cascade(node, result); break;
       case Kind::Cascaded: emit(Op::Copy, result, cascade_.receiver); break;
       case Kind::Braces:

@@ -6,12 +6,27 @@
 #include "compiler/control.hpp"
 #include "compiler/scopes.hpp"
 #include "interpreter/loader.hpp"
+#include "kernel/kernel.hpp"
+#include "layers/dispatch.hpp"
 
 namespace st {
 namespace {
 
 using Fields = std::vector<std::string>;
-using Methods = std::vector<const Code*>;
+
+struct Methods {
+  std::vector<const Code*> bases;
+  std::vector<Partial*> partials;
+
+  void install(Class& cls) const {
+    for (const Code* method : bases) {
+      cls.add_method(*method);
+    }
+    for (Partial* partial : partials) {
+      cls.add_partial(*partial);
+    }
+  }
+};
 
 constexpr auto known_table = std::to_array<KnownClass>({
     {"Object", true},
@@ -78,7 +93,39 @@ Primitive primitive_for(const Vm& vm, const Class& holder, const std::string& se
   if (holder.space == Space::Kernel && found != vm.primitives.end()) {
     return found->second;
   }
-  return [](Vm&, Arguments) { return failed(); };
+  return no_primitive;
+}
+
+const Class& layer_named(Vm& vm, const Source& source, const ast::Name& name) {
+  const Class* layer = find_class(vm, name.text);
+  if (layer == nullptr) {
+    source.fail(name.place, "there is no layer named " + name.text, "LayerError");
+  }
+  if (!is_layer(vm, *layer)) {
+    source.fail(name.place, name.text + " is not a layer, which is a subclass of Layer",
+                "LayerError");
+  }
+  return *layer;
+}
+
+Partial& link_partial(Vm& vm, const ast::Method& method, Bytecode bytecode, Origin origin) {
+  const Class& layer = layer_named(vm, *origin.source, method.layer);
+  origin.title = origin.holder->name + ">>" + method.selector.text + ' ' +
+                 std::string(word_for(method.role)) + ' ' + layer.name;
+  Code& code = link(vm, std::move(bytecode), origin);
+  code.role = method.role;
+  code.layer = &layer;
+
+  Partial& partial = vm.new_partial(code);
+  if (method.guard) {
+    // A verdict holds for every receiver, so a guard runs as a script does, with nil for self.
+    ScriptVariables none;
+    partial.guard = &link(vm, compile_script(*origin.source, *method.guard, none),
+                          {origin.source, origin.space, vm.class_at(nil_class), nullptr, nullptr,
+                           "the guard of " + origin.title});
+    partial.guard_text = method.guard_text;
+  }
+  return partial;
 }
 
 Methods compile_side(Vm& vm, const SourcePointer& source, const ast::Side& side, Class& holder,
@@ -89,12 +136,16 @@ Methods compile_side(Vm& vm, const SourcePointer& source, const ast::Side& side,
     if (method.is_primitive && method.body.children.empty()) {
       bytecode.instructions.clear();
     }
-    Code& code =
-        link(vm, std::move(bytecode), {source, space, &holder, &vm.intern(method.selector.text)});
+    const Origin origin{source, space, &holder, &vm.intern(method.selector.text)};
+    if (method.role != ast::Role::Base) {
+      methods.partials.push_back(&link_partial(vm, method, std::move(bytecode), origin));
+      continue;
+    }
+    Code& code = link(vm, std::move(bytecode), origin);
     if (method.is_primitive) {
       code.primitive = primitive_for(vm, holder, method.selector.text);
     }
-    methods.push_back(&code);
+    methods.bases.push_back(&code);
   }
   return methods;
 }
@@ -120,12 +171,8 @@ struct Compiled {
   }
 
   void install(Class& cls) const {
-    for (const Code* method : methods) {
-      cls.add_method(*method);
-    }
-    for (const Code* method : class_methods) {
-      cls.metaclass->add_method(*method);
-    }
+    methods.install(cls);
+    class_methods.install(*cls.metaclass);
   }
 
   Fields fields;
@@ -246,6 +293,13 @@ Class& define_class(Vm& vm, const ast::Class& definition, Class* superclass, Spa
   return cls;
 }
 
+WEFT_DONT_LOOK_INSIDE void read_methods(Vm& vm, Class& side) {
+  Class& cls = side.sole_instance.get() != nullptr ? *side.sole_instance : side;
+  if (std::exchange(cls.has_unread_methods, false)) {
+    Compiled(vm, kernel_file(cls.name)->parse(), cls, {}, {}, Space::Kernel).install(cls);
+  }
+}
+
 Class& redefine_class(Vm& vm, Class& cls, const ast::Class& definition, Class* superclass) {
   const Source& source = *definition.source;
   if (superclass != nullptr && superclass->inherits_from(cls)) {
@@ -280,6 +334,9 @@ Class& redefine_class(Vm& vm, Class& cls, const ast::Class& definition, Class* s
     while (!side->methods.empty()) {
       side->remove_method(*side->methods.back()->selector);
     }
+    while (!side->partials.empty()) {
+      side->remove_method(*side->partials.back()->code->selector);
+    }
   }
   compiled.install(cls);
   return cls;
@@ -296,6 +353,7 @@ Class& extend_class(Vm& vm, Class& cls, const ast::Class& definition) {
                               "an extension cannot add fields; define the class again");
     }
   }
+  read_methods(vm, cls);
   Compiled(vm, definition, cls, cls.fields, cls.metaclass->fields, Space::User).install(cls);
   return cls;
 }

@@ -23,6 +23,10 @@ bool is_reserved_class(std::string_view name);
 /// Makes a class, and binds its name in `space`.
 Class& define_class(Vm& vm, const ast::Class& definition, Class* superclass, Space space);
 
+/// The classes that boot() makes have no fields, and get their methods only when something looks
+/// for one, which keeps start-up short. This installs those of both sides, unless it has before.
+void read_methods(Vm& vm, Class& side);
+
 /// Keeps the identity of the class, and migrates instances by field name.
 Class& redefine_class(Vm& vm, Class& cls, const ast::Class& definition, Class* superclass);
 

@@ -8,6 +8,7 @@
 #include "interpreter/interrupts.hpp"
 #include "interpreter/loader.hpp"
 #include "interpreter/registers.hpp"
+#include "layers/dispatch.hpp"
 
 namespace st {
 
@@ -28,7 +29,7 @@ WEFT_UNROLL_SAFE inline void clear(weft::FrameView slots, std::size_t count) {
 // ---- Sends -------------------------------------------------------------------------------------
 
 /// In a trace this leaves one guard, on the class index.
-inline const Code* find_method(const Vm& vm, const SendSite& site, ClassIndex index) {
+inline const Code* find_method(Vm& vm, const SendSite& site, ClassIndex index) {
   Symbol& selector = *site.selector;
   if (weft::we_are_jitted()) {
     return vm.lookup(weft::promote(index), selector);
@@ -63,6 +64,12 @@ inline Ref send_super(const Code& code, const SendSite& site, Arguments argument
     }
   }
   return send_at(vm, site, superclass_index(*code.holder, version), arguments);
+}
+
+inline Ref send_proceed(Vm& vm, const SendSite& site, Arguments arguments) {
+  const Ref result = proceed(vm, *site.selector, arguments);
+  clear(arguments.slots, site.selector->arity + 2);
+  return result;
 }
 
 // ---- Arithmetic --------------------------------------------------------------------------------

@@ -153,6 +153,9 @@ template <class Registers>
       case Op::SendSuper:
         result = send_super(*code, operand_of<SendSite>(instruction), {operands(), depth});
         break;
+      case Op::Proceed:
+        result = send_proceed(vm, operand_of<SendSite>(instruction), {operands(), depth});
+        break;
 
       case Op::Add: result = arithmetic<std::plus<>>(vm, instruction, registers, depth); break;
       case Op::Subtract:

@@ -27,14 +27,14 @@ inline Ref send(Vm& vm, Symbol& selector, Arguments arguments) {
   return send_from(vm, weft::promote(weft::class_index(arguments[0])), selector, arguments);
 }
 
-/// A message from the VM itself.
+/// A message from the VM itself. `selector` is a literal.
 template <class... Refs>
 Ref send(Vm& vm, const char* selector, Depth depth, Ref receiver, Refs... arguments) {
   const weft::Frame frame(1 + sizeof...(arguments));
   std::size_t next = 0;
   frame.set(next++, receiver);
   (frame.set(next++, arguments), ...);
-  return send(vm, vm.intern(selector), {frame.view(), depth});
+  return send(vm, vm.selector_named(selector), {frame.view(), depth});
 }
 
 /// For a send whose lookup found nothing: the receiver is a forwarder, or does not understand.

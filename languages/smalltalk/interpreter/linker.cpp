@@ -83,6 +83,7 @@ Code& link(Vm& vm, Bytecode bytecode, const Origin& origin) {
   code.instructions = std::move(bytecode.instructions);
   code.inlined_sends = std::move(bytecode.inlined_sends);
   code.selector = origin.selector;
+  code.title = origin.title;
   code.source = origin.source;
   code.lines = std::move(bytecode.lines);
   return code;

@@ -22,6 +22,7 @@ struct Origin {
   Class* holder;
   Symbol* selector = nullptr;
   Workspace* workspace = nullptr;
+  std::string title = {};
 };
 
 Code& link(Vm& vm, Bytecode bytecode, const Origin& origin);

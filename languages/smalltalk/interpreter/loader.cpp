@@ -54,18 +54,21 @@ Class* superclass_for(Vm& vm, const ast::Class& definition) {
              : nullptr;
 }
 
-Class* load_from_kernel(Vm& vm, const std::string& name) {
+enum class Reading { Now, WhenNeeded };
+
+Class* load_from_kernel(Vm& vm, const std::string& name, Reading reading = Reading::Now) {
   if (Class* loaded = bound_class(vm, name, Space::Kernel)) {
     return loaded;
   }
-  const std::string_view text = kernel_source(name);
-  if (text.empty()) {
+  const KernelFile* file = kernel_file(name);
+  if (file == nullptr) {
     return nullptr;
   }
-  const ast::Class definition =
-      parse_class(std::make_shared<Source>("kernel/" + name + ".som", text));
-  return &define_class(vm, definition, load_from_kernel(vm, definition.superclass.text),
-                       Space::Kernel);
+  const ast::Class definition = reading == Reading::Now ? file->parse() : file->outline();
+  Class* superclass = load_from_kernel(vm, definition.superclass.text, reading);
+  Class& cls = define_class(vm, definition, superclass, Space::Kernel);
+  cls.has_unread_methods = reading == Reading::WhenNeeded;
+  return &cls;
 }
 
 Class* load_from_class_path(Vm& vm, const std::string& name) {
@@ -113,10 +116,11 @@ void boot(Vm& vm) {
     vm.inlined_block_codes.push_back(&code);
   }
   for (const KnownClass& known : known_classes()) {
-    if (known.is_reserved) {
-      vm.global(known.name, Space::User).value.set(kernel_class(vm, known.name).object.get());
-    } else if (known.indices[0] != weft::null_class) {
-      kernel_class(vm, known.name);  // The VM makes its instances unasked.
+    if (known.is_reserved || known.indices[0] != weft::null_class) {
+      const Class* cls = load_from_kernel(vm, known.name, Reading::WhenNeeded);
+      if (known.is_reserved) {
+        vm.global(known.name, Space::User).value.set(cls->object.get());
+      }
     }
   }
   // The root's metaclass was made before Class was.
@@ -155,7 +159,7 @@ Ref load_unbound(Vm& vm, Global& global, Ref self, Depth depth) {
       return cls->object.get();
     }
   } catch (const ProgramError& error) {
-    return signal(vm, depth, "Error", error.what());
+    return signal(vm, depth, error.exception_class(), error.what());
   }
   return send(vm, "unknownGlobal:", depth, saved.get(0), global.name->object.get());
 }
@@ -164,7 +168,7 @@ Ref run_definition(Vm& vm, const ast::Class& definition, Depth depth) {
   try {
     return apply(vm, definition).object.get();
   } catch (const ProgramError& error) {
-    return signal(vm, depth, "Error", error.what());
+    return signal(vm, depth, error.exception_class(), error.what());
   }
 }
 

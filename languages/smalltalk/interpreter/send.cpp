@@ -1,5 +1,6 @@
 #include "interpreter/interpreter.hpp"
 #include "interpreter/loader.hpp"
+#include "layers/dispatch.hpp"
 #include "objects/strings.hpp"
 
 namespace st {
@@ -18,7 +19,7 @@ Ref call_primitive(const Code& code, Arguments arguments) {
   } catch (const std::invalid_argument& refusal) {
     return signal(vm, arguments.depth, "PrimitiveFailed", refusal.what());
   } catch (const ProgramError& error) {
-    return signal(vm, arguments.depth, "Error", error.what());
+    return signal(vm, arguments.depth, error.exception_class(), error.what());
   }
 }
 
@@ -45,6 +46,9 @@ Ref call_primitive(const Code& code, Arguments arguments) {
 
 Ref invoke(const Code& code, Arguments arguments) {
   if (code.primitive.get() != nullptr) {
+    if (code.layered.get() != nullptr) [[unlikely]] {
+      return send_layered(code, arguments);
+    }
     const Ref result = call_primitive(code, arguments);
     if (result != failed()) {
       return result;

@@ -12,7 +12,6 @@
 #include "interpreter/loader.hpp"
 #include "kernel/kernel.hpp"
 #include "objects/strings.hpp"
-#include "syntax/parser.hpp"
 
 namespace st {
 
@@ -96,7 +95,7 @@ Outcome Session::run_script(const SourcePointer& source, bool print_result) {
 std::vector<std::string> Session::vocabulary() const {
   std::set<std::string> words = state_.workspace.variables.names;
   for (const KernelFile& file : kernel_files()) {  // Most have not been loaded.
-    const ast::Class definition = parse_class(std::make_shared<Source>("", file.text));
+    const ast::Class definition = file.parse();
     words.emplace(file.name);
     for (const ast::Side* side : {&definition.instance_side, &definition.class_side}) {
       for (const ast::Method& method : side->methods) {

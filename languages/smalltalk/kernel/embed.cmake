@@ -4,7 +4,8 @@ set(entries "")
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   file(READ "${source}" text)
-  string(APPEND entries "    {\"${name}\", R\"smalltalk(${text})smalltalk\"},\n")
+  string(REGEX MATCH "(^|\n)${name} = ([A-Za-z]*)" header "${text}")
+  string(APPEND entries "    {\"${name}\", \"${CMAKE_MATCH_2}\", R\"smalltalk(${text})smalltalk\"},\n")
 endforeach()
 file(WRITE "${OUTPUT}" "#include \"kernel/kernel.hpp\"
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "layers/partial.hpp"
+
 namespace st {
 
 bool Class::inherits_from(const Class& ancestor) const {
@@ -15,6 +17,13 @@ bool Class::inherits_from(const Class& ancestor) const {
 const Code* Class::own_method(const Symbol& selector) const {
   const auto found = std::ranges::find(methods, &selector, &Code::selector);
   return found != methods.end() ? *found : nullptr;
+}
+
+std::vector<Partial*> Class::own_partials(const Symbol& selector) const {
+  std::vector<Partial*> found = partials;
+  std::erase_if(found,
+                [&](const Partial* partial) { return partial->code->selector != &selector; });
+  return found;
 }
 
 void Class::add_method(const Code& method) {
@@ -31,7 +40,16 @@ void Class::add_method(const Code& method) {
   }
 }
 
+void Class::add_partial(Partial& partial) {
+  std::erase_if(partials, [&](const Partial* old) { return partial.replaces(*old); });
+  partials.push_back(&partial);
+  if (is_in_use) {
+    partial.code->selector->forget_lookups();
+  }
+}
+
 void Class::remove_method(Symbol& selector) {
+  std::erase_if(partials, [&](const Partial* old) { return old->code->selector == &selector; });
   std::erase(methods, own_method(selector));
   method_array.set({});
   selector.forget_lookups();

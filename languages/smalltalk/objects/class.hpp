@@ -9,6 +9,8 @@
 
 namespace st {
 
+struct Partial;
+
 struct Symbol {
   std::string name;
   weft::Immutable<std::size_t> arity;
@@ -52,11 +54,13 @@ struct Class {
   Class* superclass = nullptr;
   std::vector<Class*> subclasses;
   Space space = Space::User;
-  bool is_in_use = false;  ///< Whether a lookup has passed through it.
+  bool has_unread_methods = false;  ///< See read_methods().
+  bool is_in_use = false;           ///< Whether a lookup has passed through it.
 
   std::vector<std::string> fields;  ///< Inherited ones first.
   weft::QuasiImmutable<std::size_t> field_count;
   std::vector<const Code*> methods;  ///< In order of definition.
+  std::vector<Partial*> partials;    ///< Likewise.
 
   weft::QuasiImmutableRoot object;
   weft::Root method_array;  ///< The answer to `methods`; null until it is asked for.
@@ -67,9 +71,12 @@ struct Class {
   }
   [[nodiscard]] bool inherits_from(const Class& ancestor) const;  ///< Or is it.
   [[nodiscard]] const Code* own_method(const Symbol& selector) const;
+  [[nodiscard]] std::vector<Partial*> own_partials(const Symbol& selector) const;
 
   /// Replaces any method of the same selector.
   void add_method(const Code& method);
+  void add_partial(Partial& partial);
+  /// Its partial methods go too.
   void remove_method(Symbol& selector);
   void set_superclass(Class* parent);
 

@@ -14,6 +14,7 @@ namespace st {
 class Vm;
 struct Class;
 struct Code;
+struct LayeredMethod;
 struct Symbol;
 
 /// The number of activations below. It is passed along, so that a call stores no counter.
@@ -31,6 +32,8 @@ struct Arguments {
 
 /// Answers a value, failed() or unwinding().
 using Primitive = Ref (*)(Vm&, Arguments);
+
+inline Ref no_primitive(Vm& /*vm*/, Arguments /*arguments*/) { return failed(); }
 
 /// What the interpreter found last at one place in the code. Traces use elidable functions instead.
 template <class T>
@@ -64,6 +67,11 @@ struct Code {
   weft::ImmutableArray<Instruction> instructions;
   std::vector<InlinedSend> inlined_sends;
 
+  weft::Immutable<ast::Role> role;
+  const Class* layer = nullptr;  ///< Of a partial method.
+  /// If any, this code only stands for it in lookups, and has no instructions.
+  weft::Immutable<LayeredMethod*> layered;
+
   // What the instructions point to.
   std::list<SendSite> sends;
   std::list<FieldSite> fields;
@@ -72,9 +80,12 @@ struct Code {
 
   // For reflection and backtraces.
   Symbol* selector = nullptr;  ///< Null in a script.
+  std::string title;           ///< Of a partial method or a guard, and of their blocks.
   SourcePointer source;
   std::vector<std::uint32_t> lines;
 
+  /// Such as "Point>>x", or "Point>>x around Audit".
+  [[nodiscard]] std::string name() const;
   /// Such as "[] in Point>>x (Point.som:3)".
   [[nodiscard]] std::string describe(std::size_t pc) const;
 };

@@ -9,9 +9,15 @@ namespace st {
 
 // ---- Backtraces --------------------------------------------------------------------------------
 
+std::string Code::name() const {
+  if (!title.empty()) {
+    return title;
+  }
+  return selector != nullptr ? holder->name + ">>" + selector->name : "top level";
+}
+
 std::string Code::describe(std::size_t pc) const {
-  const std::string name = selector != nullptr ? holder->name + ">>" + selector->name : "top level";
-  return (is_block ? "[] in " : "") + name + " (" + source->name() + ':' +
+  return (is_block ? "[] in " : "") + name() + " (" + source->name() + ':' +
          std::to_string(lines[pc]) + ')';
 }
 
@@ -52,6 +58,8 @@ WEFT_DONT_LOOK_INSIDE Symbol& Vm::intern(const std::string& name) {
   return symbol;
 }
 
+WEFT_ELIDABLE Symbol& Vm::selector_named(const char* literal) { return intern(literal); }
+
 WEFT_ELIDABLE Global& Vm::global(Symbol& name, Space space) {
   Global& entry = globals_[{&name, space}];
   entry.name = &name;
@@ -71,19 +79,6 @@ Class* Vm::as_class(Ref value) const {
   }
   const Class* metaclass = class_at(index);
   return metaclass != nullptr ? metaclass->sole_instance.get() : nullptr;
-}
-
-WEFT_ELIDABLE const Code* Vm::lookup_at(ClassIndex index, Symbol& selector,
-                                        std::uint64_t /*version*/) const {
-  const auto [entry, is_new] = selector.lookups.try_emplace(index);
-  if (is_new) {
-    for (Class* cls = class_at(index); cls != nullptr && entry->second == nullptr;
-         cls = cls->superclass) {
-      cls->is_in_use = true;
-      entry->second = cls->own_method(selector);
-    }
-  }
-  return entry->second;
 }
 
 WEFT_ELIDABLE bool Vm::inherits_at(ClassIndex index, const Class& ancestor,

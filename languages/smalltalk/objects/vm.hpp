@@ -11,6 +11,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "layers/partial.hpp"
 #include "objects/class.hpp"
 
 namespace st {
@@ -56,6 +57,8 @@ class Vm {
   explicit Vm(const weft::Runtime& jit_runtime) : jit(jit_runtime) {}
 
   Symbol& intern(const std::string& name);
+  /// Folds in a trace, by the address of the text.
+  Symbol& selector_named(const char* literal);
   Global& global(Symbol& name, Space space);
   Global& global(const std::string& name, Space space) { return global(intern(name), space); }
   [[nodiscard]] const auto& symbols() const { return symbols_; }
@@ -63,6 +66,8 @@ class Vm {
   /// Classes and code live as long as the Vm: closures and traces hold their addresses.
   Class& new_class() { return classes_.emplace_back(); }
   Code& new_code() { return codes_.emplace_back(); }
+  Partial& new_partial(const Code& code) { return partials_.emplace_back(Partial{&code}); }
+  LayeredMethod& new_layered_method() { return layered_methods_.emplace_back(); }
   void set_class(ClassIndex index, Class& cls) { class_table_[index] = &cls; }
 
   /// Null for a forwarder.
@@ -75,9 +80,12 @@ class Vm {
   [[nodiscard]] Class* as_class(Ref value) const;
 
   /// The one place where a class and a selector turn into a method; null if there is none.
-  [[nodiscard]] const Code* lookup(ClassIndex index, Symbol& selector) const {
+  [[nodiscard]] const Code* lookup(ClassIndex index, Symbol& selector) {
     return lookup_at(index, selector, weft::promote(selector.version.get()));
   }
+
+  /// One step of a lookup, which knows nothing of layers.
+  const Code* own_method(Class& cls, const Symbol& selector);
 
   /// Whether the class of this index is `ancestor`, or inherits from it.
   [[nodiscard]] bool inherits(ClassIndex index, const Class& ancestor) const {
@@ -94,6 +102,8 @@ class Vm {
   /// Whether a program has redefined what the interpreter does without a send.
   weft::QuasiImmutable<bool> has_custom_arithmetic;
   weft::QuasiImmutable<bool> has_custom_nil_tests;
+
+  Layers layers;
 
   bool has_ephemerons = false;
   bool is_mourning = false;
@@ -113,7 +123,7 @@ class Vm {
   std::minstd_rand random;
 
  private:
-  const Code* lookup_at(ClassIndex index, Symbol& selector, std::uint64_t version) const;
+  const Code* lookup_at(ClassIndex index, Symbol& selector, std::uint64_t version);
   [[nodiscard]] bool inherits_at(ClassIndex index, const Class& ancestor,
                                  std::uint64_t version) const;
 
@@ -121,6 +131,8 @@ class Vm {
   std::map<std::pair<const Symbol*, Space>, Global> globals_;
   std::deque<Class> classes_;
   std::deque<Code> codes_;
+  std::deque<Partial> partials_;
+  std::deque<LayeredMethod> layered_methods_;
   std::unordered_map<ClassIndex, Class*> class_table_;
 };
 

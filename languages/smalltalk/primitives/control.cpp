@@ -93,7 +93,8 @@ Ref invoke_on(Vm& vm, Arguments arguments) {
   }
   const Code* method = weft::promote(unbox_address<Code>(weft::slot(arguments[0], 0)));
   const Ref receiver = weft::follow(arguments[1]);
-  if (!vm.class_of(receiver).inherits_from(*method->holder)) {
+  // A partial method runs only in a chain.
+  if (method->role != ast::Role::Base || !vm.class_of(receiver).inherits_from(*method->holder)) {
     return failed();
   }
   return with_spread(receiver, arguments[2], method->arity, arguments.depth + 1,

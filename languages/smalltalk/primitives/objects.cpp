@@ -52,13 +52,11 @@ Ref responds_to(Vm& vm, Arguments arguments) {
              : failed();
 }
 
-WEFT_ELIDABLE Symbol& selector_named(Vm& vm, const char* name) { return vm.intern(name); }
-
 /// False if a class defines `=` and inherits a `hashcode` that knows nothing of that.
 Ref hashcode_follows_equality(Vm& vm, Arguments arguments) {
   const ClassIndex index = vm.class_of(arguments[0]).index;
-  const Code* equality = vm.lookup(index, selector_named(vm, "="));
-  const Code* hashcode = vm.lookup(index, selector_named(vm, "hashcode"));
+  const Code* equality = vm.lookup(index, vm.selector_named("="));
+  const Code* hashcode = vm.lookup(index, vm.selector_named("hashcode"));
   return boolean(equality != nullptr && hashcode != nullptr &&
                  vm.inherits(hashcode->holder->index, *equality->holder));
 }
@@ -148,15 +146,23 @@ Ref field_names(Vm& vm, Arguments arguments) {
                   [&vm](const std::string& name) { return symbol_of(vm, name); });
 }
 
-WEFT_DONT_LOOK_INSIDE Ref methods(Vm& vm, Arguments arguments) {
+Ref make_method(const Code* code) {
+  return weft::allocate_with(code->primitive.get() != nullptr ? primitive_class : method_class,
+                             box_address(code));
+}
+
+WEFT_DONT_LOOK_INSIDE Ref base_methods(Vm& vm, Arguments arguments) {
   Class& cls = *vm.as_class(arguments[0]);
+  read_methods(vm, cls);
   if (cls.method_array.get().is_null()) {
-    cls.method_array.set(array_of(cls.methods, [](const Code* method) {
-      return weft::allocate_with(
-          method->primitive.get() != nullptr ? primitive_class : method_class, box_address(method));
-    }));
+    cls.method_array.set(array_of(cls.methods, make_method));
   }
   return cls.method_array.get();
+}
+
+Ref partial_methods(Vm& vm, Arguments arguments) {
+  return array_of(vm.as_class(arguments[0])->partials,
+                  [](const Partial* partial) { return make_method(partial->code); });
 }
 
 WEFT_DONT_LOOK_INSIDE Ref remove_selector(Vm& vm, Arguments arguments) {
@@ -165,7 +171,7 @@ WEFT_DONT_LOOK_INSIDE Ref remove_selector(Vm& vm, Arguments arguments) {
   if (selector == nullptr) {
     return failed();
   }
-  if (cls.own_method(*selector) != nullptr) {
+  if (vm.own_method(cls, *selector) != nullptr || !cls.own_partials(*selector).empty()) {
     prepare_change(vm, cls, selector->name);
     cls.remove_method(*selector);
   }
@@ -182,6 +188,15 @@ WEFT_DONT_LOOK_INSIDE Ref all_instances(Vm& vm, Arguments arguments) {
 
 const Code& method_of(Arguments arguments) {
   return *unbox_address<Code>(weft::slot(arguments[0], 0));
+}
+
+Ref method_layer(Vm& /*vm*/, Arguments arguments) {
+  const Class* layer = method_of(arguments).layer;
+  return layer != nullptr ? layer->object.get() : nil();
+}
+
+WEFT_DONT_LOOK_INSIDE Ref method_name(Vm& /*vm*/, Arguments arguments) {
+  return make_string(method_of(arguments).name());
 }
 
 }  // namespace
@@ -226,10 +241,12 @@ void install_object_primitives(Vm& vm) {
               {"superclass", visible_superclass},
               {"includesBehavior:", includes_behavior},
               {"fields", field_names},
-              {"methods", methods},
+              {"methods", base_methods},
+              {"partialMethods", partial_methods},
               {"removeSelector:", remove_selector},
               {"allInstances", all_instances},
           });
+  install(vm, "Method", {{"layer", method_layer}, {"asString", method_name}});
   for (const char* holder : {"Method", "Primitive"}) {
     install(
         vm, holder,

@@ -48,6 +48,7 @@ Ref array_of(const Items& items, Convert convert) {
 
 void install_collection_primitives(Vm& vm);
 void install_control_primitives(Vm& vm);
+void install_layer_primitives(Vm& vm);
 void install_number_primitives(Vm& vm);
 void install_object_primitives(Vm& vm);
 void install_system_primitives(Vm& vm);
@@ -55,6 +56,7 @@ void install_system_primitives(Vm& vm);
 inline void install_primitives(Vm& vm) {
   install_collection_primitives(vm);
   install_control_primitives(vm);
+  install_layer_primitives(vm);
   install_number_primitives(vm);
   install_object_primitives(vm);
   install_system_primitives(vm);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <string>
 #include <vector>
@@ -33,6 +34,7 @@ struct Node {
     Send,        ///< The selector is `name`; the children are the receiver and the arguments.
     Cascade,  ///< children[0] is the receiver, for which a Cascaded stands in the other children.
     Cascaded,
+    Proceed,  ///< A Send to `proceed`. Its last child is the rest of the chain.
     Braces,
     Block,  ///< The children are its statements.
     Return,
@@ -56,10 +58,23 @@ struct Node {
   }
 };
 
+enum class Role : std::uint8_t { Base, Before, Around, After };
+
+/// The word that marks a partial method; empty for a base method.
+inline std::string_view word_for(Role role) {
+  constexpr std::array<std::string_view, 4> words = {"", "before", "around", "after"};
+  return words[static_cast<std::size_t>(role)];
+}
+
 struct Method {
   Name selector;
   bool is_primitive = false;
   Node body;  ///< A Block. A primitive runs it if it fails.
+
+  Role role = Role::Base;
+  Name layer = {};
+  std::shared_ptr<const Node> guard = {};  ///< A Block.
+  std::string guard_text = {};
 };
 
 /// The instance side or the class side.

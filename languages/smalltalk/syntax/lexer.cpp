@@ -7,7 +7,7 @@
 namespace st {
 namespace {
 
-bool is_among(char c, std::string_view set) { return set.find(c) != std::string_view::npos; }
+bool is_among(char c, std::string_view set) { return std::ranges::count(set, c) != 0; }
 bool is_operator(char c) { return is_among(c, "~&|*/\\+=><,@%-"); }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
@@ -171,6 +171,7 @@ class Lexer {
 std::vector<Token> tokenize(const Source& source) {
   Lexer lexer(source);
   std::vector<Token> tokens;
+  tokens.reserve(source.text().size() / 4);
   do {
     tokens.push_back(lexer.next());
   } while (tokens.back().kind != Token::Kind::End);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "syntax/lexer.hpp"
+#include "syntax/partial_method.hpp"
 #include "syntax/unicode.hpp"
 
 namespace st {
@@ -171,12 +172,39 @@ class Parser {
       result.selector = name("a method or ')'");
     }
     expect("=");
-    result.is_primitive = accept("primitive");
+    refinement(result);
+    result.is_primitive = result.role == ast::Role::Base && accept("primitive");
     if (!result.is_primitive || at("(")) {
       expect("(");
       body(result.body, ")");
     }
+    if (result.role != ast::Role::Base) {
+      bind_pseudo_variables(*source_, result);
+    }
     return result;
+  }
+
+  /// What makes a method a partial one, such as `around Audit if [ :layers | ... ]`.
+  void refinement(ast::Method& method) {
+    for (const ast::Role role : {ast::Role::Before, ast::Role::Around, ast::Role::After}) {
+      if (method.role == ast::Role::Base && accept(word_for(role))) {
+        method.role = role;
+        method.layer = name("the name of a layer");
+      }
+    }
+    if (method.role == ast::Role::Base || !accept("if")) {
+      return;
+    }
+    const Place start = peek().place;
+    if (!at("[")) {
+      fail("a block");
+    }
+    method.guard = std::make_shared<const Node>(primary());
+    method.guard_text =
+        source_->text().substr(start.offset, tokens_[next_ - 1].place.offset - start.offset);
+    if (method.guard->parameters.size() > 1) {
+      source_->fail(start, "a guard takes one argument, the layers", "LayerError");
+    }
   }
 
   // ---- Statements ----

@@ -17,18 +17,18 @@ Source::Source(std::string name, std::string_view text) : name_(std::move(name))
   if (text.starts_with(byte_order_mark)) {
     text.remove_prefix(byte_order_mark.size());
   }
-  for (; !text.empty(); text.remove_prefix(1)) {
-    if (!text.starts_with("\r\n")) {
-      text_ += text.front();
-    }
+  for (std::size_t end = 0; (end = text.find("\r\n")) != std::string_view::npos;) {
+    text_ += text.substr(0, end);
+    text.remove_prefix(end + 1);
   }
+  text_ += text;
   if (const std::size_t offset = unicode::find_invalid(text_); offset != std::string::npos) {
     const std::uint32_t line = 1 + std::count(text_.begin(), text_.begin() + offset, '\n');
     fail({offset, line}, "invalid UTF-8");
   }
 }
 
-void Source::fail(Place place, std::string_view message) const {
+void Source::fail(Place place, std::string_view message, const char* exception_class) const {
   const std::size_t start = text().substr(0, place.offset).rfind('\n') + 1;  // npos wraps to 0.
   const std::string_view line = text().substr(start, text().find('\n', start) - start);
   const std::size_t column = unicode::decode(line.substr(0, place.offset - start)).size();
@@ -41,7 +41,8 @@ void Source::fail(Place place, std::string_view message) const {
     margin += code == '\t' ? '\t' : ' ';
   }
   throw ProgramError(fmt::format("{}:{}:{}: {}\n{}\n{}^", name_, place.line, column + 1, message,
-                                 unicode::encode(shown), margin));
+                                 unicode::encode(shown), margin),
+                     exception_class);
 }
 
 std::optional<std::string> read_file(const std::string& path) {

@@ -14,7 +14,14 @@ namespace st {
 /// A program cannot be read, parsed, compiled or defined. The message says where and why.
 class ProgramError : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit ProgramError(const std::string& message, const char* exception_class = "Error")
+      : std::runtime_error(message), exception_class_(exception_class) {}
+
+  /// The kernel class as which a running program sees it.
+  [[nodiscard]] const char* exception_class() const { return exception_class_; }
+
+ private:
+  const char* exception_class_;
 };
 
 struct Place {
@@ -31,7 +38,8 @@ class Source {
   [[nodiscard]] std::string_view text() const { return text_; }
 
   /// Throws a ProgramError that shows the line, with a caret under `place`.
-  [[noreturn]] void fail(Place place, std::string_view message) const;
+  [[noreturn]] void fail(Place place, std::string_view message,
+                         const char* exception_class = "Error") const;
 
  private:
   std::string name_;

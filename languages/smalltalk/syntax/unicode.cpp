@@ -14,7 +14,7 @@ bool is_within(char32_t code, utf8proc_category_t first, utf8proc_category_t las
 
 }  // namespace
 
-Decoded decode_first(std::string_view text) {
+Decoded decode_sequence(std::string_view text) {
   utf8proc_int32_t code = 0;
   const utf8proc_ssize_t length =
       utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), text.size(), &code);
@@ -54,7 +54,8 @@ std::string encode(std::u32string_view text) {
 
 bool is_valid(char32_t code) { return utf8proc_codepoint_valid(code); }
 bool is_letter(char32_t code) {
-  return is_within(code, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_LO);
+  return code < 0x80 ? (code | 0x20U) - 'a' < 26
+                     : is_within(code, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_LO);
 }
 bool is_digit(char32_t code) { return is_within(code, UTF8PROC_CATEGORY_ND, UTF8PROC_CATEGORY_ND); }
 bool is_space(char32_t code) {

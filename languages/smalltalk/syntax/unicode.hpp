@@ -12,7 +12,13 @@ struct Decoded {
   std::size_t length;  ///< In bytes; zero if the text is empty or invalid.
 };
 
-Decoded decode_first(std::string_view text);
+Decoded decode_sequence(std::string_view text);
+
+/// Start-up reads the kernel's source, so ASCII takes no call.
+inline Decoded decode_first(std::string_view text) {
+  const bool is_ascii = !text.empty() && static_cast<unsigned char>(text.front()) < 0x80;
+  return is_ascii ? Decoded{static_cast<char32_t>(text.front()), 1} : decode_sequence(text);
+}
 
 /// The offset of the first invalid byte, or npos.
 std::size_t find_invalid(std::string_view text);

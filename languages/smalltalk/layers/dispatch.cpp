@@ -1,0 +1,168 @@
+// In a trace the composition is a constant, so the chain is one too. The walk along it unrolls, and
+// what is left is the partial methods, inlined one into another.
+#include "layers/dispatch.hpp"
+
+#include "interpreter/interpreter.hpp"
+#include "interpreter/loader.hpp"
+
+namespace st {
+namespace {
+
+using Chain = weft::QuasiImmutable<const Link*>;
+
+// ---- Making a chain ----------------------------------------------------------------------------
+
+/// Answers a Boolean, or unwinding().
+Ref applies(Partial& partial, const Composition& composition, Depth depth) {
+  if (partial.guard == nullptr) {
+    return boolean(true);
+  }
+  if (const auto known = partial.verdicts.find(&composition); known != partial.verdicts.end()) {
+    return boolean(known->second);
+  }
+  const weft::Frame frame(2);
+  frame.set(1, make_array(composition));
+  const Ref verdict = invoke(*partial.guard, {frame.view(), depth});
+  if (verdict == boolean(true) || verdict == boolean(false)) {
+    partial.verdicts[&composition] = verdict == boolean(true);
+  } else if (verdict != unwinding()) {
+    signal(*partial.code->vm, depth, "LayerError",
+           "the guard of " + partial.code->name() + " answered neither true nor false");
+    return unwinding();
+  }
+  return verdict;
+}
+
+/// Guards are guest code, so this cannot be part of the elidable function. Answers nil or
+/// unwinding().
+[[gnu::cold]] Ref build(Chain& chain, LayeredMethod& method, const Composition& composition,
+                        Depth depth) {
+  std::vector<const Code*> codes;
+  for (const std::vector<Partial*>& level : method.levels) {
+    for (auto layer = composition.rbegin(); layer != composition.rend(); ++layer) {
+      for (auto partial = level.rbegin(); partial != level.rend(); ++partial) {
+        if ((*partial)->code->layer != *layer) {
+          continue;
+        }
+        const Ref verdict = applies(**partial, composition, depth);
+        if (verdict == unwinding()) {
+          return verdict;
+        }
+        if (verdict == boolean(true)) {
+          codes.push_back((*partial)->code);
+        }
+      }
+    }
+  }
+  const Link* first = &method.links.emplace_back(Link{method.base, nullptr});
+  for (auto code = codes.rbegin(); code != codes.rend(); ++code) {
+    first = &method.links.emplace_back(Link{*code, first});
+  }
+  chain.set(first);
+  return nil();
+}
+
+WEFT_ELIDABLE Chain* chain_for(LayeredMethod* method, const Composition* composition) {
+  return &method->chains[composition];
+}
+
+// ---- Running a chain ---------------------------------------------------------------------------
+
+WEFT_UNROLL_SAFE Ref run_partial(const Code& code, Arguments arguments, Ref hidden_argument) {
+  const weft::Frame frame(code.arity + 1);
+  for (std::size_t i = 0; i < code.arity; ++i) {
+    frame.set(i, arguments[i]);
+  }
+  frame.set(code.arity, hidden_argument);
+  return invoke(code, {frame.view(), arguments.depth});
+}
+
+Ref run_base(Vm& vm, const Code* base, Symbol& selector, Arguments arguments) {
+  if (vm.has_reshaped) {  // A partial method may have made self into something else.
+    arguments.slots.set(0, weft::follow(arguments[0]));
+    if (base != nullptr && !vm.inherits(vm.class_of(arguments[0]).index, *base->holder)) {
+      return signal(vm, arguments.depth, "Error", "self is no longer of the class of this method");
+    }
+  }
+  return base != nullptr ? invoke(*base, arguments) : send_unknown(vm, selector, arguments);
+}
+
+WEFT_UNROLL_SAFE Ref run_chain(Vm& vm, const Link* link, Symbol& selector, Arguments arguments) {
+  for (;; link = link->next) {
+    // Where a loop meets too many compositions to promote, its links are variables. It still meets
+    // few methods at each step.
+    const Code* code = weft::promote(link->code.get());
+    switch (code != nullptr ? code->role.get() : ast::Role::Base) {
+      case ast::Role::Base: return run_base(vm, code, selector, arguments);
+      case ast::Role::Around: return run_partial(*code, arguments, box_address(link->next.get()));
+      case ast::Role::Before:
+        if (run_partial(*code, arguments, nil()) == unwinding()) {
+          return unwinding();
+        }
+        break;
+      case ast::Role::After: {
+        const Arguments deeper{arguments.slots, arguments.depth + 1};
+        if (check_depth(vm, deeper.depth) == unwinding()) {
+          return unwinding();
+        }
+        const Ref result = run_chain(vm, link->next, selector, deeper);
+        return result == unwinding() ? result : run_partial(*code, arguments, result);
+      }
+    }
+  }
+}
+
+WEFT_ELIDABLE const Class& root_layer(Vm& vm) { return kernel_class(vm, "Layer"); }
+
+}  // namespace
+
+const Code& make_layered_method(Vm& vm, Class& cls, Symbol& selector) {
+  LayeredMethod* method = &vm.new_layered_method();
+  method->selector = &selector;
+  for (Class* level = &cls; level != nullptr && method->base == nullptr;
+       level = level->superclass) {
+    method->base = vm.own_method(*level, selector);
+    method->levels.push_back(level->own_partials(selector));
+  }
+  Code& code = vm.new_code();
+  code.vm = &vm;
+  code.holder = &cls;
+  code.selector = &selector;
+  code.arity = selector.arity;
+  code.primitive = no_primitive;  // Then invoke() need not look for layers in ordinary methods.
+  code.layered = method;
+  return code;
+}
+
+Ref send_layered(const Code& method, Arguments arguments) {
+  Vm& vm = *method.vm;
+  LayeredMethod* layered = method.layered;
+  const Composition* composition = vm.layers.composition();
+  Chain& chain =
+      *(vm.layers.uses_hints ? chain_for(layered, composition)
+                             : without_hints([=] { return chain_for(layered, composition); }));
+  if (chain.get() == nullptr &&
+      build(chain, *layered, *composition, arguments.depth) == unwinding()) {
+    return unwinding();
+  }
+  return run_chain(vm, chain, *layered->selector, arguments);
+}
+
+Ref proceed(Vm& vm, Symbol& selector, Arguments arguments) {
+  return run_chain(vm, unbox_address<Link>(arguments[selector.arity + 1]), selector, arguments);
+}
+
+bool is_layer(Vm& vm, const Class& cls) {
+  const Class& root = root_layer(vm);
+  return &cls != &root && vm.inherits(cls.index, root);
+}
+
+Ref make_array(const Composition& composition) {
+  const Ref array = make_array(composition.size());
+  for (std::size_t i = 0; i < composition.size(); ++i) {
+    weft::set_element(array, i, composition[i]->object.get());
+  }
+  return array;
+}
+
+}  // namespace st

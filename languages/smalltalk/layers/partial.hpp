@@ -1,0 +1,46 @@
+// Partial methods, and the chains that they form.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "layers/composition.hpp"
+
+namespace st {
+
+/// Its code has one more parameter than its selector: the rest of the chain in an `around` method,
+/// and the result in an `after` method.
+struct Partial {
+  const Code* code;
+  const Code* guard = nullptr;
+  std::string guard_text = {};
+  std::unordered_map<const Composition*, bool> verdicts = {};  ///< Of the guard.
+
+  [[nodiscard]] bool replaces(const Partial& old) const {
+    return code->selector == old.code->selector && code->layer == old.code->layer &&
+           code->role == old.code->role && guard_text == old.guard_text;
+  }
+};
+
+/// A method of a chain. The last is the base method, or null if there is none.
+struct Link {
+  weft::Immutable<const Code*> code;
+  weft::Immutable<const Link*> next;
+};
+
+/// All that a lookup found for a selector that some layer refines. It never changes: a new method
+/// makes lookups find a new one.
+struct LayeredMethod {
+  weft::Immutable<Symbol*> selector;
+  /// The partial methods of each class, from the receiver's up to that of the base method.
+  std::vector<std::vector<Partial*>> levels;
+  const Code* base = nullptr;
+
+  /// The first link for each composition; null until the guards have run.
+  std::unordered_map<const Composition*, weft::QuasiImmutable<const Link*>> chains;
+  std::deque<Link> links;  ///< A block that may still proceed holds the address of one.
+};
+
+}  // namespace st

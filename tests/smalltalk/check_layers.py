@@ -1,0 +1,170 @@
+"""Random layered programs against a model, and what layers leave in a trace.
+
+usage: check_layers.py INTERPRETER [UNITTEST_OPTION...]
+"""
+
+import json
+import random
+import re
+import sys
+import tempfile
+import unittest
+from collections import Counter
+from pathlib import Path
+from typing import NamedTuple, Optional
+
+from process import Outcome, run
+
+INTERPRETER = sys.argv[1]
+EAGER = "sync,verify,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5"
+LAYERS = ["A", "B", "C", "D"]
+CLASSES = ["K0", "K1", "K2", "K3"]
+
+
+class Partial(NamedTuple):
+    layer: str
+    role: str
+    needs: Optional[str]  # The layer that its guard asks for.
+    mark: int
+
+
+class Model:
+    """Writes a program step by step, and works out what each step prints.
+
+    Each method adds its mark to a trail, so the trail shows which ran and in what order.
+    """
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.parent = {name: self.random.choice(CLASSES[:n] or [None])
+                       for n, name in enumerate(CLASSES)}
+        self.bases = {}  # class -> (mark, whether it sends super)
+        self.partials = {name: [] for name in CLASSES}
+        self.globals = []
+        self.marks = iter(range(1, 10**6))
+        self.output = []
+
+    def program(self):
+        return "\n".join([
+            "Root = ( | trail | note: n = ( trail := (trail ifNil: [ '' ]) + n + ' ' )",
+            "  doesNotUnderstand: s arguments: a = ( self note: 0 ) show = ( trail println ) )",
+            *(f"{layer} = Layer ( )" for layer in LAYERS),
+            *(f"{name} = {self.parent[name] or 'Root'} ( )" for name in CLASSES),
+            *(self.define() for _ in range(12)), *(self.step([], 0) for _ in range(14))])
+
+    def step(self, scopes, depth):
+        kind = self.random.choices(["send", "scope", "global", "define"],
+                                   [5, 5 * (depth < 4), 1, 1])[0]
+        layer = self.random.choice(LAYERS)
+        if kind == "define":
+            return f"system evaluate: '{self.define()}'."
+        if kind == "send":
+            name = self.random.choice(CLASSES)
+            self.output.append("".join(f"{n} " for n in self.send(name, self.active(scopes))))
+            return f"{name} new m; show."
+        if kind == "global":
+            was_on = layer in self.globals
+            self.globals = [each for each in self.globals if each != layer] + [layer] * (not was_on)
+            return f"{layer} {'deactivate' if was_on else 'activate'}."
+        is_on = self.random.random() < 0.75
+        body = " ".join(self.step([*scopes, (layer, is_on)], depth + 1) for _ in range(2))
+        selector = "activeDuring:" if is_on else "inactiveDuring:"
+        if self.random.random() < 0.2:
+            return f"[ {layer} {selector} [ {body} Error signal ] ] on: Error do: [ ]."
+        return f"{layer} {selector} [ {body} ]."
+
+    def define(self):
+        name, mark = self.random.choice(CLASSES), next(self.marks)
+        role = self.random.choices(["base", "remove", "before", "around", "after"],
+                                   [3, 0.5, 4, 4, 4])[0]
+        if role == "remove":
+            self.bases.pop(name, None)
+            self.partials[name] = []
+            return f"{name} removeSelector: #m."
+        if role == "base":
+            self.bases[name] = mark, self.random.random() < 0.5
+            return f"{name} extend ( m = ( self note: {mark}. {'super m' * self.bases[name][1]} ) )"
+        new = Partial(self.random.choice(LAYERS), role, self.random.choice([None] * 6 + LAYERS),
+                      mark)
+        self.partials[name] = [old for old in self.partials[name] if old[:3] != new[:3]] + [new]
+        guard = f"if [ :all | all contains: {new.needs} ]" if new.needs else ""
+        rest = f"proceed m. self note: {-mark}" if role == "around" else ""
+        return f"{name} extend ( m = {role} {new.layer} {guard} ( self note: {mark}. {rest} ) )"
+
+    def active(self, scopes):
+        layers = self.globals
+        for layer, is_on in scopes:
+            layers = [each for each in layers if each != layer] + [layer] * is_on
+        return layers
+
+    def send(self, name, layers):
+        if name is None:
+            return [0]
+        if name in self.bases:
+            mark, sends_super = self.bases[name]
+            trail = [mark] + (self.send(self.parent[name], layers) if sends_super else [])
+        else:
+            trail = self.send(self.parent[name], layers)
+        for layer in layers:  # From the innermost outward.
+            for partial in self.partials[name]:
+                if partial.layer == layer and partial.needs in [None, *layers]:
+                    trail = {"before": [partial.mark, *trail], "after": [*trail, partial.mark],
+                             "around": [partial.mark, *trail, -partial.mark]}[partial.role]
+        return trail
+
+
+class RandomPrograms(unittest.TestCase):
+    def check(self, seeds, options):
+        for seed in seeds:
+            model = Model(seed)
+            program = model.program()
+            wanted = Outcome("".join(line + "\n" for line in [*model.output, "nil"]).encode())
+            with self.subTest(seed=seed):
+                self.assertEqual(run([INTERPRETER, "--jit", options, "-e", program + " nil"]),
+                                 wanted, program)
+
+    def test_interpreted(self):
+        self.check(range(60), "off")
+
+    def test_compiled(self):
+        self.check(range(60, 64), EAGER)
+
+
+class Traces(unittest.TestCase):
+    PROGRAM = """
+        A = Layer ( )
+        B = Layer ( )
+        Counter = (
+          | n |
+          step = ( n := n + 1 )
+          step = around A ( ^ proceed step )
+          step = before B if [ :layers | layers contains: A ] ( )
+          step = after B ( )
+          run = ( n := 0. 1 to: 5000 do: [ :i | %s ]. ^ n ) )
+        Counter new run"""
+
+    def operations(self, statement, preamble=""):
+        """Counts each kind of operation in the trace of the loop."""
+        with tempfile.TemporaryDirectory() as folder:
+            log = Path(folder) / "log"
+            options = f"sync,threshold=100,function_threshold=100000,log={log}"
+            outcome = run([INTERPRETER, "--jit", options, "-e", preamble + self.PROGRAM % statement])
+            self.assertEqual(outcome, Outcome(b"5000\n"))
+            records = [json.loads(line) for line in log.read_bytes().splitlines()]
+        trace, = [each for each in records if each["event"] == "trace" and "run" in each["guest"]]
+        return Counter(re.match(r"(?:\S+ = )?(\w+)", line["text"])[1] for line in trace["optimized"])
+
+    def test_activation_and_dispatch_leave_one_guard(self):
+        plain = self.operations("n := n + 1")
+        for statement in "A activeDuring: [ self step ]", "Layer with: { A. B } do: [ self step ]":
+            with self.subTest(statement):
+                layered = self.operations(statement)
+                self.assertEqual([kind for kind in layered - plain if re.search("call|alloc|new", kind)], [])
+
+    def test_without_hints_calls_remain(self):
+        layered = self.operations("A activeDuring: [ self step ]", "Layer useHints: false.")
+        self.assertGreaterEqual(layered["call"], 3)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
