@@ -94,8 +94,14 @@ Outcome Session::run_script(const SourcePointer& source, bool print_result) {
 
 std::vector<std::string> Session::vocabulary() const {
   std::set<std::string> words = state_.workspace.variables.names;
-  for (const KernelFile& file : kernel_files()) {
+  for (const KernelFile& file : kernel_files()) {  // Most have not been loaded.
+    const ast::Class definition = file.parse();
     words.emplace(file.name);
+    for (const ast::Side* side : {&definition.instance_side, &definition.class_side}) {
+      for (const ast::Method& method : side->methods) {
+        words.insert(method.selector.text);
+      }
+    }
   }
   for (const auto& entry : state_.vm.symbols()) {
     words.insert(entry.first);
