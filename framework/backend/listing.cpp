@@ -86,8 +86,14 @@ void read_line_table(llvm::MemoryBufferRef object, llvm::StringRef name, Listing
 
 void list_assembly(const std::string& triple, const void* code, Listing& listing) {
   [[maybe_unused]] static const bool is_ready = !llvm::InitializeNativeTargetDisassembler();
+  // With a way to look symbols up, a jump shows its target and not its distance.
+  const auto no_symbol = [](void*, std::uint64_t, std::uint64_t* kind, std::uint64_t,
+                            const char**) -> const char* {
+    *kind = LLVMDisassembler_ReferenceType_InOut_None;
+    return nullptr;
+  };
   const std::unique_ptr<void, decltype(&LLVMDisasmDispose)> disassembler(
-      LLVMCreateDisasm(triple.c_str(), nullptr, 0, nullptr, nullptr), &LLVMDisasmDispose);
+      LLVMCreateDisasm(triple.c_str(), nullptr, 0, nullptr, no_symbol), &LLVMDisasmDispose);
   if (!disassembler) {
     return;
   }

@@ -55,7 +55,7 @@ struct Completion {
 /// What the thread does when it is not in compiled code. The log's sampler reads it.
 struct alignas(Word) Activity {
   enum class Kind : std::uint8_t {
-    Interpreter,  ///< From the anchor `subject` on, if that is not 0.
+    Interpreter,  ///< In the stretch `detail`, which began at the anchor `subject`, or 0.
     Runtime,
     Tracer,     ///< On the trace `subject`.
     Compiler,   ///< Likewise, if that is not 0.

@@ -145,6 +145,7 @@ struct SourceLine {
   std::uint32_t file = 0;
   std::uint32_t function = 0;
   std::uint32_t line = 0;
+  std::uint32_t is_library = 0;  ///< In the headers of Weft or of the system.
 };
 
 /// A constant global, such as a table of virtual functions.

@@ -21,7 +21,7 @@ class Journal {
     if (log_) {
       log_->reached(anchor);
     }
-    context_.begin({ir::Activity::Kind::Interpreter, 0, anchor.id});
+    context_.begin({ir::Activity::Kind::Interpreter, ++stretches_, anchor.id});
   }
   void recorded(Fragment& fragment, const ir::Trace& raw, double seconds);
   void aborted(const Fragment& fragment, tracer::Abort abort, const ir::Trace& raw, double seconds);
@@ -49,6 +49,7 @@ class Journal {
   std::unique_ptr<Log> log_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> perf_map_{nullptr, &std::fclose};
   std::uint32_t last_unit_id_ = 0;
+  std::uint16_t stretches_ = 0;  // Tells one stretch of interpreting from the next.
 };
 
 }  // namespace weft::runtime

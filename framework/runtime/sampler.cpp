@@ -131,7 +131,9 @@ void Sampler::describe(ir::Word program_counter) {
   const std::uint32_t subject = activity.subject;
   const std::uint32_t detail = activity.detail;
   switch (activity.kind) {
-    case Kind::Interpreter: fmt::format_to(out, R"("interpreter","anchor":{})", subject); break;
+    case Kind::Interpreter:
+      fmt::format_to(out, R"("interpreter","anchor":{},"stretch":{})", subject, detail);
+      break;
     case Kind::Runtime: fmt::format_to(out, R"("runtime")"); break;
     case Kind::Tracer: fmt::format_to(out, R"("tracer","trace":{})", subject); break;
     case Kind::Compiler: fmt::format_to(out, R"("compiler","trace":{})", subject); break;

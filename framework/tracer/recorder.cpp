@@ -65,6 +65,14 @@ void Recorder::append_values(jitcode::Run operands, ir::Arguments& values) const
 
 void Recorder::set_origin(const jitcode::Instruction& instruction) {
   origin_ = {.source = instruction.source};
+  // For the log, a library's code counts as the author's line that called it.
+  if (guest_stacks != nullptr) {
+    const std::span<const Frame> frames = machine_.frames();
+    for (std::size_t depth = frames.size() - 1;
+         depth > 0 && machine_.image().sources[origin_.source].is_library != 0;) {
+      origin_.source = frames[--depth].next[-1].source;
+    }
+  }
 }
 
 Value Recorder::record(Operation operation, Type type) {

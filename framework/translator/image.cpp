@@ -86,7 +86,8 @@ std::uint32_t ImageBuilder::string(const std::string& text) {
 std::uint32_t ImageBuilder::source(const Place& place) {
   const auto [known, is_new] = known_sources_.try_emplace(place, sources_.size());
   if (is_new) {
-    sources_.push_back({string(place.file), string(place.function), place.line});
+    sources_.push_back(
+        {string(place.file), string(place.function), place.line, is_library(place.file) ? 1U : 0U});
   }
   return known->second;
 }

@@ -19,11 +19,6 @@ std::string path_of(const llvm::DIScope& scope) {
   return path.str().str();
 }
 
-bool is_library(llvm::StringRef path) {
-  return path.contains("/usr/include/") || path.contains("/include/c++/") ||
-         path.contains("/include/weft/");
-}
-
 std::string lines_for(const std::set<std::pair<Place, std::string>>& problems) {
   std::string lines;
   for (const auto& [place, problem] : problems) {
@@ -47,6 +42,11 @@ Place place_of(const llvm::DILocation* location, const llvm::Function& function)
 }
 
 }  // namespace
+
+bool is_library(llvm::StringRef path) {
+  return path.contains("/usr/include/") || path.contains("/include/c++/") ||
+         path.contains("/include/weft/");
+}
 
 Place place_of(const llvm::Instruction& instruction) {
   return place_of(instruction.getDebugLoc(), *instruction.getFunction());

@@ -17,6 +17,8 @@ struct Place {
   friend auto operator<=>(const Place&, const Place&) = default;
 };
 
+bool is_library(llvm::StringRef path);
+
 /// Code inlined from a library, or from Weft's own headers, counts as the line that called it.
 Place place_of(const llvm::Instruction& instruction);
 /// Its line in the innermost function of the source that holds `other` too.

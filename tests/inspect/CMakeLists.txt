@@ -3,7 +3,7 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 weft_add_interpreter(planted-faults SOURCES faults.cpp)
 target_link_libraries(planted-faults PRIVATE Weft::heap)
 
-foreach(subject findings)
+foreach(subject findings commands bad_input page profilers)
   add_test(NAME inspect.${subject}
            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_${subject}.py")
   set_tests_properties(inspect.${subject} PROPERTIES TIMEOUT 600 ENVIRONMENT

@@ -58,7 +58,7 @@ class Findings(Case):
         self.check("long_trace", "was split", "WEFT_UNROLL_SAFE")
 
     def test_uncompiled_loop(self):
-        self.check("uncompiled_loop", "counted only 1 time", "can_enter_jit")
+        self.check("uncompiled_loop", "without counting", "can_enter_jit")
 
     def test_jit_off(self):
         log, _ = self.log_of("off", PLANTED, "residual_call", jit="off")

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cstring>
 
 #include "error.hpp"
 
@@ -22,7 +23,7 @@ Shows what Weft's JIT did, why a program is slow, and what to change in its inte
   why LOG                       Findings, ranked by cost, each with its cause, place and cure
   show LOG TRACE                One trace, under the guest positions and C++ lines that made it
       --stage raw|optimized|llvm|asm
-      --tier 2                    Show the hottest region that holds it instead
+      --tier 1|2                  At 2, show the hottest region that holds it
       --bare                      Print only its text, in full, as 'opt' reads it
   diff LOG LOG                  What changed between two runs
   opt FILE                      Optimize a text trace, or stdin for '-', and print the result
@@ -120,6 +121,9 @@ CommandLine parse_command_line(int count, char** words) {
     if (code == 'h') {
       line.command = "help";
       return line;
+    }
+    if (code == '?' && optopt != 0 && std::strchr(words[optind - 1], '=') == nullptr) {
+      throw Error("-{:c} is not a flag; see --help", optopt);
     }
     if (code == ':' || code == '?') {
       throw Error("{} {}; see --help", words[optind - 1],

@@ -15,7 +15,7 @@ struct CommandLine {
   bool json = false;
   bool bare = false;
   std::optional<std::uint32_t> top;
-  std::uint32_t tier = 1;
+  std::optional<std::uint32_t> tier;
   std::vector<std::string> stages;
   std::optional<std::string> passes;
   std::string log = "weft-log.jsonl";

@@ -88,6 +88,7 @@ struct Anchor {
   Id source = 0;
   std::optional<std::uint64_t> arrivals = {};  ///< If it had no trace at the end.
   double interpreter_seconds = 0;
+  double longest_stretch = 0;  ///< Of that time, without coming back to the run time.
 };
 
 /// The time of one line: in its own instructions, and in the C++ that they call.

@@ -232,7 +232,12 @@ class Reader {
     }
     if (in == "interpreter") {
       if (const auto found = log_.anchors.find(sample.id("anchor")); found != log_.anchors.end()) {
-        found->second.interpreter_seconds += seconds;
+        Anchor& anchor = found->second;
+        anchor.interpreter_seconds += seconds;
+        const std::pair stretch(found->first, sample.id("stretch"));
+        stretch_seconds_ =
+            seconds + (std::exchange(stretch_, stretch) == stretch ? stretch_seconds_ : 0);
+        anchor.longest_stretch = std::max(anchor.longest_stretch, stretch_seconds_);
       }
       return Activity::Interpreter;
     }
@@ -253,12 +258,18 @@ class Reader {
 
   void samples(const Record& record) {
     const std::vector<Record> all = record.list<Record>("samples");
+    const auto seconds_of = [](const Record& sample) {
+      return static_cast<double>(sample.count("us")) / 1e6;
+    };
     double time = now_;  // The last one was taken just now.
-    for (auto sample = all.rbegin(); sample != all.rend(); ++sample) {
-      const double seconds = static_cast<double>(sample->count("us")) / 1e6;
-      const Activity activity = book(*sample, seconds);
-      time = std::max(0.0, time - seconds);
-      log_.samples.push_back({time, seconds, activity});
+    for (const Record& sample : all) {
+      time -= seconds_of(sample);
+    }
+    for (const Record& sample : all) {
+      const double seconds = seconds_of(sample);
+      const Activity activity = book(sample, seconds);
+      log_.samples.push_back({std::max(0.0, time), seconds, activity});
+      time += seconds;
       log_.split.of(activity) += seconds;
       log_.seconds += seconds;
     }
@@ -300,6 +311,8 @@ class Reader {
 
   Log& log_;
   double now_ = 0;
+  std::pair<Id, Id> stretch_;  // Of the latest sample in the interpreter.
+  double stretch_seconds_ = 0;
   std::optional<Teardown> teardown_;  // What may prove to be one, if the end comes soon.
 };
 

@@ -22,6 +22,9 @@ void ask_for_log(const std::string& log, const std::vector<std::string>& stages)
   if (!std::ofstream(path)) {  // Emptied, so that an old log is not taken for the new one.
     throw Error("cannot write {}: {}", log, std::strerror(errno));
   }
+  if (is_regular_file(std::filesystem::symlink_status(path))) {
+    std::filesystem::remove(path);
+  }
   const char* given = std::getenv("WEFT_JIT");
   std::string options = fmt::format("{},log={}", given != nullptr ? given : "", path);
   for (const std::string& stage : stages) {

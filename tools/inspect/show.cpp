@@ -9,8 +9,6 @@
 namespace weft::inspect {
 namespace {
 
-constexpr std::size_t innermost_frames = 3;
-
 /// Prints rows, and a heading wherever their origin changes.
 class Listing {
  public:
@@ -58,11 +56,10 @@ class Listing {
   void print_origin(const Line& line) {
     if (line.frame != 0 && std::exchange(frame_, line.frame) != line.frame) {
       const std::vector<std::string_view> stack = log_.stack_of(line.frame);
-      const std::size_t hidden = stack.size() - std::min(stack.size(), innermost_frames);
-      out_.line({{fmt::format("{}{}", hidden != 0 ? fmt::format("({} more) > ", hidden) : "",
-                              fmt::join(stack.begin() + static_cast<std::ptrdiff_t>(hidden),
-                                        stack.end(), " > ")),
-                  Style::Guest}});
+      const std::size_t depth = stack.size();
+      out_.line({{log_.frames(line.frame).guest, Style::Guest},
+                 {depth > 1 ? fmt::format("  inlined in {}", stack[depth - 2]) : "", Style::Faint},
+                 {depth > 2 ? fmt::format(" and {} more", depth - 2) : "", Style::Faint}});
       source_ = 0;
     }
     if (line.source != 0 && std::exchange(source_, line.source) != line.source) {
@@ -144,10 +141,13 @@ std::string note_on(const Log& log, const Line& line) {
 void show_trace(const Log& log, Id id, View view, const Terminal& out) {
   const Trace& trace = find_trace(log, id);
   const bool is_code = view.stage == Stage::Llvm || view.stage == Stage::Assembly;
-  if (view.stage == Stage::Raw && view.tier != 1) {
-    throw Error("only a trace has a raw stage, not a region of tier 2");
+  const std::uint32_t tier = view.tier.value_or(
+      view.stage == Stage::Llvm || (view.stage == Stage::Assembly && log.tier_of(trace) == 2) ? 2
+                                                                                              : 1);
+  if (view.stage == (tier == 1 ? Stage::Llvm : Stage::Raw)) {
+    throw Error("tier {} has no such stage: raw is before tier 1, and only tier 2 uses LLVM", tier);
   }
-  const Unit* unit = is_code || view.tier != 1 ? &find_unit(log, trace, view.tier) : nullptr;
+  const Unit* unit = is_code || tier != 1 ? &find_unit(log, trace, tier) : nullptr;
   const auto require = [&](Stage stage, const auto& rows, std::string_view name) {
     if (view.stage == stage && rows().empty()) {
       throw Error(

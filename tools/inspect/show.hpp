@@ -10,8 +10,9 @@ enum class Stage : std::uint8_t { Raw, Optimized, Llvm, Assembly };
 
 struct View {
   Stage stage = Stage::Optimized;
-  /// At 2, shows the hottest region that holds the trace.
-  std::uint32_t tier = 1;
+  /// At 2, shows the hottest region that holds the trace. That is the default for code, if there is
+  /// one.
+  std::optional<std::uint32_t> tier;
   /// Prints only the text, in full, as `opt` reads it.
   bool is_bare = false;
 };

@@ -6,32 +6,26 @@
 namespace weft::inspect {
 namespace {
 
-/// No round of a loop takes an interpreter this long, unless it holds a loop that nothing counts.
-constexpr double longest_round_seconds = 100e-6;
+/// A loop that is counted comes back to the run time every few dozen rounds, which is far sooner.
+constexpr double longest_counted_stretch = 0.030;
 
-Finding uncompiled_loop(const Log& log, const Anchor& anchor) {
-  const std::uint64_t arrivals = anchor.arrivals.value_or(0);
-  const bool is_uncounted =
-      anchor.arrivals &&
-      anchor.interpreter_seconds > longest_round_seconds * static_cast<double>(arrivals);
-  const std::string seen = anchor.arrivals ? count_text(arrivals, "time") : "too seldom";
+Finding uncounted_loop(const Anchor& anchor) {
+  return {.kind = "uncompiled_loop",
+          .title = "Long stretches of interpreting are never counted",
+          .cause = fmt::format(
+              "From this merge point, the interpreter ran for {} without counting toward a trace. "
+              "So a guest loop behind it has no can_enter_jit, or a primitive takes long.",
+              duration_text(anchor.longest_stretch)),
+          .cure = "Call can_enter_jit at every kind of backward jump. For a primitive, ask perf."};
+}
+
+Finding lukewarm_code(const Anchor& anchor) {
   return {
       .kind = "uncompiled_loop",
-      .title = is_uncounted ? "Long stretches of interpreting are never counted"
-                            : "Warm code is never compiled",
-      .cause =
-          is_uncounted
-              ? fmt::format(
-                    "The interpreter ran for {} from this merge point, which was counted only {}. "
-                    "So a guest loop behind it has no can_enter_jit, or a primitive takes long.",
-                    duration_text(anchor.interpreter_seconds), seen)
-              : fmt::format("The hottest such place was counted {}, which is below its threshold.",
-                            seen),
-      .cure = is_uncounted
-                  ? "Call can_enter_jit at every kind of backward jump. For a primitive, ask perf."
-                  : "Lower threshold or function_threshold.",
-      .source = log.sources(anchor.source),
-      .guest = anchor.guest};
+      .title = "Warm code is never compiled",
+      .cause = fmt::format("The hottest such place was counted {}, which is below its threshold.",
+                           count_text(*anchor.arrivals, "time")),
+      .cure = "Lower threshold or function_threshold."};
 }
 
 /// Answers the time that was only a wait for code.
@@ -44,13 +38,16 @@ double report_interpreter(Diagnosis& diagnosis) {
   double waiting = 0;
   for (const auto& [id, anchor] : log.anchors) {
     const double seconds = diagnosis.claim_interpreter(id);
-    if (traced.contains(id)) {
+    const bool is_uncounted = anchor.longest_stretch > longest_counted_stretch;
+    if (!is_uncounted && (traced.contains(id) || anchor.arrivals.value_or(0) == 0)) {
       waiting += seconds;
-    } else if (seconds > 0) {
-      Finding finding = uncompiled_loop(log, anchor);
-      finding.seconds = seconds;
-      diagnosis.report(std::move(finding));
+      continue;
     }
+    Finding finding = is_uncounted ? uncounted_loop(anchor) : lukewarm_code(anchor);
+    finding.source = log.sources(anchor.source);
+    finding.guest = anchor.guest;
+    finding.seconds = seconds;
+    diagnosis.report(std::move(finding));
   }
   return waiting;
 }

@@ -64,7 +64,7 @@ const sourceText = source => source && data.files[source.file]?.lines?.[source.l
 
 function stackOf(frame) {
   const stack = [];
-  for (let each = data.frames[frame]; each; each = data.frames[each.caller]) stack.unshift(each.guest);
+  for (let each = data.frames[frame]; each; each = data.frames[each.caller]) stack.push(each.guest);
   return stack;
 }
 
@@ -113,7 +113,7 @@ let drawnRoot = 0;
 
 /** A trace's hottest bridge continues its row, so the top row is the hottest path. */
 function drawGraph(root) {
-  const width = 176, height = 34, across = width + 30, down = height + 7, margin = 10;
+  const width = 204, height = 34, across = width + 30, down = height + 7, margin = 10;
   const graph = svg("svg", {});
   let rows = 0, columns = 0;
   const place = (trace, column) => {
@@ -126,7 +126,7 @@ function drawGraph(root) {
       place(bridge, column + 1);
     }
     if (bridges.length === 0) ++rows;
-    const name = trace.guest.length > 26 ? "…" + trace.guest.slice(-25) : trace.guest;
+    const name = trace.guest.length > 30 ? `${trace.guest.slice(0, 22)}…${trace.guest.slice(-7)}` : trace.guest;
     graph.append(svg("g", {class: `node tier${trace.tier}${trace.discarded ? " discarded" : ""}`,
       "data-trace": trace.id, transform: `translate(${x} ${y})`, click: () => showTrace(trace.id)},
       svg("title", {}, trace.guest),
@@ -182,7 +182,8 @@ function drawOperations(lines) {
   lines.forEach((line, number) => {
     if (line[FRAME] && line[FRAME] !== frame) {
       const stack = stackOf(frame = line[FRAME]);
-      pane.append(html("div", {class: "guest", title: stack.join("\n")}, (stack.length > 2 ? "… › " : "") + stack.slice(-2).join(" › ")));
+      pane.append(html("div", {class: "guest", title: stack.join("\n")}, stack[0],
+        span("faint", stack.length > 1 ? "  inlined in " + stack.slice(1).join(" in ") : "")));
       source = 0;
     }
     if (line[SOURCE] && line[SOURCE] !== source) {

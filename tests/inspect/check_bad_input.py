@@ -1,0 +1,121 @@
+"""Whatever it is given, weft-inspect answers or says in one line what is wrong."""
+
+import copy
+import json
+import random
+import unittest
+
+from harness import INSPECT, SPRIG, VERSION_1, Case, records_of, run
+
+TEXT = VERSION_1.read_bytes()
+
+
+class BadLogs(Case):
+    def test_cut_off_log_opens_up_to_its_last_whole_record(self):
+        second_trace = TEXT.index(b'{"event":"trace"', TEXT.index(b'{"event":"trace"') + 1)
+        for tail in (b"", TEXT[second_trace:][:300], TEXT[second_trace:][:300] + b"\0" * 50):
+            done = run(INSPECT, "summary", "--json", self.write("cut", TEXT[:second_trace] + tail))
+            summary = json.loads(done.stdout)
+            self.assertEqual((len(summary["trees"]), summary["bridges"], summary["complete"]), (1, 0, False))
+            self.assertIn("is cut off", done.stderr)
+
+    def test_log_from_another_editor(self):
+        odd = b"\xef\xbb\xbf" + TEXT.replace(b"\n", b"\r\n\r\n").strip()
+        self.assertEqual(self.report("summary", self.write("odd", odd)), self.report("summary", VERSION_1))
+
+    def test_other_kinds_of_file(self):
+        for content in (b"print 1;\n", b'{"event": "start"}\n', b"[1]\n", b"\x7fELF\0\xff" * 100_000):
+            self.assert_refuses(["summary", self.write("other", content)], "other", "not a Weft log")
+        self.assert_refuses(["summary", self.write("empty", b"")], "is empty")
+        self.assert_refuses(["summary", "/dev/zero"], "not a Weft log")
+        self.assert_refuses(["why", self.folder], self.folder, "Is a directory")
+        self.assert_refuses(["diff", VERSION_1, "missing"], "missing", "No such file")
+
+    def test_newer_format(self):
+        newer = self.write("newer", TEXT.replace(b'"version":1', b'"version":2'))
+        self.assert_refuses(["summary", newer], "version 2", "up to version 1")
+
+    def test_damage_is_named_with_its_line(self):
+        start = TEXT.splitlines()[0] + b"\n"
+        for line, words in [(b"oops", "not JSON"),
+                            (b'{"event": "source", "source": "one"}', "'source' has the wrong type"),
+                            (b'{"event": "frame", "frame": 1, "caller": 1}', "frame 1"),
+                            (b'{"event": "counts", "trace": 9}', "trace 9")]:
+            self.assert_refuses(["summary", self.write("damaged", start + line + b"\n" + start)], "damaged:2:", words)
+
+    def test_random_damage_never_crashes(self):
+        records = records_of(VERSION_1)
+        trace = self.report("summary", VERSION_1)["trees"][0]["trace"]
+        chance = random.Random(1)
+        statuses = set()
+        for attempt in range(60):
+            damaged = list(records)
+            for _ in range(3):
+                index = chance.randrange(1, len(records))
+                part = damaged[index] = copy.deepcopy(records[index])
+                while True:
+                    key = chance.choice(list(part) if isinstance(part, dict) else range(len(part)))
+                    if not (isinstance(part[key], (dict, list)) and part[key] and chance.random() < 0.8):
+                        break
+                    part = part[key]
+                part[key] = chance.choice({str: ["", "call", "v1:i64 = "], list: [[]], dict: [{}]}.get(type(part[key]), [0, 1, 2, 4_000_000_000]))
+            log = self.write_records("damaged", damaged)
+            for command in (["html", log, "-o", self.folder / "page"], ["show", log, trace, "--stage", "asm"]):
+                done = run(INSPECT, *command)
+                self.assertIn(done.returncode, (0, 1), (attempt, command))
+                statuses.add(done.returncode)
+        self.assertEqual(statuses, {0, 1})
+
+    def test_only_cpp_files_are_copied_into_reports(self):
+        secret = self.write("secret.txt", "the secret\n" * 500)
+        records = [{**each, "file": str(secret)} if each["event"] == "source" else each for each in records_of(VERSION_1)]
+        self.inspect("html", self.write_records("sly", records), "-o", self.folder / "page")
+        self.assertNotIn("the secret", (self.folder / "page").read_text())
+
+
+class BadRequests(Case):
+    def test_unknown_trace(self):
+        self.assert_refuses(["show", VERSION_1, 999], "no trace 999")
+        self.assert_refuses(["show", VERSION_1, "first"], "TRACE must be a number", "first")
+
+    def test_stage_that_was_not_logged(self):
+        records = [{key: each[key] for key in each if key != "raw"} for each in records_of(VERSION_1)]
+        self.assert_refuses(["show", self.write_records("lean", records), 1, "--stage", "raw"], "log_stage=raw")
+        self.assert_refuses(["show", VERSION_1, 1, "--tier", 2], "never compiled at tier 2")
+
+    def test_command_line(self):
+        for arguments, words in [([], "no command"), (["explain"], "unknown command 'explain'"),
+                                 (["summary"], "usage: weft-inspect summary LOG"),
+                                 (["html", VERSION_1], "-o FILE"),
+                                 (["why", VERSION_1, "--fast"], "--fast is not a flag"),
+                                 (["why", VERSION_1, "-xy"], "-x is not a flag"),
+                                 (["why", VERSION_1, "--top"], "--top needs a value"),
+                                 (["why", VERSION_1, "--top", "0"], "from 1"),
+                                 (["show", VERSION_1, 1, "--json"], "does not take --json"),
+                                 (["show", VERSION_1, 1, "--stage", "ir"], "unknown stage 'ir'")]:
+            self.assert_refuses(arguments, words)
+        self.assertIn("usage: weft-inspect", self.inspect("why", "--help"))
+
+    def test_opt(self):
+        self.assert_refuses(["opt", self.write("bad", "entry b0():\n  jiggle\n")], "bad: line 2")
+        self.assert_refuses(["opt", self.write("open", "entry b0(v0:i64):\n  thaw v0\n")], "terminator")
+        self.assert_refuses(["opt", self.write("empty", "")], "empty")
+        self.assert_refuses(["opt", "-", "--passes", "fold,magic"], "unknown pass 'magic'")
+
+    def test_run(self):
+        log = self.folder / "log"
+        self.assert_refuses(["run", "--log", log, "no-such-program"], "cannot run no-such-program")
+        self.assert_refuses(["run", "--log", log, "true"], "wrote no log")
+        self.assertFalse(log.exists())
+        self.assert_refuses(["run", "--log", "a,b", SPRIG], "comma")
+        self.assert_refuses(["run", "--log", self.folder / "missing" / "log", SPRIG], "cannot write")
+
+    def test_page_that_cannot_be_written(self):
+        log = self.write("log.jsonl", TEXT)
+        self.assert_refuses(["html", log, "-o", log], "the log itself")
+        self.assertEqual(log.read_bytes(), TEXT)
+        self.assert_refuses(["html", log, "-o", self.folder / "missing" / "page"], "cannot write")
+
+
+if __name__ == "__main__":
+    unittest.main()
