@@ -9,9 +9,9 @@
 #pragma once
 
 #include <optional>
-#include <unordered_map>
 
 #include "ir/trace.hpp"
+#include "optimizer/by_variable.hpp"
 
 namespace weft::optimizer {
 
@@ -40,7 +40,7 @@ class Bounds {
   [[nodiscard]] Interval recorded(ir::Value value) const;
   void learn_less(ir::Value less, ir::Value more, int gap, bool is_signed, const Sweep& sweep);
 
-  std::unordered_map<std::uint32_t, Interval> intervals_;
+  ByVariable<Interval> intervals_;
 };
 
 }  // namespace weft::optimizer

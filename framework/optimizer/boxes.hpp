@@ -10,9 +10,9 @@
 #pragma once
 
 #include <optional>
-#include <unordered_map>
 
 #include "ir/primitive.hpp"
+#include "optimizer/by_variable.hpp"
 
 namespace weft::optimizer {
 
@@ -28,7 +28,7 @@ class Boxes {
   [[nodiscard]] const ir::Primitive* pair_of(ir::Value value, const Sweep& sweep) const;
 
  private:
-  std::unordered_map<std::uint32_t, const ir::Primitive*> pairs_;
+  ByVariable<const ir::Primitive*> pairs_;
 };
 
 /// Whether a Ref is known not to be the address of an object.

@@ -10,10 +10,10 @@
 #pragma once
 
 #include <optional>
-#include <unordered_map>
 #include <utility>
 
 #include "ir/trace.hpp"
+#include "optimizer/by_variable.hpp"
 
 namespace weft::optimizer {
 
@@ -29,7 +29,7 @@ class Guards {
   [[nodiscard]] ir::Value known(ir::Value value) const;
 
  private:
-  std::unordered_map<std::uint32_t, ir::Value> constants_;
+  ByVariable<ir::Value> constants_;
   bool may_be_invalid_ = false;
   unsigned late_guards_ = 0;  // A bit for each kind.
 };

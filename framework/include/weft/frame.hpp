@@ -75,14 +75,15 @@ class FrameView {
 class Frame {
  public:
   /// `count` slots, all nil. Throws StackOverflow.
-  explicit Frame(std::size_t count) : view_(detail::push_frame(count)) {
+  [[gnu::always_inline]] explicit Frame(std::size_t count) : view_(detail::push_frame(count)) {
     detail::for_each_index(count, [view = view_, filler = detail::nil()](std::size_t index) {
       view.set(index, filler);
     });
   }
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
-  ~Frame() { detail::pop_frame(view_.slots_); }
+  // Left as a call in a landing pad, it would keep the Frame itself in memory.
+  [[gnu::always_inline]] ~Frame() { detail::pop_frame(view_.slots_); }
 
   [[nodiscard]] Ref get(std::size_t index) const noexcept { return view_.get(index); }
   void set(std::size_t index, Ref value) const noexcept { view_.set(index, value); }

@@ -335,7 +335,22 @@ class Generator {
       const Register left = is_stable ? operand(receiver) : into_temporary(receiver);
       emit_named(shortcut->second, node.name, result, left, operand(argument));
     } else {
+      note_looped_argument(node);
       emit_named(Op::Send, node.name, result, children(node));
+    }
+  }
+
+  void note_looped_argument(const Node& send) {
+    const Node& receiver = send.children[0];
+    if (loops_ == 0 || !send.name.starts_with("value") || receiver.kind != Kind::Variable) {
+      return;
+    }
+    const Variable* variable = context_.scopes.variable(receiver);
+    if (variable != nullptr && registers_.at(variable).index() <= code_.arity) {
+      code_.looped_argument = registers_.at(variable);
+    } else if (receiver.name == "self" && role_ == Role::Method &&
+               !code_.looped_argument.exists()) {
+      code_.looped_argument = self;
     }
   }
 
@@ -357,6 +372,8 @@ class Generator {
         result.exists() ? !result.is_temporary() : control.kind == Control::Kind::ShortCircuit;
     InlinedSend site{node.name};
     site.result = needs_temporary ? new_temporary() : result;
+    const int is_loop = control.kind == Control::Kind::While || control.is_count() ? 1 : 0;
+    loops_ += is_loop;
     if (control.kind == Control::Kind::While) {
       while_loop(node, control, site.result);
     } else {
@@ -366,6 +383,7 @@ class Generator {
       code_.inlined_sends.push_back(site);
       release_variables(variables);
     }
+    loops_ -= is_loop;
     if (needs_temporary) {
       emit(Op::Move, result, site.result);
     }
@@ -459,6 +477,7 @@ class Generator {
   Place place_;
   Cascade cascade_;
   std::unordered_map<const Variable*, Register> registers_;
+  int loops_ = 0;  // Inlined ones, around what is being compiled.
   std::size_t variables_ = 0;
   std::size_t temporaries_ = 0;
   std::size_t most_variables_ = 0;

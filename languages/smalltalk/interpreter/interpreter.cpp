@@ -8,11 +8,14 @@
 namespace st {
 namespace {
 
+// One do: serves every block in a program. With the block among the greens, each gets a loop of its
+// own, in which it is inlined.
 struct Entry {
-  BOOST_HANA_DEFINE_STRUCT(Entry, (const Code*, code));
+  BOOST_HANA_DEFINE_STRUCT(Entry, (const Code*, code), (const Code*, looped_block));
 };
 struct Position {
-  BOOST_HANA_DEFINE_STRUCT(Position, (const Code*, code), (std::size_t, pc));
+  BOOST_HANA_DEFINE_STRUCT(Position, (const Code*, code), (const Code*, looped_block),
+                           (std::size_t, pc));
 };
 
 std::string describe_entry(const Entry& entry) { return entry.code->describe(0); }
@@ -76,11 +79,11 @@ const InlinedSend* inlined_send_at(const Code& code, std::size_t test) {
 
 /// Is inlined into the portal, so that both merge points stand in one function.
 template <class Registers>
-[[gnu::always_inline]] inline Ref dispatch(const Code* code, std::size_t pc, Registers registers,
-                                           Depth depth) {
+[[gnu::always_inline]] inline Ref dispatch(const Code* code, const Code* looped_block,
+                                           std::size_t pc, Registers registers, Depth depth) {
   while (true) {
     if constexpr (!Registers::are_shared) {
-      loop_driver.jit_merge_point({code, pc});
+      loop_driver.jit_merge_point({code, looped_block, pc});
     } else if (pc == registers.end()) {
       return failed();  // The inlined block is over.
     }
@@ -111,16 +114,16 @@ template <class Registers>
         }
         break;
       case Op::LoadField:
-        result =
-            with_field(vm, operand_of<FieldSite>(instruction), registers.peek(self_register), depth,
-                       [](Ref self, std::size_t index) { return weft::slot(self, index); });
+        result = with_field(
+            vm, operand_of<FieldSite>(instruction), registers.peek(self_register), depth,
+            [](Ref self, std::size_t index) { return guest_value(weft::slot(self, index)); });
         break;
       case Op::StoreField:
         result =
             with_field(vm, operand_of<FieldSite>(instruction), registers.peek(self_register), depth,
                        [value = registers.take(instruction.b)](Ref self, std::size_t index) {
                          weft::set_slot(self, index, value);
-                         return value;
+                         return guest_value(value);
                        });
         break;
       case Op::MakeCell:
@@ -183,7 +186,7 @@ template <class Registers>
         }
         pc = instruction.n;
         if constexpr (!Registers::are_shared) {
-          loop_driver.can_enter_jit({code, pc});
+          loop_driver.can_enter_jit({code, looped_block, pc});
         }
         continue;
       case Op::JumpIfTrue:
@@ -218,7 +221,7 @@ template <class Registers>
                                    block, depth);
           }
         }
-        return registers.take(instruction.b);
+        return guest_value(registers.take(instruction.b));
       case Op::ReturnHome:
         result =
             home::return_to(vm, registers.peek(instruction.c), registers.take(instruction.b),
@@ -257,7 +260,7 @@ enum : std::size_t { owner = closure::code + 1, block, home, first_variable };
 
 WEFT_DONT_LOOK_INSIDE Ref dispatch_shared(const Code* code, std::size_t pc,
                                           SharedRegisters registers, Depth depth) {
-  return dispatch(code, pc, registers, depth);
+  return dispatch(code, nullptr, pc, registers, depth);
 }
 
 Ref close_over(const Code* code, const InlinedSend& site, const InlinedSend::Argument& block,
@@ -345,14 +348,15 @@ WEFT_DONT_LOOK_INSIDE Ref run_inlined_block(Vm& vm, Arguments arguments) {
                                : extras.get(SharedRegisters::last_value);
 }
 
-Ref activate(const Code* code, Ref receiver, Ref first, Depth depth, weft::FrameView slots) {
-  entry_driver.jit_merge_point({code});
+Ref activate(const Code* code, const Code* looped_block, Ref receiver, Ref first, Depth depth,
+             weft::FrameView slots) {
+  entry_driver.jit_merge_point({code, looped_block});
   const weft::Frame frame(code->frame_size);
   fill_frame(*code, frame.view(), receiver, first, slots);
   if (check_depth(*code->vm, depth) == unwinding() || poll(*code->vm, depth) == unwinding()) {
     return unwind(*code, 0);
   }
-  const Ref result = dispatch(code, 0, PlainRegisters(frame.view()), depth);
+  const Ref result = dispatch(code, looped_block, 0, PlainRegisters(frame.view()), depth);
   return code->home->exists() ? home::leave(*code->vm, frame.get(code->home->index()), result)
                               : result;
 }

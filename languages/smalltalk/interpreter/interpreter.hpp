@@ -15,7 +15,9 @@ inline constexpr std::size_t native_stack_bytes = std::size_t{700} << 20;
 
 /// The portal: runs the instructions of a method, or of the block that is `receiver`. `receiver`
 /// and `first` repeat two of the `slots`, so that compiled code gets them in registers.
-Ref activate(const Code* code, Ref receiver, Ref first, Depth depth, weft::FrameView slots);
+/// `looped_block` is the code of the block that the method calls in a loop, or null.
+Ref activate(const Code* code, const Code* looped_block, Ref receiver, Ref first, Depth depth,
+             weft::FrameView slots);
 
 /// Runs a method or a block, trying its primitive first.
 Ref invoke(const Code& code, Arguments arguments);

@@ -79,6 +79,7 @@ Code& link(Vm& vm, Bytecode bytecode, const Origin& origin) {
   code.frame_size = bytecode.frame_size;
   code.home = bytecode.home;
   code.closure = bytecode.closure;
+  code.looped_argument = bytecode.looped_argument;
   code.captures = std::move(bytecode.captures);
   code.instructions = std::move(bytecode.instructions);
   code.inlined_sends = std::move(bytecode.inlined_sends);

@@ -42,6 +42,14 @@ Ref call_primitive(const Code& code, Arguments arguments) {
   return signal(vm, arguments.depth, "PrimitiveFailed", message);
 }
 
+const Code* looped_block(const Code& code, Arguments arguments) {
+  if (!code.looped_argument->exists()) {
+    return nullptr;
+  }
+  const Ref argument = arguments[code.looped_argument->index()];
+  return is_block(argument) ? unbox_address<Code>(weft::slot(argument, closure::code)) : nullptr;
+}
+
 }  // namespace
 
 Ref invoke(const Code& code, Arguments arguments) {
@@ -63,7 +71,8 @@ Ref invoke(const Code& code, Arguments arguments) {
     }
   }
   const Ref first = code.arity > 0 ? arguments[1] : nil();
-  return activate(&code, arguments[0], first, arguments.depth + 1, arguments.slots);
+  return activate(&code, looped_block(code, arguments), arguments[0], first, arguments.depth + 1,
+                  arguments.slots);
 }
 
 Ref send_from(Vm& vm, ClassIndex start, Symbol& selector, Arguments arguments) {

@@ -63,6 +63,7 @@ struct Code {
   weft::Immutable<bool> is_block;
   weft::Immutable<Register> home;
   weft::Immutable<Register> closure;
+  weft::Immutable<Register> looped_argument;
   weft::ImmutableArray<Register> captures;
   weft::ImmutableArray<Instruction> instructions;
   std::vector<InlinedSend> inlined_sends;

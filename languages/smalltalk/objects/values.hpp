@@ -46,6 +46,13 @@ inline Ref unwinding() { return Ref::from_bits(marker_tag); }
 /// Answered by a primitive that cannot handle its arguments.
 inline Ref failed() { return Ref::from_bits((1U << Ref::tag_bits) | marker_tag); }
 
+/// For what was read from an object or a frame. It spares traces the tests for those two markers.
+inline Ref guest_value(Ref value) {
+  weft::assume(value != unwinding());
+  weft::assume(value != failed());
+  return value;
+}
+
 /// A C++ object that never moves is kept in a slot as an integer, which the collector ignores.
 inline Ref box_address(const void* address) {
   return weft::box_integer(reinterpret_cast<std::intptr_t>(address));

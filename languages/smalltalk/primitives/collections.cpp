@@ -27,7 +27,7 @@ Ref array_at(Vm& vm, Arguments arguments) {
   if (!is_index(arguments[1], weft::slot_count(array) - first)) {
     return failed();
   }
-  return weft::element(array, first + to_offset(arguments[1]));
+  return guest_value(weft::element(array, first + to_offset(arguments[1])));
 }
 
 Ref array_at_put(Vm& vm, Arguments arguments) {
@@ -37,7 +37,7 @@ Ref array_at_put(Vm& vm, Arguments arguments) {
     return failed();
   }
   weft::set_element(array, first + to_offset(arguments[1]), arguments[2]);
-  return array;
+  return guest_value(array);
 }
 
 Ref new_array(Vm& vm, Arguments arguments) {
