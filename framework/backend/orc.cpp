@@ -63,8 +63,9 @@ struct Session {
     if (!std::exchange(tells_gdb, true)) {
       auto registrar = std::make_unique<orc::EPCDebugObjectRegistrar>(
           execution, orc::ExecutorAddr::fromPtr(&llvm_orc_registerJITLoaderGDBWrapper));
-      linker.addPlugin(
-          std::make_unique<orc::DebugObjectManagerPlugin>(execution, std::move(registrar)));
+      linker.addPlugin(std::make_unique<orc::DebugObjectManagerPlugin>(
+          execution, std::move(registrar), /*RequireDebugSections=*/false,
+          /*AutoRegisterCode=*/true));
     }
   }
 

@@ -23,7 +23,7 @@ class Profilers(Case):
     def test_gdb_names_compiled_code_and_unwinds_through_it(self):
         for options, name in (("tier=1", "trace 1"), ("tier2_threshold=2", "region 2")):
             commands = ["break hash_in_loop", "ignore 1 200", "run", "backtrace"]
-            done = run("gdb", "-nx", "-batch", "-readnever", *(f"--eval-command={each}" for each in commands), "--args", PLANTED,
+            done = run("gdb", "-nx", "-batch", *(f"--eval-command={each}" for each in commands), "--args", PLANTED,
                        "residual_call", jit=f"sync,gdb,threshold=3,{options}")
             self.assertRegex(done.stdout, rf"(?s)#1 [^\n]* in jit: Planted>>run @0 \[{name}\].* in main \(", done.stderr)
 
