@@ -30,9 +30,11 @@ inline std::vector<bool> find_sole_operands(const ir::Trace& trace) {
 /// Takes a trace of one block.
 inline std::vector<backend::Probe> choose_probes(const ir::Trace& trace) {
   using ir::Opcode;
-  std::vector<backend::Probe> probes;
-  std::vector<bool> is_fixed_object(trace.variable_count);  // The address of a constant object.
   const std::vector<bool> is_sole_operand = find_sole_operands(trace);
+  // A variable is fixed if it comes from constants alone, by way of memory that may never change.
+  std::vector<bool> fixed(trace.variable_count);
+  const auto is_fixed = [&](ir::Value value) { return !value.is_variable() || fixed[value.id()]; };
+  std::vector<backend::Probe> probes;
   std::uint32_t line = 0;
   const auto watch = [&](ir::Value value) {
     if (value.is_variable()) {
@@ -41,15 +43,19 @@ inline std::vector<backend::Probe> choose_probes(const ir::Trace& trace) {
   };
   for (const ir::Operation& operation : trace.blocks[0].operations) {
     ++line;
+    const ir::Value result = operation.result;
     const auto remark = static_cast<tracer::Remark>(operation.origin.remark);
-    if (operation.opcode == Opcode::Bitcast && operation.left().is_handle()) {
-      is_fixed_object[operation.result.id()] = true;
+    if (is_pure(operation.opcode)) {
+      fixed[result.id()] = std::ranges::all_of(operation.arguments, is_fixed);
     } else if (operation.opcode == Opcode::Load && remark == tracer::Remark::VariableOwner) {
+      fixed[result.id()] = is_fixed(operation.left());
       watch(operation.left());
-    } else if (operation.opcode == Opcode::Load && !ir::is_in_stack_zone(operation.alias) &&
-               operation.alias != ir::shared_memory && is_sole_operand[operation.result.id()] &&
-               (operation.left().is_constant() || is_fixed_object[operation.left().id()])) {
-      watch(operation.result);
+    } else if (operation.opcode == Opcode::Load && is_fixed(operation.left()) &&
+               !ir::is_in_stack_zone(operation.alias) && operation.alias != ir::shared_memory &&
+               (is_sole_operand[result.id()] ||
+                (operation.left().is_variable() && !ir::is_area(operation.alias)))) {
+      fixed[result.id()] = !ir::is_area(operation.alias);  // The guest's own data leads too far.
+      watch(result);
     } else if (operation.opcode == Opcode::Call && operation.primitive == nullptr &&
                operation.flags.has(ir::Flag::Elidable)) {
       std::ranges::for_each(operation.arguments, watch);

@@ -15,10 +15,11 @@ def marked_lines(fault):
 
 
 class Findings(Case):
-    def check(self, fault, cause, cure):
+    def check(self, fault, cause, cure, kind=None):
+        kind = kind or fault
         faulty, result = self.log_of(fault, PLANTED, fault)
         first = self.report("why", faulty)["findings"][0]
-        self.assertEqual(first["kind"], fault)
+        self.assertEqual(first["kind"], kind)
         places = {each["role"]: each["source"] for each in first["related"]}
         self.assertEqual({"at": first["source"], **places}, marked_lines(fault))
         self.assertEqual(first["guest"], "Planted>>run @0")
@@ -27,7 +28,7 @@ class Findings(Case):
 
         cured, cured_result = self.log_of("cured", PLANTED, fault, "cured")
         self.assertEqual(cured_result, result)
-        self.assertNotIn(fault, [each["kind"] for each in self.report("why", cured)["findings"]])
+        self.assertNotIn(kind, [each["kind"] for each in self.report("why", cured)["findings"]])
         changes = self.report("diff", faulty, cured)["findings"]
         self.assertIn({"before": first["title"], "after": None},
                       [{side: each and each["title"] for side, each in change.items()}
@@ -35,6 +36,9 @@ class Findings(Case):
 
     def test_missing_immutable(self):
         self.check("missing_immutable", "changed 0 times", "weft::Immutable")
+
+    def test_bytecode_in_vector(self):
+        self.check("bytecode_in_vector", "changed 0 times", "ImmutableArray", "missing_immutable")
 
     def test_missing_promote(self):
         self.check("missing_promote", "changed 0 times", "weft::promote")

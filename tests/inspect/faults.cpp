@@ -66,6 +66,19 @@ uint64_t missing_immutable(const Guest& guest) {
   });
 }
 
+/// Only the vector's pointer lies at a constant address, but the cost is in what it leads to.
+template <bool IsCured>
+uint64_t bytecode_in_vector(const Guest& guest) {
+  struct Program : Guest {
+    std::conditional_t<IsCured, weft::ImmutableArray<uint64_t>, std::vector<uint64_t>> code;
+  };
+  static Program program{guest, {3, 1, 4}};
+  return repeat(program, 2'000'000, [](const Program& method, uint64_t round) {
+    const uint64_t* code = method.code.data();  // bytecode_in_vector: at
+    return look_up(code[0]) + look_up(code[1] + code[2]) + round;
+  });
+}
+
 template <bool IsCured>
 uint64_t missing_promote(const Guest& guest) {
   struct Class {
@@ -205,7 +218,8 @@ using Interpreter = uint64_t (*)(const Guest&);
 const std::map<std::string, std::array<Interpreter, 2>> interpreters = {
     PLANTED(missing_immutable),    PLANTED(missing_promote),  PLANTED(residual_call),
     PLANTED(surviving_allocation), PLANTED(unstable_promote), PLANTED(rewritten_quasi_immutable),
-    PLANTED(repeated_abort),       PLANTED(long_trace),       PLANTED(uncompiled_loop)};
+    PLANTED(repeated_abort),       PLANTED(long_trace),       PLANTED(uncompiled_loop),
+    PLANTED(bytecode_in_vector)};
 
 }  // namespace
 

@@ -19,7 +19,7 @@ struct Finding {
   std::string cure;
   Source source = {};
   std::vector<Related> related = {};
-  /// The time that it affects, which is the most that a cure could save.
+  /// The time that was sampled in what it concerns. A cure may save less, or more.
   double seconds = 0;
   double share = 0;
   // Where it costs most:

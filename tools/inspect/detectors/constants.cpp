@@ -8,7 +8,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <span>
 
 #include "detectors/detectors.hpp"
 #include "operation.hpp"
@@ -20,91 +19,97 @@ constexpr std::uint64_t fewest_runs = 100;
 /// An object that the collector moves seems to change.
 constexpr std::uint64_t runs_for_each_change = 100;
 
-bool is_steady(const Probe& probe) {
-  return probe.runs >= fewest_runs && probe.changes <= probe.runs / runs_for_each_change;
-}
-
+/// Sweeps a trace as the optimizer would, had it been given the missing hints.
 class Folding {
  public:
-  Folding(Diagnosis& diagnosis, const Trace& trace)
-      : diagnosis_(diagnosis),
-        trace_(trace),
-        operations_(operations_of(trace.lines)),
-        folds_(trace.lines.size()) {}
-
-  void examine_all() {
-    std::map<std::uint32_t, std::vector<Probe>> probes;
-    for (const Probe& probe : trace_.probes) {
-      probes[probe.line].push_back(probe);
+  Folding(Diagnosis& diagnosis, const Trace& trace) : diagnosis_(diagnosis), trace_(trace) {
+    for (const Probe& probe : trace.probes) {
+      Probe& worst = probes_.try_emplace(probe.line, probe).first->second;
+      worst.changes = std::max(worst.changes, probe.changes);
     }
-    for (const auto& [number, its_probes] : probes) {
-      const bool is_rewritten = trace_.lines[number].remark == "rewritten";
-      if (!folds_[number] && (is_rewritten || std::ranges::all_of(its_probes, is_steady))) {
-        examine(trace_.lines[number], its_probes.front());
+  }
+
+  void run() {
+    for (const Line& line : trace_.lines) {
+      const Operation operation(line.text);
+      Gain* gain = gain_that_folds(line, operation);
+      if (gain == nullptr && (is_steady(line) || line.remark == "rewritten")) {
+        gain = &gains_[line.number];
+        for (const std::string_view argument : operation.arguments) {
+          constants_.emplace(argument, gain);
+        }
       }
+      if (gain != nullptr) {
+        constants_.emplace(operation.result, gain);
+        gain->push_back(&line);
+      }
+    }
+    for (const auto& [number, gain] : gains_) {
+      report(gain);
     }
   }
 
  private:
-  struct Gain {
-    std::size_t lines = 0;
-    double seconds = 0;
-  };
+  /// The line that lacks a hint, and then those that would fold with it.
+  using Gain = std::vector<const Line*>;
 
-  [[nodiscard]] bool folds_on_constants(std::size_t number) const {
-    const Operation& operation = operations_[number];
+  [[nodiscard]] bool is_steady(const Line& line) const {
+    const Probe& probe = probes_(line.number);
+    return probe.runs >= fewest_runs && probe.changes <= probe.runs / runs_for_each_change;
+  }
+
+  [[nodiscard]] bool folds_on_constants(const Line& line, const Operation& operation) const {
     if (operation.opcode == "load") {
-      return trace_.lines[number].remark == "variable_owner" || operation.field("alias") == "shape";
+      return line.remark == "variable_owner" || operation.field("alias") == "shape" ||
+             is_steady(line);
     }
     if (operation.opcode == "call") {
       return operation.has_flag("elidable");
     }
-    return operation.is_check() ||
-           (!operation.result.empty() && operation.opcode != "call_portal" &&
-            operation.opcode != "local");
+    return operation.is_check() || (!operation.result.empty() && operation.opcode != "call_portal");
   }
 
-  /// Follows the constants from a line that folds to the end of the trace.
-  Gain fold_from(std::size_t first, std::set<std::string_view> constants) {
-    Gain gain;
-    const auto is_constant = [&](std::string_view value) {
-      return !is_variable(value) || constants.contains(value);
-    };
-    for (std::size_t number = first; number < operations_.size(); ++number) {
-      const Operation& operation = operations_[number];
-      if (number == first ||
-          (std::ranges::any_of(operation.arguments, is_variable) &&
-           std::ranges::all_of(operation.arguments, is_constant) && folds_on_constants(number))) {
-        constants.insert(operation.result);
-        folds_[number] = true;
-        ++gain.lines;
-        gain.seconds += diagnosis_.claim_line(trace_.lines[number]);
+  /// That of its first variable operand, if they all would be constants.
+  Gain* gain_that_folds(const Line& line, const Operation& operation) const {
+    Gain* first = nullptr;
+    for (const std::string_view argument : operation.arguments) {
+      if (is_variable(argument)) {
+        const auto found = constants_.find(argument);
+        if (found == constants_.end()) {
+          return nullptr;
+        }
+        first = first != nullptr ? first : found->second;
       }
     }
-    return gain;
+    return folds_on_constants(line, operation) ? first : nullptr;
   }
 
-  void examine(const Line& line, const Probe& probe) {
-    const Operation& operation = operations_[line.number];
-    const Gain gain =
-        fold_from(line.number, {operation.arguments.begin(), operation.arguments.end()});
-    if (gain.seconds == 0) {
+  void report(const Gain& gain) {
+    const Line& line = *gain.front();
+    const Operation operation(line.text);
+    // A lone load is cheap, and its samples are more likely those of the instruction before.
+    if (gain.size() == 1 && operation.opcode != "call") {
       return;
     }
+    double seconds = 0;
+    for (const Line* each : gain) {
+      seconds += diagnosis_.claim_line(*each);
+    }
+    if (seconds == 0) {
+      return;
+    }
+    const Probe& probe = probes_(line.number);
     const std::string evidence =
         fmt::format("changed {} in {}. As a constant, it would fold {} away.",
                     count_text(probe.changes, "time"), count_text(probe.runs, "run"),
-                    count_text(gain.lines, "operation"));
+                    count_text(gain.size(), "operation"));
     Finding finding = line.remark == "rewritten"
                           ? rewritten_quasi_immutable(diagnosis_.log, line.source)
                       : operation.opcode == "call" || line.remark == "variable_owner"
                           ? missing_promote(line, evidence)
                           : missing_immutable(operation, evidence);
-    finding.seconds = gain.seconds;
-    // A lone load is cheap, and its samples are more likely those of the instruction before.
-    if (gain.lines > 1 || operation.opcode == "call") {
-      diagnosis_.report_at(line, std::move(finding));
-    }
+    finding.seconds = seconds;
+    diagnosis_.report_at(line, std::move(finding));
   }
 
   [[nodiscard]] Finding missing_promote(const Line& line, const std::string& evidence) const {
@@ -138,8 +143,9 @@ class Folding {
 
   Diagnosis& diagnosis_;
   const Trace& trace_;
-  std::vector<Operation> operations_;
-  std::vector<bool> folds_;
+  Table<Probe> probes_;  // By line: the one that saw the most changes.
+  std::map<std::uint32_t, Gain> gains_;
+  std::map<std::string_view, Gain*> constants_;
 };
 
 }  // namespace
@@ -147,7 +153,7 @@ class Folding {
 void detect_missed_constants(Diagnosis& diagnosis) {
   for (const auto& [id, trace] : diagnosis.log.traces) {
     if (trace.running_seconds() > 0) {
-      Folding(diagnosis, trace).examine_all();
+      Folding(diagnosis, trace).run();
     }
   }
 }
