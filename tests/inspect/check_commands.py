@@ -124,6 +124,12 @@ class FreshLog(AnyLog, Case):
         # Every round but those before the trace was recorded.
         self.assertAlmostEqual(loop["after"]["runs"], 60_000_000, delta=5000)
 
+    def test_sources_of_another_checkout_are_found_here(self):
+        moved = [{**each, "file": "/elsewhere/examples/sprig/" + each["file"].split("/")[-1]}
+                 if each["event"] == "source" else each for each in records_of(self.log)]
+        text = self.inspect("show", self.write_records("moved", moved), self.loop()["trace"])
+        self.assertRegex(text, r"nodes.cpp:\d+  weft::safepoint\(\);")
+
     def test_raw_trace_goes_through_opt(self):
         raw = self.inspect("show", self.log, self.loop()["trace"], "--stage", "raw", "--bare")
         optimized = self.inspect("opt", "-", input=raw)

@@ -2,6 +2,7 @@
 
 import re
 import unittest
+from pathlib import Path
 
 from harness import HERE, PLANTED, Case
 
@@ -11,7 +12,7 @@ FAULTS = HERE / "faults.cpp"
 def marked_lines(fault):
     lines = enumerate(FAULTS.read_text().splitlines(), 1)
     marks = ((number, re.search(rf"// {fault}: (\w+)$", text)) for number, text in lines)
-    return {mark[1]: {"file": str(FAULTS), "line": number} for number, mark in marks if mark}
+    return {mark[1]: (FAULTS.name, number) for number, mark in marks if mark}
 
 
 class Findings(Case):
@@ -21,7 +22,9 @@ class Findings(Case):
         first = self.report("why", faulty)["findings"][0]
         self.assertEqual(first["kind"], kind)
         places = {each["role"]: each["source"] for each in first["related"]}
-        self.assertEqual({"at": first["source"], **places}, marked_lines(fault))
+        places["at"] = first["source"]
+        self.assertEqual({role: (Path(each["file"]).name, each["line"])
+                          for role, each in places.items()}, marked_lines(fault))
         self.assertEqual(first["guest"], "Planted>>run @0")
         self.assertIn(cause, first["cause"])
         self.assertIn(cure, first["cure"])

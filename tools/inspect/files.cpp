@@ -18,6 +18,17 @@ bool is_cpp_source(const std::filesystem::path& path) {
          is_regular_file(path, unreadable);
 }
 
+/// A log may have been made in another checkout. Then the longest tail of its path that exists
+/// here will do, if it is more than a file's name.
+std::filesystem::path locate(std::string_view path) {
+  for (; path.find('/') != std::string_view::npos; path.remove_prefix(path.find('/') + 1)) {
+    if (is_cpp_source(path)) {
+      return path;
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 std::ifstream open_to_read(const std::string& path) {
@@ -45,8 +56,8 @@ std::string place_text(const Source& source) {
 
 const std::vector<std::string>& SourceFiles::lines_of(const std::string& path) {
   const auto [known, is_new] = files_.try_emplace(path);
-  if (is_new && is_cpp_source(path)) {
-    std::ifstream file(path);
+  if (is_new) {
+    std::ifstream file(is_cpp_source(path) ? std::filesystem::path(path) : locate(path));
     for (std::string line; std::getline(file, line);) {
       line.erase(line.find_last_not_of(" \t\r") + 1);
       std::ranges::replace(line, '\t', ' ');

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <span>
 
 #include "files.hpp"
 #include "operation.hpp"
@@ -86,10 +87,17 @@ class PageData {
     // Fewer columns for a short run, so that each has a few samples.
     std::vector<Split> columns(
         std::clamp<std::size_t>(log_.samples.size() / 5, 1, timeline_columns));
+    const auto column_at = [&](double time) {
+      const double part = log_.wall_seconds > 0 ? std::min(time / log_.wall_seconds, 1.0) : 0;
+      return std::min(static_cast<std::size_t>(part * static_cast<double>(columns.size())),
+                      columns.size() - 1);
+    };
     for (const Sample& sample : log_.samples) {
-      const double part = log_.wall_seconds > 0 ? sample.time / log_.wall_seconds : 0;
-      const auto column = static_cast<std::size_t>(part * static_cast<double>(columns.size()));
-      columns[std::min(column, columns.size() - 1)].of(sample.activity) += sample.seconds;
+      const std::size_t first = column_at(sample.time);
+      const std::size_t count = column_at(sample.time + sample.seconds) + 1 - first;
+      for (Split& column : std::span(columns).subspan(first, count)) {
+        column.of(sample.activity) += sample.seconds / static_cast<double>(count);
+      }
     }
     return columns;
   }
