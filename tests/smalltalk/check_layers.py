@@ -141,29 +141,62 @@ class Traces(unittest.TestCase):
           step = before B if [ :layers | layers contains: A ] ( )
           step = after B ( )
           run = ( n := 0. 1 to: 5000 do: [ :i | %s ]. ^ n ) )
-        Counter new run"""
+        %s"""
 
-    def operations(self, statement, preamble=""):
-        """Counts each kind of operation in the trace of the loop."""
+    def traces(self, program, answer):
         with tempfile.TemporaryDirectory() as folder:
             log = Path(folder) / "log"
-            options = f"sync,threshold=100,function_threshold=100000,log={log}"
-            outcome = run([INTERPRETER, "--jit", options, "-e", preamble + self.PROGRAM % statement])
-            self.assertEqual(outcome, Outcome(b"5000\n"))
+            options = f"sync,tier=1,threshold=100,bridge_threshold=20,log={log}"
+            self.assertEqual(run([INTERPRETER, "--jit", options, "-e", program]), Outcome(answer))
             records = [json.loads(line) for line in log.read_bytes().splitlines()]
-        trace, = [each for each in records if each["event"] == "trace" and "run" in each["guest"]]
-        return Counter(re.match(r"(?:\S+ = )?(\w+)", line["text"])[1] for line in trace["optimized"])
+        return [record for record in records if record["event"] == "trace"]
 
-    def test_activation_and_dispatch_leave_one_guard(self):
-        plain = self.operations("n := n + 1")
+    def loop_operations(self, statement, main="Counter new run"):
+        """For each trace of the loop, how many operations of each kind it has."""
+        return [Counter(kind_of(line["text"]) for line in trace["optimized"])
+                for trace in self.traces(self.PROGRAM % (statement, main), b"5000\n")
+                if "Counter>>run" in trace["guest"] and "parent" not in trace]
+
+    def test_activation_and_dispatch_leave_no_call_and_no_allocation(self):
         for statement in "A activeDuring: [ self step ]", "Layer with: { A. B } do: [ self step ]":
             with self.subTest(statement):
-                layered = self.operations(statement)
-                self.assertEqual([kind for kind in layered - plain if re.search("call|alloc|new", kind)], [])
+                loop, = self.loop_operations(statement)
+                self.assertEqual((loop["call"], loop["allocate_small"]), (0, 0), loop)
 
-    def test_without_hints_calls_remain(self):
-        layered = self.operations("A activeDuring: [ self step ]", "Layer useHints: false.")
-        self.assertGreaterEqual(layered["call"], 3)
+    def test_the_counts_notice_calls_and_allocations(self):
+        loop, = self.loop_operations("A activeDuring: [ self step ]",
+                                     "Layer useHints: false. Counter new run")
+        self.assertGreaterEqual(loop["call"], 3)
+        loop, = self.loop_operations("self step. #(0) at: 1 put: Object new")
+        self.assertEqual(loop["allocate_small"], 1, loop)
+
+    def test_each_composition_has_its_own_loop(self):
+        one, two = self.loop_operations("self step", """
+            A activeDuring: [ Counter new run. B activeDuring: [ Counter new run ] ]""")
+        self.assertEqual((one["call"], two["call"]), (0, 0))
+
+    def test_code_for_many_compositions_is_bounded(self):
+        def count_traces(rounds):
+            return len(self.traces(f"""
+                | layers subsets counter |
+                Counter = ( | n | step = ( n := (n ifNil: [ 0 ]) + 1 ) n = ( ^ n ) )
+                layers := (1 to: 6) collect: [ :i | system evaluate:
+                  'L' + i + ' = Layer ( ) Counter extend ( step = before L' + i + ' ( ) ) L' + i ].
+                subsets := (0 to: 63) collect: [ :bits |
+                  (layers select: [ :each | (bits >> ((layers indexOf: each) - 1)) odd ]) asArray ].
+                counter := Counter new.
+                1 to: {rounds} do: [ :i |
+                  Layer with: (subsets at: i % 64 + 1) do: [ counter step ] ].
+                counter n""", b"%d\n" % rounds))
+
+        self.assertEqual(count_traces(100_000), count_traces(400_000))
+
+
+def kind_of(operation):
+    """Tagging and the like are written as calls of primitives, and take an instruction or two."""
+    if primitive := re.search(r"primitive=(\w+)", operation):
+        return primitive[1]
+    return re.match(r"(?:\S+ = )?(\w+)", operation)[1]
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ struct Entry {
 };
 struct Position {
   BOOST_HANA_DEFINE_STRUCT(Position, (const Code*, code), (const Code*, looped_block),
-                           (std::size_t, pc));
+                           (const Composition*, layers), (std::size_t, pc));
 };
 
 std::string describe_entry(const Entry& entry) { return entry.code->describe(0); }
@@ -81,9 +81,10 @@ const InlinedSend* inlined_send_at(const Code& code, std::size_t test) {
 template <class Registers>
 [[gnu::always_inline]] inline Ref dispatch(const Code* code, const Code* looped_block,
                                            std::size_t pc, Registers registers, Depth depth) {
+  [[maybe_unused]] const Composition* layers = nullptr;
   while (true) {
     if constexpr (!Registers::are_shared) {
-      loop_driver.jit_merge_point({code, looped_block, pc});
+      loop_driver.jit_merge_point({code, looped_block, layers, pc});
     } else if (pc == registers.end()) {
       return failed();  // The inlined block is over.
     }
@@ -186,7 +187,8 @@ template <class Registers>
         }
         pc = instruction.n;
         if constexpr (!Registers::are_shared) {
-          loop_driver.can_enter_jit({code, looped_block, pc});
+          layers = vm.layers.loop_key();
+          loop_driver.can_enter_jit({code, looped_block, layers, pc});
         }
         continue;
       case Op::JumpIfTrue:

@@ -17,10 +17,14 @@ void check_room(const Table& table, const Key& key) {
 
 Layers::Layers() : scope_(intern(LayerScope())), globals_(intern(Composition())) {}
 
-LayerScope* Layers::intern(const LayerScope& scope) {
+ScopeId Layers::intern(const LayerScope& scope) {
   const std::pair key(scope.active, scope.hidden);
-  check_room(scopes_, key);
-  return &scopes_.try_emplace(key, scope).first->second;
+  check_room(scope_ids_, key);
+  const auto [entry, is_new] = scope_ids_.try_emplace(key, static_cast<ScopeId>(scopes_.size()));
+  if (is_new) {
+    scopes_.push_back(scope);
+  }
+  return entry->second;
 }
 
 const Composition* Layers::intern(const Composition& composition) {
@@ -28,34 +32,47 @@ const Composition* Layers::intern(const Composition& composition) {
   return &*compositions_.insert(composition).first;
 }
 
-WEFT_ELIDABLE LayerScope* Layers::scope_after(LayerScope* scope, const Class& layer,
-                                              bool is_active) {
-  LayerScope*& cached = (is_active ? scope->after_activating : scope->after_deactivating)[&layer];
-  if (cached == nullptr) {
-    LayerScope next{scope->active, scope->hidden};
-    std::erase(next.active, &layer);
-    if (is_active) {
-      next.active.push_back(&layer);
-      next.hidden.erase(&layer);
-    } else {
-      next.hidden.insert(&layer);
-    }
-    cached = intern(next);
+WEFT_ELIDABLE ScopeId Layers::scope_after(ScopeId id, const Class& layer, bool is_active) {
+  LayerScope& scope = at(id);
+  auto& transitions = is_active ? scope.after_activating : scope.after_deactivating;
+  if (const auto known = transitions.find(&layer); known != transitions.end()) {
+    return known->second;
   }
-  return cached;
+  LayerScope next{scope.active, scope.hidden};
+  std::erase(next.active, &layer);
+  if (is_active) {
+    next.active.push_back(&layer);
+    next.hidden.erase(&layer);
+  } else {
+    next.hidden.insert(&layer);
+  }
+  return transitions[&layer] = intern(next);
 }
 
-WEFT_ELIDABLE const Composition* Layers::compose(LayerScope* scope, const Composition* globals) {
-  if (scope->last_globals != globals) {
+WEFT_ELIDABLE const Composition* Layers::compose(ScopeId id, const Composition* globals) {
+  LayerScope& scope = at(id);
+  if (scope.last_globals != globals) {
     Composition layers = *globals;
-    std::erase_if(layers, [scope](const Class* layer) {
-      return scope->hidden.contains(layer) || std::ranges::count(scope->active, layer) != 0;
+    std::erase_if(layers, [&scope](const Class* layer) {
+      return scope.hidden.contains(layer) || std::ranges::count(scope.active, layer) != 0;
     });
-    layers.insert(layers.end(), scope->active.begin(), scope->active.end());
-    scope->last_composition = intern(layers);
-    scope->last_globals = globals;
+    layers.insert(layers.end(), scope.active.begin(), scope.active.end());
+    scope.last_composition = intern(layers);
+    scope.last_globals = globals;
   }
-  return scope->last_composition;
+  return scope.last_composition;
+}
+
+/// Later compositions share one copy, so that code stays bounded. They share it with the empty one,
+/// for which loops were compiled before any layer was used.
+WEFT_ELIDABLE const Composition* Layers::loop_key_for(const Composition* composition) {
+  constexpr std::size_t most_copies = 32;
+  if (std::ranges::count(loop_keys_, composition) != 0) {
+    return composition;
+  }
+  return composition->empty() || loop_keys_.size() == most_copies
+             ? nullptr
+             : loop_keys_.emplace_back(composition);
 }
 
 WEFT_DONT_LOOK_INSIDE bool Layers::set_globally_active(const Class& layer, bool is_active) {
@@ -66,6 +83,7 @@ WEFT_DONT_LOOK_INSIDE bool Layers::set_globally_active(const Class& layer, bool 
   if (is_active) {
     layers.push_back(&layer);
   }
+  note_use();
   globals_.set(intern(layers));
   return true;
 }
