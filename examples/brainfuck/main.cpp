@@ -63,7 +63,7 @@ int main(int argc, char** argv) try {
   if (optind + 1 < argc) {
     return report(std::string("weft-bf: one FILE too many: ") + argv[optind + 1]);
   }
-  return run_file(argv[optind]);
+  runtime.exit(run_file(argv[optind]));
 } catch (const std::exception& error) {
   return report(std::string("weft-bf: ") + error.what());
 }

@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <optional>
 #include <string>
 #include <weft/heap.hpp>
 #include <weft/runtime.hpp>
@@ -66,7 +67,7 @@ int main(int argc, char** argv) try {
   }
 
   // These come first: `help` among their options needs no FILE.
-  const weft::Heap heap(heap_options);
+  std::optional<weft::Heap> heap(std::in_place, heap_options);
   const weft::Runtime runtime(jit_options);
   if (optind == argc) {
     return report("weft-sprig: no FILE to run; see --help");
@@ -74,7 +75,9 @@ int main(int argc, char** argv) try {
   if (optind + 1 < argc) {
     return report(std::string("weft-sprig: one FILE too many: ") + argv[optind + 1]);
   }
-  return run_file(argv[optind]);
+  const int code = run_file(argv[optind]);
+  heap.reset();  // It may have statistics to print.
+  runtime.exit(code);
 } catch (const std::exception& error) {
   return report(std::string("weft-sprig: ") + error.what());
 }

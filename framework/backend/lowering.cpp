@@ -278,10 +278,27 @@ class Lowering {
     if (is_frequent) {
       follow(address(link), prepare_link(link, values));
     } else {
-      fill_slots(values);
       name_link(link);
-      builder_.CreateBr(tail_call());
+      builder_.CreateBr(shared_way_out(values));
     }
+  }
+
+  /// Fills the slots from the last to the first, a block for each, and makes the tail call. Exits
+  /// whose values begin alike share those blocks, which saves most of LLVM's work.
+  template <class Values>
+  BasicBlock* shared_way_out(const Values& values) {
+    const llvm::IRBuilder<>::InsertPointGuard back(builder_);
+    BasicBlock* rest = tail_call();
+    for (const auto& [index, value] : llvm::enumerate(values)) {
+      BasicBlock*& block = ways_out_[{rest, value.bits(), value.type(), value.is_constant()}];
+      if (block == nullptr) {
+        builder_.SetInsertPoint(block = new_block());
+        builder_.CreateStore(as_word(value), slot(index));
+        builder_.CreateBr(rest);
+      }
+      rest = block;
+    }
+    return rest;
   }
 
   BasicBlock* tail_call() {
@@ -451,6 +468,7 @@ class Lowering {
         BasicBlock* side = new_block();
         branch_unless_equal(operation, side);
         const llvm::IRBuilder<>::InsertPointGuard back(builder_);
+        const llvm::SaveAndRestore slow_paths_call(inlining_depth_, 0);
         builder_.SetInsertPoint(side);
         inline_block(body, operation.target, end, result);
       } else if (operation.opcode == Opcode::Finish) {
@@ -590,6 +608,7 @@ class Lowering {
   std::map<std::uint32_t, Returned> calls_;
   int inlining_depth_ = 2;  // Of primitives within primitives.
   BasicBlock* tail_call_ = nullptr;
+  std::map<std::tuple<BasicBlock*, Word, Type, bool>, BasicBlock*> ways_out_;
   llvm::Value* thunk_values_ = nullptr;
   std::size_t thunk_capacity_ = 0;
   std::uint32_t line_ = 0;

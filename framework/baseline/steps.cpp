@@ -29,6 +29,7 @@ Steps::Steps(const backend::Request& request) {
     }
   }
 
+  drop_unused();
   last_use.resize(numbering_.variable_count, unused);
   for (std::size_t index = 0; index < list.size(); ++index) {
     for_each_use(*list[index].operation, [&](Value value) {
@@ -37,6 +38,23 @@ Steps::Steps(const backend::Request& request) {
       }
     });
   }
+}
+
+/// Such as the facts of `assume`, which only tier 2 has a use for.
+void Steps::drop_unused() {
+  std::vector<bool> is_used(numbering_.variable_count);
+  std::for_each(list.rbegin(), list.rend(), [&](Step& step) {
+    if (is_pure(step.operation->opcode) && !is_used[step.operation->result.id()]) {
+      step.operation = nullptr;
+      return;
+    }
+    for_each_use(*step.operation, [&](Value value) {
+      if (value.is_variable()) {
+        is_used[value.id()] = true;
+      }
+    });
+  });
+  std::erase_if(list, [](const Step& step) { return step.operation == nullptr; });
 }
 
 void Steps::add(const Operation& operation, std::uint32_t line) {

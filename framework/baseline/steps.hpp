@@ -28,6 +28,7 @@ class Steps {
  private:
   void add(const ir::Operation& operation, std::uint32_t line);
   void add_made(ir::Operation operation, std::uint32_t line);
+  void drop_unused();
   void inline_body(const ir::Operation& call, std::uint32_t line);
 
   ir::Trace numbering_;

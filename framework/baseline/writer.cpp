@@ -96,6 +96,7 @@ class Writer {
     for (const Register& saved : saved_registers) {
       code_.push(saved);
     }
+    bytes_of_pushes_ = code_.getSize();
     frame_reservation_ = code_.reserve_frame();
     code_.mov(context_register, rdi);
     code_.mov(frame_word(locals_word), rsi);
@@ -124,8 +125,7 @@ class Writer {
     code_.land(past);
   }
 
-  void drop_frame() {
-    code_.add(rsp, frame_bytes());
+  void restore_registers() {
     std::for_each(saved_registers.rbegin(), saved_registers.rend(),
                   [&](const Register& saved) { code_.pop(saved); });
   }
@@ -202,19 +202,36 @@ class Writer {
   void finish(const Operation& finish) {
     hand_over(places_of(finish.arguments), std::array{rdx});
     code_.xor_(eax, eax);
-    drop_frame();
+    code_.add(rsp, frame_bytes());
+    restore_registers();
     code_.ret();
+  }
+
+  /// Names the link, and readies the first two arguments for its code.
+  void drop_frame() {
+    code_.mov(qword[in_context(offsetof(Context, link))], link_register);
+    code_.mov(rdi, context_register);
+    code_.mov(rsi, frame_word(locals_word));
+    code_.add(rsp, frame_bytes());
   }
 
   /// A final `leave` runs on into the tail call, and the exits jump there.
   void write_exits() {
     const std::size_t tail_call = code_.getSize();
-    code_.mov(r11, qword[link_register + offsetof(ir::Link, code)]);
-    const std::size_t tail_call_of_r11 = code_.getSize();
-    code_.mov(qword[in_context(offsetof(Context, link))], link_register);
-    code_.mov(rdi, context_register);
-    code_.mov(rsi, frame_word(locals_word));
     drop_frame();
+    code_.mov(r11, qword[link_register + offsetof(ir::Link, code)]);
+    // Other code of tier 1 would only save the same registers again.
+    code_.cmp(dword[link_register + offsetof(ir::Link, entry)], ir::Link::tier1_entry);
+    const Assembler::Jump is_other_code = code_.jump_if(Condition::NotEqual);
+    code_.add(r11, bytes_of_pushes_);
+    code_.jmp(r11);
+    const std::size_t to_runtime = code_.getSize();
+    if (request_.fails_guards) {
+      drop_frame();
+      code_.mov(r11, reinterpret_cast<Word>(&ir::return_to_runtime));
+    }
+    code_.land(is_other_code);
+    restore_registers();
     code_.jmp(r11);
 
     const Exit* previous = nullptr;
@@ -230,10 +247,7 @@ class Writer {
       previous = &exit;
       previous_moves = code_.getSize();
       hand_over(exit.values, link_arguments);
-      if (exit.is_on_purpose) {
-        code_.mov(r11, reinterpret_cast<Word>(&ir::return_to_runtime));
-      }
-      code_.aim(code_.jump(), exit.is_on_purpose ? tail_call_of_r11 : tail_call);
+      code_.aim(code_.jump(), exit.is_on_purpose ? to_runtime : tail_call);
     }
   }
 
@@ -428,6 +442,7 @@ class Writer {
   Steps steps_;
   Places places_;
   Operations operations_;
+  std::size_t bytes_of_pushes_ = 0;
   std::size_t frame_reservation_ = 0;
   std::optional<Condition> in_flags_;  // The test that the step before made.
   std::vector<Exit> exits_;

@@ -38,6 +38,10 @@ Outcome return_to_runtime(Context* context, std::byte* locals, Word a, Word b, W
 struct Link {
   Code code = &return_to_runtime;
   std::uint32_t entry = 0;  ///< Which entry of that code is meant.
+
+  /// Code of tier 1 has just one. By this number, other such code knows that it may take a short
+  /// cut.
+  static constexpr std::uint32_t tier1_entry = INT32_MAX;
 };
 
 /// Compiled code leaves this just above its locals before a call that may come back to the JIT.

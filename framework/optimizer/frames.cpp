@@ -35,9 +35,9 @@ bool Frames::is_base(Value base) const {
 }
 
 Frames::Cell* Frames::find(const Cell& like) {
-  const auto found =
-      std::ranges::find_if(cells, [&](const Cell& cell) { return cell.is_at(like); });
-  return found != cells.end() ? &*found : nullptr;
+  const auto found = std::find_if(cells.rbegin(), cells.rend(),
+                                  [&](const Cell& cell) { return cell.is_at(like); });
+  return found != cells.rend() ? &*found : nullptr;
 }
 
 void Frames::escape(Value address, const Sweep& sweep) {
@@ -105,17 +105,21 @@ std::optional<Value> Frames::simplify(const Operation& operation, Sweep& sweep) 
     fresh.push_back(wanted.base);  // A bridge begins so.
   }
   const auto may_be_the_same = [&](const Cell& cell) {
-    return cell.alias == wanted.alias && cell.base != wanted.base && !is_fresh(cell.base) &&
-           !is_fresh(wanted.base);
+    return cell.alias == wanted.alias && cell.base != wanted.base && !is_fresh(cell.base);
   };
+  const bool may_alias = !is_fresh(wanted.base) && std::ranges::any_of(cells, may_be_the_same);
   if (operation.opcode == Opcode::Load) {
     if (const Cell* cell = find(wanted)) {
       return cell->value;
     }
-    write(may_be_the_same, sweep);
+    if (may_alias) {
+      write(may_be_the_same, sweep);
+    }
     return std::nullopt;
   }
-  release(may_be_the_same, sweep);
+  if (may_alias) {
+    release(may_be_the_same, sweep);
+  }
   if (wanted.alias == ir::frame_top) {
     move_top(wanted, operation.right(), sweep);
   }
@@ -162,6 +166,7 @@ void Frames::learn(const Operation& operation, const Sweep& sweep) {
 
 void Frames::defer(ir::Snapshot& snapshot) const {
   std::vector<Operation> stores;
+  stores.reserve(cells.size() + snapshot.deferred.size());
   for (const ir::AliasId alias : {ir::frame_slot, ir::frame_top}) {
     for (const Cell& cell : cells) {
       if (cell.alias == alias && cell.is_pending()) {
@@ -169,7 +174,8 @@ void Frames::defer(ir::Snapshot& snapshot) const {
       }
     }
   }
-  snapshot.deferred.insert(snapshot.deferred.begin(), stores.begin(), stores.end());
+  std::ranges::move(snapshot.deferred, std::back_inserter(stores));
+  snapshot.deferred = std::move(stores);
 }
 
 }  // namespace weft::optimizer

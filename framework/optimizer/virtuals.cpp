@@ -213,6 +213,9 @@ class Virtuals::Deferrer {
         sweep_(sweep) {}
 
   Value at_exit(Value value) {
+    if (!value.is_variable()) {
+      return value;
+    }
     const Sum address = sweep_.as_sum(value);
     const Value found = virtuals_.virtual_at(address.base, sweep_);
     Value base = address.base;
@@ -253,7 +256,8 @@ class Virtuals::Deferrer {
     }
     // The successor may be one that an earlier sweep left to this exit.
     Object object = objects_.at(id);
-    if (std::ranges::any_of(earlier_,
+    if (object.allocation.opcode == Opcode::Local &&
+        std::ranges::any_of(earlier_,
                             [&](const Operation& each) { return object.lies_under(each); })) {
       object.retire();
     }
@@ -278,6 +282,7 @@ class Virtuals::Deferrer {
 
 void Virtuals::defer(ir::Snapshot& snapshot, Sweep& sweep) const {
   std::vector<Operation> earlier = std::exchange(snapshot.deferred, {});
+  snapshot.deferred.reserve(earlier.size());
   Deferrer deferrer(*this, earlier, snapshot.deferred, sweep);
   for (Operation& operation : earlier) {
     for (Value& argument : operation.arguments) {

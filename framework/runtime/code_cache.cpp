@@ -124,7 +124,7 @@ void CodeCache::install(Unit& unit) {
     member->runs_at_review = member->runs;
   }
   if (unit.tier == Tier::Quick) {
-    unit.members.front()->fallback = {unit.code->function};
+    unit.members.front()->fallback = unit.link_to(0);
     unit.members.front()->may_widen = true;
   }
   for (std::uint32_t entry = 0; entry < unit.entry_count; ++entry) {
@@ -134,8 +134,7 @@ void CodeCache::install(Unit& unit) {
 
 /// Points a fragment's link at an entry of `unit`, or, if that is null, at the run time.
 void CodeCache::serve(Fragment& fragment, Unit* unit, std::uint32_t entry) {
-  static_cast<ir::Link&>(fragment.link()) =
-      unit != nullptr ? ir::Link{unit->code->function, entry} : ir::Link{};
+  static_cast<ir::Link&>(fragment.link()) = unit != nullptr ? unit->link_to(entry) : ir::Link{};
   if (unit != nullptr) {
     ++unit->links;
   }

@@ -22,6 +22,10 @@ struct Unit : Job {
   std::uint32_t links = 0;  ///< How many lead to it.
   bool is_compiling = true;
   bool invalidated = false;  ///< Its code tests this after each call that could set it.
+
+  [[nodiscard]] ir::Link link_to(std::uint32_t entry) const {
+    return {code->function, tier == backend::Tier::Quick ? ir::Link::tier1_entry : entry};
+  }
 };
 
 class CodeCache {
@@ -49,6 +53,7 @@ class CodeCache {
     }
   }
 
+  [[nodiscard]] bool is_compiling() const { return optimizing_.is_busy(); }
   /// Says why on stderr. Code that exists goes on running.
   void give_up(const std::string& reason);
   [[nodiscard]] bool has_given_up() const { return has_given_up_; }

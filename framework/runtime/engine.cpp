@@ -240,7 +240,7 @@ void Engine::discard(const tracer::Dependents& invalidated, const Invalidation& 
 void Engine::shut_down() {
   if (!std::exchange(is_shut_down_, true)) {
     cache_.stop_compiler();
-    journal_.finish(cache_.live_fragments());
+    report();
   }
 }
 

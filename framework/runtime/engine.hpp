@@ -40,6 +40,8 @@ class Engine : ir::Context {
 
   /// Stops the compilers, and reports. Later calls do nothing.
   void shut_down();
+  void report() { journal_.finish(cache_.live_fragments()); }
+  [[nodiscard]] bool is_compiling() const { return cache_.is_compiling(); }
 
   [[nodiscard]] bool is_off() const { return options_.off; }
   [[nodiscard]] const Statistics& statistics() const { return journal_.statistics; }

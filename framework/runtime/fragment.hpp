@@ -39,8 +39,12 @@ struct Exit : tracer::TaggedLink {
 struct Tree {
   tracer::Anchor& anchor;
   std::uint32_t bridges = 0;
-  /// How many of them start within each inlined guest function.
-  std::unordered_map<tracer::AnchorId, std::uint32_t> bridges_in_callee = {};
+  /// Those that start within each guest function, its own included.
+  struct Growth {
+    std::uint32_t bridges = 0;
+    std::size_t operations = 0;
+  };
+  std::unordered_map<tracer::AnchorId, Growth> growth = {};
   std::uint64_t unserved_exits = 0;  ///< Since it may have no more bridges.
   std::string name = {};             ///< Of its anchor, if an option needs it.
 };

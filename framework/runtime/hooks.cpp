@@ -104,6 +104,15 @@ Runtime::~Runtime() = default;
 
 Statistics Runtime::statistics() const { return state_->engine.statistics(); }
 
+void Runtime::exit(int code) const {
+  if (!state_->engine.is_compiling()) {
+    std::exit(code);
+  }
+  state_->for_each_engine([](runtime::Engine& each) { each.report(); });
+  std::fflush(nullptr);
+  std::_Exit(code);  // exit() would destroy LLVM's globals under the compiler's feet.
+}
+
 }  // namespace weft
 
 thread_local constinit std::uint8_t* weft_counters = weft::expired_counters.data();

@@ -15,7 +15,8 @@ constexpr std::uint8_t most_doublings = 20;
 constexpr std::uint8_t most_doublings_for_invalidation = 6;
 /// Each value's bridge is reached through the guards of all before it.
 constexpr std::uint8_t most_values_with_bridges = 8;
-constexpr std::uint32_t most_bridges_in_callee = 16;
+/// A guest function that adds more than both to one tree is not worth a copy in each caller.
+constexpr Tree::Growth most_growth = {.bridges = 8, .operations = 1200};
 constexpr std::uint32_t most_bridges_in_tree = 400;
 
 /// Answers a count that is never above the true one, from a table of fixed size (Misra and Gries).
@@ -90,24 +91,22 @@ Verdict Policy::count(Exit& exit, const tracer::Machine& machine) {
                                                               : Verdict::Wait;
 }
 
-void Policy::note_bridge(const Exit& exit) {
-  Tree& tree = *exit.owner->tree;
+void Policy::note_bridge(const Fragment& bridge, tracer::Anchors& anchors) {
+  Tree& tree = *bridge.tree;
   ++tree.bridges;
-  for (const tracer::Frame& frame : std::span(exit.resume.frames).subspan(1)) {
-    if (frame.entered_at != 0) {
-      ++tree.bridges_in_callee[frame.entered_at];
+  // Only the innermost is to blame: without it, its callers may be small.
+  bool is_settled = false;
+  const std::vector<tracer::Frame>& frames = bridge.parent->resume.frames;
+  for (auto frame = frames.rbegin(); frame != frames.rend() && !is_settled; ++frame) {
+    if (frame->entered_at != 0) {
+      Tree::Growth& growth = tree.growth[frame->entered_at];
+      ++growth.bridges;
+      growth.operations += bridge.trace.operation_count();
+      is_settled =
+          growth.bridges >= most_growth.bridges && growth.operations >= most_growth.operations;
+      anchors[frame->entered_at].is_too_branchy_to_inline |= is_settled;
     }
   }
-}
-
-std::unordered_set<tracer::AnchorId> Policy::branchy_callees(const Tree& tree) {
-  std::unordered_set<tracer::AnchorId> branchy;
-  for (const auto& [callee, bridges] : tree.bridges_in_callee) {
-    if (bridges >= most_bridges_in_callee) {
-      branchy.insert(callee);
-    }
-  }
-  return branchy;
 }
 
 void Policy::back_off_after_abort(const Fragment& fragment) { back_off(fragment, most_doublings); }

@@ -1,8 +1,6 @@
 // When to trace, and when to stop trying.
 #pragma once
 
-#include <unordered_set>
-
 #include "runtime/fragment.hpp"
 #include "support/options.hpp"
 
@@ -31,9 +29,8 @@ class Policy {
   /// Counts a failure. The machine stands where the guard resumes.
   Verdict count(Exit& exit, const tracer::Machine& machine);
 
-  static void note_bridge(const Exit& exit);
-  /// The guest functions that new bridges of this tree should call rather than inline.
-  static std::unordered_set<tracer::AnchorId> branchy_callees(const Tree& tree);
+  /// Finds out which guest functions should be called from now on, and no longer inlined.
+  static void note_bridge(const Fragment& bridge, tracer::Anchors& anchors);
 
   /// Makes the next try at the fragment's place wait longer.
   static void back_off_after_abort(const Fragment& fragment);

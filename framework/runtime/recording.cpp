@@ -75,8 +75,7 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
                          .objects = objects_,
                          .side_stack = {side_stack_.begin(), side_stack_.size()},
                          .raise = raise_,
-                         .limit = policy_.thresholds(home).trace_limit,
-                         .branchy = Policy::branchy_callees(*fragment->tree)});
+                         .limit = policy_.thresholds(home).trace_limit});
   tracer.leave_variable(left_variable);
   ++recordings_;
   std::optional<tracer::Abort> abort = tracer.run();
@@ -113,7 +112,7 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
     return;
   }
   if (parent != nullptr) {
-    Policy::note_bridge(*parent);
+    Policy::note_bridge(*fragment, anchors_);
   }
   cache_.add(fragment);
 }

@@ -21,16 +21,21 @@ bool Recovery::take_from(Operation& guard) {
   for (const Operation& deferred : guard.snapshot->deferred) {
     renaming.bind(deferred.result, deferred.result);
   }
+  std::vector<Value>& needed = handed_over->values;
   const auto note = [&](Value value) {
     if (value.is_variable() && !renaming(value).is_variable()) {
-      handed_over->values.push_back(value);
-      renaming.bind(value, inputs.emplace_back(numbering.new_variable(value.type())));
+      needed.push_back(value);
+      renaming.bind(value, value);
     }
   };
-  // The frames' own values first: they seldom change from guard to guard, and so keep their slots.
   std::ranges::for_each(guard.snapshot->values, note);
   for (const Operation& deferred : guard.snapshot->deferred) {
     std::ranges::for_each(deferred.arguments, note);
+  }
+  // Oldest first. Then neighbouring guards begin alike, and tier 2 writes that part once for all.
+  std::ranges::sort(needed, {}, &Value::id);
+  for (const Value value : needed) {
+    renaming.bind(value, inputs.emplace_back(numbering.new_variable(value.type())));
   }
   snapshot = renaming.copy(*guard.snapshot, numbering);
   if (numbering.variable_count > ir::Context::slot_count) {

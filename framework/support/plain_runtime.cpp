@@ -1,4 +1,6 @@
 // The Runtime of a plain build. It checks the options, so that both builds take one command line.
+#include <cstdlib>
+
 #include "support/options.hpp"
 #include "weft/runtime.hpp"
 
@@ -12,5 +14,8 @@ Runtime::~Runtime() = default;
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
 Statistics Runtime::statistics() const { return {}; }
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+void Runtime::exit(int code) const { std::exit(code); }
 
 }  // namespace weft

@@ -38,9 +38,11 @@ struct Anchor : TaggedLink {
   bool has_trace = false;  ///< Being recorded, being compiled, or ready.
   bool is_loop = false;
   bool is_too_large_to_inline = false;
+  bool is_too_branchy_to_inline = false;
   bool is_join = false;  ///< Paths from different predecessors meet here.
   AnchorId predecessor = 0;
   std::uint32_t visits = 0;  ///< By traces that went on through it.
+  std::uint32_t tail = 0;    ///< The operations that the last of those recorded from here on.
   std::uint32_t last_visitor = 0;
 
   [[nodiscard]] bool has_code() const { return code != &ir::return_to_runtime; }

@@ -23,7 +23,8 @@ class Watchers {
  public:
   /// Answers false if it was the last one added.
   bool add(const std::shared_ptr<Dependent>& dependent) {
-    if (!all_.empty() && all_.back().lock() == dependent) {
+    if (!all_.empty() && !all_.back().owner_before(dependent) &&
+        !dependent.owner_before(all_.back())) {
       return false;
     }
     if (all_.size() == all_.capacity()) {

@@ -34,8 +34,14 @@ void FrozenMemory::freeze(Word owner, Word begin, std::size_t size, std::uint8_t
   if (size == 0 || (rewrites != nullptr && *rewrites >= most_rewrites)) {
     return;
   }
+  Recent& recent = recent_at(begin);
+  if (begin == recent.begin && begin + size <= recent.span.end) {
+    latest_ = recent;
+    return;
+  }
   const auto [span, is_new_span] = spans_.try_emplace(begin);
   if (!is_new_span && span->second.end >= begin + size) {
+    latest_ = recent = {begin, span->second};
     return;
   }
   const auto [watch, is_new_watch] = watches_.try_emplace(owner);
@@ -57,6 +63,10 @@ std::pair<std::uint32_t, bool> FrozenMemory::describe(Word owner) const {
 
 bool FrozenMemory::rely_on(Word address, std::size_t size,
                            const std::shared_ptr<Dependent>& reader) {
+  if (address >= latest_.begin && address + size <= latest_.span.end) {
+    latest_.span.watch->dependents.add(reader);
+    return true;
+  }
   const auto after = spans_.upper_bound(address);
   if (after == spans_.begin() || address + size > std::prev(after)->second.end) {
     return false;
@@ -88,7 +98,9 @@ void FrozenMemory::thaw(Word owner, Dependents& invalidated) {
   }
   for (const Word begin : watch.spans) {
     spans_.erase(begin);
+    recent_at(begin) = {};
   }
+  latest_ = {};
   watches_.erase(found);
   count_in_filter(owner, -1);
 }

@@ -5,6 +5,7 @@
 // constructor or destructor at that address. A quasi-immutable is the same thing, thawed by writes.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <unordered_map>
@@ -49,11 +50,22 @@ class FrozenMemory {
     Watch* watch;
   };
 
+  /// Each bytecode freezes and reads several fields, mostly those of the one before.
+  struct Recent {
+    ir::Word begin = 0;
+    Span span = {};
+  };
+  Recent& recent_at(ir::Word begin) {
+    return recent_.at(begin / sizeof(ir::Word) % recent_.size());
+  }
+
   void count_in_filter(ir::Word owner, int change);
 
   ir::ThawFilter& filter_;
   std::unordered_map<ir::Word, Watch> watches_;  // By owner.
   std::map<ir::Word, Span> spans_;               // By first byte.
+  std::array<Recent, 512> recent_;
+  Recent latest_;
 };
 
 }  // namespace weft::tracer

@@ -10,6 +10,9 @@ namespace {
 /// How many traces may run on through a join. Each copy of the code behind it is specialized to its
 /// own path, but n conditions in a row would make 2^n of them.
 constexpr std::uint32_t most_copies = 2;
+/// A short tail, such as the end of a loop's body, costs less to copy than to leave for.
+constexpr std::uint32_t short_tail = 40;
+constexpr std::uint32_t most_short_copies = 8;
 
 /// How many activations of one guest function a trace may hold.
 constexpr std::ptrdiff_t most_recursion = 2;
@@ -57,8 +60,12 @@ bool Tracer::ends_trace(Anchor& anchor) {
     anchor.is_loop = true;
     return true;
   }
-  anchor.is_join = anchor.is_join || (anchor.visits > 0 && anchor.predecessor != frame.position);
-  if (anchor.has_trace || (anchor.is_join && anchor.visits >= most_copies) ||
+  // The paths through a callee join where it returns.
+  const bool comes_another_way =
+      std::exchange(began_in_callee_, false) || anchor.predecessor != frame.position;
+  anchor.is_join = anchor.is_join || (anchor.visits > 0 && comes_another_way);
+  const std::uint32_t copies = anchor.tail < short_tail ? most_short_copies : most_copies;
+  if (anchor.has_trace || (anchor.is_join && anchor.visits >= copies) ||
       recorder_.length() > assignment_.limit / 2) {
     return true;
   }
@@ -66,7 +73,14 @@ bool Tracer::ends_trace(Anchor& anchor) {
   anchor.last_visitor = assignment_.id;
   anchor.heat = 0;
   ++anchor.visits;
+  passed_.emplace_back(&anchor, recorder_.length());
   return false;
+}
+
+/// Then a bridge calls the rest of it, which all its callers share.
+bool Tracer::is_in_branchy_callee() const {
+  const AnchorId entry = machine_.frame().entered_at;
+  return entry != 0 && machine_.surroundings().anchors[entry].is_too_branchy_to_inline;
 }
 
 /// A callee is inlined up to its first back edge. The loop has code of its own, which is called.
@@ -78,10 +92,10 @@ bool Tracer::is_called(Anchor& anchor) {
                             (anchor.site->always_counts && anchor.last_visitor == assignment_.id);
     anchor.last_visitor = assignment_.id;
     anchor.is_loop = anchor.is_loop || frame.took_back_edge || came_round;
-    return frame.took_back_edge || came_round || (anchor.is_loop && anchor.has_trace);
+    return frame.took_back_edge || came_round || (anchor.is_loop && anchor.has_trace) ||
+           is_in_branchy_callee();
   }
-  return anchor.is_loop || anchor.is_too_large_to_inline ||
-         assignment_.branchy.contains(anchor.id) ||
+  return anchor.is_loop || anchor.is_too_large_to_inline || anchor.is_too_branchy_to_inline ||
          std::ranges::count(machine_.frames(), anchor.id, &Frame::entered_at) >= most_recursion ||
          anchor.driver().never_inline(anchor.driver(), anchor.greens.data());
 }
@@ -93,7 +107,7 @@ Remark Tracer::why_called(const Anchor& anchor) const {
   if (anchor.is_too_large_to_inline) {
     return Remark::TooLarge;
   }
-  if (assignment_.branchy.contains(anchor.id)) {
+  if (anchor.is_too_branchy_to_inline || is_in_branchy_callee()) {
     return Remark::TooBranchy;
   }
   return std::ranges::count(machine_.frames(), anchor.id, &Frame::entered_at) != 0

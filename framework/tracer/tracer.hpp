@@ -25,8 +25,6 @@ struct Assignment {
   std::span<const std::byte> side_stack;
   ir::Link& raise;  ///< Takes an exception out of the portal.
   std::size_t limit;
-  /// Portals that have caused too many bridges in this tree to be inlined again.
-  std::unordered_set<AnchorId> branchy = {};
 };
 
 class Tracer {
@@ -77,6 +75,7 @@ class Tracer {
   // portals.cpp
   void merge_point(const Instruction& instruction);
   bool ends_trace(Anchor& anchor);
+  [[nodiscard]] bool is_in_branchy_callee() const;
   bool is_called(Anchor& anchor);
   [[nodiscard]] Remark why_called(const Anchor& anchor) const;
   void call_portal(const jitcode::Site& site, Anchor* anchor);
@@ -89,6 +88,8 @@ class Tracer {
   std::unordered_set<std::uint32_t> unpromotable_;
   std::unordered_set<std::uint32_t> constant_addresses_;  // Variables: those of constant objects.
   std::pair<ir::Word, ir::Word> last_immutable_;          // Its address and size, folded or not.
+  std::vector<std::pair<Anchor*, std::size_t>> passed_;   // In its own portal, and at what length.
+  bool began_in_callee_ = false;
   bool is_done_ = false;
   std::optional<Abort> abort_;
 };

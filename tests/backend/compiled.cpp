@@ -92,7 +92,7 @@ void Compiled::add_line(ir::Block line, ir::Link& link) {
   }
   backend::Request request = request_;
   request.trace.blocks = {std::move(line)};
-  link = {code_.emplace_back(quick_.compile(request))->function};
+  link = {code_.emplace_back(quick_.compile(request))->function, ir::Link::tier1_entry};
 }
 
 }  // namespace weft::testing

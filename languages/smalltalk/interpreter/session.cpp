@@ -16,7 +16,8 @@
 namespace st {
 
 struct Session::State {
-  explicit State(const Options& options) : jit(options.jit), heap(options.heap), vm(jit) {
+  State(const Options& options, const weft::Runtime& runtime)
+      : jit(runtime), heap(options.heap), vm(jit) {
     vm.class_path = options.class_path;
     vm.arguments = options.arguments;
     workspace.variables.assignment_declares = options.assignment_declares;
@@ -56,7 +57,7 @@ struct Session::State {
                               : Outcome{Outcome::Kind::Failed, reason.report(), 1};
   }
 
-  weft::Runtime jit;
+  const weft::Runtime& jit;
   weft::Heap heap;
   Vm vm;
   MourningAlarm alarm{vm};
@@ -65,13 +66,14 @@ struct Session::State {
 };
 
 int Session::open(const Options& options, const std::function<int(Session&)>& body) {
+  const weft::Runtime jit(options.jit);
   int result = 0;
   weft::run_on_large_stack(native_stack_bytes, [&] {
-    State state(options);
+    State state(options, jit);
     Session session(state);
     result = body(session);
   });
-  return result;
+  jit.exit(result);
 }
 
 Outcome Session::run_application() {

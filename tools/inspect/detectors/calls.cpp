@@ -49,7 +49,7 @@ constexpr auto reasons_for_guest = std::to_array<Reason>({
      "without a back edge."},
     {"too_large", "inlining it once made a trace too long",
      "Raise trace_limit, or make its bytecodes record less."},
-    {"too_branchy", "it caused too many bridges in this tree", "Make its bytecodes branch less."},
+    {"too_branchy", "it caused too many bridges", "Make its bytecodes branch less."},
     {"recursion", "it is recursive",
      "Make calls cheaper: put the entry's merge point before the Frame is made, and keep few "
      "values alive across it."},
