@@ -29,6 +29,9 @@ struct Request {
   /// A guard also fails, and returns to the run time, when it counts `guards_until_failure` to
   /// zero.
   bool fails_guards = false;
+  /// Those of the one thread that will run it, if known. What lies near them has a short address.
+  const ir::Context* context = nullptr;
+  ir::Word thread_pointer = 0;
   Inspection inspection = {};
 };
 

@@ -26,6 +26,11 @@ using llvm::BasicBlock;
 
 constexpr float rarely = 1e-4F;
 constexpr float frequently = 0.01F;
+constexpr unsigned thread_segment = 257;  // LLVM's address space for x86's fs.
+
+bool is_near(Word address, Word base) {
+  return llvm::isInt<31>(static_cast<std::int64_t>(address - base));
+}
 
 class Lowering {
  public:
@@ -44,6 +49,7 @@ class Lowering {
         locals_(function_->getArg(1)),
         variables_(trace_.variable_count) {
     function_->setDoesNotThrow();
+    function_->addFnAttr("no-jump-tables", "true");  // There are few entries, and the first is hot.
     if (!request.inspection.name.empty()) {
       add_line_table(*function_);
     }
@@ -119,7 +125,11 @@ class Lowering {
                                   type_of(type));
   }
 
+  /// A constant of 64 bits would need an instruction and a register of its own.
   llvm::Value* address(Word word) {
+    if (request_.context != nullptr && is_near(word, ir::word_of(request_.context))) {
+      return plus(context_, word - ir::word_of(request_.context));
+    }
     return builder_.CreateIntToPtr(builder_.getInt64(word), pointer_);
   }
 
@@ -137,7 +147,12 @@ class Lowering {
 
   llvm::Value* address_of(const Operation& access) {
     if (access.left().is_constant()) {
-      return address(access.left().bits() + access.offset);
+      const Word word = access.left().bits() + access.offset;
+      if (request_.thread_pointer != 0 && is_near(word, request_.thread_pointer)) {
+        return builder_.CreateIntToPtr(builder_.getInt64(word - request_.thread_pointer),
+                                       builder_.getPtrTy(thread_segment));
+      }
+      return address(word);
     }
     return plus(builder_.CreateIntToPtr(get(access.left()), pointer_), access.offset);
   }
@@ -242,7 +257,7 @@ class Lowering {
   }
 
   void name_link(Word link) {
-    builder_.CreateStore(builder_.getInt64(link), plus(context_, offsetof(Context, link)));
+    builder_.CreateStore(address(link), plus(context_, offsetof(Context, link)));
   }
 
   llvm::CallInst* call_link(llvm::Value* link, llvm::Value* locals,

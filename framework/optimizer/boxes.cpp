@@ -60,6 +60,26 @@ const Primitive* pair_with_answer(const Primitive& test, Value answer) {
   return found;
 }
 
+/// A test of its own, if the pair has one, is cheaper than a test that tells all kinds apart.
+void use_own_test(Operation& guard, Sweep& sweep) {
+  const Operation* widening = sweep.defined_by(Opcode::ZExt, guard.left());
+  const Operation* call = sweep.definition(widening != nullptr ? widening->left() : guard.left());
+  if (role_of(call) != Role::Test || call->type() == ir::Type::I1 || !sweep.is_current(*call)) {
+    return;
+  }
+  const Value answer = Value::constant(call->type(), guard.right().bits());
+  const Primitive* pair = pair_with_answer(*call->primitive, answer);
+  if (pair == nullptr || answer.bits() != guard.right().bits()) {
+    return;
+  }
+  for (const auto& [test, own_answer] : pair->answers) {
+    if (own_answer == Value::boolean(true) && pair_with_answer(*test, own_answer) == pair) {
+      guard.arguments = {sweep.emit(test->call({call->right()}, guard.origin)), own_answer};
+      return;
+    }
+  }
+}
+
 Folded compare(Value a, Value b, Sweep& sweep) {
   const Operation* box = boxing(a, sweep);
   if (is_newborn(a, sweep) && (b.is_constant() || boxing(b, sweep) != nullptr ||
@@ -120,7 +140,10 @@ Folded contents_of(Value value, const Primitive& box, Sweep& sweep) {
   return std::nullopt;
 }
 
-Folded Boxes::simplify(const Operation& operation, Sweep& sweep) const {
+Folded Boxes::simplify(Operation& operation, Sweep& sweep) const {
+  if (operation.opcode == Opcode::Guard) {
+    use_own_test(operation, sweep);
+  }
   if (operation.opcode == Opcode::Eq && operation.left().type() == ir::Type::Ref) {
     const Folded forward = compare(operation.left(), operation.right(), sweep);
     return forward ? forward : compare(operation.right(), operation.left(), sweep);

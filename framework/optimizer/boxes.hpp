@@ -20,7 +20,7 @@ class Sweep;
 
 class Boxes {
  public:
-  std::optional<ir::Value> simplify(const ir::Operation& operation, Sweep& sweep) const;
+  std::optional<ir::Value> simplify(ir::Operation& operation, Sweep& sweep) const;
   /// Learns from the answer of `test`, if it is one.
   void learn_answer(ir::Value test, ir::Value answer, const Sweep& sweep);
 

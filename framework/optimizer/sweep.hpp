@@ -80,6 +80,11 @@ class Sweep {
   [[nodiscard]] const ir::Operation* with_constant(ir::Opcode opcode, ir::Value value) const;
   [[nodiscard]] Sum as_sum(ir::Value value) const;
 
+  /// Whether a repeatable operation could be done again here: no collection has come since.
+  [[nodiscard]] bool is_current(const ir::Operation& done) const {
+    return knowledge.reuse.simplify(done) == done.result;
+  }
+
   /// The reference whose address `value` is, or Value().
   [[nodiscard]] ir::Value object_at(ir::Value value) const;
 

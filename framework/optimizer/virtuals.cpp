@@ -216,6 +216,11 @@ class Virtuals::Deferrer {
     if (!value.is_variable()) {
       return value;
     }
+    if (const Operation* test = as_test(value)) {
+      Operation again = *test;
+      again.arguments.back() = at_exit(again.arguments.back());
+      return add(std::move(again));
+    }
     const Sum address = sweep_.as_sum(value);
     const Value found = virtuals_.virtual_at(address.base, sweep_);
     Value base = address.base;
@@ -234,6 +239,16 @@ class Virtuals::Deferrer {
   }
 
  private:
+  /// A promoted class is worked out again, so that a bridge knows whose class it is.
+  [[nodiscard]] const Operation* as_test(Value value) const {
+    const Operation* made = sweep_.definition(value);
+    const Operation* test =
+        made != nullptr && made->opcode == Opcode::ZExt ? sweep_.definition(made->left()) : made;
+    const bool is_repeated = role_of(test) == ir::Role::Test && test->type() != Type::I1 &&
+                             sweep_.known(value).is_variable() && sweep_.is_current(*test);
+    return is_repeated ? made : nullptr;
+  }
+
   Value add(Operation operation) {
     operation.result = sweep_.output.new_variable(operation.type());
     return deferred_.emplace_back(std::move(operation)).result;

@@ -19,8 +19,10 @@ constexpr std::uint32_t most_runs_between_polls = 1024;
 
 }  // namespace
 
-CodeCache::CodeCache(const support::Options& options, Journal& journal, const std::byte* side_stack)
+CodeCache::CodeCache(const support::Options& options, const ir::Context& context, Journal& journal,
+                     const std::byte* side_stack)
     : options_(options),
+      context_(context),
       journal_(journal),
       side_stack_(side_stack),
       has_tier2_(options.tier >= 2),
@@ -42,7 +44,9 @@ Unit& CodeCache::new_unit(Tier tier, ir::Trace trace,
   unit.request = {.trace = std::move(trace),
                   .unit = &unit,
                   .thaw_filter = &weft_thaw_filter,
-                  .fails_guards = options_.fail_guards != 0};
+                  .fails_guards = options_.fail_guards != 0,
+                  .context = &context_,
+                  .thread_pointer = ir::word_of(__builtin_thread_pointer())};
   for (const std::shared_ptr<Fragment>& member : unit.members) {
     member->units.push_back(&unit);
     if (member->has_dependencies) {

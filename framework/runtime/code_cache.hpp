@@ -30,7 +30,8 @@ struct Unit : Job {
 
 class CodeCache {
  public:
-  CodeCache(const support::Options& options, Journal& journal, const std::byte* side_stack);
+  CodeCache(const support::Options& options, const ir::Context& context, Journal& journal,
+            const std::byte* side_stack);
 
   [[nodiscard]] Fragment* root_at(const tracer::Anchor& anchor) const;
   /// Attaches a fragment to its anchor or its exit, and has tier 1 compile it.
@@ -71,6 +72,7 @@ class CodeCache {
   void free_all_but_running(const std::byte* locals);
 
   const support::Options& options_;
+  const ir::Context& context_;
   Journal& journal_;
   const std::byte* side_stack_;
   Roots roots_;

@@ -32,7 +32,7 @@ Engine::Engine(support::Options options, ir::Thunk portal_runner)
       frozen_(weft_thaw_filter),
       policy_(options_),
       journal_(options_, *this, anchors_),
-      cache_(options_, journal_, side_stack_.begin()) {
+      cache_(options_, *this, journal_, side_stack_.begin()) {
   locals_top = side_stack_.begin();
   complete_call = [](Context* context, std::byte* locals, ir::Link* stopped_at) {
     auto& engine = static_cast<Engine&>(*context);

@@ -60,8 +60,10 @@ enum class Format : std::uint8_t {
 /// An immediate, and null, have their tag as index.
 WEFT_BOX_TEST inline ClassIndex class_index(Ref value) noexcept {
   using namespace detail::header;
-  return value.is_object() ? value.load<std::uint32_t, Area::Shape>(shape_offset) & class_mask
-                           : value.tag();
+  if (value.is_object()) [[likely]] {
+    return value.load<std::uint32_t, Area::Shape>(shape_offset) & class_mask;
+  }
+  return value.tag();
 }
 
 inline Format format(Ref object) noexcept {
@@ -126,7 +128,10 @@ using detail::nil;
 /// Goes with each store of `value` into `holder`, so that a scavenge need not search old space.
 WEFT_WRITE_BARRIER inline void write_barrier(Ref holder, Ref value) noexcept {
   using namespace detail::header;
-  if (!detail::is_young(holder) && detail::is_young(value) &&
+  if (value.tag() != 0 || detail::is_in_young_space(holder)) {
+    return;
+  }
+  if (detail::is_in_young_space(value) &&
       (holder.load<std::uint8_t>(flags_offset) & remembered_flag) == 0) [[unlikely]] {
     detail::remember(holder);
   }
@@ -311,11 +316,19 @@ WEFT_BOX("float") inline Ref box_float(double number) noexcept {
 
 WEFT_UNBOX("float") inline double unbox_float(Ref number) noexcept {
   using namespace detail;
-  return std::bit_cast<double>(number.tag() == float_class
-                                   ? std::rotr(number.bits(), float_rotation) - float_bias
-                                   : word_at(number, 0));
+  if (number.tag() == float_class) [[likely]] {
+    return std::bit_cast<double>(std::rotr(number.bits(), float_rotation) - float_bias);
+  }
+  return std::bit_cast<double>(word_at(number, 0));
 }
 
-inline bool is_float(Ref value) noexcept { return class_index(value) == float_class; }
+WEFT_BOX_TEST inline bool is_float(Ref value) noexcept {
+  using namespace detail::header;
+  if (value.tag() == float_class) [[likely]] {
+    return true;
+  }
+  return value.is_object() &&
+         (value.load<std::uint32_t, Area::Shape>(shape_offset) & class_mask) == float_class;
+}
 
 }  // namespace weft

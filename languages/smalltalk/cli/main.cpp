@@ -49,15 +49,26 @@ int finish(const st::Outcome& outcome) {
   return outcome.exit_code;
 }
 
-int run_text(st::Options options, const std::string& text) {
+[[noreturn]] void run_session(const st::Options& options,
+                              const std::function<int(st::Session&)>& body) {
+  st::Session::run_and_exit(options, [&](st::Session& session) {
+    const int exit_code = body(session);
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+      throw std::runtime_error("cannot write the output");
+    }
+    return exit_code;
+  });
+}
+
+[[noreturn]] void run_text(st::Options options, const std::string& text) {
   options.class_path.emplace_back(".");
   options.arguments.insert(options.arguments.begin(), "-e");
-  return st::Session::open(options, [&](st::Session& session) {
+  run_session(options, [&](st::Session& session) {
     return finish(session.run_script(std::make_shared<st::Source>("-e", text), true));
   });
 }
 
-int run_program(st::Options options) {
+[[noreturn]] void run_program(st::Options options) {
   const std::filesystem::path program = options.arguments[0];
   if (program.has_parent_path()) {
     options.class_path.insert(options.class_path.begin(), program.parent_path());
@@ -65,7 +76,7 @@ int run_program(st::Options options) {
     options.class_path.emplace_back(".");
   }
   if (!names_a_class(program)) {
-    return st::Session::open(options, [&](st::Session& session) {
+    run_session(options, [&](st::Session& session) {
       return finish(session.run_script(st::read_source(program), false));
     });
   }
@@ -76,14 +87,13 @@ int run_program(st::Options options) {
   if (program.has_parent_path() || std::ranges::none_of(options.class_path, holds_program)) {
     st::read_source(program);  // Names the file, and not just the class, if it is missing.
   }
-  return st::Session::open(options,
-                           [](st::Session& session) { return finish(session.run_application()); });
+  run_session(options, [](st::Session& session) { return finish(session.run_application()); });
 }
 
-int run_interactively(st::Options options) {
+[[noreturn]] void run_interactively(st::Options options) {
   options.class_path.emplace_back(".");
   options.assignment_declares = true;
-  return st::Session::open(options, st::run_repl);
+  run_session(options, st::run_repl);
 }
 
 }  // namespace
@@ -104,13 +114,13 @@ int main(int argc, char** argv) try {
     }
   }
   options.arguments.assign(argv + optind, argv + argc);
-  const int exit_code = text                        ? run_text(options, *text)
-                        : options.arguments.empty() ? run_interactively(options)
-                                                    : run_program(options);
-  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
-    throw std::runtime_error("cannot write the output");
+  if (text) {
+    run_text(options, *text);
   }
-  return exit_code;
+  if (options.arguments.empty()) {
+    run_interactively(options);
+  }
+  run_program(options);
 } catch (const std::exception& error) {
   std::fflush(stdout);
   std::fprintf(stderr, "weft-st: %s\n", error.what());

@@ -16,7 +16,8 @@
 namespace st {
 
 /// A slot of a frame. Reading a temporary also clears it: a stale reference would keep its object
-/// alive, and would make the JIT allocate an object that it could otherwise do without.
+/// alive, and would make the JIT allocate an object that it could otherwise do without. So a
+/// temporary is nil whenever it is written.
 class Register {
  public:
   static constexpr std::size_t limit = 0x7FFF;

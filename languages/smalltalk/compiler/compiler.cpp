@@ -358,10 +358,10 @@ class Generator {
     const Register receiver = into_temporary(node.children[0]);
     for (std::size_t i = 1; i < node.children.size(); ++i) {
       const Cascade outer = std::exchange(cascade_, {receiver, is_super(node.children[0])});
-      evaluate(node.children[i], i + 1 == node.children.size() ? receiver : nowhere);
+      evaluate(node.children[i], i + 1 == node.children.size() ? result : nowhere);
       cascade_ = outer;
     }
-    emit(Op::Move, result, receiver);
+    emit(Op::Clear, receiver, {}, {}, 1);
   }
 
   // ---- Inlined control ----
@@ -413,6 +413,9 @@ class Generator {
     }
     site.live_variables = variables_;
     site.test = emit(control.test, nowhere, receiver);
+    if (is_short_circuit) {
+      emit(Op::Clear, site.result, {}, {}, 1);
+    }
     site.arguments.push_back(inline_block(node.children[1], site.result));
 
     const bool has_second_block = node.children.size() > 2;

@@ -26,6 +26,9 @@ class PlainRegisters {
 
   void put(Register place, Ref value) const {
     if (place.exists()) {
+      if (place.is_temporary()) {  // Then a trace that takes it again need not clear it in memory.
+        weft::assume(peek(place) == nil());
+      }
       slots_.set(place.index(), value);
     }
   }
@@ -75,8 +78,8 @@ class SharedRegisters {
     note_value(value);
     if (place.exists() && is_box(slots_.get(place.index()))) {
       weft::set_slot(slots_.get(place.index()), 0, value);
-    } else {
-      PlainRegisters(slots_).put(place, value);
+    } else if (place.exists()) {
+      slots_.set(place.index(), value);
     }
   }
 

@@ -65,7 +65,7 @@ struct Session::State {
   bool has_failed = false;  ///< An interrupt may have left exception handlers installed.
 };
 
-int Session::open(const Options& options, const std::function<int(Session&)>& body) {
+void Session::run_and_exit(const Options& options, const std::function<int(Session&)>& body) {
   const weft::Runtime jit(options.jit);
   int result = 0;
   weft::run_on_large_stack(native_stack_bytes, [&] {

@@ -28,8 +28,9 @@ struct Outcome {
 class Session {
  public:
   /// Makes a session, and calls `body` with it on a stack that is deep enough for its guests.
-  /// Answers what `body` does.
-  static int open(const Options& options, const std::function<int(Session&)>& body);
+  /// Ends the process with the code that `body` answers.
+  [[noreturn]] static void run_and_exit(const Options& options,
+                                        const std::function<int(Session&)>& body);
 
   /// Sends `run:` or `run` to an instance of the class that the first of the arguments names.
   Outcome run_application();

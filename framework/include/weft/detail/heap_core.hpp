@@ -85,9 +85,11 @@ inline Ref nil() noexcept {
   return read_as_reference(hot.nil);
 }
 
-inline bool is_young(Ref value) noexcept {
-  return value.bits() - hot.young_start < hot.young_bytes && value.tag() == 0;
+inline bool is_in_young_space(Ref object) noexcept {
+  return object.bits() - hot.young_start < hot.young_bytes;
 }
+
+inline bool is_young(Ref value) noexcept { return is_in_young_space(value) && value.tag() == 0; }
 
 // ---- Slow paths --------------------------------------------------------------------------------
 
