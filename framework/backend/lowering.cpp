@@ -483,7 +483,7 @@ class Lowering {
         BasicBlock* side = new_block();
         branch_unless_equal(operation, side);
         const llvm::IRBuilder<>::InsertPointGuard back(builder_);
-        const llvm::SaveAndRestore slow_paths_call(inlining_depth_, 0);
+        const llvm::SaveAndRestore slow_path(is_on_slow_path_, true);
         builder_.SetInsertPoint(side);
         inline_block(body, operation.target, end, result);
       } else if (operation.opcode == Opcode::Finish) {
@@ -515,9 +515,15 @@ class Lowering {
     return result;
   }
 
+  /// A box that is mostly an immediate allocates too seldom for a copy of the allocator.
+  [[nodiscard]] bool is_inlined(const Operation& call) const {
+    return inlining_depth_ > 0 && call.primitive != nullptr &&
+           !call.primitive->body.blocks.empty() &&
+           !(is_on_slow_path_ && call.primitive->role == ir::Role::Allocator);
+  }
+
   llvm::Value* lower_call(const Operation& operation) {
-    if (inlining_depth_ > 0 && operation.primitive != nullptr &&
-        !operation.primitive->body.blocks.empty()) {
+    if (is_inlined(operation)) {
       return inline_primitive(operation);
     }
     Returned& returned = calls_[operation.result.id()];
@@ -621,7 +627,8 @@ class Lowering {
   std::vector<llvm::Value*> variables_;
   std::vector<BasicBlock*> blocks_;
   std::map<std::uint32_t, Returned> calls_;
-  int inlining_depth_ = 2;  // Of primitives within primitives.
+  int inlining_depth_ = 2;        // Of primitives within primitives.
+  bool is_on_slow_path_ = false;  // Of a primitive.
   BasicBlock* tail_call_ = nullptr;
   std::map<std::tuple<BasicBlock*, Word, Type, bool>, BasicBlock*> ways_out_;
   llvm::Value* thunk_values_ = nullptr;

@@ -119,6 +119,25 @@ class Primitives::Unfolder {
           break;
         }
         case Kind::Branch: return branch(block, now, registers);
+        case Kind::Switch:
+          for (std::size_t index = 0; index < list.size(); index += 2) {
+            const Value is_case = write(
+                block,
+                {.opcode = Opcode::Eq,
+                 .arguments = {at(now.a),
+                               Value::constant(at(now.a).type(), image_.constant(list[index]))}},
+                Type::I1);
+            const ir::BlockId side = body_.new_block();
+            write(block, {.opcode = Opcode::Branch,
+                          .arguments = {is_case, Value::boolean(false)},
+                          .target = side,
+                          .failure_rate = 0.5F});
+            if (!unfold(side, list[index + 1], registers)) {
+              return false;
+            }
+          }
+          next = now.otherwise;
+          break;
         case Kind::Return:
           write(block, {.opcode = Opcode::Finish,
                         .arguments = list.empty() ? ir::Arguments() : ir::Arguments{at(list[0])}});

@@ -323,12 +323,10 @@ WEFT_UNBOX("float") inline double unbox_float(Ref number) noexcept {
 }
 
 WEFT_BOX_TEST inline bool is_float(Ref value) noexcept {
-  using namespace detail::header;
   if (value.tag() == float_class) [[likely]] {
     return true;
   }
-  return value.is_object() &&
-         (value.load<std::uint32_t, Area::Shape>(shape_offset) & class_mask) == float_class;
+  return class_index(value) == float_class;
 }
 
 }  // namespace weft

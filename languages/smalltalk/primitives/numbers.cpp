@@ -192,6 +192,9 @@ WEFT_DONT_LOOK_INSIDE Ref random_integer(Vm& vm, Arguments arguments) {
       std::uniform_int_distribution<std::int64_t>(1, unbox_integer(arguments[0]))(vm.random));
 }
 
+/// Called by name, it is an instruction. Through its address it would be a call.
+double square_root(double number) { return std::sqrt(number); }
+
 template <double (*Function)(double)>
 Ref apply_to_double(Vm& /*vm*/, Arguments arguments) {
   return box_float(Function(unbox_float(arguments[0])));
@@ -264,7 +267,7 @@ void install_number_primitives(Vm& vm) {
           });
   install(vm, "Double",
           {
-              {"sqrt", apply_to_double<std::sqrt>},
+              {"sqrt", apply_to_double<square_root>},
               {"sin", apply_to_double<std::sin>},
               {"cos", apply_to_double<std::cos>},
               {"arcTan", apply_to_double<std::atan>},
