@@ -26,6 +26,11 @@ using llvm::BasicBlock;
 
 constexpr float rarely = 1e-4F;
 constexpr float frequently = 0.01F;
+constexpr unsigned thread_segment = 257;  // LLVM's address space for x86's fs.
+
+bool is_near(Word address, Word base) {
+  return llvm::isInt<31>(static_cast<std::int64_t>(address - base));
+}
 
 class Lowering {
  public:
@@ -44,6 +49,7 @@ class Lowering {
         locals_(function_->getArg(1)),
         variables_(trace_.variable_count) {
     function_->setDoesNotThrow();
+    function_->addFnAttr("no-jump-tables", "true");  // There are few entries, and the first is hot.
     if (!request.inspection.name.empty()) {
       add_line_table(*function_);
     }
@@ -119,7 +125,11 @@ class Lowering {
                                   type_of(type));
   }
 
+  /// A constant of 64 bits would need an instruction and a register of its own.
   llvm::Value* address(Word word) {
+    if (request_.context != nullptr && is_near(word, ir::word_of(request_.context))) {
+      return plus(context_, word - ir::word_of(request_.context));
+    }
     return builder_.CreateIntToPtr(builder_.getInt64(word), pointer_);
   }
 
@@ -137,7 +147,12 @@ class Lowering {
 
   llvm::Value* address_of(const Operation& access) {
     if (access.left().is_constant()) {
-      return address(access.left().bits() + access.offset);
+      const Word word = access.left().bits() + access.offset;
+      if (request_.thread_pointer != 0 && is_near(word, request_.thread_pointer)) {
+        return builder_.CreateIntToPtr(builder_.getInt64(word - request_.thread_pointer),
+                                       builder_.getPtrTy(thread_segment));
+      }
+      return address(word);
     }
     return plus(builder_.CreateIntToPtr(get(access.left()), pointer_), access.offset);
   }
@@ -242,7 +257,7 @@ class Lowering {
   }
 
   void name_link(Word link) {
-    builder_.CreateStore(builder_.getInt64(link), plus(context_, offsetof(Context, link)));
+    builder_.CreateStore(address(link), plus(context_, offsetof(Context, link)));
   }
 
   llvm::CallInst* call_link(llvm::Value* link, llvm::Value* locals,
@@ -278,10 +293,27 @@ class Lowering {
     if (is_frequent) {
       follow(address(link), prepare_link(link, values));
     } else {
-      fill_slots(values);
       name_link(link);
-      builder_.CreateBr(tail_call());
+      builder_.CreateBr(shared_way_out(values));
     }
+  }
+
+  /// Fills the slots from the last to the first, a block for each, and makes the tail call. Exits
+  /// whose values begin alike share those blocks, which saves most of LLVM's work.
+  template <class Values>
+  BasicBlock* shared_way_out(const Values& values) {
+    const llvm::IRBuilder<>::InsertPointGuard back(builder_);
+    BasicBlock* rest = tail_call();
+    for (const auto& [index, value] : llvm::enumerate(values)) {
+      BasicBlock*& block = ways_out_[{rest, value.bits(), value.type(), value.is_constant()}];
+      if (block == nullptr) {
+        builder_.SetInsertPoint(block = new_block());
+        builder_.CreateStore(as_word(value), slot(index));
+        builder_.CreateBr(rest);
+      }
+      rest = block;
+    }
+    return rest;
   }
 
   BasicBlock* tail_call() {
@@ -451,6 +483,7 @@ class Lowering {
         BasicBlock* side = new_block();
         branch_unless_equal(operation, side);
         const llvm::IRBuilder<>::InsertPointGuard back(builder_);
+        const llvm::SaveAndRestore slow_path(is_on_slow_path_, true);
         builder_.SetInsertPoint(side);
         inline_block(body, operation.target, end, result);
       } else if (operation.opcode == Opcode::Finish) {
@@ -482,9 +515,15 @@ class Lowering {
     return result;
   }
 
+  /// A box that is mostly an immediate allocates too seldom for a copy of the allocator.
+  [[nodiscard]] bool is_inlined(const Operation& call) const {
+    return inlining_depth_ > 0 && call.primitive != nullptr &&
+           !call.primitive->body.blocks.empty() &&
+           !(is_on_slow_path_ && call.primitive->role == ir::Role::Allocator);
+  }
+
   llvm::Value* lower_call(const Operation& operation) {
-    if (inlining_depth_ > 0 && operation.primitive != nullptr &&
-        !operation.primitive->body.blocks.empty()) {
+    if (is_inlined(operation)) {
       return inline_primitive(operation);
     }
     Returned& returned = calls_[operation.result.id()];
@@ -588,8 +627,10 @@ class Lowering {
   std::vector<llvm::Value*> variables_;
   std::vector<BasicBlock*> blocks_;
   std::map<std::uint32_t, Returned> calls_;
-  int inlining_depth_ = 2;  // Of primitives within primitives.
+  int inlining_depth_ = 2;        // Of primitives within primitives.
+  bool is_on_slow_path_ = false;  // Of a primitive.
   BasicBlock* tail_call_ = nullptr;
+  std::map<std::tuple<BasicBlock*, Word, Type, bool>, BasicBlock*> ways_out_;
   llvm::Value* thunk_values_ = nullptr;
   std::size_t thunk_capacity_ = 0;
   std::uint32_t line_ = 0;

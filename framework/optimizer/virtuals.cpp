@@ -213,6 +213,14 @@ class Virtuals::Deferrer {
         sweep_(sweep) {}
 
   Value at_exit(Value value) {
+    if (!value.is_variable()) {
+      return value;
+    }
+    if (const Operation* test = as_test(value)) {
+      Operation again = *test;
+      again.arguments.back() = at_exit(again.arguments.back());
+      return add(std::move(again));
+    }
     const Sum address = sweep_.as_sum(value);
     const Value found = virtuals_.virtual_at(address.base, sweep_);
     Value base = address.base;
@@ -231,6 +239,16 @@ class Virtuals::Deferrer {
   }
 
  private:
+  /// A promoted class is worked out again, so that a bridge knows whose class it is.
+  [[nodiscard]] const Operation* as_test(Value value) const {
+    const Operation* made = sweep_.definition(value);
+    const Operation* test =
+        made != nullptr && made->opcode == Opcode::ZExt ? sweep_.definition(made->left()) : made;
+    const bool is_repeated = role_of(test) == ir::Role::Test && test->type() != Type::I1 &&
+                             sweep_.known(value).is_variable() && sweep_.is_current(*test);
+    return is_repeated ? made : nullptr;
+  }
+
   Value add(Operation operation) {
     operation.result = sweep_.output.new_variable(operation.type());
     return deferred_.emplace_back(std::move(operation)).result;
@@ -253,7 +271,8 @@ class Virtuals::Deferrer {
     }
     // The successor may be one that an earlier sweep left to this exit.
     Object object = objects_.at(id);
-    if (std::ranges::any_of(earlier_,
+    if (object.allocation.opcode == Opcode::Local &&
+        std::ranges::any_of(earlier_,
                             [&](const Operation& each) { return object.lies_under(each); })) {
       object.retire();
     }
@@ -278,6 +297,7 @@ class Virtuals::Deferrer {
 
 void Virtuals::defer(ir::Snapshot& snapshot, Sweep& sweep) const {
   std::vector<Operation> earlier = std::exchange(snapshot.deferred, {});
+  snapshot.deferred.reserve(earlier.size());
   Deferrer deferrer(*this, earlier, snapshot.deferred, sweep);
   for (Operation& operation : earlier) {
     for (Value& argument : operation.arguments) {

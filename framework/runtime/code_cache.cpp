@@ -19,8 +19,10 @@ constexpr std::uint32_t most_runs_between_polls = 1024;
 
 }  // namespace
 
-CodeCache::CodeCache(const support::Options& options, Journal& journal, const std::byte* side_stack)
+CodeCache::CodeCache(const support::Options& options, const ir::Context& context, Journal& journal,
+                     const std::byte* side_stack)
     : options_(options),
+      context_(context),
       journal_(journal),
       side_stack_(side_stack),
       has_tier2_(options.tier >= 2),
@@ -42,7 +44,9 @@ Unit& CodeCache::new_unit(Tier tier, ir::Trace trace,
   unit.request = {.trace = std::move(trace),
                   .unit = &unit,
                   .thaw_filter = &weft_thaw_filter,
-                  .fails_guards = options_.fail_guards != 0};
+                  .fails_guards = options_.fail_guards != 0,
+                  .context = &context_,
+                  .thread_pointer = ir::word_of(__builtin_thread_pointer())};
   for (const std::shared_ptr<Fragment>& member : unit.members) {
     member->units.push_back(&unit);
     if (member->has_dependencies) {
@@ -124,7 +128,7 @@ void CodeCache::install(Unit& unit) {
     member->runs_at_review = member->runs;
   }
   if (unit.tier == Tier::Quick) {
-    unit.members.front()->fallback = {unit.code->function};
+    unit.members.front()->fallback = unit.link_to(0);
     unit.members.front()->may_widen = true;
   }
   for (std::uint32_t entry = 0; entry < unit.entry_count; ++entry) {
@@ -134,8 +138,7 @@ void CodeCache::install(Unit& unit) {
 
 /// Points a fragment's link at an entry of `unit`, or, if that is null, at the run time.
 void CodeCache::serve(Fragment& fragment, Unit* unit, std::uint32_t entry) {
-  static_cast<ir::Link&>(fragment.link()) =
-      unit != nullptr ? ir::Link{unit->code->function, entry} : ir::Link{};
+  static_cast<ir::Link&>(fragment.link()) = unit != nullptr ? unit->link_to(entry) : ir::Link{};
   if (unit != nullptr) {
     ++unit->links;
   }

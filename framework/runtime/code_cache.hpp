@@ -22,11 +22,16 @@ struct Unit : Job {
   std::uint32_t links = 0;  ///< How many lead to it.
   bool is_compiling = true;
   bool invalidated = false;  ///< Its code tests this after each call that could set it.
+
+  [[nodiscard]] ir::Link link_to(std::uint32_t entry) const {
+    return {code->function, tier == backend::Tier::Quick ? ir::Link::tier1_entry : entry};
+  }
 };
 
 class CodeCache {
  public:
-  CodeCache(const support::Options& options, Journal& journal, const std::byte* side_stack);
+  CodeCache(const support::Options& options, const ir::Context& context, Journal& journal,
+            const std::byte* side_stack);
 
   [[nodiscard]] Fragment* root_at(const tracer::Anchor& anchor) const;
   /// Attaches a fragment to its anchor or its exit, and has tier 1 compile it.
@@ -49,6 +54,7 @@ class CodeCache {
     }
   }
 
+  [[nodiscard]] bool is_compiling() const { return optimizing_.is_busy(); }
   /// Says why on stderr. Code that exists goes on running.
   void give_up(const std::string& reason);
   [[nodiscard]] bool has_given_up() const { return has_given_up_; }
@@ -66,6 +72,7 @@ class CodeCache {
   void free_all_but_running(const std::byte* locals);
 
   const support::Options& options_;
+  const ir::Context& context_;
   Journal& journal_;
   const std::byte* side_stack_;
   Roots roots_;
