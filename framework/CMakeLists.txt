@@ -65,7 +65,7 @@ weft_add_part(weft-runtime
   runtime/code_cache.cpp runtime/compiler_thread.cpp runtime/engine.cpp runtime/fragment.cpp
   runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp runtime/recording.cpp
   runtime/recovery.cpp runtime/region.cpp
-  runtime/log.cpp runtime/sampler.cpp)
+  runtime/json_writer.cpp runtime/log.cpp runtime/sampler.cpp)
 target_link_libraries(weft-runtime
   PUBLIC weft-headers
   PRIVATE weft-compilers weft-optimizer weft-support nlohmann_json::nlohmann_json Threads::Threads)

@@ -26,7 +26,7 @@ std::string to_text(const Trace& trace);
 /// Visits each line, without indentation, and the operation on it: null for a block's heading.
 /// Variables are numbered in the order in which they are defined.
 void for_each_line(const Trace& trace,
-                   const std::function<void(std::string line, const Operation*)>& visit);
+                   const std::function<void(std::string_view line, const Operation*)>& visit);
 
 class ParseError : public std::runtime_error {
  public:

@@ -103,9 +103,9 @@ class Verifier {
       return;
     }
     std::string place = fmt::format("b{}", block_);
-    for_each_line(trace_, [&](const std::string& line, const Operation* operation) {
+    for_each_line(trace_, [&](std::string_view line, const Operation* operation) {
       if (operation != nullptr && operation == current_) {
-        place += ", " + line;
+        place.append(", ").append(line);
       }
     });
     throw InvalidTrace(fmt::format("{}: {}", place, rule));

@@ -74,7 +74,7 @@ void Journal::compiled(const Unit& unit) {
 }
 
 void Journal::invalidated(const Invalidation& invalidation, const tracer::Dependents& dependents) {
-  if (log_ && !dependents.empty()) {
+  if (log_) {
     log_->invalidated(invalidation, dependents);
   }
 }

@@ -1,7 +1,5 @@
 #include "runtime/log.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "ir/text.hpp"
 #include "runtime/probes.hpp"
 
@@ -10,7 +8,6 @@ namespace {
 
 using ir::Opcode;
 using ir::Operation;
-using Json = nlohmann::ordered_json;
 
 /// Raised when a field changes its meaning or goes. New fields and events do not raise it.
 constexpr int log_version = 1;
@@ -38,34 +35,81 @@ std::uint32_t busiest_source(const ir::Trace& raw) {
   return std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; })->first;
 }
 
-Json instructions_of(const std::vector<backend::Listing::Instruction>& all, bool has_offsets) {
-  Json instructions = Json::array();
-  for (const auto& [offset, line, text] : all) {
-    Json& instruction = instructions.emplace_back(Json{{"text", text}, {"line", line}});
-    if (has_offsets) {
-      instruction["offset"] = offset;
-    }
+bool is_first_time(std::vector<bool>& seen, std::uint32_t number) {
+  if (number >= seen.size()) {
+    seen.resize(number + 1);
   }
-  return instructions;
+  const bool is_first = !seen[number];
+  seen[number] = true;
+  return is_first;
+}
+
+JsonWriter record_of(std::string_view event) {
+  JsonWriter record;
+  record.add("event", event);
+  return record;
+}
+
+void add_instructions(JsonWriter& record, std::string_view stage,
+                      const std::vector<backend::Listing::Instruction>& instructions) {
+  record.add_array(stage, [&] {
+    for (const backend::Listing::Instruction& each : instructions) {
+      record.push_object([&] {
+        record.add("text", each.text).add("line", each.line);
+        if (stage == "asm") {
+          record.add("offset", each.offset);
+        }
+      });
+    }
+  });
+}
+
+/// `describe` adds to the line of each operation.
+template <class Describe>
+void add_lines(JsonWriter& record, std::string_view stage, const ir::Trace& trace,
+               const Describe& describe) {
+  record.add_array(stage, [&] {
+    ir::for_each_line(trace, [&](std::string_view text, const Operation* operation) {
+      record.push_object([&] {
+        record.add("text", text);
+        if (operation != nullptr) {
+          describe(*operation);
+        }
+      });
+    });
+  });
 }
 
 }  // namespace
 
+/// The records of one event go out in one write, with no sample among them.
+class Log::Batch {
+ public:
+  explicit Batch(Log& log) : log_(log), pause_(log.sampler_) {}
+  Batch(const Batch&) = delete;
+  Batch& operator=(const Batch&) = delete;
+  ~Batch() {
+    log_.file_.write(log_.unwritten_);
+    log_.unwritten_.clear();
+  }
+
+ private:
+  Log& log_;
+  Sampler::Pause pause_;
+};
+
 Log::Log(const support::Options& options, const ir::Context& context, tracer::Anchors& anchors)
     : options_(options), anchors_(anchors), file_(options.log), sampler_(context, file_) {
-  const Sampler::Pause pause(sampler_);
-  write({{"event", "start"},
-         {"format", "weft-log"},
-         {"version", log_version},
-         {"program", program_invocation_short_name},
-         {"off", options.off},
-         {"tier", options.tier}});
+  const Batch batch(*this);
+  write(record_of("start")
+            .add("format", "weft-log")
+            .add("version", log_version)
+            .add("program", program_invocation_short_name)
+            .add("off", options.off)
+            .add("tier", options.tier));
 }
 
-void Log::write(Json record) {
-  record["time"] = std::round(file_.seconds() * 1e6) / 1e6;
-  file_.write(record.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n');
-}
+void Log::write(JsonWriter& record) { unwritten_ += record.add("time", file_.seconds()).finish(); }
 
 // ---- Things that are written once, and then named by number ------------------------------------
 
@@ -75,10 +119,10 @@ std::uint32_t Log::source_number(SourcePlace place) {
   }
   const auto [known, is_new] = sources_.try_emplace({place.file, place.line}, sources_.size() + 1);
   if (is_new) {
-    write({{"event", "source"},
-           {"source", known->second},
-           {"file", place.file},
-           {"line", place.line}});
+    write(record_of("source")
+              .add("source", known->second)
+              .add("file", place.file)
+              .add("line", place.line));
   }
   return known->second;
 }
@@ -93,111 +137,104 @@ std::uint32_t Log::source_number(const jitcode::Image& image, std::uint32_t sour
 }
 
 std::uint32_t Log::frame_number(std::uint32_t stack) {
-  if (stack != 0 && written_frames_.insert(stack).second) {
+  if (stack != 0 && is_first_time(written_frames_, stack)) {
     const tracer::GuestStacks::Top& top = stacks[stack];
-    const std::uint32_t caller = frame_number(top.caller);
-    write({{"event", "frame"},
-           {"frame", stack},
-           {"guest", top.position},
-           {"entered", top.function},
-           {"caller", caller}});
+    write(record_of("frame")
+              .add("frame", stack)
+              .add("guest", top.position)
+              .add("entered", top.function)
+              .add("caller", frame_number(top.caller)));
   }
   return stack;
 }
 
 std::uint32_t Log::function_number(const jitcode::Image& image, ir::Word address) {
   const auto [known, is_new] = functions_.try_emplace(address);
-  const auto* function =
-      !is_new ? image.functions.end()
-              : std::ranges::find(image.functions, address,
-                                  [&](const auto& each) { return image.constant(each.address); });
-  if (function != image.functions.end()) {
-    known->second = functions_.size();
-    const std::uint32_t source = source_number(image, function->source);
-    Json record = {{"event", "function"},
-                   {"function", known->second},
-                   {"name", image.string(function->name)},
-                   {"source", source},
-                   {"opacity", name_in(opacity_names, function->opacity)}};
-    if (function->role != ir::Role::None) {
-      const bool is_immediate =
-          function->role == ir::Role::Box && function->effects.has(ir::Flag::Elidable);
-      record["role"] = is_immediate ? "immediate_box" : name_in(role_names, function->role);
-    }
-    write(std::move(record));
+  if (!is_new) {
+    return known->second;
   }
+  const auto* function = std::ranges::find(
+      image.functions, address, [&](const auto& each) { return image.constant(each.address); });
+  if (function == image.functions.end()) {
+    return 0;
+  }
+  known->second = functions_.size();
+  JsonWriter record = record_of("function");
+  record.add("function", known->second)
+      .add("name", image.string(function->name))
+      .add("source", source_number(image, function->source))
+      .add("opacity", name_in(opacity_names, function->opacity));
+  if (function->role == ir::Role::Box && function->effects.has(ir::Flag::Elidable)) {
+    record.add("role", "immediate_box");
+  } else if (function->role != ir::Role::None) {
+    record.add("role", name_in(role_names, function->role));
+  }
+  write(record);
   return known->second;
 }
 
 std::uint32_t Log::anchor_number(const tracer::Anchor& anchor) {
-  written_anchors_.resize(anchors_.size() + 1);
-  if (!written_anchors_[anchor.id]) {
-    written_anchors_[anchor.id] = true;
+  if (is_first_time(written_anchors_, anchor.id)) {
     const jitcode::Image& image = *anchor.image;
     const jitcode::Run portal = image.functions[anchor.site->function].code;
-    const std::uint32_t source =
-        source_number(image, image.instructions[portal.first + anchor.site->instruction].source);
-    write({{"event", "anchor"},
-           {"anchor", anchor.id},
-           {"driver", anchor.driver().name},
-           {"guest", anchor.location()},
-           {"source", source}});
+    const std::uint32_t source = image.instructions[portal.first + anchor.site->instruction].source;
+    write(record_of("anchor")
+              .add("anchor", anchor.id)
+              .add("driver", anchor.driver().name)
+              .add("guest", anchor.location())
+              .add("source", source_number(image, source)));
   }
   return anchor.id;
 }
 
 void Log::reached(const tracer::Anchor& anchor) {
   if (anchor.id >= written_anchors_.size() || !written_anchors_[anchor.id]) {
-    const Sampler::Pause pause(sampler_);
+    const Batch batch(*this);
     anchor_number(anchor);
   }
 }
 
 // ---- Traces ------------------------------------------------------------------------------------
 
-Json Log::start_of(const Fragment& fragment, std::string_view event, double seconds) {
+JsonWriter Log::start_of(const Fragment& fragment, std::string_view event, const ir::Trace& raw,
+                         double seconds) {
   const tracer::Anchor& anchor = fragment.tree->anchor;
-  const std::uint32_t home = anchor_number(anchor);
-  Json record = {{"event", event}, {"trace", fragment.id}, {"anchor", home}};
+  JsonWriter record = record_of(event);
+  record.add("trace", fragment.id).add("anchor", anchor_number(anchor));
   if (const Exit* parent = fragment.parent) {
-    record["parent"] = parent->owner->id;
-    record["exit"] = parent->number;
-    record["guest"] = anchors_[parent->resume.frames.back().position].location();
+    record.add("parent", parent->owner->id)
+        .add("exit", parent->number)
+        .add("guest", anchors_[parent->resume.frames.back().position].location());
   } else {
-    record["guest"] = anchor.location();
+    record.add("guest", anchor.location());
   }
-  record["seconds"] = seconds;
+  record.add("seconds", seconds).add("recorded", raw.operation_count());
   return record;
 }
 
-Json Log::line_of(std::string text, const Operation* operation, const jitcode::Image& image) {
-  Json line;
-  line["text"] = std::move(text);
-  if (operation != nullptr) {
-    const ir::Origin origin = operation->origin;
-    line["source"] = source_number(image, origin.source);
-    line["frame"] = frame_number(origin.guest);
-    if (origin.remark != 0) {
-      line["remark"] = name_of(static_cast<tracer::Remark>(origin.remark));
-    }
-    add_target(line, *operation, image);
+void Log::add_origin(JsonWriter& line, const Operation& operation, const jitcode::Image& image) {
+  const ir::Origin origin = operation.origin;
+  line.add("source", source_number(image, origin.source)).add("frame", frame_number(origin.guest));
+  if (origin.remark != 0) {
+    line.add("remark", name_of(static_cast<tracer::Remark>(origin.remark)));
   }
-  return line;
+  add_target(line, operation, image);
 }
 
-void Log::add_target(Json& line, const Operation& operation, const jitcode::Image& image) {
+void Log::add_target(JsonWriter& line, const Operation& operation, const jitcode::Image& image) {
   if (operation.opcode == Opcode::Call && operation.left().is_constant()) {
-    line["function"] = function_number(image, operation.left().bits());
+    line.add("function", function_number(image, operation.left().bits()));
   } else if (operation.opcode == Opcode::CallPortal) {
-    line["anchor"] =
-        anchor_number(static_cast<tracer::Anchor&>(*ir::pointer_at<ir::Link>(operation.address)));
+    line.add(
+        "anchor",
+        anchor_number(static_cast<tracer::Anchor&>(*ir::pointer_at<ir::Link>(operation.address))));
   } else if (const tracer::Anchor* anchor = anchor_of(operation)) {
-    line["anchor"] = anchor_number(*anchor);
+    line.add("anchor", anchor_number(*anchor));
   }
 }
 
 void Log::recorded(Fragment& fragment, const ir::Trace& raw, double seconds) {
-  const Sampler::Pause pause(sampler_);
+  const Batch batch(*this);
   const jitcode::Image& image = image_of(fragment);
   // Tier 2 keeps origins, so each of its lines can name the line of a trace that it came from.
   std::uint32_t number = 0;
@@ -207,129 +244,140 @@ void Log::recorded(Fragment& fragment, const ir::Trace& raw, double seconds) {
   }
   fragment.probes = choose_probes(fragment.trace);
 
-  Json record = start_of(fragment, "trace", seconds);
+  JsonWriter record = start_of(fragment, "trace", raw, seconds);
   if (fragment.serves_any_value) {
-    record["any_value"] = true;
+    record.add("any_value", true);
   }
-  record["recorded"] = raw.operation_count();
   if (options_.log_stages.raw) {
-    ir::for_each_line(raw,
-                      [&, &lines = record["raw"]](std::string text, const Operation* operation) {
-                        lines.push_back(line_of(std::move(text), operation, image));
-                      });
+    add_lines(record, "raw", raw, [&](const Operation& each) { add_origin(record, each, image); });
   }
-  Json& lines = record["optimized"];
-  ir::for_each_line(fragment.trace, [&](std::string text, const Operation* operation) {
-    Json line = line_of(std::move(text), operation, image);
-    if (operation != nullptr && operation->snapshot) {
-      line["guard"] = name_in(guard_kind_names, exit_of(*operation).resume.kind);
+  add_lines(record, "optimized", fragment.trace, [&](const Operation& each) {
+    add_origin(record, each, image);
+    if (each.snapshot) {
+      record.add("guard", name_in(guard_kind_names, exit_of(each).resume.kind));
     }
-    lines.push_back(std::move(line));
   });
-  write(std::move(record));
+  write(record);
 }
 
 void Log::aborted(const Fragment& fragment, tracer::Abort abort, const ir::Trace& raw,
                   double seconds) {
-  const Sampler::Pause pause(sampler_);
+  const Batch batch(*this);
   const tracer::AbortText text = text_of(abort.reason);
-  Json record = start_of(fragment, "abort", seconds);
-  record["reason"] = text.name;
-  record["meaning"] = text.meaning;
-  record["source"] = source_number(image_of(fragment), abort.source);
-  record["recorded"] = raw.operation_count();
-  record["busiest"] = source_number(image_of(fragment), busiest_source(raw));
+  JsonWriter record = start_of(fragment, "abort", raw, seconds);
+  record.add("reason", text.name)
+      .add("meaning", text.meaning)
+      .add("source", source_number(image_of(fragment), abort.source))
+      .add("busiest", source_number(image_of(fragment), busiest_source(raw)));
   if (abort.callee != 0) {
-    record["callee"] = stacks.name_of(abort.callee);
+    record.add("callee", stacks.name_of(abort.callee));
   }
-  write(std::move(record));
+  write(record);
+}
+
+void Log::add_region(JsonWriter& record, const Unit& unit) {
+  add_lines(record, "optimized", unit.request.trace, [&](const Operation& each) {
+    if (each.origin.trace != 0) {
+      record.add("trace", each.origin.trace).add("line", std::uint32_t{each.origin.line});
+    }
+    add_target(record, each, image_of(*unit.members.front()));
+  });
+  for (const std::shared_ptr<Fragment>& member : unit.members) {
+    write_counts(*member);  // In case the program never comes to its end.
+  }
 }
 
 void Log::compiled(const Unit& unit) {
-  const Sampler::Pause pause(sampler_);
+  const Batch batch(*this);
   const auto address = reinterpret_cast<ir::Word>(unit.code->function);
-  sampler_.add_code(unit.id, address, unit.code->listing);
-  Json record = {{"event", "compile"}, {"unit", unit.id},
-                 {"tier", unit.tier},  {"seconds", unit.seconds},
-                 {"address", address}, {"bytes", unit.code->listing.size}};
-  for (const std::shared_ptr<Fragment>& member : unit.members) {
-    record["traces"].push_back(member->id);
-  }
-  if (unit.tier == backend::Tier::Optimized) {
-    Json& lines = record["optimized"];
-    ir::for_each_line(unit.request.trace, [&](std::string text, const Operation* operation) {
-      Json& line = lines.emplace_back();
-      line["text"] = std::move(text);
-      if (operation != nullptr && operation->origin.trace != 0) {
-        line["trace"] = operation->origin.trace;
-        line["line"] = +operation->origin.line;
-      }
-      if (operation != nullptr) {
-        add_target(line, *operation, image_of(*unit.members.front()));
-      }
-    });
+  const backend::Listing& listing = unit.code->listing;
+  sampler_.add_code(unit.id, address, listing);
+  JsonWriter record = record_of("compile");
+  record.add("unit", unit.id)
+      .add("tier", static_cast<int>(unit.tier))
+      .add("seconds", unit.seconds)
+      .add("address", address)
+      .add("bytes", listing.size);
+  record.add_array("traces", [&] {
     for (const std::shared_ptr<Fragment>& member : unit.members) {
-      write_counts(*member);  // In case the program never comes to its end.
+      record.push(member->id);
     }
+  });
+  if (unit.tier == backend::Tier::Optimized) {
+    add_region(record, unit);
   }
-  if (options_.log_stages.llvm) {
-    record["llvm"] = instructions_of(unit.code->listing.llvm, false);
+  if (!listing.llvm.empty()) {
+    add_instructions(record, "llvm", listing.llvm);
   }
-  if (options_.log_stages.assembly) {
-    record["asm"] = instructions_of(unit.code->listing.assembly, true);
+  if (!listing.assembly.empty()) {
+    add_instructions(record, "asm", listing.assembly);
   }
-  write(std::move(record));
+  write(record);
 }
 
 void Log::write_counts(const Fragment& fragment) {
-  Json record = {{"event", "counts"}, {"trace", fragment.id}, {"runs", fragment.runs}};
-  Json& failures = record["failures"] = Json::array();
-  for (const Exit& exit : fragment.exits) {
-    failures.push_back(exit.failures);
-  }
-  Json& probes = record["probes"] = Json::array();
-  for (const backend::Probe& probe : fragment.probes) {
-    probes.push_back({{"line", probe.line}, {"runs", probe.runs}, {"changes", probe.changes}});
-  }
-  write(std::move(record));
+  JsonWriter record = record_of("counts");
+  record.add("trace", fragment.id).add("runs", fragment.runs);
+  record.add_array("failures", [&] {
+    for (const Exit& exit : fragment.exits) {
+      record.push(exit.failures);
+    }
+  });
+  record.add_array("probes", [&] {
+    for (const backend::Probe& probe : fragment.probes) {
+      record.push_object([&] {
+        record.add("line", probe.line).add("runs", probe.runs).add("changes", probe.changes);
+      });
+    }
+  });
+  write(record);
 }
 
 // ---- Endings -----------------------------------------------------------------------------------
 
 void Log::invalidated(const Invalidation& invalidation, const tracer::Dependents& dependents) {
-  const Sampler::Pause pause(sampler_);
-  const auto fragment = [](const auto& each) -> auto& { return static_cast<Fragment&>(*each); };
-  Json record = {{"event", "invalidate"}, {"cause", invalidation.cause}};
-  record["read"] = source_number(image_of(fragment(dependents.front())), invalidation.read_at);
-  record["written"] = source_number(invalidation.written_at);
-  for (const std::shared_ptr<tracer::Dependent>& dependent : dependents) {
-    record["traces"].push_back(fragment(dependent).id);
+  if (invalidation.read_at != 0 && invalidation.cause == "immutable") {
+    stacks.forget_positions();  // It may be guest code, whose address other code will get.
   }
-  write(std::move(record));
+  if (dependents.empty()) {
+    return;
+  }
+  const Batch batch(*this);
+  const auto fragment = [](const auto& each) -> auto& { return static_cast<Fragment&>(*each); };
+  JsonWriter record = record_of("invalidate");
+  record.add("cause", invalidation.cause)
+      .add("read", source_number(image_of(fragment(dependents.front())), invalidation.read_at))
+      .add("written", source_number(invalidation.written_at));
+  record.add_array("traces", [&] {
+    for (const std::shared_ptr<tracer::Dependent>& dependent : dependents) {
+      record.push(fragment(dependent).id);
+    }
+  });
+  write(record);
 }
 
 void Log::discarded(const Fragment& fragment) {
-  const Sampler::Pause pause(sampler_);
+  const Batch batch(*this);
   write_counts(fragment);
-  write({{"event", "discard"}, {"trace", fragment.id}});
+  write(record_of("discard").add("trace", fragment.id));
 }
 
 void Log::finish(std::span<const Fragment* const> live, const Statistics& statistics) {
-  const Sampler::Pause pause(sampler_);
+  const Batch batch(*this);
   sampler_.stop();
   for (const Fragment* fragment : live) {
     write_counts(*fragment);
   }
-  Json waiting = Json::array();
-  for (tracer::AnchorId id = 1; id < written_anchors_.size(); ++id) {
-    if (written_anchors_[id] && !anchors_[id].has_trace) {
-      waiting.push_back({{"anchor", id}, {"arrivals", anchors_[id].heat}});
+  JsonWriter record = record_of("end");
+  record.add("entries", statistics.entries).add("exits", statistics.exits);
+  record.add_array("waiting", [&] {
+    for (tracer::AnchorId id = 1; id < written_anchors_.size(); ++id) {
+      if (written_anchors_[id] && !anchors_[id].has_trace) {
+        record.push_object([&] { record.add("anchor", id).add("arrivals", anchors_[id].heat); });
+      }
     }
-  }
-  write({{"event", "end"},
-         {"entries", statistics.entries},
-         {"exits", statistics.exits},
-         {"waiting", std::move(waiting)}});
+  });
+  write(record);
 }
 
 }  // namespace weft::runtime

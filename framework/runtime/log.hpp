@@ -1,12 +1,10 @@
 // Writes the records that docs/log.md describes.
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-#include <unordered_set>
-
 #include "jitcode/program.hpp"
 #include "runtime/code_cache.hpp"
 #include "runtime/invalidation.hpp"
+#include "runtime/json_writer.hpp"
 #include "runtime/sampler.hpp"
 #include "tracer/abort.hpp"
 
@@ -29,7 +27,7 @@ class Log {
   tracer::GuestStacks stacks;
 
  private:
-  using Json = nlohmann::ordered_json;
+  class Batch;
 
   // Each of these first writes the record that defines the number, if need be.
   std::uint32_t source_number(SourcePlace place);
@@ -38,20 +36,23 @@ class Log {
   std::uint32_t function_number(const jitcode::Image& image, ir::Word address);
   std::uint32_t anchor_number(const tracer::Anchor& anchor);
 
-  Json start_of(const Fragment& fragment, std::string_view event, double seconds);
-  Json line_of(std::string text, const ir::Operation* operation, const jitcode::Image& image);
-  void add_target(Json& line, const ir::Operation& operation, const jitcode::Image& image);
+  JsonWriter start_of(const Fragment& fragment, std::string_view event, const ir::Trace& raw,
+                      double seconds);
+  void add_origin(JsonWriter& line, const ir::Operation& operation, const jitcode::Image& image);
+  void add_target(JsonWriter& line, const ir::Operation& operation, const jitcode::Image& image);
+  void add_region(JsonWriter& record, const Unit& unit);
   void write_counts(const Fragment& fragment);
-  void write(Json record);
+  void write(JsonWriter& record);
 
   const support::Options& options_;
   tracer::Anchors& anchors_;
   LogFile file_;
   Sampler sampler_;
+  std::string unwritten_;
   std::map<std::pair<std::string_view, std::uint32_t>, std::uint32_t> sources_;
   std::unordered_map<const jitcode::SourceLine*, std::uint32_t> sources_by_address_;
   std::unordered_map<ir::Word, std::uint32_t> functions_;
-  std::unordered_set<std::uint32_t> written_frames_;
+  std::vector<bool> written_frames_;
   std::vector<bool> written_anchors_;
 };
 

@@ -43,6 +43,9 @@ class GuestStacks {
 
   const Top& operator[](std::uint32_t number) const { return tops_[number - 1]; }
 
+  /// From now on, asks the drivers again what their positions are called.
+  void forget_positions() { numbers_.clear(); }
+
   /// Of a function that has been on a stack.
   [[nodiscard]] std::string name_of(AnchorId entered_at) const {
     const auto found =
@@ -52,17 +55,17 @@ class GuestStacks {
 
  private:
   std::uint32_t push(const Frame& frame, std::uint32_t caller, Anchors& anchors) {
-    const auto [known, is_new] = numbers_.try_emplace(
-        {caller, frame.entered_at, anchors[frame.position].location()}, tops_.size() + 1);
+    const auto [known, is_new] =
+        numbers_.try_emplace({caller, frame.entered_at, frame.position}, tops_.size() + 1);
     if (is_new) {
-      tops_.push_back({std::get<2>(known->first), anchors[frame.entered_at].location(),
+      tops_.push_back({anchors[frame.position].location(), anchors[frame.entered_at].location(),
                        frame.entered_at, caller});
     }
     return known->second;
   }
 
   std::vector<Top> tops_;
-  std::map<std::tuple<std::uint32_t, AnchorId, std::string>, std::uint32_t> numbers_;
+  std::map<std::tuple<std::uint32_t, AnchorId, AnchorId>, std::uint32_t> numbers_;
 };
 
 }  // namespace weft::tracer

@@ -83,19 +83,39 @@ double report_exits(Diagnosis& diagnosis) {
 void report_warm_up(Diagnosis& diagnosis, double waiting) {
   const Log& log = diagnosis.log;
   double recording = 0;
+  Table<double> by_root;
+  Id costliest = 0;
   for (const auto& [id, seconds] : log.recording_seconds) {
     recording += diagnosis.claim_recording(id);
+    if (const Id root = log.traces(id).root;
+        root != 0 && (by_root[root] += seconds) > by_root(costliest)) {
+      costliest = root;
+    }
   }
+  std::uint64_t recorded = 0;
+  std::uint64_t in_costliest = 0;
+  for (const auto& [id, trace] : log.traces) {
+    recorded += trace.recorded;
+    in_costliest += trace.root == costliest ? 1 : 0;
+  }
+  const std::string worst =
+      costliest == 0
+          ? ""
+          : fmt::format(" Of that, {} went into the {} of this tree.",
+                        duration_text(by_root(costliest)), count_text(in_costliest, "trace"));
   diagnosis.report(
       {.kind = "warm_up",
        .title = "The JIT takes time to warm up",
-       .cause = fmt::format("Making {} took the guest's thread {}. It spent {} in the interpreter "
-                            "and the blackhole at places that got code later.",
-                            count_text(log.traces.size(), "trace"), duration_text(recording),
-                            duration_text(waiting)),
-       .cure = "This shrinks as the run gets longer. Fewer branches in the interpreter's "
-               "hot paths make fewer bridges; more hints make shorter traces.",
-       .seconds = recording + waiting});
+       .cause = fmt::format("Making {} from {} took the guest's thread {}.{} The interpreter and "
+                            "the blackhole ran for {} at places that got code later.",
+                            count_text(log.traces.size(), "trace"),
+                            count_text(recorded, "recorded operation"), duration_text(recording),
+                            worst, duration_text(waiting)),
+       .cure = "This shrinks as the run gets longer. A tree with many long bridges records the "
+               "same code again and again: raise bridge_threshold, or inline less.",
+       .seconds = recording + waiting,
+       .guest = log.traces(costliest).guest,
+       .trace = costliest});
 }
 
 void report_first_tier(Diagnosis& diagnosis) {
@@ -108,8 +128,13 @@ void report_first_tier(Diagnosis& diagnosis) {
     never_taken += log.tier_of(trace) == 1 ? trace.split.of(Activity::Tier1) : 0;
   }
   double compiling = 0;
+  double in_primitives = 0;  // Tier 2 would have inlined them.
   for (const auto& [id, unit] : log.units) {
     compiling += unit.tier == 2 ? unit.compile_seconds : 0;
+    for (const auto& [line, time] : unit.time_by_line) {
+      const bool is_primitive = !log.functions(log.lines_of(unit)[line].function).role.empty();
+      in_primitives += unit.tier == 1 && is_primitive ? time.called : 0;
+    }
   }
   diagnosis.report({.kind = "stuck_in_tier1",
                     .title = "Hot code runs at tier 1",
@@ -120,7 +145,7 @@ void report_first_tier(Diagnosis& diagnosis) {
                     .cure =
                         "If tier 2 was idle, lower tier2_threshold. If it was busy, give it less: "
                         "fewer guards and bridges in the hot trees.",
-                    .seconds = log.split.of(Activity::Tier1),
+                    .seconds = log.split.of(Activity::Tier1) + in_primitives,
                     .guest = hottest->guest,
                     .trace = hottest->id});
 }
