@@ -10,7 +10,8 @@ void JsonWriter::write_string(std::string_view string) {
     needs_escapes |= static_cast<int>(each < ' ' || each > '~' || each == '"' || each == '\\');
   }
   if (needs_escapes != 0) {
-    text_.append(nlohmann::json(string).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+    text_.append(
+        nlohmann::json(string).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
     return;
   }
   text_.push_back('"');

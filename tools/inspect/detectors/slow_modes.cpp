@@ -8,6 +8,8 @@ namespace {
 
 /// A loop that is counted comes back to the run time every few dozen rounds, which is far sooner.
 constexpr double longest_counted_stretch = 0.030;
+/// Code that runs less often is simply cold, and no threshold would help it.
+constexpr std::uint64_t fewest_lukewarm_arrivals = 50;
 
 Finding uncounted_loop(const Anchor& anchor) {
   return {.kind = "uncompiled_loop",
@@ -41,6 +43,9 @@ double report_interpreter(Diagnosis& diagnosis) {
     const bool is_uncounted = anchor.longest_stretch > longest_counted_stretch;
     if (!is_uncounted && (traced.contains(id) || anchor.arrivals.value_or(0) == 0)) {
       waiting += seconds;
+      continue;
+    }
+    if (!is_uncounted && *anchor.arrivals < fewest_lukewarm_arrivals) {
       continue;
     }
     Finding finding = is_uncounted ? uncounted_loop(anchor) : lukewarm_code(anchor);
