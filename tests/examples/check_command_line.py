@@ -127,7 +127,17 @@ class AnyLanguage:
 
         self.assertTrue(loads_llvm(self.HOT, "sync"))
         self.assertFalse(loads_llvm(self.HOT, "sync,off"))
+        self.assertFalse(loads_llvm(self.HOT, "sync,tier=1"))
         self.assertFalse(loads_llvm(self.PRINTS_A, "sync"))
+
+    @needs_jit
+    def test_runs_on_when_the_back_end_cannot_be_loaded(self):
+        (self.folder / "libweft-backend.so").write_text("damaged")
+        self.path.write_text(self.HOT)
+        done = subprocess.run([INTERPRETER, self.path], capture_output=True, timeout=TIME_LIMIT,
+                              env={**environment("sync"), "LD_LIBRARY_PATH": str(self.folder)})
+        self.assertEqual((done.stdout, done.returncode), (b"A\n", 0))
+        self.assertEqual(done.stderr.count(b"warning: going on without tier 2"), 1)
 
 
 class Brainfuck(AnyLanguage, unittest.TestCase):

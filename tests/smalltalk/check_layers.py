@@ -3,17 +3,13 @@
 usage: check_layers.py INTERPRETER [UNITTEST_OPTION...]
 """
 
-import json
 import random
-import re
 import sys
-import tempfile
 import unittest
-from collections import Counter
-from pathlib import Path
 from typing import NamedTuple, Optional
 
 from process import Outcome, run
+from traces import operations, traces
 
 INTERPRETER = sys.argv[1]
 EAGER = "sync,verify,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5"
@@ -143,18 +139,10 @@ class Traces(unittest.TestCase):
           run = ( n := 0. 1 to: 5000 do: [ :i | %s ]. ^ n ) )
         %s"""
 
-    def traces(self, program, answer):
-        with tempfile.TemporaryDirectory() as folder:
-            log = Path(folder) / "log"
-            options = f"sync,tier=1,threshold=100,bridge_threshold=20,log={log}"
-            self.assertEqual(run([INTERPRETER, "--jit", options, "-e", program]), Outcome(answer))
-            records = [json.loads(line) for line in log.read_bytes().splitlines()]
-        return [record for record in records if record["event"] == "trace"]
-
     def loop_operations(self, statement, main="Counter new run"):
         """For each trace of the loop, how many operations of each kind it has."""
-        return [Counter(kind_of(line["text"]) for line in trace["optimized"])
-                for trace in self.traces(self.PROGRAM % (statement, main), b"5000\n")
+        return [operations(trace)
+                for trace in traces(INTERPRETER, self.PROGRAM % (statement, main), b"5000\n")
                 if "Counter>>run" in trace["guest"] and "parent" not in trace]
 
     def test_activation_and_dispatch_leave_no_call_and_no_allocation(self):
@@ -177,7 +165,7 @@ class Traces(unittest.TestCase):
 
     def test_code_for_many_compositions_is_bounded(self):
         def count_traces(rounds):
-            return len(self.traces(f"""
+            return len(traces(INTERPRETER, f"""
                 | layers subsets counter |
                 Counter = ( | n | step = ( n := (n ifNil: [ 0 ]) + 1 ) n = ( ^ n ) )
                 layers := (1 to: 6) collect: [ :i | system evaluate:
@@ -190,13 +178,6 @@ class Traces(unittest.TestCase):
                 counter n""", b"%d\n" % rounds))
 
         self.assertEqual(count_traces(100_000), count_traces(400_000))
-
-
-def kind_of(operation):
-    """Tagging and the like are written as calls of primitives, and take an instruction or two."""
-    if primitive := re.search(r"primitive=(\w+)", operation):
-        return primitive[1]
-    return re.match(r"(?:\S+ = )?(\w+)", operation)[1]
 
 
 if __name__ == "__main__":

@@ -1,0 +1,73 @@
+"""What Smalltalk leaves in a trace, and where traces are split.
+
+usage: check_traces.py INTERPRETER [UNITTEST_OPTION...]
+"""
+
+import sys
+import unittest
+
+from traces import operations, traces
+
+INTERPRETER = sys.argv[1]
+
+
+class Traces(unittest.TestCase):
+    def within(self, method, program, answer):
+        """The operations of each trace that starts in the method."""
+        return [operations(trace) for trace in traces(INTERPRETER, program, answer)
+                if method in trace["guest"]]
+
+    def loop(self, statement, answer, main="Main new run"):
+        return self.within("Main>>run", f"""
+            Point = ( | x | x = ( ^ x ) x: n = ( x := n ) + other = ( ^ Point new x: x + other x ) )
+            Main = ( run = ( | sum | sum := 0. 1 to: 5000 do: [ :i | {statement} ]. ^ sum )
+                     twice: block = ( ^ block value + block value )
+                     find: block = ( block value: 1. ^ 0 )
+                     escape = ( self find: [ :n | ^ n ] ) )
+            {main}""", answer)[0]
+
+    def test_sends_blocks_and_temporary_objects_vanish(self):
+        for statement in ["sum := sum + ((Point new x: 1) + (Point new x: 0)) x",
+                          "sum := sum + (self twice: [ i ]) - i - i + 1",
+                          "sum := sum + self escape"]:
+            with self.subTest(statement):
+                loop = self.loop(statement, b"5000\n")
+                self.assertEqual([loop[kind] for kind in ("call", "call_portal", "allocate_small")],
+                                 [0, 0, 0], loop)
+
+    def test_an_object_that_escapes_is_made(self):
+        self.assertEqual(self.loop("#(0) at: 1 put: Point new", b"0\n")["allocate_small"], 1)
+
+    def test_temporaries_are_not_cleared_in_memory(self):
+        loop = self.loop("sum := sum + (1 + (2 + (3 + (i - i))))", b"30000\n")
+        self.assertEqual(loop["store"], 2, loop)  # The sum and the index.
+
+    def test_an_integer_receiver_is_known_by_its_tag(self):
+        program = "Main = ( | a | run: x = ( a := x. 1 to: 5000 do: [ :i | a yourself ]. ^ 0 ) )"
+        integer = self.within("Main>>run:", f"{program} Main new run: 3", b"0\n")[0]
+        string = self.within("Main>>run:", f"{program} Main new run: 'a'", b"0\n")[0]
+        self.assertEqual((integer["class_index"], string["class_index"]), (0, 1))
+
+    def test_each_block_has_its_own_loop(self):
+        found = traces(INTERPRETER, "| a | a := Array new: 5000. "
+                       + "a do: [ :each | each ]. " * 12 + "0", b"0\n")
+        loops = [trace for trace in found if "Array>>do:" in trace["guest"]]
+        self.assertEqual(["parent" in trace for trace in loops], [False] * 12)
+
+    def test_a_branchy_method_is_called_and_a_small_one_is_not(self):
+        def calls(cases):
+            work = "a at: 1 put: (a at: 2) + (a at: 3). " * 5
+            body = "".join(f"n = {case} ifTrue: [ {work} ^ 1 ]. " for case in range(cases))
+            return sum(each["call_portal"] for each in self.within("Main>>", f"""
+                Main = ( | a | pick: n = ( {body} ^ 1 )
+                         run = ( | sum | a := #(0 0 0). sum := 0.
+                                 1 to: 20000 do: [ :i | sum := sum + (self pick: i % {cases}) ].
+                                 ^ sum ) )
+                Main new run""", b"20000\n"))
+
+        self.assertEqual(calls(3), 0)
+        self.assertGreater(calls(30), 0)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=[sys.argv[0], *sys.argv[2:]])
