@@ -5,9 +5,17 @@ import os
 import shutil
 import subprocess
 
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-         "--disable-background-networking", "--disable-component-update", "--window-size=1400,900",
-         "--remote-debugging-pipe"] + (["--no-sandbox"] if os.geteuid() == 0 else [])
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-sync",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--window-size=1400,900",
+    "--remote-debugging-pipe",
+] + (["--no-sandbox"] if os.geteuid() == 0 else [])
 
 
 class Browser:
@@ -16,8 +24,18 @@ class Browser:
         assert program, "chromium is not on PATH, and CHROMIUM does not name it"
         # It takes commands on descriptor 3, and answers on 4.
         self.process = subprocess.Popen(
-            ["sh", "-c", 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1', "sh", program, *FLAGS,
-             f"--user-data-dir={profile}"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            [
+                "sh",
+                "-c",
+                'exec "$@" 3<&0 4>&1 </dev/null >/dev/null 2>&1',
+                "sh",
+                program,
+                *FLAGS,
+                f"--user-data-dir={profile}",
+            ],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
         self.unread, self.events, self.session, self.last_id = b"", [], {}, 0
         tab = self.send("Target.createTarget", url="about:blank")
         self.session = self.send("Target.attachToTarget", flatten=True, **tab)
@@ -56,7 +74,9 @@ class Browser:
     def open(self, path):
         self.events = []
         self.send("Page.navigate", url=path.as_uri())
-        while not self.evaluate(f"location.href == '{path.as_uri()}' && document.readyState == 'complete'"):
+        while not self.evaluate(
+            f"location.href == '{path.as_uri()}' && document.readyState == 'complete'"
+        ):
             pass
 
     def evaluate(self, expression):
@@ -65,15 +85,25 @@ class Browser:
         return answer["result"].get("value")
 
     def texts(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll({json.dumps(selector)})].map(each => each.textContent)")
+        return self.evaluate(
+            f"[...document.querySelectorAll({json.dumps(selector)})].map(each => each.textContent)"
+        )
 
     def click(self, selector):
         """With the mouse, so that it fails if something else lies on top."""
-        box = self.evaluate(f"""{{const node = document.querySelector({json.dumps(selector)});
-            node.scrollIntoView({{block: "center"}}); node.getBoundingClientRect().toJSON()}}""")
+        box = self.evaluate(
+            f"""{{const node = document.querySelector({json.dumps(selector)});
+            node.scrollIntoView({{block: "center"}}); node.getBoundingClientRect().toJSON()}}"""
+        )
         for action in ("mousePressed", "mouseReleased"):
-            self.send("Input.dispatchMouseEvent", type=action, button="left", clickCount=1,
-                      x=box["x"] + min(20, box["width"] / 2), y=box["y"] + box["height"] / 2)
+            self.send(
+                "Input.dispatchMouseEvent",
+                type=action,
+                button="left",
+                clickCount=1,
+                x=box["x"] + min(20, box["width"] / 2),
+                y=box["y"] + box["height"] / 2,
+            )
 
     def type(self, text):
         self.send("Input.insertText", text=text)

@@ -16,16 +16,27 @@ class BadLogs(Case):
         for tail in (b"", TEXT[second_trace:][:300], TEXT[second_trace:][:300] + b"\0" * 50):
             done = run(INSPECT, "summary", "--json", self.write("cut", TEXT[:second_trace] + tail))
             summary = json.loads(done.stdout)
-            self.assertEqual((len(summary["trees"]), summary["bridges"], summary["complete"]), (1, 0, False))
+            self.assertEqual(
+                (len(summary["trees"]), summary["bridges"], summary["complete"]), (1, 0, False)
+            )
             self.assertIn("is cut off", done.stderr)
 
     def test_log_from_another_editor(self):
         odd = b"\xef\xbb\xbf" + TEXT.replace(b"\n", b"\r\n\r\n").strip()
-        self.assertEqual(self.report("summary", self.write("odd", odd)), self.report("summary", VERSION_1))
+        self.assertEqual(
+            self.report("summary", self.write("odd", odd)), self.report("summary", VERSION_1)
+        )
 
     def test_other_kinds_of_file(self):
-        for content in (b"print 1;\n", b'{"event": "start"}\n', b"[1]\n", b"\x7fELF\0\xff" * 100_000):
-            self.assert_refuses(["summary", self.write("other", content)], "other", "not a Weft log")
+        for content in (
+            b"print 1;\n",
+            b'{"event": "start"}\n',
+            b"[1]\n",
+            b"\x7fELF\0\xff" * 100_000,
+        ):
+            self.assert_refuses(
+                ["summary", self.write("other", content)], "other", "not a Weft log"
+            )
         self.assert_refuses(["summary", self.write("empty", b"")], "is empty")
         self.assert_refuses(["summary", "/dev/zero"], "not a Weft log")
         self.assert_refuses(["why", self.folder], self.folder, "Is a directory")
@@ -37,11 +48,17 @@ class BadLogs(Case):
 
     def test_damage_is_named_with_its_line(self):
         start = TEXT.splitlines()[0] + b"\n"
-        for line, words in [(b"oops", "not JSON"),
-                            (b'{"event": "source", "source": "one"}', "'source' has the wrong type"),
-                            (b'{"event": "frame", "frame": 1, "caller": 1}', "frame 1"),
-                            (b'{"event": "counts", "trace": 9}', "trace 9")]:
-            self.assert_refuses(["summary", self.write("damaged", start + line + b"\n" + start)], "damaged:2:", words)
+        for line, words in [
+            (b"oops", "not JSON"),
+            (b'{"event": "source", "source": "one"}', "'source' has the wrong type"),
+            (b'{"event": "frame", "frame": 1, "caller": 1}', "frame 1"),
+            (b'{"event": "counts", "trace": 9}', "trace 9"),
+        ]:
+            self.assert_refuses(
+                ["summary", self.write("damaged", start + line + b"\n" + start)],
+                "damaged:2:",
+                words,
+            )
 
     def test_random_damage_never_crashes(self):
         records = records_of(VERSION_1)
@@ -55,12 +72,21 @@ class BadLogs(Case):
                 part = damaged[index] = copy.deepcopy(records[index])
                 while True:
                     key = chance.choice(list(part) if isinstance(part, dict) else range(len(part)))
-                    if not (isinstance(part[key], (dict, list)) and part[key] and chance.random() < 0.8):
+                    if not (
+                        isinstance(part[key], (dict, list)) and part[key] and chance.random() < 0.8
+                    ):
                         break
                     part = part[key]
-                part[key] = chance.choice({str: ["", "call", "v1:i64 = "], list: [[]], dict: [{}]}.get(type(part[key]), [0, 1, 2, 4_000_000_000]))
+                part[key] = chance.choice(
+                    {str: ["", "call", "v1:i64 = "], list: [[]], dict: [{}]}.get(
+                        type(part[key]), [0, 1, 2, 4_000_000_000]
+                    )
+                )
             log = self.write_records("damaged", damaged)
-            for command in (["html", log, "-o", self.folder / "page"], ["show", log, trace, "--stage", "asm"]):
+            for command in (
+                ["html", log, "-o", self.folder / "page"],
+                ["show", log, trace, "--stage", "asm"],
+            ):
                 done = run(INSPECT, *command)
                 self.assertIn(done.returncode, (0, 1), (attempt, command))
                 statuses.add(done.returncode)
@@ -68,7 +94,10 @@ class BadLogs(Case):
 
     def test_only_cpp_files_are_copied_into_reports(self):
         secret = self.write("secret.txt", "the secret\n" * 500)
-        records = [{**each, "file": str(secret)} if each["event"] == "source" else each for each in records_of(VERSION_1)]
+        records = [
+            {**each, "file": str(secret)} if each["event"] == "source" else each
+            for each in records_of(VERSION_1)
+        ]
         self.inspect("html", self.write_records("sly", records), "-o", self.folder / "page")
         self.assertNotIn("the secret", (self.folder / "page").read_text())
 
@@ -79,26 +108,35 @@ class BadRequests(Case):
         self.assert_refuses(["show", VERSION_1, "first"], "TRACE must be a number", "first")
 
     def test_stage_that_was_not_logged(self):
-        records = [{key: each[key] for key in each if key != "raw"} for each in records_of(VERSION_1)]
-        self.assert_refuses(["show", self.write_records("lean", records), 1, "--stage", "raw"], "log_stage=raw")
+        records = [
+            {key: each[key] for key in each if key != "raw"} for each in records_of(VERSION_1)
+        ]
+        self.assert_refuses(
+            ["show", self.write_records("lean", records), 1, "--stage", "raw"], "log_stage=raw"
+        )
         self.assert_refuses(["show", VERSION_1, 1, "--tier", 2], "never compiled at tier 2")
 
     def test_command_line(self):
-        for arguments, words in [([], "no command"), (["explain"], "unknown command 'explain'"),
-                                 (["summary"], "usage: weft-inspect summary LOG"),
-                                 (["html", VERSION_1], "-o FILE"),
-                                 (["why", VERSION_1, "--fast"], "--fast is not a flag"),
-                                 (["why", VERSION_1, "-xy"], "-x is not a flag"),
-                                 (["why", VERSION_1, "--top"], "--top needs a value"),
-                                 (["why", VERSION_1, "--top", "0"], "from 1"),
-                                 (["show", VERSION_1, 1, "--json"], "does not take --json"),
-                                 (["show", VERSION_1, 1, "--stage", "ir"], "unknown stage 'ir'")]:
+        for arguments, words in [
+            ([], "no command"),
+            (["explain"], "unknown command 'explain'"),
+            (["summary"], "usage: weft-inspect summary LOG"),
+            (["html", VERSION_1], "-o FILE"),
+            (["why", VERSION_1, "--fast"], "--fast is not a flag"),
+            (["why", VERSION_1, "-xy"], "-x is not a flag"),
+            (["why", VERSION_1, "--top"], "--top needs a value"),
+            (["why", VERSION_1, "--top", "0"], "from 1"),
+            (["show", VERSION_1, 1, "--json"], "does not take --json"),
+            (["show", VERSION_1, 1, "--stage", "ir"], "unknown stage 'ir'"),
+        ]:
             self.assert_refuses(arguments, words)
         self.assertIn("usage: weft-inspect", self.inspect("why", "--help"))
 
     def test_opt(self):
         self.assert_refuses(["opt", self.write("bad", "entry b0():\n  jiggle\n")], "bad: line 2")
-        self.assert_refuses(["opt", self.write("open", "entry b0(v0:i64):\n  thaw v0\n")], "terminator")
+        self.assert_refuses(
+            ["opt", self.write("open", "entry b0(v0:i64):\n  thaw v0\n")], "terminator"
+        )
         self.assert_refuses(["opt", self.write("empty", "")], "empty")
         self.assert_refuses(["opt", "-", "--passes", "fold,magic"], "unknown pass 'magic'")
 
@@ -108,7 +146,9 @@ class BadRequests(Case):
         self.assert_refuses(["run", "--log", log, "true"], "wrote no log")
         self.assertFalse(log.exists())
         self.assert_refuses(["run", "--log", "a,b", SPRIG], "comma")
-        self.assert_refuses(["run", "--log", self.folder / "missing" / "log", SPRIG], "cannot write")
+        self.assert_refuses(
+            ["run", "--log", self.folder / "missing" / "log", SPRIG], "cannot write"
+        )
 
     def test_page_that_cannot_be_written(self):
         log = self.write("log.jsonl", TEXT)

@@ -31,8 +31,11 @@ class AnyLog:
     """Tests of a log of tour.sprig, with all stages."""
 
     def loop(self):
-        return [each for each in events(self.log, "trace")
-                if each["guest"] == LOOP and "parent" not in each][-1]
+        return [
+            each
+            for each in events(self.log, "trace")
+            if each["guest"] == LOOP and "parent" not in each
+        ][-1]
 
     def test_time_split_is_the_sum_of_the_samples(self):
         tiers = {unit["unit"]: unit["tier"] for unit in events(self.log, "compile")}
@@ -43,18 +46,23 @@ class AnyLog:
                 expected[key.get(sample["in"], sample["in"])] += sample["us"]
         summary = self.report("summary", self.log)
         self.assertGreater(expected["tier2"], 0)
-        self.assertEqual({key: round(1e6 * each) for key, each in summary["split"].items() if each},
-                         expected)
+        self.assertEqual(
+            {key: round(1e6 * each) for key, each in summary["split"].items() if each}, expected
+        )
         self.assertEqual(round(1e6 * summary["seconds"]), sum(expected.values()))
 
     def test_hottest_tree(self):
         summary = self.report("summary", self.log)
         tree = summary["trees"][0]
-        self.assertEqual((tree["trace"], tree["guest"], tree["driver"], tree["tier"]),
-                         (self.loop()["trace"], LOOP, "sprig-loop", 2))
+        self.assertEqual(
+            (tree["trace"], tree["guest"], tree["driver"], tree["tier"]),
+            (self.loop()["trace"], LOOP, "sprig-loop", 2),
+        )
         self.assertEqual((tree["bridges"], tree["discarded"]), (1, False))
         self.assertEqual(len(summary["trees"]) + summary["bridges"], len(events(self.log, "trace")))
-        self.assertRegex(self.inspect("summary", self.log), rf"\n +{tree['trace']} .*% +2 .* {LOOP}\n")
+        self.assertRegex(
+            self.inspect("summary", self.log), rf"\n +{tree['trace']} .*% +2 .* {LOOP}\n"
+        )
 
     def test_redefinition_is_listed_but_not_the_teardown(self):
         self.assertGreater(len(events(self.log, "invalidate")), 1)
@@ -71,27 +79,47 @@ class AnyLog:
 
     def test_show_groups_operations_and_counts_failures(self):
         loop = self.loop()
-        bridge = next(each for each in events(self.log, "trace") if each.get("parent") == loop["trace"])
+        bridge = next(
+            each for each in events(self.log, "trace") if each.get("parent") == loop["trace"]
+        )
         text = self.inspect("show", self.log, loop["trace"])
         self.assertIn(f"\nstep at 17:1  inlined in {LOOP}\n", text)
         self.assertRegex(text, r"\n  operators.hpp:\d+ .*\n.* = srem v\d+, 4\n")
-        self.assertRegex(text, rf"guard v\d+, \w+  # failed over [\d,]+ times, bridge {bridge['trace']}\n")
-        self.assertEqual(len(re.findall(r"^.{6} *\d+  ", text, re.MULTILINE)), len(loop["optimized"]))
+        self.assertRegex(
+            text, rf"guard v\d+, \w+  # failed over [\d,]+ times, bridge {bridge['trace']}\n"
+        )
+        self.assertEqual(
+            len(re.findall(r"^.{6} *\d+  ", text, re.MULTILINE)), len(loop["optimized"])
+        )
 
     def test_each_stage_is_the_logged_one(self):
         loop = self.loop()
-        quick, region = (next(unit for unit in events(self.log, "compile")
-                              if unit["tier"] == tier and loop["trace"] in unit["traces"]) for tier in (1, 2))
-        for flags, lines, sign in [(["--stage", "raw"], loop["raw"], "load"),
-                                   ([], loop["optimized"], "leave"),
-                                   (["--tier", "2"], region["optimized"], "jump"),
-                                   (["--stage", "llvm"], region["llvm"], "br i1"),
-                                   (["--stage", "asm"], region["asm"], "movq"),
-                                   (["--stage", "asm", "--tier", "1"], quick["asm"], "testq|cmpq")]:
+        quick, region = (
+            next(
+                unit
+                for unit in events(self.log, "compile")
+                if unit["tier"] == tier and loop["trace"] in unit["traces"]
+            )
+            for tier in (1, 2)
+        )
+        for flags, lines, sign in [
+            (["--stage", "raw"], loop["raw"], "load"),
+            ([], loop["optimized"], "leave"),
+            (["--tier", "2"], region["optimized"], "jump"),
+            (["--stage", "llvm"], region["llvm"], "br i1"),
+            (["--stage", "asm"], region["asm"], "movq"),
+            (["--stage", "asm", "--tier", "1"], quick["asm"], "testq|cmpq"),
+        ]:
             with self.subTest(flags):
                 bare = self.inspect("show", self.log, loop["trace"], "--bare", *flags)
-                self.assertEqual([line.strip() for line in bare.splitlines()], [line["text"].strip() for line in lines])
-                self.assertRegex(self.inspect("show", self.log, loop["trace"], *flags), rf"(?s)\.[ch]pp:\d+ .*({sign})")
+                self.assertEqual(
+                    [line.strip() for line in bare.splitlines()],
+                    [line["text"].strip() for line in lines],
+                )
+                self.assertRegex(
+                    self.inspect("show", self.log, loop["trace"], *flags),
+                    rf"(?s)\.[ch]pp:\d+ .*({sign})",
+                )
 
     def test_a_log_does_not_differ_from_itself(self):
         difference = self.report("diff", self.log, self.log)
@@ -101,7 +129,9 @@ class AnyLog:
 
     def test_page_holds_the_summary(self):
         self.inspect("html", self.log, "-o", self.folder / "page.html")
-        data = re.search(r'type="application/json">(.*)</script>', (self.folder / "page.html").read_text())
+        data = re.search(
+            r'type="application/json">(.*)</script>', (self.folder / "page.html").read_text()
+        )
         self.assertEqual(json.loads(data[1])["summary"], self.report("summary", self.log))
 
 
@@ -117,7 +147,11 @@ class FreshLog(AnyLog, Case):
 
     def test_diff_matches_by_position_and_not_by_number(self):
         other, _ = self.log_of("other", SPRIG, TOUR, jit="sync,tier=1,threshold=5000")
-        [loop] = [each for each in self.report("diff", self.log, other)["trees"] if each["before"] and each["before"]["guest"] == LOOP]
+        [loop] = [
+            each
+            for each in self.report("diff", self.log, other)["trees"]
+            if each["before"] and each["before"]["guest"] == LOOP
+        ]
         self.assertNotEqual(loop["before"]["trace"], loop["after"]["trace"])
         self.assertEqual((loop["before"]["tier"], loop["after"]["tier"]), (2, 1))
         self.assertRegex(self.inspect("diff", self.log, other), rf"2 -> 1 .* {LOOP}\n")
@@ -125,8 +159,12 @@ class FreshLog(AnyLog, Case):
         self.assertAlmostEqual(loop["after"]["runs"], 60_000_000, delta=5000)
 
     def test_sources_of_another_checkout_are_found_here(self):
-        moved = [{**each, "file": "/elsewhere/examples/sprig/" + each["file"].split("/")[-1]}
-                 if each["event"] == "source" else each for each in records_of(self.log)]
+        moved = [
+            {**each, "file": "/elsewhere/examples/sprig/" + each["file"].split("/")[-1]}
+            if each["event"] == "source"
+            else each
+            for each in records_of(self.log)
+        ]
         text = self.inspect("show", self.write_records("moved", moved), self.loop()["trace"])
         self.assertRegex(text, r"nodes.cpp:\d+  weft::safepoint\(\);")
 
@@ -140,16 +178,20 @@ class FreshLog(AnyLog, Case):
 class Opt(Case):
     def test_runs_only_the_passes_named(self):
         path = self.write("trace", TRACE)
-        for passes, body in [("fold", ["v1:i64 = mul v0, v0", "v2:i64 = add v0, 5", "finish v2"]),
-                             ("dead", ["v1:i64 = add 2, 3", "v2:i64 = add v0, v1", "finish v2"]),
-                             ("fold,dead", ["v1:i64 = add v0, 5", "finish v1"])]:
+        for passes, body in [
+            ("fold", ["v1:i64 = mul v0, v0", "v2:i64 = add v0, 5", "finish v2"]),
+            ("dead", ["v1:i64 = add 2, 3", "v2:i64 = add v0, v1", "finish v2"]),
+            ("fold,dead", ["v1:i64 = add v0, 5", "finish v1"]),
+        ]:
             lines = self.inspect("opt", path, "--passes", passes).splitlines()
             self.assertEqual([line.strip() for line in lines[1:]], body)
 
     def test_file_from_another_editor(self):
         odd = "\ufeff# é\n" + TRACE.replace("  ", "\t").strip()
-        self.assertEqual(self.inspect("opt", self.write("odd", odd.replace("\n", "\r\n"))),
-                         self.inspect("opt", self.write("trace", TRACE)))
+        self.assertEqual(
+            self.inspect("opt", self.write("odd", odd.replace("\n", "\r\n"))),
+            self.inspect("opt", self.write("trace", TRACE)),
+        )
 
 
 class Run(Case):
@@ -162,8 +204,12 @@ class Run(Case):
 
     def test_prints_summary_and_findings_and_keeps_other_options(self):
         log = self.folder / "run.jsonl"
-        done = run(INSPECT, "run", "--log", log, "--stage", "raw", PLANTED, "residual_call", jit="tier=1")
-        self.assertRegex(done.stderr, r"(?s)Where the time went.*Planted>>run.*1\. hash_in_loop stays a call")
+        done = run(
+            INSPECT, "run", "--log", log, "--stage", "raw", PLANTED, "residual_call", jit="tier=1"
+        )
+        self.assertRegex(
+            done.stderr, r"(?s)Where the time went.*Planted>>run.*1\. hash_in_loop stays a call"
+        )
         self.assertIn("| return hash_in_loop(round, 20);", done.stderr)
         self.assertEqual(self.report("summary", log)["tier2"]["units"], 0)
         self.assertIn("raw", events(log, "trace")[0])
@@ -171,10 +217,16 @@ class Run(Case):
     def test_interrupted_loop_still_gets_its_report(self):
         log = self.folder / "endless.jsonl"
         program = self.write("endless.sprig", "while true { }")
-        with subprocess.Popen([INSPECT, "run", "--log", log, SPRIG, program], text=True,
-                              stderr=subprocess.PIPE, start_new_session=True) as inspector:
+        with subprocess.Popen(
+            [INSPECT, "run", "--log", log, SPRIG, program],
+            text=True,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        ) as inspector:
             deadline = time.monotonic() + 60
-            while time.monotonic() < deadline and not (log.exists() and b'"compiled"' in log.read_bytes()):
+            while time.monotonic() < deadline and not (
+                log.exists() and b'"compiled"' in log.read_bytes()
+            ):
                 time.sleep(0.02)
             os.killpg(inspector.pid, signal.SIGINT)
             report = inspector.communicate(timeout=60)[1]
@@ -185,7 +237,12 @@ class Run(Case):
 class Terminal(Case):
     def on_terminal(self, *arguments, **variables):
         reader, writer = pty.openpty()
-        with subprocess.Popen([INSPECT, *map(str, arguments)], stdout=writer, stderr=writer, env={"TERM": "xterm", **variables}):
+        with subprocess.Popen(
+            [INSPECT, *map(str, arguments)],
+            stdout=writer,
+            stderr=writer,
+            env={"TERM": "xterm", **variables},
+        ):
             os.close(writer)
             shown = b""
             try:

@@ -4,7 +4,7 @@ import re
 import unittest
 from pathlib import Path
 
-from harness import HERE, PLANTED, Case
+from harness import HERE, PLANTED, SPRIG, Case, records_of
 
 FAULTS = HERE / "faults.cpp"
 
@@ -23,8 +23,10 @@ class Findings(Case):
         self.assertEqual(first["kind"], kind)
         places = {each["role"]: each["source"] for each in first["related"]}
         places["at"] = first["source"]
-        self.assertEqual({role: (Path(each["file"]).name, each["line"])
-                          for role, each in places.items()}, marked_lines(fault))
+        self.assertEqual(
+            {role: (Path(each["file"]).name, each["line"]) for role, each in places.items()},
+            marked_lines(fault),
+        )
         self.assertEqual(first["guest"], "Planted>>run @0")
         self.assertIn(cause, first["cause"])
         self.assertIn(cure, first["cure"])
@@ -33,9 +35,10 @@ class Findings(Case):
         self.assertEqual(cured_result, result)
         self.assertNotIn(kind, [each["kind"] for each in self.report("why", cured)["findings"]])
         changes = self.report("diff", faulty, cured)["findings"]
-        self.assertIn({"before": first["title"], "after": None},
-                      [{side: each and each["title"] for side, each in change.items()}
-                       for change in changes])
+        self.assertIn(
+            {"before": first["title"], "after": None},
+            [{side: each and each["title"] for side, each in change.items()} for change in changes],
+        )
 
     def test_missing_immutable(self):
         self.check("missing_immutable", "changed 0 times", "weft::Immutable")
@@ -67,10 +70,68 @@ class Findings(Case):
     def test_uncompiled_loop(self):
         self.check("uncompiled_loop", "without counting", "can_enter_jit")
 
-    def test_jit_off(self):
-        log, _ = self.log_of("off", PLANTED, "residual_call", jit="off")
-        self.assertEqual([each["kind"] for each in self.report("why", log)["findings"]],
-                         ["jit_off"])
+    def test_frequent_invalidation(self):
+        self.check("frequent_invalidation", "threw code away", "Keep such objects")
+
+
+class Settings(Case):
+    """Faults of the options, on a Sprig loop that has none without them."""
+
+    LOOP = """fun count(n) {
+                let sum = 0;
+                while n > 0 { if n % 2 == 0 { sum = sum + n; } n = n - 1; }
+              }
+              count(ROUNDS);"""
+
+    def findings(self, rounds, options):
+        program = self.write("loop.sprig", self.LOOP.replace("ROUNDS", str(rounds)))
+        log, _ = self.log_of("loop", SPRIG, program, jit=f"sync,{options}")
+        return self.report("why", log)["findings"]
+
+    def test_each_comes_first_and_goes_with_its_option(self):
+        for kind, rounds, options in [
+            ("jit_off", 2_000_000, "off"),
+            ("uncompiled_loop", 2_000_000, "threshold=1000000000"),
+            ("frequent_exit", 1_000_000, "bridge_threshold=1000000000,tier=1"),
+            ("stuck_in_tier1", 20_000_000, "tier2_threshold=1000000000"),
+        ]:
+            with self.subTest(kind):
+                self.assertEqual(self.findings(rounds, options)[0]["kind"], kind)
+                self.assertNotIn(kind, [each["kind"] for each in self.findings(rounds, "on")])
+
+
+class GuestPrograms(Case):
+    def causes(self, kind, text):
+        log, _ = self.log_of("guest", SPRIG, self.write("guest.sprig", text))
+        return " ".join(
+            each["cause"] for each in self.report("why", log)["findings"] if each["kind"] == kind
+        )
+
+    def test_recursive_call_and_returned_object(self):
+        tree = """fun tree(n) { if n < 1 { return [n, n]; } return [tree(n - 1), tree(n - 1)]; }
+                  let i = 0; while i < 4000 { tree(10); i = i + 1; }"""
+        self.assertIn("it is recursive", self.causes("guest_call", tree))
+        self.assertIn("returns it", self.causes("surviving_allocation", tree))
+
+    def test_float_that_is_stored(self):
+        floats = """fun fill(a, n) { while n > 0 { a[n % 8] = n * 1e300; n = n - 1; } }
+                    fill([0; 8], 20000000);"""
+        self.assertIn("it is stored", self.causes("surviving_box", floats))
+
+    def test_abandoned_trace(self):
+        program = self.write(
+            "long.sprig",
+            "fun big(x) {"
+            + "x = x * 3 % 7;" * 50
+            + """return x; }
+            fun run(n) { while n > 0 { n = n - 1 + 0 * big(n); } } run(3000);""",
+        )
+        log, _ = self.log_of("long", SPRIG, program, jit="sync,trace_limit=100,threshold=10")
+        [abort] = [each for each in records_of(log) if each["event"] == "abort"]
+        self.assertEqual(abort["callee"], "big at 1:1")
+        [listed] = self.report("summary", log)["aborts"]
+        self.assertEqual((listed["cause"], listed["count"]), ("too_long", 1))
+        self.assert_refuses(["show", log, abort["trace"]], "was abandoned", "trace_limit")
 
 
 if __name__ == "__main__":

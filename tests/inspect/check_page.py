@@ -20,8 +20,15 @@ class Page(Case):
 
     def tearDown(self):
         self.browser.evaluate("0")  # So that all events have come in.
-        self.assertEqual(self.browser.seen("Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded"), [])
-        fetched = {each["request"]["url"] for each in self.browser.seen("Network.requestWillBeSent")}
+        self.assertEqual(
+            self.browser.seen(
+                "Runtime.exceptionThrown", "Runtime.consoleAPICalled", "Log.entryAdded"
+            ),
+            [],
+        )
+        fetched = {
+            each["request"]["url"] for each in self.browser.seen("Network.requestWillBeSent")
+        }
         self.assertEqual(fetched - {"data:,"}, {self.page.as_uri()})
 
     def text(self, selector):
@@ -31,7 +38,11 @@ class Page(Case):
     def test_click_on_a_tree_and_on_its_bridge(self):
         self.open(VERSION_1)
         tree = self.report("summary", VERSION_1)["trees"][0]
-        [bridge] = [each for each in records_of(VERSION_1) if each["event"] == "trace" and each.get("parent") == tree["trace"]]
+        [bridge] = [
+            each
+            for each in records_of(VERSION_1)
+            if each["event"] == "trace" and each.get("parent") == tree["trace"]
+        ]
         self.browser.click("#trees .entry")
         self.assertIn(f"Trace {tree['trace']} {tree['guest']}", self.text("#trace-title"))
         self.assertEqual(len(self.browser.texts("#graph .node")), 1 + tree["bridges"])
@@ -47,7 +58,12 @@ class Page(Case):
         self.open(VERSION_1)
         self.browser.click("#search")
         self.browser.type("SREM")
-        expected = [each for each in records_of(VERSION_1) if each["event"] == "trace" and any("srem" in line["text"] for line in each["optimized"])]
+        expected = [
+            each
+            for each in records_of(VERSION_1)
+            if each["event"] == "trace"
+            and any("srem" in line["text"] for line in each["optimized"])
+        ]
         self.assertEqual(len(self.browser.texts("#results .entry")), len(expected))
         self.browser.click("#results .entry")
         self.assertIn("srem", self.text(".operation.chosen"))

@@ -156,6 +156,25 @@ uint64_t rewritten_quasi_immutable(const Guest& guest) {
 }
 
 template <bool IsCured>
+uint64_t frequent_invalidation(const Guest& guest) {
+  struct Program : Guest {
+    weft::Immutable<uint64_t> code;
+  };
+  static Program program{guest, 1};
+  uint64_t sum = 0;
+  for (int evaluation = 0; evaluation < 50; ++evaluation) {
+    if (!IsCured) {
+      program.code = 1;  // frequent_invalidation: at
+    }
+    sum += repeat(program, 80'000, [](const Program& method, uint64_t round) {
+      const uint64_t code = method.code;  // frequent_invalidation: read
+      return look_up(code) + round;
+    });
+  }
+  return sum;
+}
+
+template <bool IsCured>
 uint64_t repeated_abort(const Guest& guest) {
   static uint64_t key = guest.name.size();
   return repeat(guest, 3'000'000, [](const Guest&, uint64_t round) {
@@ -216,10 +235,12 @@ using Interpreter = uint64_t (*)(const Guest&);
   }
 
 const std::map<std::string, std::array<Interpreter, 2>> interpreters = {
-    PLANTED(missing_immutable),    PLANTED(missing_promote),  PLANTED(residual_call),
-    PLANTED(surviving_allocation), PLANTED(unstable_promote), PLANTED(rewritten_quasi_immutable),
-    PLANTED(repeated_abort),       PLANTED(long_trace),       PLANTED(uncompiled_loop),
-    PLANTED(bytecode_in_vector)};
+    PLANTED(missing_immutable),    PLANTED(missing_promote),
+    PLANTED(residual_call),        PLANTED(surviving_allocation),
+    PLANTED(unstable_promote),     PLANTED(rewritten_quasi_immutable),
+    PLANTED(repeated_abort),       PLANTED(long_trace),
+    PLANTED(uncompiled_loop),      PLANTED(bytecode_in_vector),
+    PLANTED(frequent_invalidation)};
 
 }  // namespace
 

@@ -17,8 +17,13 @@ HOSTILE = '</script><img src=x onerror="document.title=1">\x1b[31m\n\u009b"é'
 
 def run(*command, jit="", **more):
     return subprocess.run(
-        [str(word) for word in command], capture_output=True, encoding="utf-8", timeout=120,
-        env={**os.environ, "WEFT_JIT": jit, "WEFT_HEAP": ""}, **{"cwd": ROOT, **more})
+        [str(word) for word in command],
+        capture_output=True,
+        encoding="utf-8",
+        timeout=120,
+        env={**os.environ, "WEFT_JIT": jit, "WEFT_HEAP": ""},
+        **{"cwd": ROOT, **more},
+    )
 
 
 def records_of(log):
