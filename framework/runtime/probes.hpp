@@ -27,6 +27,11 @@ inline std::vector<bool> find_sole_operands(const ir::Trace& trace) {
   return is_sole;
 }
 
+/// C++ memory, and the references in objects. Frames and the bytes of strings are the guest's data.
+inline bool may_be_hinted(ir::AliasId alias) {
+  return !ir::is_area(alias) || alias == ir::object_slot || alias == ir::object_element;
+}
+
 /// Takes a trace of one block.
 inline std::vector<backend::Probe> choose_probes(const ir::Trace& trace) {
   using ir::Opcode;
@@ -51,7 +56,7 @@ inline std::vector<backend::Probe> choose_probes(const ir::Trace& trace) {
       fixed[result.id()] = is_fixed(operation.left());
       watch(operation.left());
     } else if (operation.opcode == Opcode::Load && is_fixed(operation.left()) &&
-               !ir::is_in_stack_zone(operation.alias) && operation.alias != ir::shared_memory &&
+               may_be_hinted(operation.alias) &&
                (is_sole_operand[result.id()] ||
                 (operation.left().is_variable() && !ir::is_area(operation.alias)))) {
       fixed[result.id()] = !ir::is_area(operation.alias);  // The guest's own data leads too far.

@@ -3,8 +3,9 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
+#include <array>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 #include "tracer/machine.hpp"
@@ -54,6 +55,13 @@ class GuestStacks {
   }
 
  private:
+  using Key = std::array<std::uint32_t, 3>;
+  struct Hash {
+    std::size_t operator()(const Key& key) const noexcept {
+      return (((std::size_t{key[0]} * 1'000'003) + key[1]) * 1'000'003) + key[2];
+    }
+  };
+
   std::uint32_t push(const Frame& frame, std::uint32_t caller, Anchors& anchors) {
     const auto [known, is_new] =
         numbers_.try_emplace({caller, frame.entered_at, frame.position}, tops_.size() + 1);
@@ -65,7 +73,7 @@ class GuestStacks {
   }
 
   std::vector<Top> tops_;
-  std::map<std::tuple<std::uint32_t, AnchorId, AnchorId>, std::uint32_t> numbers_;
+  std::unordered_map<Key, std::uint32_t, Hash> numbers_;
 };
 
 }  // namespace weft::tracer

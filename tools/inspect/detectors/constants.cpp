@@ -130,7 +130,7 @@ class Folding {
 
   static Finding missing_immutable(const Operation& load, const std::string& evidence) {
     const std::string_view alias = load.field("alias");
-    const bool is_on_heap = alias == "slot" || alias == "element" || alias == "raw";
+    const bool is_on_heap = alias == "slot" || alias == "element";
     return {.kind = "missing_immutable",
             .title = is_on_heap ? "A slot that seldom changes is read from a constant object"
                                 : "A field that seldom changes is not immutable",
