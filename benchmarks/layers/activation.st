@@ -8,7 +8,8 @@ Counters = (
   | c1 c2 c3 c4 c5 |
   reset = ( c1 := c2 := c3 := c4 := c5 := 0 )
   check: count layers: n = (
-    1 to: 5 do: [ :i | self assert: (self instVarAt: i) = (i <= n ifTrue: [ 2 * count ] ifFalse: [ count ]) ]
+    1 to: 5 do: [ :i |
+      self assert: (self instVarAt: i) = (i <= n ifTrue: [ 2 * count ] ifFalse: [ count ]) ]
   )
 )
 
@@ -19,7 +20,8 @@ Race for: (1 to: 5) evaluate: 'L? = Layer ( )
     m? = ( c? := c? + 1 )
     m? = around L? ( c? := c? + 2 ) )'.
 system evaluate: 'Counters extend (
-  runPlain: count = ( 1 to: count do: [ :i | ' + (Race for: (1 to: 5) join: 'self plain?.') + ' ] ) )'.
+  runPlain: count = (
+    1 to: count do: [ :i | ' + (Race for: (1 to: 5) join: 'self plain?.') + ' ] ) )'.
 
 1 to: 5 do: [ :n |
   | layered |

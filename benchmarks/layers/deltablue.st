@@ -30,7 +30,8 @@ Storage = (
   remove: object = (
     | kept |
     kept := first - 1.
-    self do: [ :each | each == object ifFalse: [ slots at: (self slotFor: (kept := kept + 1)) put: each ] ].
+    self do: [ :each |
+      each == object ifFalse: [ slots at: (self slotFor: (kept := kept + 1)) put: each ] ].
     last := kept
   )
   ----
@@ -66,7 +67,8 @@ Variable = (
   yieldsTo: strength mark: current = ( ^ mark ~= current and: [ strength < walkStrength ] )
   isKnown: current = ( ^ mark = current or: [ isConstant or: [ source isNil ] ] )
   consumersDo: block = (
-    constraints do: [ :each | (each ~~ source and: [ each isSatisfied ]) ifTrue: [ block value: each ] ]
+    constraints do: [ :each |
+      (each ~~ source and: [ each isSatisfied ]) ifTrue: [ block value: each ] ]
   )
   ----
   holding: value = ( ^ self new start: value )
@@ -100,13 +102,16 @@ EditConstraint = UnaryConstraint ( isEdit = ( ^ true ) )
 
 BinaryConstraint = Constraint (
   | left right |
-  from: aVariable to: another = ( left := aVariable. right := another. strength := Strength required )
+  from: aVariable to: another = (
+    left := aVariable. right := another. strength := Strength required
+  )
   input = ( ^ output == right ifTrue: [ left ] ifFalse: [ right ] )
   variablesDo: block = ( block value: left. block value: right )
   inputsDo: block = ( block value: self input )
   chooseOutput: mark = (
     | weaker |
-    weaker := (left mark = mark or: [ right mark ~= mark and: [ right walkStrength >= left walkStrength ] ])
+    weaker := (left mark = mark or: [
+      right mark ~= mark and: [ right walkStrength >= left walkStrength ] ])
       ifTrue: [ right ]
       ifFalse: [ left ].
     output := (weaker yieldsTo: strength mark: mark) ifTrue: [ weaker ]
@@ -218,13 +223,16 @@ Planner = (
     block value: [ :value | variable value: value. plan do: [ :each | each execute ] ].
     self remove: edit
   )
-  set: variable to: value = ( self edit: variable during: [ :set | 10 timesRepeat: [ set value: value ] ] )
+  set: variable to: value = (
+    self edit: variable during: [ :set | 10 timesRepeat: [ set value: value ] ]
+  )
 
   "The two classic problems"
   chainOf: length = (
     | chain |
     chain := Array new: length + 1 withAll: [ Variable holding: 0 ].
-    1 to: length do: [ :i | self add: (EqualityConstraint new from: (chain at: i) to: (chain at: i + 1)) ].
+    1 to: length do: [ :i |
+      self add: (EqualityConstraint new from: (chain at: i) to: (chain at: i + 1)) ].
     self add: (StayConstraint new on: chain last strength: Strength strongDefault).
     self edit: chain first during: [ :set |
       1 to: 100 do: [ :value | set value: value. self assert: chain last value = value ] ]
@@ -273,11 +281,13 @@ variant = 'purple' ifTrue: [ system evaluate: '
     from: aVariable to: another = (
       left := aVariable. right := another. strength := Strength required. Census countBinary ) )' ].
 (#('red' 'violet') includes: variant) ifTrue: [ system evaluate: '
-  Storage extend ( slotFor: place = around Backward ( ^ slots length + 1 - (proceed slotFor: place) ) )
+  Storage extend (
+    slotFor: place = around Backward ( ^ slots length + 1 - (proceed slotFor: place) ) )
   UnaryConstraint extend ( execute = before Executions ( Census countExecution ) )
   EqualityConstraint extend ( execute = before Executions ( Census countExecution ) )
   ScaleConstraint extend ( execute = before Executions ( Census countExecution ) )
-  BinaryConstraint extend ( from: aVariable to: another = after Binaries ( Census countBinary ) )' ].
+  BinaryConstraint extend (
+    from: aVariable to: another = after Binaries ( Census countBinary ) )' ].
 
 layers := variant = 'red' ifTrue: [ { Backward. Executions. Binaries } ] ifFalse: [ #() ].
 solve := [ :count |

@@ -34,4 +34,5 @@ sizes do: [ :n |
   plain := ('runPlain' + n + ':') asSymbol.
   Race named: n asString between: {
     [ :count | (Counters new reset perform: plain with: count) check: count layers: n ].
-    [ :count | (Layer with: layers do: [ Counters new reset runLayered: count ]) check: count layers: n ] } ]
+    [ :count |
+      (Layer with: layers do: [ Counters new reset runLayered: count ]) check: count layers: n ] } ]

@@ -91,6 +91,10 @@ class Files(Case):
         self.write("Main.som", "Main = ( run = ( 1 println ) )")
         self.assertEqual(run([INTERPRETER, "-cp", self.folder, "Main"]), Outcome(b"1\n"))
 
+    def test_extension_in_capitals(self):
+        path = self.write("Main.SOM", "Main = ( run = ( 1 println ) )")
+        self.assertEqual(run([INTERPRETER, path]), Outcome(b"1\n"))
+
     def test_missing_file(self):
         for path in self.folder / "a.st", self.folder / "A.som", "Absent.som":
             self.assert_fails(run([INTERPRETER, path]), str(path), "No such file")

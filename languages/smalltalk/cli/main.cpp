@@ -1,4 +1,5 @@
 #include <getopt.h>
+#include <strings.h>
 
 #include <algorithm>
 #include <array>
@@ -40,7 +41,7 @@ void add_folders(std::vector<std::string>& class_path, const char* folders) {
 
 /// As in SOM, a class may be named by its file, or by its bare name.
 bool names_a_class(const std::filesystem::path& program) {
-  return program.extension() == ".som" ||
+  return strcasecmp(program.extension().c_str(), ".som") == 0 ||
          (!program.has_extension() && !program.has_parent_path() && !is_regular_file(program));
 }
 
@@ -73,11 +74,11 @@ int run_program(st::Options options) {
   const auto holds_program = [&](const std::string& folder) {
     return exists(std::filesystem::path(folder) / (options.arguments[0] + ".som"));
   };
-  if (program.has_parent_path() || std::ranges::none_of(options.class_path, holds_program)) {
-    st::read_source(program);  // Names the file, and not just the class, if it is missing.
-  }
-  return st::Session::open(options,
-                           [](st::Session& session) { return finish(session.run_application()); });
+  const bool is_on_class_path = !program.has_parent_path() && !is_regular_file(program) &&
+                                std::ranges::any_of(options.class_path, holds_program);
+  const st::SourcePointer source = is_on_class_path ? nullptr : st::read_source(program);
+  return st::Session::open(
+      options, [&](st::Session& session) { return finish(session.run_application(source)); });
 }
 
 int run_interactively(st::Options options) {

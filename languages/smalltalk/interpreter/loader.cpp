@@ -77,13 +77,18 @@ Class* load_from_class_path(Vm& vm, const std::string& name) {
     if (struct stat status{}; stat(path.c_str(), &status) != 0) {
       continue;
     }
-    const ast::Class definition = parse_class(read_source(path));
-    if (definition.name.text != name || definition.is_extension) {
-      definition.source->fail(definition.name.place, "this file must define the class " + name);
-    }
-    return &define_class(vm, definition, superclass_for(vm, definition), Space::User);
+    return &load_class_file(vm, read_source(path), name);
   }
   return nullptr;
+}
+
+void check_definable(const ast::Class& definition) {
+  const std::string& name = definition.name.text;
+  if (is_reserved_class(name)) {
+    definition.source->fail(
+        definition.name.place,
+        "the VM depends on " + name + "; change it with '" + name + " extend ( ... )'");
+  }
 }
 
 Class& apply(Vm& vm, const ast::Class& definition) {
@@ -91,11 +96,7 @@ Class& apply(Vm& vm, const ast::Class& definition) {
     return extend_class(vm, required_class(vm, definition, definition.name), definition);
   }
   const std::string& name = definition.name.text;
-  if (is_reserved_class(name)) {
-    definition.source->fail(
-        definition.name.place,
-        "the VM depends on " + name + "; change it with '" + name + " extend ( ... )'");
-  }
+  check_definable(definition);
   Class* superclass = superclass_for(vm, definition);
   Class* old = bound_class(vm, name, Space::User);
   return old != nullptr && old->space == Space::User && old->name == name
@@ -137,6 +138,15 @@ void boot(Vm& vm) {
 
 WEFT_DONT_LOOK_INSIDE Class& kernel_class(Vm& vm, const std::string& name) {
   return *load_from_kernel(vm, name);
+}
+
+Class& load_class_file(Vm& vm, const SourcePointer& source, const std::string& name) {
+  const ast::Class definition = parse_class(source);
+  if (definition.name.text != name || definition.is_extension) {
+    source->fail(definition.name.place, "this file must define the class " + name);
+  }
+  check_definable(definition);
+  return define_class(vm, definition, superclass_for(vm, definition), Space::User);
 }
 
 WEFT_DONT_LOOK_INSIDE Class* find_class(Vm& vm, const std::string& name) {

@@ -17,6 +17,9 @@ Class& kernel_class(Vm& vm, const std::string& name);
 /// Null if there is none. Throws ProgramError.
 Class* find_class(Vm& vm, const std::string& name);
 
+/// Defines the class `name`, which must be all that `source` holds. Throws ProgramError.
+Class& load_class_file(Vm& vm, const SourcePointer& source, const std::string& name);
+
 /// The value of an unbound global: a class that can be loaded, or what `self` makes of it.
 [[gnu::cold]] Ref load_unbound(Vm& vm, Global& global, Ref self, Depth depth);
 

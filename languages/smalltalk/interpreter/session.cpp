@@ -76,9 +76,12 @@ int Session::open(const Options& options, const std::function<int(Session&)>& bo
   jit.exit(result);
 }
 
-Outcome Session::run_application() {
+Outcome Session::run_application(const SourcePointer& source) {
   Vm& vm = state_.vm;
   return state_.run([&] {
+    if (source) {
+      load_class_file(vm, source, vm.arguments[0]);
+    }
     const Ref result = send(vm, "start", 0, vm.global("system", Space::Kernel).value.get());
     return result == unwinding() ? result : nil();
   });

@@ -32,7 +32,8 @@ class Session {
   static int open(const Options& options, const std::function<int(Session&)>& body);
 
   /// Sends `run:` or `run` to an instance of the class that the first of the arguments names.
-  Outcome run_application();
+  /// That class is in `source`, or if that is null, on the class path.
+  Outcome run_application(const SourcePointer& source);
 
   /// Variables last from one script to the next.
   Outcome run_script(const SourcePointer& source, bool print_result);

@@ -25,7 +25,9 @@ Layer with: { Employment. Audit } do: [ person name: 'Joseph'; describe ].
 "Each recursive send meets the layer again, so this turns years of work into a moment."
 Series = (
   | known |
-  fibonacci: n = ( ^ n < 2 ifTrue: [ n ] ifFalse: [ (self fibonacci: n - 1) + (self fibonacci: n - 2) ] )
+  fibonacci: n = (
+    ^ n < 2 ifTrue: [ n ] ifFalse: [ (self fibonacci: n - 1) + (self fibonacci: n - 2) ]
+  )
   fibonacci: n = around Caching (
     known ifNil: [ known := Dictionary new ].
     ^ known at: n ifAbsentPut: [ proceed fibonacci: n ]

@@ -1,7 +1,8 @@
 "The most frequent words of a file, or else of a built-in text:  weft-st words.st [FILE]"
 | text counts ranking |
 text := system arguments size > 1
-  ifTrue: [ (system loadFile: system arguments second) ifNil: [ Error signal: 'cannot read the file' ] ]
+  ifTrue: [
+    (system loadFile: system arguments second) ifNil: [ Error signal: 'cannot read the file' ] ]
   ifFalse: [ 'The weft goes over the warp, and the weft goes under; the warp holds the weft.' ].
 
 counts := Dictionary new.
