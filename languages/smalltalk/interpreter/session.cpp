@@ -18,6 +18,7 @@ namespace st {
 struct Session::State {
   State(const Options& options, const weft::Runtime& runtime)
       : jit(runtime), heap(options.heap), vm(jit) {
+    vm.native_stack_start = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     vm.class_path = options.class_path;
     vm.arguments = options.arguments;
     workspace.variables.assignment_declares = options.assignment_declares;
@@ -65,7 +66,7 @@ struct Session::State {
   bool has_failed = false;  ///< An interrupt may have left exception handlers installed.
 };
 
-int Session::open(const Options& options, const std::function<int(Session&)>& body) {
+void Session::run_and_exit(const Options& options, const std::function<int(Session&)>& body) {
   const weft::Runtime jit(options.jit);
   int result = 0;
   weft::run_on_large_stack(native_stack_bytes, [&] {

@@ -29,8 +29,18 @@ WEFT_DONT_LOOK_INSIDE void clean_up(Vm& vm, Arguments arguments) {
   }
 }
 
+/// Methods with very many variables fill the stack zone before they reach the overflow depth. Each
+/// handler has an ensure: of its own, so the innermost of those is the last chance to tell it.
+Ref protected_value(Vm& vm, Arguments arguments) {
+  try {
+    return block_value(vm, arguments);
+  } catch (const weft::StackOverflow&) {
+    return overflow(vm);
+  }
+}
+
 Ref if_curtailed(Vm& vm, Arguments arguments) {
-  const Ref result = block_value(vm, arguments);
+  const Ref result = protected_value(vm, arguments);
   if (result != unwinding()) {
     return result;
   }
