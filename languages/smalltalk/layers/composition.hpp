@@ -68,6 +68,9 @@ class Layers {
   bool set_globally_active(const Class& layer, bool is_active);
 
   [[nodiscard]] const Composition* composition() {
+    if (uses_hints && !were_ever_active_) {
+      return weft::promote(globals_.get());  // Not even a guard, until some layer is used.
+    }
     return uses_hints ? compose(weft::promote(scope_), weft::promote(globals_.get()))
                       : without_hints([this] { return compose(scope_, globals_); });
   }
