@@ -295,5 +295,4 @@ solve := [ :count |
     count timesRepeat: [ Census reset. Planner new chainOf: 100; projectionOf: 100 ] ] ].
 solve value: 1.
 Census report.
-6 timesRepeat: [ Race warmUp: solve ].
-Race named: 'time' between: { solve }
+Race named: 'time' between: { solve } rounds: 1500

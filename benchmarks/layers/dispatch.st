@@ -18,7 +18,7 @@ Race for: (1 to: most) evaluate: 'Counters extend (
   layered = around L? ( c? := c? + 1. ^ proceed layered ) )'.
 sizes do: [ :n |
   Race for: { n } evaluate: 'Counters extend (
-    plain? = ( ' + (Race for: (0 to: n) join: 'c? := c? + 1.') + ' )
+    plain? = ( ' + (Race for: (n to: 0 by: -1) join: 'c? := c? + 1.') + ' )
     runPlain?: count = ( 1 to: count do: [ :i | self plain? ] ) )' ].
 
 Counters extend (
