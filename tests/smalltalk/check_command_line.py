@@ -174,6 +174,10 @@ class UnhandledErrors(Case):
             "  [] in A>>run (main.st:3)\n  A>>run (main.st:3)\n  top level (main.st:4)\n"))
         self.assertEqual(outcome.code, 1)
 
+    def test_backtrace_names_layers(self):
+        outcome = evaluate("L = Layer ( ) A = ( f = before L ( 1 + nil ) ) L activate. A new f")
+        self.assert_fails(outcome, "\n  A>>f before L (-e:1)\n  top level")
+
     def test_output_and_ensure_blocks_come_first(self):
         outcome = evaluate("1 print. [ nil foo ] ensure: [ 2 print ]", stderr=subprocess.STDOUT)
         self.assertRegex(outcome.stdout, b"^12MessageNotUnderstood: nil does not understand #foo")

@@ -143,13 +143,15 @@ class Traces(unittest.TestCase):
           run = ( n := 0. 1 to: 5000 do: [ :i | %s ]. ^ n ) )
         %s"""
 
-    def traces(self, program, answer):
+    def log(self, program, answer, more_options):
         with tempfile.TemporaryDirectory() as folder:
             log = Path(folder) / "log"
-            options = f"sync,tier=1,threshold=100,bridge_threshold=20,log={log}"
+            options = f"sync,threshold=100,bridge_threshold=20,log={log},{more_options}"
             self.assertEqual(run([INTERPRETER, "--jit", options, "-e", program]), Outcome(answer))
-            records = [json.loads(line) for line in log.read_bytes().splitlines()]
-        return [record for record in records if record["event"] == "trace"]
+            return [json.loads(line) for line in log.read_bytes().splitlines()]
+
+    def traces(self, program, answer):
+        return [each for each in self.log(program, answer, "tier=1") if each["event"] == "trace"]
 
     def loop_operations(self, statement, main="Counter new run"):
         """For each trace of the loop, how many operations of each kind it has."""
@@ -174,6 +176,25 @@ class Traces(unittest.TestCase):
         one, two = self.loop_operations("self step", """
             A activeDuring: [ Counter new run. B activeDuring: [ Counter new run ] ]""")
         self.assertEqual((one["call"], two["call"]), (0, 0))
+
+    def test_nine_layers_add_nothing_to_a_loop(self):
+        def loop(prefix, selector):
+            layers = [f"L{n}" for n in range(9)]
+            records = self.log("\n".join([
+                "Counter = ( | n | layered = ( n := n + 1 )",
+                f"  plain = ( {'n := n + 1. ' * 10} )",
+                f"  run = ( n := 0. 1 to: 500 do: [ :i | self {selector} ]. ^ n ) )",
+                *(f"{layer} = Layer ( ) Counter extend ( layered = around {layer} "
+                  "( n := n + 1. ^ proceed layered ) )" for layer in layers),
+                f"{prefix} {{ {'. '.join(layers)} }} do: [ Counter new run ]"]),
+                b"5000\n", "tier2_threshold=100,function_threshold=100000")
+            region, = [record for record in records if record.get("tier") == 2]
+            lines = [line["text"] for line in region["optimized"]]
+            last_block = max(n for n, line in enumerate(lines) if re.match(r"b\d+\(", line))
+            self.assertRegex(lines[-1], "^jump")
+            return Counter(map(kind_of, lines[last_block + 1:]))
+
+        self.assertEqual(loop("Layer with:", "layered") - loop("Layer without:", "plain"), {})
 
     def test_code_for_many_compositions_is_bounded(self):
         def count_traces(rounds):

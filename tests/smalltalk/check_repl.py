@@ -114,6 +114,14 @@ class OnATerminal(unittest.TestCase):
         self.assertIn("ZeroDivide", self.enter("1 / 0")[0])
         self.assertRegex(self.enter(":stats")[0], r"^JIT: +[1-9]\d* traces")
 
+    def test_ctrl_c_undoes_activations(self):
+        self.enter("A = Layer ( )")
+        self.terminal.type("A activeDuring: [ A isActive println. [ ] repeat ]\n")
+        self.terminal.wait_for(r"\ntrue\n")
+        self.terminal.type(CTRL_C)
+        self.terminal.wait_for(PROMPT)
+        self.assertEqual(self.enter("A isActive"), ["false"])
+
     def test_ctrl_c_drops_the_input(self):
         self.enter("(1 +", "  > $")
         self.terminal.wait_until_it_reads()
