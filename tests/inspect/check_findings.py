@@ -2,6 +2,7 @@
 
 import re
 import unittest
+from pathlib import Path
 
 from harness import HERE, PLANTED, Case
 
@@ -11,23 +12,26 @@ FAULTS = HERE / "faults.cpp"
 def marked_lines(fault):
     lines = enumerate(FAULTS.read_text().splitlines(), 1)
     marks = ((number, re.search(rf"// {fault}: (\w+)$", text)) for number, text in lines)
-    return {mark[1]: {"file": str(FAULTS), "line": number} for number, mark in marks if mark}
+    return {mark[1]: (FAULTS.name, number) for number, mark in marks if mark}
 
 
 class Findings(Case):
-    def check(self, fault, cause, cure):
+    def check(self, fault, cause, cure, kind=None):
+        kind = kind or fault
         faulty, result = self.log_of(fault, PLANTED, fault)
         first = self.report("why", faulty)["findings"][0]
-        self.assertEqual(first["kind"], fault)
+        self.assertEqual(first["kind"], kind)
         places = {each["role"]: each["source"] for each in first["related"]}
-        self.assertEqual({"at": first["source"], **places}, marked_lines(fault))
+        places["at"] = first["source"]
+        self.assertEqual({role: (Path(each["file"]).name, each["line"])
+                          for role, each in places.items()}, marked_lines(fault))
         self.assertEqual(first["guest"], "Planted>>run @0")
         self.assertIn(cause, first["cause"])
         self.assertIn(cure, first["cure"])
 
         cured, cured_result = self.log_of("cured", PLANTED, fault, "cured")
         self.assertEqual(cured_result, result)
-        self.assertNotIn(fault, [each["kind"] for each in self.report("why", cured)["findings"]])
+        self.assertNotIn(kind, [each["kind"] for each in self.report("why", cured)["findings"]])
         changes = self.report("diff", faulty, cured)["findings"]
         self.assertIn({"before": first["title"], "after": None},
                       [{side: each and each["title"] for side, each in change.items()}
@@ -35,6 +39,9 @@ class Findings(Case):
 
     def test_missing_immutable(self):
         self.check("missing_immutable", "changed 0 times", "weft::Immutable")
+
+    def test_bytecode_in_vector(self):
+        self.check("bytecode_in_vector", "changed 0 times", "ImmutableArray", "missing_immutable")
 
     def test_missing_promote(self):
         self.check("missing_promote", "changed 0 times", "weft::promote")

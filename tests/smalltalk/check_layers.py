@@ -3,17 +3,13 @@
 usage: check_layers.py INTERPRETER [UNITTEST_OPTION...]
 """
 
-import json
 import random
-import re
 import sys
-import tempfile
 import unittest
-from collections import Counter
-from pathlib import Path
 from typing import NamedTuple, Optional
 
 from process import Outcome, run
+from traces import last_block, log_of, operations, traces
 
 INTERPRETER = sys.argv[1]
 EAGER = "sync,verify,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5"
@@ -143,20 +139,10 @@ class Traces(unittest.TestCase):
           run = ( n := 0. 1 to: 5000 do: [ :i | %s ]. ^ n ) )
         %s"""
 
-    def log(self, program, answer, more_options):
-        with tempfile.TemporaryDirectory() as folder:
-            log = Path(folder) / "log"
-            options = f"sync,threshold=100,bridge_threshold=20,log={log},{more_options}"
-            self.assertEqual(run([INTERPRETER, "--jit", options, "-e", program]), Outcome(answer))
-            return [json.loads(line) for line in log.read_bytes().splitlines()]
-
-    def traces(self, program, answer):
-        return [each for each in self.log(program, answer, "tier=1") if each["event"] == "trace"]
-
     def loop_operations(self, statement, main="Counter new run"):
         """For each trace of the loop, how many operations of each kind it has."""
-        return [Counter(kind_of(line["text"]) for line in trace["optimized"])
-                for trace in self.traces(self.PROGRAM % (statement, main), b"5000\n")
+        return [operations(trace)
+                for trace in traces(INTERPRETER, self.PROGRAM % (statement, main), b"5000\n")
                 if "Counter>>run" in trace["guest"] and "parent" not in trace]
 
     def test_activation_and_dispatch_leave_no_call_and_no_allocation(self):
@@ -180,7 +166,7 @@ class Traces(unittest.TestCase):
     def test_nine_layers_add_nothing_to_a_loop(self):
         def loop(prefix, selector):
             layers = [f"L{n}" for n in range(9)]
-            records = self.log("\n".join([
+            records = log_of(INTERPRETER, "\n".join([
                 "Counter = ( | n | layered = ( n := n + 1 )",
                 f"  plain = ( {'n := n + 1. ' * 10} )",
                 f"  run = ( n := 0. 1 to: 500 do: [ :i | self {selector} ]. ^ n ) )",
@@ -189,16 +175,15 @@ class Traces(unittest.TestCase):
                 f"{prefix} {{ {'. '.join(layers)} }} do: [ Counter new run ]"]),
                 b"5000\n", "tier2_threshold=100,function_threshold=100000")
             region, = [record for record in records if record.get("tier") == 2]
-            lines = [line["text"] for line in region["optimized"]]
-            last_block = max(n for n, line in enumerate(lines) if re.match(r"b\d+\(", line))
-            self.assertRegex(lines[-1], "^jump")
-            return Counter(map(kind_of, lines[last_block + 1:]))
+            body = operations(last_block(region))
+            self.assertEqual(body["jump"], 1)
+            return body
 
         self.assertEqual(loop("Layer with:", "layered") - loop("Layer without:", "plain"), {})
 
     def test_code_for_many_compositions_is_bounded(self):
         def count_traces(rounds):
-            return len(self.traces(f"""
+            return len(traces(INTERPRETER, f"""
                 | layers subsets counter |
                 Counter = ( | n | step = ( n := (n ifNil: [ 0 ]) + 1 ) n = ( ^ n ) )
                 layers := (1 to: 6) collect: [ :i | system evaluate:
@@ -211,13 +196,6 @@ class Traces(unittest.TestCase):
                 counter n""", b"%d\n" % rounds))
 
         self.assertEqual(count_traces(100_000), count_traces(400_000))
-
-
-def kind_of(operation):
-    """Tagging and the like are written as calls of primitives, and take an instruction or two."""
-    if primitive := re.search(r"primitive=(\w+)", operation):
-        return primitive[1]
-    return re.match(r"(?:\S+ = )?(\w+)", operation)[1]
 
 
 if __name__ == "__main__":

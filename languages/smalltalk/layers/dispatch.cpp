@@ -2,6 +2,8 @@
 // what is left is the partial methods, inlined one into another.
 #include "layers/dispatch.hpp"
 
+#include <ranges>
+
 #include "interpreter/interpreter.hpp"
 #include "interpreter/loader.hpp"
 
@@ -39,24 +41,24 @@ Ref applies(Partial& partial, const Composition& composition, Depth depth) {
                         Depth depth) {
   std::vector<const Code*> codes;
   for (const std::vector<Partial*>& level : method.levels) {
-    for (auto layer = composition.rbegin(); layer != composition.rend(); ++layer) {
-      for (auto partial = level.rbegin(); partial != level.rend(); ++partial) {
-        if ((*partial)->code->layer != *layer) {
+    for (const Class* layer : std::views::reverse(composition)) {
+      for (Partial* partial : std::views::reverse(level)) {
+        if (partial->code->layer != layer) {
           continue;
         }
-        const Ref verdict = applies(**partial, composition, depth);
+        const Ref verdict = applies(*partial, composition, depth);
         if (verdict == unwinding()) {
           return verdict;
         }
         if (verdict == boolean(true)) {
-          codes.push_back((*partial)->code);
+          codes.push_back(partial->code);
         }
       }
     }
   }
   const Link* first = &method.links.emplace_back(Link{method.base, nullptr});
-  for (auto code = codes.rbegin(); code != codes.rend(); ++code) {
-    first = &method.links.emplace_back(Link{*code, first});
+  for (const Code* code : std::views::reverse(codes)) {
+    first = &method.links.emplace_back(Link{code, first});
   }
   chain.set(first);
   return nil();

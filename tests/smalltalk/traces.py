@@ -1,0 +1,42 @@
+"""Runs a Smalltalk program, and reads its traces back from the log."""
+
+import json
+import re
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from process import Outcome, run
+
+
+def log_of(interpreter, program, answer, more_options):
+    with tempfile.TemporaryDirectory() as folder:
+        log = Path(folder) / "log"
+        options = f"sync,threshold=100,bridge_threshold=20,log={log},{more_options}"
+        outcome = run([interpreter, "--jit", options, "-e", program])
+        assert outcome == Outcome(answer), outcome
+        return [json.loads(line) for line in log.read_bytes().splitlines()]
+
+
+def traces(interpreter, program, answer):
+    records = log_of(interpreter, program, answer, "tier=1")
+    return [record for record in records if record["event"] == "trace"]
+
+
+def last_block(region):
+    """Of a simple loop that was peeled, this is the loop proper."""
+    lines = region["optimized"]
+    start = max(n for n, line in enumerate(lines) if re.match(r"b\d+\(", line["text"]))
+    return {"optimized": lines[start + 1:]}
+
+
+def operations(trace):
+    """How many there are of each kind."""
+    return Counter(kind_of(line["text"]) for line in trace["optimized"])
+
+
+def kind_of(operation):
+    """Tagging and the like are written as calls of primitives, and take an instruction or two."""
+    if primitive := re.search(r"primitive=(\w+)", operation):
+        return primitive[1]
+    return re.match(r"(?:\S+ = )?(\w+)", operation)[1]
