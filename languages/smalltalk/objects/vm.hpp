@@ -120,6 +120,7 @@ class Vm {
   std::unordered_map<std::string, Primitive> primitives;  ///< By names such as "Array class>>new:".
   std::vector<const Code*> inlined_block_codes;           ///< By arity.
   std::chrono::steady_clock::time_point start_time = std::chrono::steady_clock::now();
+  std::uintptr_t native_stack_start = 0;
   std::minstd_rand random;
 
  private:
