@@ -91,6 +91,10 @@ class Files(Case):
         self.write("Main.som", "Main = ( run = ( 1 println ) )")
         self.assertEqual(run([INTERPRETER, "-cp", self.folder, "Main"]), Outcome(b"1\n"))
 
+    def test_extension_in_capitals(self):
+        path = self.write("Main.SOM", "Main = ( run = ( 1 println ) )")
+        self.assertEqual(run([INTERPRETER, path]), Outcome(b"1\n"))
+
     def test_missing_file(self):
         for path in self.folder / "a.st", self.folder / "A.som", "Absent.som":
             self.assert_fails(run([INTERPRETER, path]), str(path), "No such file")
@@ -169,6 +173,10 @@ class UnhandledErrors(Case):
             "PrimitiveFailed: Number>>+ failed for an argument of class Nil\n"
             "  [] in A>>run (main.st:3)\n  A>>run (main.st:3)\n  top level (main.st:4)\n"))
         self.assertEqual(outcome.code, 1)
+
+    def test_backtrace_names_layers(self):
+        outcome = evaluate("L = Layer ( ) A = ( f = before L ( 1 + nil ) ) L activate. A new f")
+        self.assert_fails(outcome, "\n  A>>f before L (-e:1)\n  top level")
 
     def test_output_and_ensure_blocks_come_first(self):
         outcome = evaluate("1 print. [ nil foo ] ensure: [ 2 print ]", stderr=subprocess.STDOUT)

@@ -9,7 +9,7 @@ import unittest
 from typing import NamedTuple, Optional
 
 from process import Outcome, run
-from traces import operations, traces
+from traces import last_block, log_of, operations, traces
 
 INTERPRETER = sys.argv[1]
 EAGER = "sync,verify,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5"
@@ -162,6 +162,24 @@ class Traces(unittest.TestCase):
         one, two = self.loop_operations("self step", """
             A activeDuring: [ Counter new run. B activeDuring: [ Counter new run ] ]""")
         self.assertEqual((one["call"], two["call"]), (0, 0))
+
+    def test_nine_layers_add_nothing_to_a_loop(self):
+        def loop(prefix, selector):
+            layers = [f"L{n}" for n in range(9)]
+            records = log_of(INTERPRETER, "\n".join([
+                "Counter = ( | n | layered = ( n := n + 1 )",
+                f"  plain = ( {'n := n + 1. ' * 10} )",
+                f"  run = ( n := 0. 1 to: 500 do: [ :i | self {selector} ]. ^ n ) )",
+                *(f"{layer} = Layer ( ) Counter extend ( layered = around {layer} "
+                  "( n := n + 1. ^ proceed layered ) )" for layer in layers),
+                f"{prefix} {{ {'. '.join(layers)} }} do: [ Counter new run ]"]),
+                b"5000\n", "tier2_threshold=100,function_threshold=100000")
+            region, = [record for record in records if record.get("tier") == 2]
+            body = operations(last_block(region))
+            self.assertEqual(body["jump"], 1)
+            return body
+
+        self.assertEqual(loop("Layer with:", "layered") - loop("Layer without:", "plain"), {})
 
     def test_code_for_many_compositions_is_bounded(self):
         def count_traces(rounds):

@@ -9,14 +9,25 @@ from pathlib import Path
 from process import Outcome, run
 
 
-def traces(interpreter, program, answer):
+def log_of(interpreter, program, answer, more_options):
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder) / "log"
-        options = f"sync,tier=1,threshold=100,bridge_threshold=20,log={log}"
+        options = f"sync,threshold=100,bridge_threshold=20,log={log},{more_options}"
         outcome = run([interpreter, "--jit", options, "-e", program])
         assert outcome == Outcome(answer), outcome
-        records = [json.loads(line) for line in log.read_bytes().splitlines()]
+        return [json.loads(line) for line in log.read_bytes().splitlines()]
+
+
+def traces(interpreter, program, answer):
+    records = log_of(interpreter, program, answer, "tier=1")
     return [record for record in records if record["event"] == "trace"]
+
+
+def last_block(region):
+    """Of a simple loop that was peeled, this is the loop proper."""
+    lines = region["optimized"]
+    start = max(n for n, line in enumerate(lines) if re.match(r"b\d+\(", line["text"]))
+    return {"optimized": lines[start + 1:]}
 
 
 def operations(trace):

@@ -9,9 +9,13 @@
 namespace st {
 
 /// An activation this deep signals StackOverflow. Its handlers run deeper, up to the fatal depth.
-inline constexpr Depth overflow_depth = 220'000;
-inline constexpr Depth fatal_depth = 230'000;
-inline constexpr std::size_t native_stack_bytes = std::size_t{700} << 20;
+inline constexpr Depth overflow_depth = 420'000;
+inline constexpr Depth fatal_depth = 440'000;
+
+/// Most activations take about 300 bytes of this, but some take 4 KB. So from the depth at which
+/// those would fill it, each one also looks at how much is left.
+inline constexpr std::size_t native_stack_bytes = std::size_t{400} << 20;
+inline constexpr Depth watched_depth = 80'000;
 
 /// The portal: runs the instructions of a method, or of the block that is `receiver`. `receiver`
 /// and `first` repeat two of the `slots`, so that compiled code gets them in registers.
@@ -48,11 +52,14 @@ Ref send_unknown(Vm& vm, Symbol& selector, Arguments arguments);
 /// Starts to unwind the whole stack.
 [[gnu::cold]] Ref stop(Vm& vm, Stop reason);
 
+/// Signals StackOverflow, in the room that is kept for its handlers.
+[[gnu::cold]] Ref overflow(Vm& vm);
+
 [[gnu::cold]] Ref check_great_depth(Vm& vm, Depth depth);
 
 /// Every way of recursing passes here, with a depth that grows by one. Answers nil or unwinding().
 inline Ref check_depth(Vm& vm, Depth depth) {
-  return depth < overflow_depth ? nil() : check_great_depth(vm, depth);
+  return depth < watched_depth ? nil() : check_great_depth(vm, depth);
 }
 
 /// The primitive behind a closure that was made of an inlined block.

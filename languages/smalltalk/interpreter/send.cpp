@@ -107,12 +107,21 @@ Ref stop(Vm& vm, Stop reason) {
   return unwinding();
 }
 
+Ref overflow(Vm& vm) {
+  signal(vm, overflow_depth, "StackOverflow", "the recursion is too deep");
+  return unwinding();  // A StackOverflow cannot be resumed.
+}
+
 Ref check_great_depth(Vm& vm, Depth depth) {
-  if (depth == overflow_depth) {
-    signal(vm, depth, "StackOverflow", "the recursion is too deep");
-    return unwinding();  // A StackOverflow cannot be resumed.
+  const std::size_t used =
+      vm.native_stack_start - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  const std::size_t megabytes_left = (native_stack_bytes - used) >> 20;
+  if (depth > overflow_depth) {
+    return depth < fatal_depth && megabytes_left > 16
+               ? nil()
+               : stop(vm, Stop("StackOverflow: its handler recursed too"));
   }
-  return depth < fatal_depth ? nil() : stop(vm, Stop("StackOverflow: its handler recursed too"));
+  return depth < overflow_depth && megabytes_left > 64 ? nil() : overflow(vm);
 }
 
 }  // namespace st

@@ -18,6 +18,7 @@ namespace st {
 struct Session::State {
   State(const Options& options, const weft::Runtime& runtime)
       : jit(runtime), heap(options.heap), vm(jit) {
+    vm.native_stack_start = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     vm.class_path = options.class_path;
     vm.arguments = options.arguments;
     workspace.variables.assignment_declares = options.assignment_declares;
@@ -76,9 +77,12 @@ void Session::run_and_exit(const Options& options, const std::function<int(Sessi
   jit.exit(result);
 }
 
-Outcome Session::run_application() {
+Outcome Session::run_application(const SourcePointer& source) {
   Vm& vm = state_.vm;
   return state_.run([&] {
+    if (source) {
+      load_class_file(vm, source, vm.arguments[0]);
+    }
     const Ref result = send(vm, "start", 0, vm.global("system", Space::Kernel).value.get());
     return result == unwinding() ? result : nil();
   });
