@@ -174,7 +174,8 @@ class Traces(unittest.TestCase):
                   "( n := n + 1. ^ proceed layered ) )" for layer in layers),
                 f"{prefix} {{ {'. '.join(layers)} }} do: [ Counter new run ]"]),
                 b"5000\n", "tier2_threshold=100,function_threshold=100000")
-            region, = [record for record in records if record.get("tier") == 2]
+            region, = [record for record in records
+                       if record["event"] == "compile" and record["tier"] == 2]
             body = operations(last_block(region))
             self.assertEqual(body["jump"], 1)
             return body
