@@ -519,7 +519,7 @@ class Lowering {
   [[nodiscard]] bool is_inlined(const Operation& call) const {
     return inlining_depth_ > 0 && call.primitive != nullptr &&
            !call.primitive->body.blocks.empty() &&
-           !(is_on_slow_path_ && call.primitive->role == ir::Role::Allocator);
+           (!is_on_slow_path_ || call.primitive->role != ir::Role::Allocator);
   }
 
   llvm::Value* lower_call(const Operation& operation) {

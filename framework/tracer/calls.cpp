@@ -59,7 +59,7 @@ void Tracer::call_primitive(const Instruction& call, const ir::Primitive& primit
   // A box that is an object stays a virtual: as a constant, nothing would keep it alive.
   const ir::Word result = machine_.word(call.result);
   const bool folds = operation.flags.has(Flag::Elidable) && arguments[0].is_constant() &&
-                     !(primitive.role == ir::Role::Box && ir::is_address(result));
+                     (primitive.role != ir::Role::Box || !ir::is_address(result));
   bind_results(
       call,
       {folds ? constant(primitive.result, result) : recorder_.record(operation, operation.type())},

@@ -181,9 +181,10 @@ class NativePortal {
     builder_.SetInsertPoint(rest);
   }
 
-  Value* counter_index(const SiteCall& site) {
+  /// The table's address is the seed, or LLVM would hoist the hash into the dispatch loop's top.
+  Value* counter_index(const SiteCall& site, Value* counters) {
     constexpr ir::Word golden_ratio = 0x9e3779b97f4a7c15;
-    Value* hash = builder_.getInt64(site.number());
+    Value* hash = builder_.CreateAdd(to_word(builder_, counters), builder_.getInt64(site.number()));
     for (Value* green : site.greens()) {
       hash = builder_.CreateMul(builder_.CreateAdd(hash, to_word(builder_, green)),
                                 builder_.getInt64(golden_ratio));
@@ -200,7 +201,7 @@ class NativePortal {
         builder_.CreateLoad(builder_.getPtrTy(), builder_.CreateThreadLocalAddress(variable));
     go_on_unless(builder_.CreateIsNotNull(counters), onward);
 
-    Value* counter = builder_.CreatePtrAdd(counters, counter_index(site));
+    Value* counter = builder_.CreatePtrAdd(counters, counter_index(site, counters));
     Value* ticks = builder_.CreateLoad(builder_.getInt8Ty(), counter);
     BasicBlock* tick = new_block();
     IRBuilder<> ticker(tick);

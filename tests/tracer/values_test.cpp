@@ -67,8 +67,9 @@ TEMPLATE_TEST_CASE("floats, with NaN and infinity", "", float, double, long doub
     using Float = TestType;
     const Float a = static_cast<Float>(round % 7 - 3) / static_cast<Float>(round % 3);
     const Float b = std::sqrt(static_cast<Float>(round)) * Float{0.37F} - 2;
-    const int order = (a < b) + (2 * (a <= b)) + (4 * (a > b)) + (8 * (a >= b)) + (16 * (a != a)) +
-                      (32 * std::islessgreater(a, b)) + (64 * std::isunordered(b, a));
+    const int order = (a < b) + (2 * (a <= b)) + (4 * (a > b)) + (8 * (a >= b)) +
+                      (16 * std::isnan(a)) + (32 * std::islessgreater(a, b)) +
+                      (64 * std::isunordered(b, a));
     const Float finite =
         std::isfinite(a) ? std::fabs(a) * b + std::floor(-b) : std::fmod(b, Float{3});
     return order + static_cast<int64_t>(finite * 1000) + static_cast<unsigned>(std::exp(b));

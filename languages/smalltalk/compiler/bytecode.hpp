@@ -30,6 +30,7 @@ class Register {
   [[nodiscard]] constexpr bool exists() const { return bits_ != none; }
   [[nodiscard]] constexpr bool is_temporary() const { return (bits_ & temporary_bit) != 0; }
   [[nodiscard]] constexpr std::size_t index() const { return bits_ & limit; }
+  friend constexpr bool operator==(Register, Register) = default;
 
  private:
   static constexpr std::uint16_t temporary_bit = 0x8000;
@@ -90,6 +91,7 @@ enum class Op : std::uint8_t {
 
 struct Instruction {
   Op op;
+  std::int8_t small;  ///< Stands for `c` in arithmetic that has none.
   Register a;
   Register b;
   Register c;

@@ -83,7 +83,7 @@ class Generator {
 
   std::size_t emit(Op op, Register a = {}, Register b = {}, Register c = {}, std::intptr_t n = 0) {
     code_.lines.push_back(place_.line);
-    return append(code_.instructions, {op, a, b, c, n});
+    return append(code_.instructions, {op, 0, a, b, c, n});
   }
 
   void emit_named(Op op, const std::string& name, Register a, Register b = {}, Register c = {}) {
@@ -333,7 +333,11 @@ class Generator {
       const bool is_stable =
           variable == nullptr || !variable->is_assigned || argument.children.empty();
       const Register left = is_stable ? operand(receiver) : into_temporary(receiver);
-      emit_named(shortcut->second, node.name, result, left, operand(argument));
+      const bool is_small = argument.kind == Kind::Literal &&
+                            argument.literal.kind == ast::Literal::Kind::Integer &&
+                            argument.literal.text.size() <= 2;
+      emit_named(shortcut->second, node.name, result, left, is_small ? nowhere : operand(argument));
+      code_.instructions.back().small = is_small ? std::stoi(argument.literal.text) : 0;
     } else {
       note_looped_argument(node);
       emit_named(Op::Send, node.name, result, children(node));
@@ -463,8 +467,8 @@ class Generator {
     const std::size_t exit = emit(Op::JumpIfFalse, nowhere, scratch);
     --temporaries_;  // The body may use it too.
     site.arguments = {{limit}, inline_block(node.children[2], nowhere, counter)};
-    emit(Op::LoadInteger, scratch, {}, {}, 1);
-    emit_named(is_up ? Op::Add : Op::Subtract, is_up ? "+" : "-", counter, counter, scratch);
+    emit_named(is_up ? Op::Add : Op::Subtract, is_up ? "+" : "-", counter, counter);
+    code_.instructions.back().small = 1;
     emit(Op::Loop, {}, {}, {}, top);
     land(exit);
   }

@@ -97,9 +97,10 @@ template <class Operator, class Registers>
 [[gnu::always_inline]] inline Ref arithmetic(Vm& vm, const Instruction& instruction,
                                              Registers registers, Depth depth) {
   const Ref left = registers.take(instruction.b);
-  const Ref right = registers.take(instruction.c);
+  const Ref right =
+      instruction.c.exists() ? registers.take(instruction.c) : weft::box_integer(instruction.small);
   if (!vm.has_custom_arithmetic) [[likely]] {
-    if (weft::is_integer(left) && weft::is_integer(right)) {
+    if (weft::is_integer(left) && weft::is_integer(right)) [[likely]] {
       const auto result = Operator()(weft::unbox_integer(left), weft::unbox_integer(right));
       if (weft::fits_integer(result)) [[likely]] {
         return box_result(result);

@@ -95,6 +95,24 @@ template <class Registers>
 
     // A case that cannot unwind puts its result and continues. The others break.
     Ref result;
+    // Most comparisons feed a jump, which is then taken at once.
+    const auto compares_and_jumps = [&](auto relation) __attribute__((always_inline)) {
+      result = arithmetic<decltype(relation)>(vm, instruction, registers, depth);
+      const Instruction& next = code->instructions[pc];
+      if (Registers::are_shared || next.op != Op::JumpIfFalse || !instruction.a.is_temporary() ||
+          next.b != instruction.a) {
+        return false;
+      }
+      if (result == boolean(true)) {
+        ++pc;
+        return true;
+      }
+      if (result == boolean(false)) {
+        pc = next.n;
+        return true;
+      }
+      return false;
+    };
     switch (instruction.op) {
       case Op::Move: registers.put(instruction.a, registers.take(instruction.b)); continue;
       case Op::Copy: registers.put(instruction.a, registers.peek(instruction.b)); continue;
@@ -166,18 +184,30 @@ template <class Registers>
         result = arithmetic<std::minus<>>(vm, instruction, registers, depth);
         break;
       case Op::Multiply: result = arithmetic<Times>(vm, instruction, registers, depth); break;
-      case Op::Less: result = arithmetic<std::less<>>(vm, instruction, registers, depth); break;
+      case Op::Less:
+        if (compares_and_jumps(std::less())) {
+          continue;
+        }
+        break;
       case Op::LessOrEqual:
-        result = arithmetic<std::less_equal<>>(vm, instruction, registers, depth);
+        if (compares_and_jumps(std::less_equal())) {
+          continue;
+        }
         break;
       case Op::Greater:
-        result = arithmetic<std::greater<>>(vm, instruction, registers, depth);
+        if (compares_and_jumps(std::greater())) {
+          continue;
+        }
         break;
       case Op::GreaterOrEqual:
-        result = arithmetic<std::greater_equal<>>(vm, instruction, registers, depth);
+        if (compares_and_jumps(std::greater_equal())) {
+          continue;
+        }
         break;
       case Op::Equal:
-        result = arithmetic<std::equal_to<>>(vm, instruction, registers, depth);
+        if (compares_and_jumps(std::equal_to())) {
+          continue;
+        }
         break;
 
       case Op::Jump: pc = instruction.n; continue;
@@ -229,6 +259,7 @@ template <class Registers>
             home::return_to(vm, registers.peek(instruction.c), registers.take(instruction.b),
                             registers.peek(self_register), registers.peek(code->closure), depth);
         return result == unwinding() ? unwind(*code, pc - 1) : result;
+      default: __builtin_unreachable();
     }
     if (result == unwinding()) [[unlikely]] {
       return unwind(*code, pc - 1);

@@ -23,8 +23,38 @@ inline constexpr Depth watched_depth = 80'000;
 Ref activate(const Code* code, const Code* looped_block, Ref receiver, Ref first, Depth depth,
              weft::FrameView slots);
 
-/// Runs a method or a block, trying its primitive first.
-Ref invoke(const Code& code, Arguments arguments);
+inline const Code* looped_block_of(const Code& code, Arguments arguments) {
+  if (!code.looped_argument->exists()) [[likely]] {
+    return nullptr;
+  }
+  const Ref argument = arguments[code.looped_argument->index()];
+  return is_block(argument) ? unbox_address<Code>(weft::slot(argument, closure::code)) : nullptr;
+}
+
+[[gnu::always_inline]] inline Ref run_instructions(const Code& code, Arguments arguments) {
+  const Ref first = code.arity > 0 ? arguments[1] : nil();
+  return activate(&code, looped_block_of(code, arguments), arguments[0], first, arguments.depth + 1,
+                  arguments.slots);
+}
+
+/// If the primitive fails, runs the instructions.
+Ref invoke_primitive(const Code& code, Arguments arguments);
+
+/// Runs a method or a block.
+[[gnu::always_inline]] inline Ref invoke(const Code& code, Arguments arguments) {
+  if (code.primitive.get() != nullptr) {
+    return invoke_primitive(code, arguments);
+  }
+  const Accessor& accessor = code.accessor;
+  if (accessor.kind == Accessor::Kind::None || code.vm->has_reshaped) {
+    return run_instructions(code, arguments);
+  }
+  if (accessor.kind == Accessor::Kind::Getter) {
+    return guest_value(weft::slot(arguments[0], accessor.field));
+  }
+  weft::set_slot(arguments[0], accessor.field, arguments[1]);
+  return guest_value(arguments[0]);
+}
 
 /// Looks `selector` up from the class of this index, and invokes what it finds.
 Ref send_from(Vm& vm, ClassIndex start, Symbol& selector, Arguments arguments);

@@ -37,6 +37,22 @@ Ref cell_of(Workspace& workspace, const std::string& name) {
   return cell.get();
 }
 
+Accessor as_accessor(const Bytecode& bytecode) {
+  const std::vector<Instruction>& all = bytecode.instructions;
+  if (all.size() < 2 || all[1].op != Op::Return) {
+    return {};
+  }
+  const auto field = [&] { return static_cast<std::uint32_t>(bytecode.fields[all[0].n].index); };
+  if (all[0].op == Op::LoadField && all[0].a == all[1].b) {
+    return {Accessor::Kind::Getter, field()};
+  }
+  if (all[0].op == Op::StoreField && bytecode.arity == 1 && all[0].b == Register::variable(1) &&
+      all[1].b == Register::variable(0)) {
+    return {Accessor::Kind::Setter, field()};
+  }
+  return {};
+}
+
 /// Null if the operand is a plain number.
 const void* resolve(Vm& vm, const Instruction& instruction, Bytecode& bytecode, Code& code,
                     const Origin& origin) {
@@ -58,6 +74,7 @@ const void* resolve(Vm& vm, const Instruction& instruction, Bytecode& bytecode, 
     case Op::MakeBlock: {
       Code& block = link(vm, std::move(bytecode.blocks[n]), origin);
       block.is_block = true;
+      block.accessor = Accessor();
       return &block;
     }
     default: return nullptr;
@@ -68,6 +85,7 @@ const void* resolve(Vm& vm, const Instruction& instruction, Bytecode& bytecode, 
 
 Code& link(Vm& vm, Bytecode bytecode, const Origin& origin) {
   Code& code = vm.new_code();
+  code.accessor = as_accessor(bytecode);
   for (Instruction& instruction : bytecode.instructions) {
     if (const void* address = resolve(vm, instruction, bytecode, code, origin)) {
       instruction.n = reinterpret_cast<std::intptr_t>(address);

@@ -42,37 +42,23 @@ Ref call_primitive(const Code& code, Arguments arguments) {
   return signal(vm, arguments.depth, "PrimitiveFailed", message);
 }
 
-const Code* looped_block(const Code& code, Arguments arguments) {
-  if (!code.looped_argument->exists()) {
-    return nullptr;
-  }
-  const Ref argument = arguments[code.looped_argument->index()];
-  return is_block(argument) ? unbox_address<Code>(weft::slot(argument, closure::code)) : nullptr;
-}
-
 }  // namespace
 
-Ref invoke(const Code& code, Arguments arguments) {
-  if (code.primitive.get() != nullptr) {
-    if (code.layered.get() != nullptr) [[unlikely]] {
-      return send_layered(code, arguments);
-    }
-    const Ref result = call_primitive(code, arguments);
-    if (result != failed()) {
-      return result;
-    }
-    // A forwarder fails every primitive's checks, so primitives need no read barrier.
-    if (code.vm->has_reshaped &&
-        weft::follow_arguments(arguments.slots, code.arity + 1, accessor_depth)) {
-      return invoke(code, arguments);
-    }
-    if (code.instructions.empty()) {
-      return signal_failure(code, arguments);
-    }
+Ref invoke_primitive(const Code& code, Arguments arguments) {
+  if (code.layered.get() != nullptr) [[unlikely]] {
+    return send_layered(code, arguments);
   }
-  const Ref first = code.arity > 0 ? arguments[1] : nil();
-  return activate(&code, looped_block(code, arguments), arguments[0], first, arguments.depth + 1,
-                  arguments.slots);
+  const Ref result = call_primitive(code, arguments);
+  if (result != failed()) [[likely]] {
+    return result;
+  }
+  // A forwarder fails every primitive's checks, so primitives need no read barrier.
+  if (code.vm->has_reshaped &&
+      weft::follow_arguments(arguments.slots, code.arity + 1, accessor_depth)) {
+    return invoke_primitive(code, arguments);
+  }
+  return code.instructions.empty() ? signal_failure(code, arguments)
+                                   : run_instructions(code, arguments);
 }
 
 Ref send_from(Vm& vm, ClassIndex start, Symbol& selector, Arguments arguments) {

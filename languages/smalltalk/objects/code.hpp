@@ -54,10 +54,18 @@ struct FieldSite {
   mutable InlineCache<std::size_t> cache = {};
 };
 
+/// A method that only reads or writes one field runs without an activation.
+struct Accessor {
+  enum class Kind : std::uint32_t { None, Getter, Setter };
+  Kind kind = Kind::None;
+  std::uint32_t field = 0;
+};
+
 struct Code {
   weft::Immutable<Vm*> vm;
   weft::Immutable<Class*> holder;
   weft::Immutable<Primitive> primitive;  ///< If any, it is tried before the instructions.
+  weft::Immutable<Accessor> accessor;
   weft::Immutable<std::size_t> arity;
   weft::Immutable<std::size_t> frame_size;
   weft::Immutable<bool> is_block;
