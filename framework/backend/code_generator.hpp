@@ -42,6 +42,7 @@ class CodeGeneratorPasses : public llvm::legacy::PassManager {
       "expand-reductions",
       "expandvp",
       "interleaved-access",
+      "livedebugvalues",  // The log asks for lines, but never for variables.
       "lower-constant-intrinsics",
       "mergeicmps",
       "partially-inline-libcalls",
