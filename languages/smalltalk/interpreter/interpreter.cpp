@@ -23,8 +23,12 @@ std::string describe_position(const Position& position) {
   return position.code->describe(position.pc);
 }
 
-constexpr weft::Driver<Entry> entry_driver{"smalltalk call", {.location = describe_entry}};
-constexpr weft::Driver<Position> loop_driver{"smalltalk", {.location = describe_position}};
+// A trace inlines many methods, and takes as long to record as thousands of sends take to run.
+constexpr const char* thresholds = "threshold=2000,function_threshold=6000,bridge_threshold=250";
+constexpr weft::Driver<Entry> entry_driver{"smalltalk call",
+                                           {.location = describe_entry, .defaults = thresholds}};
+constexpr weft::Driver<Position> loop_driver{
+    "smalltalk", {.location = describe_position, .defaults = thresholds}};
 
 // What happens when an inlined send must be sent after all; see SharedRegisters.
 [[gnu::cold]] Ref finish_shared(const Code* code, std::size_t test, weft::FrameView slots,
