@@ -81,7 +81,7 @@ const InlinedSend* inlined_send_at(const Code& code, std::size_t test) {
 template <class Registers>
 [[gnu::always_inline]] inline Ref dispatch(const Code* code, const Code* looped_block,
                                            std::size_t pc, Registers registers, Depth depth) {
-  [[maybe_unused]] const Composition* layers = nullptr;
+  [[maybe_unused]] const Composition* layers = code->vm->layers.loop_key(*code);
   while (true) {
     if constexpr (!Registers::are_shared) {
       loop_driver.jit_merge_point({code, looped_block, layers, pc});
@@ -217,7 +217,6 @@ template <class Registers>
         }
         pc = instruction.n;
         if constexpr (!Registers::are_shared) {
-          layers = vm.layers.loop_key();
           loop_driver.can_enter_jit({code, looped_block, layers, pc});
         }
         continue;

@@ -56,7 +56,7 @@ class Layers {
     ~Extent() { layers_.scope_ = outer_; }
 
     void set_active(const Class& layer, bool is_active) const {
-      layers_.set_active(layer, is_active);
+      layers_.scope_ = layers_.next_scope(layer, is_active);
     }
 
    private:
@@ -77,8 +77,8 @@ class Layers {
 
   /// A green for loops. All rounds of a loop have the same scoped layers, so a copy of it for each
   /// composition tests them once, where one shared loop would choose among bridges in every round.
-  [[nodiscard]] const Composition* loop_key() {
-    return were_ever_active_ && uses_hints ? loop_key_for(composition()) : nullptr;
+  [[nodiscard]] const Composition* loop_key(const Code& code) {
+    return were_ever_active_ && code.has_loop && uses_hints ? loop_key_for(composition()) : nullptr;
   }
 
   /// False only to measure what the hints give.
@@ -91,11 +91,11 @@ class Layers {
     }
   }
 
-  void set_active(const Class& layer, bool is_active) {
+  ScopeId next_scope(const Class& layer, bool is_active) {
     note_use();
-    scope_ = uses_hints
-                 ? scope_after(weft::promote(scope_), layer, is_active)
-                 : without_hints([&, is_active] { return scope_after(scope_, layer, is_active); });
+    return uses_hints
+               ? scope_after(weft::promote(scope_), layer, is_active)
+               : without_hints([&, is_active] { return scope_after(scope_, layer, is_active); });
   }
 
   LayerScope& at(ScopeId id) { return scopes_[static_cast<std::size_t>(id)]; }

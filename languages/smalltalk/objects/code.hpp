@@ -69,6 +69,7 @@ struct Code {
   weft::Immutable<std::size_t> arity;
   weft::Immutable<std::size_t> frame_size;
   weft::Immutable<bool> is_block;
+  weft::Immutable<bool> has_loop;
   weft::Immutable<Register> home;
   weft::Immutable<Register> closure;
   weft::Immutable<Register> looped_argument;
