@@ -229,10 +229,12 @@ uint64_t uncompiled_loop(const Guest& guest) {
 
 using Interpreter = uint64_t (*)(const Guest&);
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a template.
 #define PLANTED(fault)                    \
   {                                       \
     #fault, { fault<false>, fault<true> } \
   }
+// NOLINTEND(bugprone-macro-parentheses)
 
 const std::map<std::string, std::array<Interpreter, 2>> interpreters = {
     PLANTED(missing_immutable),    PLANTED(missing_promote),

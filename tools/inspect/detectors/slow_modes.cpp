@@ -92,9 +92,9 @@ void report_warm_up(Diagnosis& diagnosis, double waiting) {
   Id costliest = 0;
   for (const auto& [id, seconds] : log.recording_seconds) {
     recording += diagnosis.claim_recording(id);
-    if (const Id root = log.traces(id).root;
-        root != 0 && (by_root[root] += seconds) > by_root(costliest)) {
-      costliest = root;
+    if (const Id root = log.traces(id).root; root != 0) {
+      by_root[root] += seconds;
+      costliest = by_root(root) > by_root(costliest) ? root : costliest;
     }
   }
   std::uint64_t recorded = 0;
