@@ -5,7 +5,6 @@
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
 #include <llvm/ExecutionEngine/Orc/TargetProcess/JITLoaderGDB.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
@@ -17,6 +16,7 @@
 #include "backend/code_generator.hpp"
 #include "backend/listing.hpp"
 #include "backend/lowering.hpp"
+#include "support/jump_padding.hpp"
 
 namespace weft::backend {
 namespace {
@@ -100,12 +100,7 @@ std::unique_ptr<llvm::TargetMachine> host_machine() {
   [[maybe_unused]] static const bool is_ready = !llvm::InitializeNativeTarget() &&
                                                 !llvm::InitializeNativeTargetAsmPrinter() &&
                                                 !llvm::InitializeNativeTargetAsmParser();
-  // Skylake and its kin do not cache the decoding of a jump that touches a 32-byte boundary, and a
-  // trace is mostly jumps. LLVM has no other switch for this.
-  [[maybe_unused]] static const bool pads_jumps = [] {
-    auto* option = llvm::cl::getRegisteredOptions().lookup("x86-branches-within-32B-boundaries");
-    return option != nullptr && !option->addOccurrence(0, option->ArgStr, "true");
-  }();
+  support::keep_jumps_off_boundaries();
   auto builder = checked(orc::JITTargetMachineBuilder::detectHost());
   builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
   builder.setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);

@@ -24,6 +24,10 @@ function(weft_add_interpreter name)
       set_property(TARGET ${name}-plain PROPERTY ${property} "$<TARGET_PROPERTY:${name},${property}>")
     endforeach()
     target_link_libraries(${name}-plain PRIVATE Weft::plain)
+    # As the translator does, or the two would differ by where their jumps happen to lie.
+    target_compile_options(${name}-plain PRIVATE
+      $<$<CXX_COMPILER_ID:GNU>:-Wa,-mbranches-within-32B-boundaries>
+      $<$<CXX_COMPILER_ID:Clang>:-mbranches-within-32B-boundaries>)
     # The caller names NAME's libraries after this call, so copy them when its folder is done.
     cmake_language(EVAL CODE "cmake_language(DEFER CALL _weft_share_libraries ${name})")
   endif()

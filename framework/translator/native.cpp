@@ -74,10 +74,12 @@ class NativePortal {
     function_.getEntryBlock().getTerminator()->setSuccessor(
         0, copy_up_to_sites({body_}, Arrival::Entry).front());
     lower_sites();
+    weigh_cases_alike();
   }
 
   void enter_at_site() {
     lower_sites();
+    weigh_cases_alike();
     BasicBlock& entry = function_.getEntryBlock();
     entry.getTerminator()->eraseFromParent();
     builder_.SetInsertPoint(&entry);
@@ -149,6 +151,19 @@ class NativePortal {
     remapInstructionsInBlocks(copies, map);
     copies.truncate(starts.size());
     return copies;
+  }
+
+  /// The counted way round is now an inner loop. Left to guess, LLVM would take the one case that
+  /// stays in it for hot, and all other instructions of the guest for cold.
+  void weigh_cases_alike() {
+    for (BasicBlock& block : function_) {
+      auto* choice = dyn_cast_or_null<SwitchInst>(block.getTerminator());
+      if (choice != nullptr && !choice->hasMetadata(LLVMContext::MD_prof)) {
+        const SmallVector<std::uint32_t> weights(choice->getNumSuccessors(), 1);
+        choice->setMetadata(LLVMContext::MD_prof,
+                            MDBuilder(block.getContext()).createBranchWeights(weights));
+      }
+    }
   }
 
   void lower_sites() {

@@ -13,6 +13,8 @@
 
 #include <stdexcept>
 
+#include "support/jump_padding.hpp"
+
 namespace weft::translator {
 
 using namespace llvm;
@@ -38,6 +40,7 @@ Toolchain::Toolchain(Module& module) : module_(module) {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   InitializeNativeTargetAsmParser();  // For inline assembly.
+  support::keep_jumps_off_boundaries();
   std::string problem;
   const Target* target = TargetRegistry::lookupTarget(module.getTargetTriple(), problem);
   if (target == nullptr) {
