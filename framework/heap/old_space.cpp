@@ -8,10 +8,13 @@
 namespace weft::heap {
 namespace {
 constexpr std::size_t granule_words = granule_bytes / word_bytes;
-}
+/// Past the last segment, for its alignment and its bridge.
+constexpr std::size_t usable_margin = 2 * granule_bytes;
+}  // namespace
 
 OldSpace::OldSpace(std::size_t reserved_bytes)
-    : mapping_(reserved_bytes + granule_bytes, "cannot reserve old space; try a lower 'max'") {
+    : mapping_(reserved_bytes + granule_bytes, "cannot reserve old space; try a lower 'max'",
+               usable_margin + granule_bytes) {
   mapping_.prefer_huge_pages();
   reserved_ = {align_up(reinterpret_cast<Word*>(mapping_.begin()), granule_bytes),
                align_down(reinterpret_cast<Word*>(mapping_.end()), granule_bytes)};
@@ -58,6 +61,9 @@ Range OldSpace::grow(std::size_t words) {
     Range fresh{segments_[i].end, segments_[i].end + more};
     if (fresh.end >= gap_end(i)) {
       continue;
+    }
+    if (!mapping_.make_usable(Range{reserved_.begin, fresh.end}.bytes() + usable_margin)) {
+      break;
     }
     segments_[i].end = fresh.end;
     if (i + 1 < segments_.size() && fresh.end + 1 == gap_end(i)) {
@@ -127,7 +133,7 @@ Word* OldSpace::gap_end(std::size_t segment) const {
 }
 
 void OldSpace::exhausted() {
-  fatal("the heap is far over its 'max'; some loop allocates without reaching a safepoint");
+  fatal("the system has no more memory, or some loop allocates far past 'max' with no safepoint");
 }
 
 }  // namespace weft::heap

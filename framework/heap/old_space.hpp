@@ -20,7 +20,7 @@ class OldSpace {
  public:
   explicit OldSpace(std::size_t reserved_bytes);
 
-  /// Null only when the reserved range is used up.
+  /// Null only when the reserved range, or the system's memory, is used up.
   Word* try_allocate(std::size_t words) {
     return words <= run_.words() || start_run(words) ? run_.take(words) : nullptr;
   }

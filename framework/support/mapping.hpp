@@ -3,8 +3,10 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstddef>
+#include <cstdint>
 #include <system_error>
 
 namespace weft::support {
@@ -12,8 +14,10 @@ namespace weft::support {
 /// Address space: backed by memory only where touched, with a fence at either end.
 class Mapping {
  public:
-  /// Throws std::system_error, with `failure` as its text.
-  explicit Mapping(std::size_t bytes, const char* failure = "cannot reserve a stack")
+  /// Throws std::system_error, with `failure` as its text. Only the `usable` bytes at its start may
+  /// be touched, and only they count toward the process's limit on data.
+  explicit Mapping(std::size_t bytes, const char* failure = "cannot reserve a stack",
+                   std::size_t usable = SIZE_MAX)
       : size_((bytes + fence - 1) / fence * fence) {
     void* start = mmap(nullptr, size_ + (2 * fence), PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -21,7 +25,7 @@ class Mapping {
       throw std::system_error(errno, std::generic_category(), failure);
     }
     begin_ = static_cast<std::byte*>(start) + fence;
-    if (mprotect(begin_, size_, PROT_READ | PROT_WRITE) != 0) {
+    if (!make_usable(usable)) {
       const int error = errno;
       unmap();
       throw std::system_error(error, std::generic_category(), failure);
@@ -34,6 +38,11 @@ class Mapping {
   [[nodiscard]] std::byte* begin() const { return begin_; }
   [[nodiscard]] std::byte* end() const { return begin_ + size_; }
   [[nodiscard]] std::size_t size() const { return size_; }
+
+  /// The first `bytes`, or all of it. False if the system refuses.
+  [[nodiscard]] bool make_usable(std::size_t bytes) const {
+    return mprotect(begin_, std::min(bytes, size_), PROT_READ | PROT_WRITE) == 0;
+  }
 
   /// Asks for huge pages, which are faster to touch first and to reach. The system may decline.
   void prefer_huge_pages() const { madvise(begin_, size_, MADV_HUGEPAGE); }
