@@ -287,15 +287,9 @@ class Lowering {
     return words;
   }
 
-  /// A way out that is taken often gets a tail call of its own. The others share one.
   template <class Values>
-  void leave(Word link, const Values& values, bool is_frequent) {
-    if (is_frequent) {
-      follow(address(link), prepare_link(link, values));
-    } else {
-      name_link(link);
-      builder_.CreateBr(shared_way_out(values));
-    }
+  void leave(Word link, const Values& values) {
+    follow(address(link), prepare_link(link, values));
   }
 
   /// Fills the slots from the last to the first, a block for each, and makes the tail call. Exits
@@ -343,9 +337,15 @@ class Lowering {
     return block;
   }
 
+  /// An exit that is taken often gets a tail call of its own. The others share one.
   BasicBlock* exit_of(const Operation& guard) {
     return exit_block(guard, [&] {
-      leave(guard.address, guard.snapshot->values, guard.failure_rate > frequently);
+      if (guard.failure_rate > frequently) {
+        leave(guard.address, guard.snapshot->values);
+      } else {
+        name_link(guard.address);
+        builder_.CreateBr(shared_way_out(guard.snapshot->values));
+      }
     });
   }
 
@@ -600,7 +600,7 @@ class Lowering {
       case Opcode::GuardValid: lower_guard(operation); break;
       case Opcode::Branch: branch_unless_equal(operation, blocks_[operation.target]); break;
       case Opcode::Jump: jump(operation.target, get_all(operation.arguments)); break;
-      case Opcode::Leave: leave(operation.address, operation.arguments, true); break;
+      case Opcode::Leave: leave(operation.address, operation.arguments); break;
       case Opcode::Finish:
         fill_slots(operation.arguments, 1);
         return_outcome(llvm::Constant::getNullValue(pointer_), operation.arguments.empty()

@@ -28,7 +28,7 @@ inline const Code* looped_block_of(const Code& code, Arguments arguments) {
     return nullptr;
   }
   const Ref argument = arguments[code.looped_argument->index()];
-  return is_block(argument) ? unbox_address<Code>(weft::slot(argument, closure::code)) : nullptr;
+  return is_block(argument) ? code_of(argument) : nullptr;
 }
 
 [[gnu::always_inline]] inline Ref run_instructions(const Code& code, Arguments arguments) {

@@ -100,4 +100,8 @@ struct Code {
   [[nodiscard]] std::string describe(std::size_t pc) const;
 };
 
+inline const Code* code_of(Ref block) {
+  return unbox_address<Code>(weft::slot(block, closure::code));
+}
+
 }  // namespace st

@@ -10,8 +10,7 @@ namespace {
 
 /// Promotes the block's code, not the closure: that is new each time, and often never allocated.
 Ref block_value(Vm& /*vm*/, Arguments arguments) {
-  return invoke(*weft::promote(unbox_address<Code>(weft::slot(arguments[0], closure::code))),
-                arguments);
+  return invoke(*weft::promote(code_of(arguments[0])), arguments);
 }
 
 /// Runs the block that is the argument, while the unwinding waits.
