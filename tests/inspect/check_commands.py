@@ -143,7 +143,10 @@ class FreshLog(AnyLog, Case):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.log, _ = cls.log_of("tour", SPRIG, TOUR, jit="sync,log_stage=all")
+        # Findings rest on samples. Ten times the rounds give the allocation dozens, not one or two.
+        longer = cls.folder / "tour.sprig"
+        longer.write_text(TOUR.read_text().replace("work(60000000)", "work(600000000)"))
+        cls.log, _ = cls.log_of("tour", SPRIG, longer, jit="sync,log_stage=all")
 
     def test_diff_matches_by_position_and_not_by_number(self):
         other, _ = self.log_of("other", SPRIG, TOUR, jit="sync,tier=1,threshold=5000")

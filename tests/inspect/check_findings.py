@@ -109,13 +109,13 @@ class GuestPrograms(Case):
 
     def test_recursive_call_and_returned_object(self):
         tree = """fun tree(n) { if n < 1 { return [n, n]; } return [tree(n - 1), tree(n - 1)]; }
-                  let i = 0; while i < 4000 { tree(10); i = i + 1; }"""
+                  let i = 0; while i < 40000 { tree(10); i = i + 1; }"""
         self.assertIn("it is recursive", self.causes("guest_call", tree))
         self.assertIn("returns it", self.causes("surviving_allocation", tree))
 
     def test_float_that_is_stored(self):
         floats = """fun fill(a, n) { while n > 0 { a[n % 8] = n * 1e300; n = n - 1; } }
-                    fill([0; 8], 20000000);"""
+                    fill([0; 8], 100000000);"""
         self.assertIn("it is stored", self.causes("surviving_box", floats))
 
     def test_abandoned_trace(self):
