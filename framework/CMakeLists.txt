@@ -26,10 +26,6 @@ add_library(weft-internal INTERFACE)
 target_include_directories(weft-internal INTERFACE .)
 target_link_libraries(weft-internal INTERFACE weft-headers fmt::fmt)
 
-add_library(weft-llvm INTERFACE)
-target_include_directories(weft-llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(weft-llvm INTERFACE LLVM)
-
 weft_add_part(weft-support support/options.cpp support/stack.cpp)
 
 add_subdirectory(heap)
@@ -37,7 +33,8 @@ add_subdirectory(heap)
 weft_add_part(weft-plain support/plain_runtime.cpp)
 target_link_libraries(weft-plain PUBLIC weft-headers PRIVATE weft-support)
 
-weft_add_part(weft-ir ir/evaluator.cpp ir/parser.cpp ir/printer.cpp ir/trace.cpp ir/verifier.cpp)
+weft_add_part(weft-ir
+  ir/abi.cpp ir/evaluator.cpp ir/parser.cpp ir/printer.cpp ir/trace.cpp ir/verifier.cpp)
 
 weft_add_part(weft-optimizer
   optimizer/bounds.cpp optimizer/boxes.cpp optimizer/dead.cpp optimizer/fold.cpp
@@ -47,13 +44,21 @@ weft_add_part(weft-optimizer
 target_link_libraries(weft-optimizer PUBLIC weft-ir)
 
 add_library(weft-backend MODULE
-  backend/arithmetic.cpp backend/listing.cpp backend/lowering.cpp backend/orc.cpp)
+  backend/arithmetic.cpp backend/calls.cpp backend/exits.cpp backend/listing.cpp
+  backend/lowering.cpp backend/orc.cpp backend/primitives.cpp)
 set_target_properties(weft-backend PROPERTIES CXX_VISIBILITY_PRESET hidden)
-target_link_libraries(weft-backend PRIVATE weft-internal weft-llvm)
+# Its own copy of the parts that it needs takes half the memory of libLLVM, loads sooner, and shares
+# no flags with a host program that uses LLVM too.
+llvm_map_components_to_libnames(llvm_parts
+  instcombine orcjit scalaropts x86asmparser x86codegen x86disassembler)
+target_include_directories(weft-backend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(weft-backend PRIVATE weft-internal ${llvm_parts})
+target_link_options(weft-backend PRIVATE
+  LINKER:--as-needed,--exclude-libs,ALL,--gc-sections,-z,pack-relative-relocs,--no-undefined)
 
 weft_add_part(weft-compilers
   backend/load.cpp baseline/compiler.cpp baseline/operations.cpp baseline/places.cpp
-  baseline/steps.cpp baseline/writer.cpp)
+  baseline/side_code.cpp baseline/steps.cpp baseline/writer.cpp)
 target_compile_definitions(weft-compilers PRIVATE WEFT_BACKEND_LIBRARY="$<TARGET_FILE_NAME:weft-backend>")
 target_include_directories(weft-compilers SYSTEM PRIVATE "${XBYAK_INCLUDE_DIR}")
 target_link_libraries(weft-compilers PRIVATE weft-ir ${CMAKE_DL_LIBS})
@@ -62,8 +67,8 @@ weft_add_part(weft-runtime
   jitcode/program.cpp
   tracer/anchors.cpp tracer/calls.cpp tracer/frozen.cpp tracer/machine.cpp tracer/objects.cpp
   tracer/portals.cpp tracer/primitives.cpp tracer/recorder.cpp tracer/tracer.cpp
-  runtime/code_cache.cpp runtime/compiler_thread.cpp runtime/engine.cpp runtime/fragment.cpp
-  runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp runtime/recording.cpp
+  runtime/budget.cpp runtime/code_cache.cpp runtime/compiler_thread.cpp runtime/engine.cpp
+  runtime/fragment.cpp runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp runtime/recording.cpp
   runtime/recovery.cpp runtime/region.cpp
   runtime/json_writer.cpp runtime/log.cpp runtime/sampler.cpp)
 target_link_libraries(weft-runtime
@@ -76,7 +81,8 @@ add_executable(weft-translate
   translator/image.cpp translator/jitcodes.cpp translator/legalize.cpp translator/liveness.cpp
   translator/locals.cpp translator/main.cpp translator/native.cpp translator/portal.cpp
   translator/references.cpp translator/source.cpp translator/toolchain.cpp translator/words.cpp)
-target_link_libraries(weft-translate PRIVATE weft-internal weft-llvm)
+target_include_directories(weft-translate SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(weft-translate PRIVATE weft-internal LLVM)
 # It spends its time in libLLVM, so optimizing it would only delay a new user's first run.
 target_compile_options(weft-translate PRIVATE -O0)
 

@@ -1,7 +1,6 @@
 // LLVM's code generator, less the passes that cost a trace more time than they give back.
 //
-// The flags that turn passes off are global, and a host program may use LLVM too. So the passes are
-// dropped as they are added.
+// Not all of them have a flag that turns them off, so they are dropped as they are added.
 #pragma once
 
 #include <llvm/CodeGen/TargetPassConfig.h>
@@ -34,6 +33,10 @@ class CodeGeneratorPasses : public llvm::legacy::PassManager {
       "loop-reduce",
       "canon-freeze",
       "consthoist",
+      // Slow too, and a trace's blocks are too short and its branches too lopsided to gain.
+      "early-ifcvt",
+      "machine-scheduler",
+      "x86-domain-reassignment",
       // These look for what no trace holds.
       "atomic-expand",
       "expand-large-div-rem",

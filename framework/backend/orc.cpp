@@ -1,14 +1,16 @@
 // Compiles modules, and links them into the process with ORC.
+#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/ExecutionEngine/Orc/Core.h>
 #include <llvm/ExecutionEngine/Orc/DebugObjectManagerPlugin.h>
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
 #include <llvm/ExecutionEngine/Orc/TargetProcess/JITLoaderGDB.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
+#include <llvm/Transforms/InstCombine/InstCombine.h>
+#include <llvm/Transforms/Scalar.h>
 
 #include <stdexcept>
 
@@ -16,17 +18,13 @@
 #include "backend/code_generator.hpp"
 #include "backend/listing.hpp"
 #include "backend/lowering.hpp"
+#include "backend/peephole.hpp"
 #include "support/jump_padding.hpp"
 
 namespace weft::backend {
 namespace {
 
 namespace orc = llvm::orc;
-
-/// Weft's optimizer has done the work on memory and loops. What is left is to tidy the control flow
-/// and to pair each overflow test with its sum.
-constexpr const char* tier2_passes =
-    "function(simplifycfg,early-cse,instcombine<no-verify-fixpoint>)";
 
 /// Makes a function of a name, directives for unwinding, and bytes.
 constexpr const char* wrapper = R"(
@@ -104,6 +102,8 @@ std::unique_ptr<llvm::TargetMachine> host_machine() {
   auto builder = checked(orc::JITTargetMachineBuilder::detectHost());
   builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
   builder.setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
+  // Most jumps are far ones, to exits, and finding the near ones takes a pass for each.
+  builder.getOptions().MCOptions.MCRelaxAll = true;
   return checked(builder.createTargetMachine());
 }
 
@@ -116,8 +116,9 @@ class OrcBackend : public Backend {
     llvm::LLVMContext context;  // A fresh one, since a context never frees its constants.
     context.setDiscardValueNames(true);
     const std::unique_ptr<llvm::Module> module = new_module(context);
-    lower(request, *module, name);
+    Lowering(request, *module, name).run();
     optimize(*module);
+    shorten_tag_tests(*module->getFunction(name));
     Listing listing;
     if (wanted.lists_llvm) {
       list_llvm(*module->getFunction(name), listing);
@@ -167,19 +168,16 @@ class OrcBackend : public Backend {
     return code;
   }
 
+  /// Weft's optimizer has done the work on memory and loops. What is left is to tidy the control
+  /// flow and to pair each overflow test with its sum. PassBuilder would link in every pass.
   void optimize(llvm::Module& module) {
-    llvm::LoopAnalysisManager loops;
-    llvm::FunctionAnalysisManager functions;
-    llvm::CGSCCAnalysisManager graphs;
-    llvm::ModuleAnalysisManager modules;
-    llvm::PassBuilder builder(machine_.get());
-    builder.registerModuleAnalyses(modules);
-    builder.registerFunctionAnalyses(functions);
-    builder.registerLoopAnalyses(loops);
-    builder.crossRegisterProxies(loops, functions, graphs, modules);
-    llvm::ModulePassManager passes;
-    check(builder.parsePassPipeline(passes, tier2_passes));
-    passes.run(module, modules);
+    llvm::legacy::PassManager passes;
+    passes.add(createTargetTransformInfoWrapperPass(machine_->getTargetIRAnalysis()));
+    passes.add(llvm::createCFGSimplificationPass());
+    passes.add(llvm::createEarlyCSEPass());
+    passes.add(llvm::createInstructionCombiningPass());
+    passes.add(llvm::createCFGSimplificationPass());
+    passes.run(module);
   }
 
   std::unique_ptr<llvm::MemoryBuffer> emit_object(llvm::Module& module) {

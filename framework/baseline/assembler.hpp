@@ -54,6 +54,10 @@ class Assembler : public Xbyak::CodeGenerator {
     db(0x80 | static_cast<int>(condition));
     return blank();
   }
+  Jump call_near() {
+    db(0xE8);
+    return blank();
+  }
   void aim(Jump jump, std::size_t target) { fill(jump, target - jump); }
   void land(Jump jump) { aim(jump, getSize()); }
 
@@ -88,6 +92,18 @@ class Assembler : public Xbyak::CodeGenerator {
       shl(rax, 64 - width);
       shr(rax, 64 - width);
     }
+  }
+
+  /// Leaves in rax what a function of C++ has answered.
+  void take_result(ir::Type type) {
+    if (type == ir::Type::Void) {
+      xor_(eax, eax);
+      return;
+    }
+    if (is_float(type)) {
+      movq(rax, xmm0);
+    }
+    wrap(type);
   }
 
   void sign_extend(const Register& number, ir::Type type) {

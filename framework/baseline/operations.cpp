@@ -99,14 +99,16 @@ std::optional<Condition> Operations::compute_on_doubles(const Operation& operati
 }
 
 void Operations::call_definition(const Operation& operation) {
-  constexpr std::array operands = {rcx, r8, r9};
-  for (std::size_t index = 0; index < operation.arguments.size(); ++index) {
-    places_.read(operands.at(index), operation.arguments[index]);
-  }
-  code_.mov(edi, static_cast<unsigned>(operation.opcode));
-  code_.mov(esi, static_cast<unsigned>(operation.type()));
-  code_.mov(edx, static_cast<unsigned>(operation.left().type()));
-  code_.call_address(reinterpret_cast<Word>(&ir::compute));
+  places_.around_call([&] {
+    constexpr std::array operands = {rcx, r8, r9};
+    for (std::size_t index = 0; index < operation.arguments.size(); ++index) {
+      places_.read(operands.at(index), operation.arguments[index]);
+    }
+    code_.mov(edi, static_cast<unsigned>(operation.opcode));
+    code_.mov(esi, static_cast<unsigned>(operation.type()));
+    code_.mov(edx, static_cast<unsigned>(operation.left().type()));
+    code_.call_address(reinterpret_cast<Word>(&ir::compute));
+  });
 }
 
 std::optional<Condition> Operations::compute(const Operation& operation) {
@@ -133,16 +135,28 @@ std::optional<Condition> Operations::compute(const Operation& operation) {
     case Opcode::Eq: compare(operation.left(), operation.right()); return Condition::Equal;
     case Opcode::ULt: compare(operation.left(), operation.right()); return Condition::Below;
     case Opcode::SLt:
-      read_signed(operation);
-      code_.cmp(rax, rcx);
+      if (from == Type::I64) {
+        compare(operation.left(), operation.right());
+      } else {
+        read_signed(operation);
+        code_.cmp(rax, rcx);
+      }
       return Condition::Less;
+    case Opcode::AddOverflows:
+    case Opcode::SubOverflows:
     case Opcode::MulOverflows:
       if (from != Type::I64) {
         call_definition(operation);
         return std::nullopt;
       }
       read_signed(operation);
-      code_.imul(rax, rcx);
+      if (operation.opcode == Opcode::MulOverflows) {
+        code_.imul(rax, rcx);
+      } else if (operation.opcode == Opcode::AddOverflows) {
+        code_.add(rax, rcx);
+      } else {
+        code_.sub(rax, rcx);
+      }
       return Condition::Overflow;
 
     case Opcode::FAdd:
@@ -156,6 +170,18 @@ std::optional<Condition> Operations::compute(const Operation& operation) {
         return compute_on_doubles(operation);
       }
       call_definition(operation);
+      return std::nullopt;
+
+    case Opcode::SIToFP:
+      if (operation.type() != Type::F64) {
+        call_definition(operation);
+        return std::nullopt;
+      }
+      places_.read(rax, operation.left());
+      code_.sign_extend(rax, from);
+      code_.xorps(xmm0, xmm0);
+      code_.cvtsi2sd(xmm0, rax);
+      code_.movq(rax, xmm0);
       return std::nullopt;
 
     case Opcode::ZExt:
@@ -200,9 +226,11 @@ void Operations::load(const Operation& load) {
     case 16: code_.movzx(eax, word[address]); break;
     case 8: code_.movzx(eax, byte[address]); break;
     default:
-      code_.lea(rsi, ptr[address]);
-      code_.mov(edi, static_cast<unsigned>(load.type()));
-      code_.call_address(reinterpret_cast<Word>(&ir::load));
+      places_.around_call([&] {
+        code_.lea(rsi, ptr[address]);
+        code_.mov(edi, static_cast<unsigned>(load.type()));
+        code_.call_address(reinterpret_cast<Word>(&ir::load));
+      });
   }
 }
 
@@ -220,10 +248,13 @@ void Operations::store(const Operation& store) {
     case 2: code_.mov(word[address], bits.cvt16()); break;
     case 1: code_.mov(byte[address], bits.cvt8()); break;
     default:
-      code_.lea(rsi, ptr[address]);
-      code_.mov(rdx, bits);
-      code_.mov(edi, static_cast<unsigned>(value.type()));
-      code_.call_address(reinterpret_cast<Word>(&ir::store));
+      places_.around_call([&] {
+        code_.lea(rax, ptr[address]);
+        code_.mov(rdx, bits);
+        code_.mov(rsi, rax);
+        code_.mov(edi, static_cast<unsigned>(value.type()));
+        code_.call_address(reinterpret_cast<Word>(&ir::store));
+      });
   }
 }
 

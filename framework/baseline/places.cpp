@@ -3,32 +3,29 @@
 #include <algorithm>
 
 namespace weft::baseline {
+namespace {
+
+constexpr std::size_t first_volatile = variable_registers.size() - volatile_registers.size();
+
+}  // namespace
 
 using ir::Value;
 
 Place Places::of(Value value) const {
-  return value.is_variable() ? places_[value.id()] : Place{Place::Kind::Constant, 0, value};
-}
-
-bool Places::is_needed(Value variable) const {
-  return steps_.last_use[variable.id()] != Steps::unused;
-}
-
-bool Places::is_needed_only_next(Value variable) const {
-  return steps_.last_use[variable.id()] == step_ + 1;
-}
-
-Xbyak::Address Places::address_of(const Place& place) {
-  return place.kind == Place::Kind::Slot ? slot(place.index)
-                                         : qword[rsp + (place.index * sizeof(ir::Word))];
+  return value.is_variable() ? places_[steps_.number_of(value)]
+                             : Place{Place::Kind::Constant, 0, value};
 }
 
 Places::Tenant* Places::tenant_at(const Place& place) {
+  if (place.kind != Place::Kind::Register) {
+    return nullptr;
+  }
   const auto* found = std::ranges::find(variable_registers, place.index, &Register::getIdx);
-  return place.kind == Place::Kind::Register && found != variable_registers.end()
-             ? &tenants_.at(found - variable_registers.begin())
-             : nullptr;
+  return found != variable_registers.end() ? &tenants_.at(found - variable_registers.begin())
+                                           : nullptr;
 }
+
+// ---- Reading -----------------------------------------------------------------------------------
 
 void Places::read(const Register& into, const Place& place) {
   if (place.kind == Place::Kind::Constant) {
@@ -36,18 +33,19 @@ void Places::read(const Register& into, const Place& place) {
     if (place.constant.is_handle()) {
       code_.mov(into, qword[into]);
     }
-  } else if (place.kind != Place::Kind::Register) {
-    code_.mov(into, address_of(place));
+  } else if (place.kind == Place::Kind::Frame) {
+    code_.mov(into, frame_word(place.index));
   } else if (Register(place.index) != into) {
     code_.mov(into, Register(place.index));
   }
 }
 
 void Places::read(const Register& into, Value value) {
-  if (Tenant* tenant = tenant_at(of(value))) {
+  const Place place = of(value);
+  if (Tenant* tenant = tenant_at(place)) {
     tenant->last_read = step_;
   }
-  read(into, of(value));
+  read(into, place);
 }
 
 Register Places::in_register(Value value, const Register& spare) {
@@ -62,17 +60,52 @@ void Places::store(const Xbyak::Address& into, const Place& place) {
   } else if (place.kind == Place::Kind::Register) {
     code_.mov(into, Register(place.index));
   } else {
-    read(r11, place);
-    code_.mov(into, r11);
+    read(rcx, place);
+    code_.mov(into, rcx);
   }
 }
 
+void Places::read_all(std::span<const Register> targets, std::span<const Place> sources) {
+  struct Move {
+    std::uint32_t to;
+    std::uint32_t from;
+  };
+  boost::container::small_vector<Move, ir::register_arguments> moves;
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    if (sources[index].kind == Place::Kind::Register) {
+      moves.push_back({Place::in(targets[index]).index, sources[index].index});
+    }
+  }
+  while (!moves.empty()) {
+    const auto free = std::ranges::find_if(moves, [&](const Move& move) {
+      return move.to == move.from || std::ranges::count(moves, move.to, &Move::from) == 0;
+    });
+    if (free != moves.end()) {
+      read(Register(free->to), Place{Place::Kind::Register, free->from});
+      moves.erase(free);
+      continue;
+    }
+    // Only cycles are left.
+    const Move swapped = moves.back();
+    moves.pop_back();
+    code_.xchg(Register(swapped.to), Register(swapped.from));
+    std::ranges::find(moves, swapped.to, &Move::from)->from = swapped.from;
+  }
+  for (std::size_t index = 0; index < sources.size(); ++index) {
+    if (sources[index].kind != Place::Kind::Register) {
+      read(targets[index], sources[index]);
+    }
+  }
+}
+
+// ---- Defining and freeing ----------------------------------------------------------------------
+
 void Places::release_operands() {
   for_each_use(*steps_.list[step_].operation, [&](Value value) {
-    if (!value.is_variable() || steps_.last_use[value.id()] != step_) {
+    if (!value.is_variable() || last_use(value) != step_) {
       return;
     }
-    const Place place = std::exchange(places_[value.id()], {});
+    const Place place = std::exchange(place_of(value), {});
     if (place.kind == Place::Kind::Frame) {
       free_words_.push_back(place.index);
     } else if (Tenant* tenant = tenant_at(place)) {
@@ -81,50 +114,107 @@ void Places::release_operands() {
   });
 }
 
-void Places::move_to_frame(Value variable) {
+Place Places::new_frame_word() {
   if (free_words_.empty()) {
-    free_words_.push_back(frame_words_++);
+    return {Place::Kind::Frame, frame_words_++};
   }
-  const Place home{Place::Kind::Frame, free_words_.back()};
+  const Place place{Place::Kind::Frame, free_words_.back()};
   free_words_.pop_back();
-  store(address_of(home), std::exchange(places_[variable.id()], home));
+  return place;
+}
+
+void Places::evict(Tenant& tenant) {
+  if (const Value variable = std::exchange(tenant, {}).variable; variable.is_variable()) {
+    const Place home = new_frame_word();
+    store(frame_word(home.index), std::exchange(place_of(variable), home));
+  }
+}
+
+Places::Tenant& Places::best_to_take() {
+  return *std::ranges::min_element(tenants_, {}, [](const Tenant& each) {
+    return std::pair(each.variable.is_variable(), each.last_read);
+  });
 }
 
 void Places::define(Value variable, const Register& from) {
   if (!is_needed(variable)) {
     return;
   }
-  Tenant* tenant = std::ranges::min_element(tenants_, {}, [](const Tenant& each) {
-    return std::pair(each.variable.is_variable(), each.last_read);
-  });
-  if (tenant->variable.is_variable()) {
-    move_to_frame(tenant->variable);
+  Tenant& tenant = best_to_take();
+  if (is_pinned_ && tenant.variable.is_variable()) {
+    code_.mov(frame_word((place_of(variable) = new_frame_word()).index), from);
+    return;
   }
-  *tenant = {variable, step_};
-  const Register& home = variable_registers.at(tenant - tenants_.data());
+  evict(tenant);
+  tenant = {variable, step_};
+  const Register& home = variable_registers.at(&tenant - tenants_.data());
   code_.mov(home, from);
-  places_[variable.id()] = Place::in(home);
+  place_of(variable) = Place::in(home);
 }
 
 void Places::define_from_rax(Value variable) {
   if (is_needed_only_next(variable)) {
-    places_[variable.id()] = Place::in(rax);
+    place_of(variable) = Place::in(rax);
   } else {
     define(variable, rax);
   }
 }
 
-void Places::define_in_slot(Value parameter, std::uint32_t index) {
-  if (is_needed(parameter)) {
-    places_[parameter.id()] = {Place::Kind::Slot, index};
-    in_slots_.push_back(parameter);
+void Places::define_parameters(std::span<const Value> parameters) {
+  const std::size_t in_registers = std::min(parameters.size(), link_arguments.size());
+  // Most can stay where they come, and the others must not displace those.
+  for (std::size_t index = 0; index < in_registers; ++index) {
+    const Place place = Place::in(link_arguments.at(index));
+    if (Tenant* tenant = tenant_at(place); tenant != nullptr && is_needed(parameters[index])) {
+      *tenant = {parameters[index]};
+      place_of(parameters[index]) = place;
+    }
+  }
+  is_pinned_ = true;
+  for (std::size_t index = 0; index < parameters.size(); ++index) {
+    if (is_needed(parameters[index]) && of(parameters[index]).kind == Place::Kind::Nowhere) {
+      if (index >= in_registers) {
+        code_.mov(rax, slot(index));
+      }
+      define(parameters[index], index < in_registers ? link_arguments.at(index) : rax);
+    }
+  }
+  is_pinned_ = false;
+}
+
+void Places::pin() {
+  evict(best_to_take());  // Most primitives need just one register.
+  is_pinned_ = true;
+}
+
+// ---- Calls -------------------------------------------------------------------------------------
+
+void Places::shelter() {
+  for (std::uint32_t index = 0; index < volatile_registers.size(); ++index) {
+    if (const Value variable = tenants_.at(first_volatile + index).variable;
+        variable.is_variable()) {
+      code_.mov(frame_word(first_shelter_word_ + index), volatile_registers[index]);
+      place_of(variable) = {Place::Kind::Frame, first_shelter_word_ + index};
+    }
   }
 }
 
-void Places::vacate_slots() {
-  for (const Value parameter : std::exchange(in_slots_, {})) {
-    if (of(parameter).kind == Place::Kind::Slot) {
-      move_to_frame(parameter);
+void Places::bring_back() {
+  for (std::uint32_t index = 0; index < volatile_registers.size(); ++index) {
+    if (const Value variable = tenants_.at(first_volatile + index).variable;
+        variable.is_variable()) {
+      if (last_use(variable) != step_) {
+        read(volatile_registers[index], variable);
+      }
+      place_of(variable) = Place::in(volatile_registers[index]);
+    }
+  }
+}
+
+void Places::vacate_registers() {
+  for (Tenant& tenant : tenants_) {
+    if (tenant.variable.is_variable() && last_use(tenant.variable) != step_) {
+      evict(tenant);
     }
   }
 }

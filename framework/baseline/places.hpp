@@ -1,14 +1,15 @@
 // Where each variable of a trace lies, as the code is written from top to bottom.
 //
-// Variables take only registers that a C call preserves, so a call moves nothing, and all the other
-// registers are free for an operation's own use. Floats lie there too, as bits. When the registers
-// run out, the one that was read longest ago goes to the frame for good.
+// Variables take registers, floats too, as bits. When those run out, the one that was read longest
+// ago goes to the frame for good. rax, rcx, rdx and r11 are for an operation's own use.
 //
 // Each operation leaves its result in rax. If just the next one needs it, it stays there. So an
 // operation must read its other operands before it changes rax.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -17,8 +18,16 @@
 
 namespace weft::baseline {
 
-inline constexpr Register context_register = r15;
-inline constexpr std::array variable_registers = {rbx, rbp, r12, r13, r14};
+// As in ir/abi.hpp.
+inline constexpr Register context_register = r12;
+inline constexpr Register locals_register = r13;
+inline constexpr Register link_register = r11;
+inline constexpr std::array<Register, ir::register_arguments> link_arguments = {r14, r15, rdi, rsi,
+                                                                                rdx, rcx, r8,  r9};
+
+/// A function of C++ preserves the first three.
+inline constexpr std::array variable_registers = {rbx, r14, r15, r10, r9, r8, rsi, rdi};
+inline constexpr auto volatile_registers = std::span(variable_registers).subspan<3>();
 
 inline Xbyak::RegExp in_context(std::size_t offset) { return context_register + offset; }
 
@@ -26,11 +35,15 @@ inline Xbyak::Address slot(std::size_t index) {
   return qword[in_context(offsetof(ir::Context, slots) + (index * sizeof(ir::Word)))];
 }
 
+inline Xbyak::Address frame_word(std::size_t index) {
+  return qword[rsp + (index * sizeof(ir::Word))];
+}
+
 struct Place {
-  enum class Kind : std::uint8_t { Nowhere, Constant, Register, Frame, Slot };
+  enum class Kind : std::uint8_t { Nowhere, Constant, Register, Frame };
 
   Kind kind = Kind::Nowhere;
-  std::uint32_t index = 0;  ///< Of the register, of the word above rsp, or of the context's slot.
+  std::uint32_t index = 0;  ///< Of the register, or of the word above rsp.
   ir::Value constant = {};
 
   static Place in(const Register& home) {
@@ -43,30 +56,59 @@ class Places {
  public:
   /// The first `reserved_words` of the frame are the caller's.
   Places(Assembler& code, const Steps& steps, std::uint32_t reserved_words)
-      : code_(code), steps_(steps), places_(steps.last_use.size()), frame_words_(reserved_words) {}
+      : code_(code),
+        steps_(steps),
+        places_(steps.last_use.size()),
+        first_shelter_word_(reserved_words),
+        frame_words_(reserved_words + volatile_registers.size()) {}
 
   void begin_step(std::size_t step) { step_ = step; }
   /// Frees the places of all that this step was the last to read.
   void release_operands();
 
   [[nodiscard]] Place of(ir::Value value) const;
-  [[nodiscard]] bool is_needed(ir::Value variable) const;
-  [[nodiscard]] bool is_needed_only_next(ir::Value variable) const;
+  template <class Values>
+  [[nodiscard]] std::vector<Place> of_all(const Values& values) const {
+    std::vector<Place> found(values.size());
+    std::ranges::transform(values, found.begin(), [&](ir::Value each) { return of(each); });
+    return found;
+  }
+  [[nodiscard]] bool is_needed(ir::Value variable) const {
+    return last_use(variable) != Steps::unused;
+  }
+  [[nodiscard]] bool is_needed_only_next(ir::Value variable) const {
+    return last_use(variable) == step_ + 1;
+  }
   [[nodiscard]] std::uint32_t frame_words() const { return frame_words_; }
 
-  // None of these changes the flags. `store` may change r11.
+  // None of these changes the flags.
   void read(const Register& into, const Place& place);
   void read(const Register& into, ir::Value value);
+  /// May change rcx.
   void store(const Xbyak::Address& into, const Place& place);
   /// The value's own register unless that is rax, or else `spare` with a copy.
   Register in_register(ir::Value value, const Register& spare);
+  /// Reads all at once, so a target may hold another's source.
+  void read_all(std::span<const Register> targets, std::span<const Place> sources);
 
+  void define_parameters(std::span<const ir::Value> parameters);
   void define(ir::Value variable, const Register& from);
   /// As `define`, for the last thing that a step does.
   void define_from_rax(ir::Value variable);
-  void define_in_slot(ir::Value parameter, std::uint32_t index);
-  /// Moves parameters out of the context's slots, which other code is about to use.
-  void vacate_slots();
+
+  /// Between these two no variable moves, so code may jump from any step there to the last.
+  void pin();
+  void unpin() { is_pinned_ = false; }
+
+  /// Runs `write_call`, which may change what a function of C++ may. Places end as they began.
+  template <class WriteCall>
+  void around_call(const WriteCall& write_call) {
+    shelter();
+    write_call();
+    bring_back();
+  }
+  /// For a call of compiled code, which preserves no register.
+  void vacate_registers();
 
  private:
   struct Tenant {
@@ -74,17 +116,25 @@ class Places {
     std::size_t last_read = 0;
   };
 
-  static Xbyak::Address address_of(const Place& place);
+  [[nodiscard]] std::size_t last_use(ir::Value variable) const {
+    return steps_.last_use[steps_.number_of(variable)];
+  }
+  Place& place_of(ir::Value variable) { return places_[steps_.number_of(variable)]; }
   Tenant* tenant_at(const Place& place);
-  void move_to_frame(ir::Value variable);
+  Tenant& best_to_take();
+  Place new_frame_word();
+  void evict(Tenant& tenant);
+  void shelter();
+  void bring_back();
 
   Assembler& code_;
   const Steps& steps_;
   std::size_t step_ = 0;
   std::vector<Place> places_;
   std::array<Tenant, variable_registers.size()> tenants_;
-  std::vector<ir::Value> in_slots_;
+  bool is_pinned_ = false;
   std::vector<std::uint32_t> free_words_;
+  std::uint32_t first_shelter_word_;
   std::uint32_t frame_words_;
 };
 

@@ -10,6 +10,54 @@ using ir::Opcode;
 using ir::Operation;
 using ir::Value;
 
+namespace {
+
+bool does_nothing(const Operation& next) {
+  return next.opcode == Opcode::Finish && next.arguments.empty();
+}
+
+/// Where the likelier way has nothing left to do, it goes on along the other, which a barrier
+/// needs.
+template <class Visitor>
+void walk_usual_way(const ir::Trace& body, const Visitor& visit) {
+  for (const Operation* next = body.blocks[0].operations.data();; ++next) {
+    while (next->opcode == Opcode::Branch && does_nothing(next[1]) &&
+           !ir::is_call(body.blocks[next->target].operations[0].opcode)) {
+      Operation inverse = *next;
+      inverse.arguments[1] = Value::boolean(next->right().is(0));
+      visit(inverse, Step::Kind::ToEnd);
+      next = body.blocks[next->target].operations.data();
+    }
+    if (next->opcode == Opcode::Branch) {
+      const bool is_over = does_nothing(body.blocks[next->target].operations[0]);
+      visit(*next, is_over ? Step::Kind::ToEnd : Step::Kind::ToCall);
+    } else {
+      visit(*next, Step::Kind::Plain);
+    }
+    if (next->opcode == Opcode::Finish) {
+      return;
+    }
+  }
+}
+
+bool can_inline(const ir::Primitive& primitive) {
+  if (primitive.body.blocks.size() <= 1) {
+    return !primitive.body.blocks.empty();
+  }
+  const std::vector<Value>& parameters = primitive.body.blocks[0].parameters;
+  bool can = parameters.size() <= 2 && std::ranges::none_of(parameters, [&](Value each) {
+               return is_float(each.type()) && parameters.size() > 1;
+             });
+  bool has_written = false;  // Then the function could not start afresh.
+  walk_usual_way(primitive.body, [&](const Operation& operation, Step::Kind kind) {
+    can = can && !is_call(operation.opcode) && !(has_written && kind == Step::Kind::ToCall);
+    has_written = has_written || operation.opcode == Opcode::Store;
+  });
+  return can;
+}
+
+}  // namespace
+
 Steps::Steps(const backend::Request& request) {
   numbering_.variable_count = request.trace.variable_count;
   std::span<backend::Probe> probes = request.inspection.probes;
@@ -29,65 +77,80 @@ Steps::Steps(const backend::Request& request) {
     }
   }
 
-  drop_unused();
-  last_use.resize(numbering_.variable_count, unused);
-  for (std::size_t index = 0; index < list.size(); ++index) {
-    for_each_use(*list[index].operation, [&](Value value) {
-      if (value.is_variable()) {
-        last_use[value.id()] = index;
-      }
-    });
-  }
+  find_last_uses();
 }
 
-/// Such as the facts of `assume`, which only tier 2 has a use for.
-void Steps::drop_unused() {
-  std::vector<bool> is_used(numbering_.variable_count);
+/// Drops the steps that nothing needs, such as the facts of `assume`, which are for tier 2.
+void Steps::find_last_uses() {
+  last_use.resize(numbering_.variable_count, unused);
+  std::size_t later_steps = 0;
   std::for_each(list.rbegin(), list.rend(), [&](Step& step) {
-    if (is_pure(step.operation->opcode) && !is_used[step.operation->result.id()]) {
+    if (step.kind == Step::Kind::Plain && is_pure(step.operation->opcode) &&
+        last_use[step.operation->result.id()] == unused) {
       step.operation = nullptr;
       return;
     }
     for_each_use(*step.operation, [&](Value value) {
       if (value.is_variable()) {
-        is_used[value.id()] = true;
+        last_use[number_of(value)] = std::min(last_use[number_of(value)], later_steps);
       }
     });
+    ++later_steps;
   });
   std::erase_if(list, [](const Step& step) { return step.operation == nullptr; });
+  for (std::size_t& use : last_use) {
+    use = use != unused ? list.size() - 1 - use : unused;
+  }
 }
 
 void Steps::add(const Operation& operation, std::uint32_t line) {
-  if (operation.opcode == Opcode::Result || operation.opcode == Opcode::Thrown) {
+  const bool is_cast = operation.opcode == Opcode::Bitcast || operation.opcode == Opcode::ZExt;
+  if (is_cast && operation.left().is_variable()) {
+    sources_.bind(operation.result, Value::variable(operation.type(), number_of(operation.left())));
+  } else if (operation.opcode == Opcode::Result || operation.opcode == Opcode::Thrown) {
     const auto call = std::ranges::find(list.rbegin(), list.rend(), operation.left(),
                                         [](const Step& step) { return step.operation->result; });
     call->outcomes.push_back(&operation);
-  } else if (operation.primitive != nullptr && operation.primitive->body.blocks.size() == 1) {
+  } else if (operation.primitive != nullptr && can_inline(*operation.primitive)) {
     inline_body(operation, line);
   } else if (operation.opcode != Opcode::Assume) {
     list.push_back({&operation, line});
   }
 }
 
-void Steps::add_made(Operation operation, std::uint32_t line) {
-  add(made_.emplace_back(std::move(operation)), line);
+void Steps::add_made(Operation operation, std::uint32_t line, Step::Kind kind) {
+  const Operation& made = made_.emplace_back(std::move(operation));
+  if (kind == Step::Kind::Plain) {
+    add(made, line);
+  } else {
+    list.push_back({&made, line, kind});
+  }
 }
 
 void Steps::inline_body(const Operation& call, std::uint32_t line) {
-  const ir::Block& body = call.primitive->body.blocks[0];
-  ir::Renaming renaming;
-  for (std::size_t index = 0; index < body.parameters.size(); ++index) {
-    renaming.bind(body.parameters[index], call.arguments[1 + index]);
+  const ir::Trace& body = call.primitive->body;
+  const bool has_branches = body.blocks.size() > 1;
+  if (has_branches) {
+    list.push_back({&call, line, Step::Kind::Begin});
   }
-  for (const Operation& original : body.operations) {
+  ir::Renaming renaming;
+  for (std::size_t index = 0; index < body.blocks[0].parameters.size(); ++index) {
+    renaming.bind(body.blocks[0].parameters[index], call.arguments[1 + index]);
+  }
+  walk_usual_way(body, [&](const Operation& original, Step::Kind kind) {
     Operation operation = renaming.copy(original, numbering_);
     if (operation.opcode == Opcode::Finish) {
       operation.arguments.resize(1, Value::boolean(false));
       operation.opcode = Opcode::Bitcast;
       operation.result = call.result;
+      if (has_branches) {
+        operation.arguments.insert(operation.arguments.end(), call.arguments.begin(),
+                                   call.arguments.end());
+        kind = Step::Kind::End;
+      }
     }
-    add_made(std::move(operation), line);
-  }
+    add_made(std::move(operation), line, kind);
+  });
 }
 
 }  // namespace weft::baseline

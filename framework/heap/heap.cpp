@@ -15,8 +15,7 @@ namespace {
 void copy_hot_state(const detail::HotState& from, detail::HotState& to) {
   to.eden_top = from.eden_top;
   to.eden_limit = from.eden_limit;
-  to.young_start = from.young_start;
-  to.young_bytes = from.young_bytes;
+  to.old_end = from.old_end;
   to.stack_top = from.stack_top;
   to.stack_limit = from.stack_limit;
   to.nil = from.nil;
@@ -67,8 +66,7 @@ Service::Service(HeapState& heap) : requests_(hot.requests) {
   copy_hot_state(hot, before_);
   copy_hot_state({.eden_top = bits_of(heap.young.eden().begin),
                   .eden_limit = bits_of(heap.young.eden().end),
-                  .young_start = bits_of(heap.young.all().begin),
-                  .young_bytes = heap.young.all().bytes(),
+                  .old_end = bits_of(heap.young.all().begin) - 1,
                   .stack_top = frames,
                   .stack_limit = frames + (heap.options.stack / sizeof(Ref)),
                   .nil = Ref(),

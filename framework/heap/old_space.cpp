@@ -12,9 +12,13 @@ constexpr std::size_t granule_words = granule_bytes / word_bytes;
 constexpr std::size_t usable_margin = 2 * granule_bytes;
 }  // namespace
 
-OldSpace::OldSpace(std::size_t reserved_bytes)
-    : mapping_(reserved_bytes + granule_bytes, "cannot reserve old space; try a lower 'max'",
-               usable_margin + granule_bytes) {
+support::Mapping OldSpace::reserve(std::size_t own_bytes, std::size_t more_bytes) {
+  return support::Mapping(own_bytes + granule_bytes + support::Mapping::room_for(more_bytes),
+                          "cannot reserve old space; try a lower 'max'",
+                          usable_margin + granule_bytes);
+}
+
+OldSpace::OldSpace(const support::Mapping& addresses) : mapping_(addresses) {
   mapping_.prefer_huge_pages();
   reserved_ = {align_up(reinterpret_cast<Word*>(mapping_.begin()), granule_bytes),
                align_down(reinterpret_cast<Word*>(mapping_.end()), granule_bytes)};

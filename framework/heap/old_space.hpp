@@ -18,7 +18,9 @@ namespace weft::heap {
 
 class OldSpace {
  public:
-  explicit OldSpace(std::size_t reserved_bytes);
+  /// Reserves addresses for itself, and `more_bytes` above them.
+  static support::Mapping reserve(std::size_t own_bytes, std::size_t more_bytes);
+  explicit OldSpace(const support::Mapping& addresses);
 
   /// Null only when the reserved range, or the system's memory, is used up.
   Word* try_allocate(std::size_t words) {
@@ -63,7 +65,7 @@ class OldSpace {
   [[nodiscard]] Word* gap_end(std::size_t segment) const;
   [[noreturn]] static void exhausted();
 
-  support::Mapping mapping_;
+  const support::Mapping& mapping_;
   Range reserved_;
   std::vector<Range> segments_;
   std::size_t capacity_bytes_ = 0;

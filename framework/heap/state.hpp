@@ -78,8 +78,10 @@ struct HeapState {
 
   const heap::Options options;
   heap::Budget budget{options};
-  heap::YoungSpace young{options.eden, options.most_eden};
-  heap::OldSpace old{budget.reservation()};
+  support::Mapping addresses = heap::OldSpace::reserve(
+      budget.reservation(), heap::YoungSpace::bytes_to_reserve(options.most_eden));
+  heap::YoungSpace young{addresses, options.eden, options.most_eden};
+  heap::OldSpace old{addresses};
   support::Mapping stack_zone{options.stack + stack_slack_bytes};
   /// The scavenger's work list, with an entry for each object that young space can hold.
   support::Mapping unscanned{options.most_eden, "cannot reserve young space"};

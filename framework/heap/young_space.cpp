@@ -13,11 +13,12 @@ constexpr std::size_t sparse_share = 256;
 
 }  // namespace
 
-YoungSpace::YoungSpace(std::size_t least_eden_bytes, std::size_t most_eden_bytes)
+YoungSpace::YoungSpace(support::Mapping& addresses, std::size_t least_eden_bytes,
+                       std::size_t most_eden_bytes)
     : least_eden_bytes_(least_eden_bytes),
       most_eden_bytes_(most_eden_bytes),
       peak_eden_bytes_(least_eden_bytes),
-      mapping_((2 * most_eden_bytes) + granule_bytes, "cannot reserve young space") {
+      mapping_(addresses, bytes_to_reserve(most_eden_bytes), "cannot reserve young space") {
   const std::size_t most_words = most_eden_bytes / word_bytes;
   Word* const start = align_up(reinterpret_cast<Word*>(mapping_.begin()), granule_bytes);
   survivors_ = {start, start};

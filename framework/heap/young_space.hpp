@@ -17,7 +17,12 @@ namespace weft::heap {
 /// Eden's top and limit are in the hot state, so only the serving heap's young space can be used.
 class YoungSpace {
  public:
-  YoungSpace(std::size_t least_eden_bytes, std::size_t most_eden_bytes);
+  /// Lies at the end of `addresses`, above old space, so that one comparison tells what is young.
+  YoungSpace(support::Mapping& addresses, std::size_t least_eden_bytes,
+             std::size_t most_eden_bytes);
+  static std::size_t bytes_to_reserve(std::size_t most_eden_bytes) {
+    return (2 * most_eden_bytes) + granule_bytes;
+  }
 
   [[nodiscard]] Range all() const { return all_; }
   [[nodiscard]] Range eden() const { return eden_; }

@@ -23,25 +23,33 @@ struct Outcome {
   Word result;
 };
 
-/// Value number n travels in `slots[n]`, except that the first four arguments and the first result
-/// travel in registers. `locals` is the free end of the side stack.
-using Code = Outcome (*)(Context* context, std::byte* locals, Word, Word, Word, Word);
-inline constexpr std::size_t register_arguments = 4;
+/// Code has LLVM's convention `preserve_none`, which saves no register but rbp, so that a call or a
+/// change of unit costs no pushes. C++ can call it only by `follow`. It answers an Outcome, and
+/// takes:
+///
+///   r12  the context                      r14 r15 rdi rsi rdx rcx r8 r9  the first values
+///   r13  the free end of the side stack   r11                            the link that led to it
+///
+/// Any later value, number n, travels in `slots[n]`, and so does any result but the first.
+using Code = void (*)();
+inline constexpr std::size_t register_arguments = 8;
 
 /// Calls `function` on the words in `values`, and puts its results there. Returns the exception
 /// that it threw, still in flight, or null: nothing ever unwinds through compiled code.
 using Thunk = void* (*)(Word function, Word* values);
 inline constexpr std::size_t most_results = 4;
 
-Outcome return_to_runtime(Context* context, std::byte* locals, Word a, Word b, Word c, Word d);
+extern "C" {
+/// Code that puts its values in the slots, and answers its link.
+void weft_return_to_runtime();
+/// Calls its third argument on the first two, by LLVM's convention `preserve_all`.
+void weft_call_rarely();
+Outcome weft_follow(Context* context, Link* link, std::byte* locals) noexcept;
+}
 
 struct Link {
-  Code code = &return_to_runtime;
+  Code code = &weft_return_to_runtime;
   std::uint32_t entry = 0;  ///< Which entry of that code is meant.
-
-  /// Code of tier 1 has just one. By this number, other such code knows that it may take a short
-  /// cut.
-  static constexpr std::uint32_t tier1_entry = INT32_MAX;
 };
 
 /// Compiled code leaves this just above its locals before a call that may come back to the JIT.
@@ -73,7 +81,10 @@ struct alignas(Word) Activity {
 };
 
 struct Context {
-  Link* link = nullptr;                    ///< The link that was last followed.
+  static constexpr std::size_t slot_count = 4096;
+  std::array<Word, slot_count> slots;
+
+  Link* link = nullptr;                    ///< Where exits that share their code keep their link.
   std::byte* locals_top = nullptr;         ///< Valid while native code runs.
   std::uint32_t guards_until_failure = 0;  ///< For `fail_guards`.
 
@@ -82,28 +93,15 @@ struct Context {
   void (*thaw)(Context*, Word owner, std::uint32_t source) = nullptr;
   /// Tier 1 calls this now and then, to report that it is hot.
   void (*poll)(Context*, const void* unit) = nullptr;
+  Code call_rarely = &weft_call_rarely;
 
   std::atomic<Activity> activity;
   void begin(Activity next) { activity.store(next, std::memory_order_relaxed); }
-
-  static constexpr std::size_t slot_count = 4096;
-  std::array<Word, slot_count> slots;
 };
-
-inline Outcome return_to_runtime(Context* context, std::byte* /*locals*/, Word a, Word b, Word c,
-                                 Word d) {
-  context->slots[0] = a;
-  context->slots[1] = b;
-  context->slots[2] = c;
-  context->slots[3] = d;
-  return {context->link, 0};
-}
 
 /// Runs the code of `link` on the values in the slots.
 inline Outcome follow(Context& context, Link& link, std::byte* locals) {
-  context.link = &link;
-  const auto& slots = context.slots;
-  return link.code(&context, locals, slots[0], slots[1], slots[2], slots[3]);
+  return weft_follow(&context, &link, locals);
 }
 
 /// A thaw is worth a call only where this table, indexed by a hash of the owner, is not zero.

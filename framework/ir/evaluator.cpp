@@ -161,6 +161,11 @@ void execute(const Operation& operation, Word* variables, std::byte* locals) {
   const Word address = argument(0) + operation.offset;
   switch (operation.opcode) {
     case Opcode::Store: store(operation.right().type(), address, argument(1)); break;
+    case Opcode::Fill:
+      for (std::size_t index = 1; index < operation.arguments.size(); ++index) {
+        store(Type::I64, address + ((index - 1) * sizeof(Word)), argument(index));
+      }
+      break;
     case Opcode::Load: variables[operation.result.id()] = load(operation.type(), address); break;
     case Opcode::Local: variables[operation.result.id()] = word_of(locals) + address; break;
     case Opcode::Call: {

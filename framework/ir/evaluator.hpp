@@ -11,8 +11,8 @@ namespace weft::ir {
 Outcome evaluate(const Trace& trace, BlockId entry, Context& context, std::byte* locals,
                  const bool& invalidated);
 
-/// Does a pure operation, `load`, `store`, `local`, or a call that cannot throw. `variables` is
-/// indexed by their numbers.
+/// Does a pure operation, `load`, `store`, `fill`, `local`, or a call that cannot throw.
+/// `variables` is indexed by their numbers.
 void execute(const Operation& operation, Word* variables, std::byte* locals);
 
 inline Word word_in(const Word* variables, Value value) {

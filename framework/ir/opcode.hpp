@@ -31,7 +31,7 @@ enum class Shape : std::uint8_t {
   X(Add, "add", IntBinary, true)                                                                \
   X(Sub, "sub", IntBinary, false)                                                               \
   X(Mul, "mul", IntBinary, true)                                                                \
-  /* These four trap as the machine does, so they are never moved or run on speculation. */     \
+  /* These four may trap, so they are never moved or run on speculation. */                     \
   X(SDiv, "sdiv", IntBinary, false)                                                             \
   X(UDiv, "udiv", IntBinary, false)                                                             \
   X(SRem, "srem", IntBinary, false)                                                             \
@@ -79,6 +79,8 @@ enum class Shape : std::uint8_t {
   /* load base; store base, value. Both add `offset`, and belong to the class `alias`. */       \
   X(Load, "load", Special, false)                                                               \
   X(Store, "store", Special, false)                                                             \
+  /* fill base, words...: the stores of neighbouring words, as one. It is always deferred. */   \
+  X(Fill, "fill", Special, false)                                                               \
   /* The address of `size` fresh bytes at `offset` in the activation's locals. */               \
   X(Local, "local", Special, false)                                                             \
   /* thaw owner: throws away the code that folded reads from it. */                             \
@@ -158,7 +160,7 @@ enum class Flag : std::uint8_t {
   Collects,     ///< The call may move objects. No reference but a constant outlives it.
   UsesFrames,   ///< The call may look at the stack zone.
   Fresh,        ///< This deferred store is to a frame whose address has not escaped.
-  Late,         ///< One such guard on a path is enough, for each `size`. It has no bridge.
+  Late,         ///< One such guard on a path is enough, for each `size`.
 };
 
 inline constexpr auto flag_names = std::to_array<std::string_view>(

@@ -6,6 +6,7 @@
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "ir/alias.hpp"
@@ -103,6 +104,26 @@ void for_each_use(const Operation& operation, const Visitor& visit) {
   }
 }
 
+/// Visits the stores that a `fill` stands for, or else the operation itself.
+template <class Visitor>
+void for_each_part(const Operation& operation, const Visitor& visit) {
+  if (operation.opcode != Opcode::Fill) {
+    visit(operation);
+    return;
+  }
+  Operation store{.opcode = Opcode::Store,
+                  .arguments = {operation.left(), Value()},
+                  .offset = operation.offset,
+                  .alias = operation.alias,
+                  .flags = operation.flags,
+                  .origin = operation.origin};
+  for (std::size_t index = 1; index < operation.arguments.size(); ++index) {
+    store.arguments[1] = operation.arguments[index];
+    visit(std::as_const(store));
+    store.offset += sizeof(Word);
+  }
+}
+
 /// Maps the variables of one trace to the values of another.
 class Renaming {
  public:
@@ -111,7 +132,7 @@ class Renaming {
       return;
     }
     if (from.id() >= values_.size()) {
-      values_.resize(from.id() + 1);
+      values_.resize((2 * from.id()) + 16);
     }
     values_[from.id()] = to;
   }

@@ -48,6 +48,10 @@ bool is_well_typed(const Operation& operation) {
   switch (operation.opcode) {
     case Opcode::Load: return count == 1 && first == Type::I64 && has_result;
     case Opcode::Store: return count == 2 && first == Type::I64 && !has_result;
+    case Opcode::Fill:
+      return count >= 2 && first == Type::I64 && !has_result &&
+             std::ranges::all_of(operation.arguments,
+                                 [](Value each) { return bit_width(each.type()) == 64; });
     case Opcode::Local: return count == 0 && operation.type() == Type::I64;
     case Opcode::Thaw: return count == 1 && first == Type::I64 && !has_result;
     case Opcode::Call:
@@ -150,7 +154,8 @@ class Verifier {
   void check_snapshot(const Snapshot& snapshot, Variables visible) {
     for (const Operation& deferred : snapshot.deferred) {
       require(is_pure(deferred.opcode) || deferred.opcode == Opcode::Local ||
-                  deferred.opcode == Opcode::Store || deferred.primitive != nullptr,
+                  deferred.opcode == Opcode::Store || deferred.opcode == Opcode::Fill ||
+                  deferred.primitive != nullptr,
               "this kind of operation cannot be deferred");
       check_operation(deferred, visible);
     }
@@ -196,6 +201,7 @@ class Verifier {
       current_ = &operation;
       require(is_terminator(operation.opcode) == (&operation == &block.operations.back()),
               "a block ends at its one terminator");
+      require(operation.opcode != Opcode::Fill, "this kind of operation must be deferred");
       check_operation(operation, visible);
       if (operation.snapshot) {
         check_snapshot(*operation.snapshot, visible);

@@ -129,7 +129,7 @@ Folded contents_of(Value value, const Primitive& box, Sweep& sweep) {
   if (const Operation* made = boxing(value, sweep)) {
     return made->primitive == &box ? Folded(made->right()) : std::nullopt;
   }
-  if (!value.is_constant() || value.is_handle() || box.unbox == nullptr) {
+  if (!value.is_constant() || value.is_handle() || value.is(0) || box.unbox == nullptr) {
     return std::nullopt;
   }
   for (const auto& [test, answer] : box.answers) {

@@ -22,6 +22,11 @@ Frames::Cell zone_cell_of(const Operation& access, const Sweep& sweep) {
   return {.base = address.base, .offset = address.offset + access.offset, .alias = access.alias};
 }
 
+bool are_neighbours(const Frames::Cell& low, const Frames::Cell& high) {
+  return low.base == high.base && low.offset + sizeof(ir::Word) == high.offset &&
+         bit_width(low.value.type()) == 64 && bit_width(high.value.type()) == 64;
+}
+
 bool is_at_or_above(ir::Word offset, ir::Word floor) {
   return static_cast<std::int64_t>(offset - floor) >= 0;
 }
@@ -166,12 +171,20 @@ void Frames::learn(const Operation& operation, const Sweep& sweep) {
 
 void Frames::defer(ir::Snapshot& snapshot) const {
   std::vector<Operation> stores;
-  stores.reserve(cells.size() + snapshot.deferred.size());
+  stores.reserve(4);
   for (const ir::AliasId alias : {ir::frame_slot, ir::frame_top}) {
+    const Cell* last = nullptr;
     for (const Cell& cell : cells) {
-      if (cell.alias == alias && cell.is_pending()) {
+      if (cell.alias != alias || !cell.is_pending()) {
+        continue;
+      }
+      if (last != nullptr && are_neighbours(*last, cell)) {
+        stores.back().opcode = Opcode::Fill;
+        stores.back().arguments.push_back(cell.value);
+      } else {
         stores.push_back(store_of(cell));
       }
+      last = &cell;
     }
   }
   std::ranges::move(snapshot.deferred, std::back_inserter(stores));

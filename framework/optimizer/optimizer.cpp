@@ -20,27 +20,33 @@ BlockId Rewriter::add_label(const std::vector<Value>& parameters) {
   return label;
 }
 
-Operation Rewriter::renamed(const Operation& operation) const {
-  Operation copy = operation;
-  for (Value& argument : copy.arguments) {
+Operation Rewriter::renamed(Operation operation) const {
+  for (Value& argument : operation.arguments) {
     argument = renaming_(argument);
   }
-  return copy;
+  return operation;
 }
 
-void Rewriter::feed(const Operation& operation) {
-  Operation copy = renamed(operation);
-  if (const std::optional<Value> replacement = sweep_.simplify(copy)) {
-    renaming_.bind(operation.result, *replacement);
+void Rewriter::feed(Operation operation) {
+  const Value result = operation.result;
+  for (Value& argument : operation.arguments) {
+    argument = renaming_(argument);
+  }
+  if (const std::optional<Value> replacement = sweep_.simplify(operation)) {
+    renaming_.bind(result, *replacement);
     return;
   }
   if (operation.snapshot) {
     ir::Snapshot snapshot = renaming_.copy(*operation.snapshot, sweep_.output);
     sweep_.knowledge.frames.defer(snapshot);
     sweep_.knowledge.virtuals.defer(snapshot, sweep_);
-    copy.snapshot = std::make_shared<ir::Snapshot>(std::move(snapshot));
+    operation.snapshot = std::make_shared<ir::Snapshot>(std::move(snapshot));
   }
-  renaming_.bind(operation.result, sweep_.write(std::move(copy)));
+  renaming_.bind(result, sweep_.write(std::move(operation)));
+}
+
+bool Rewriter::would_drop(const Operation& guard) const {
+  return sweep_.passes().has(Pass::Guards) && sweep_.knowledge.guards.simplify(guard).has_value();
 }
 
 ir::Trace Rewriter::finish() {

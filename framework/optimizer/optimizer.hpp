@@ -18,7 +18,9 @@ class Rewriter {
   ir::BlockId add_label(const std::vector<ir::Value>& parameters);
 
   /// Takes any operation of the input but a jump or a branch.
-  void feed(const ir::Operation& operation);
+  void feed(ir::Operation operation);
+  /// Whether an earlier guard of its kind makes this one needless, and so its snapshot.
+  [[nodiscard]] bool would_drop(const ir::Operation& guard) const;
 
   /// The constant that a value of the input has turned out to be, or else the value itself.
   [[nodiscard]] ir::Value constant_or_same(ir::Value input) const {
@@ -32,7 +34,7 @@ class Rewriter {
   ir::Trace finish();
 
  protected:
-  [[nodiscard]] ir::Operation renamed(const ir::Operation& operation) const;
+  [[nodiscard]] ir::Operation renamed(ir::Operation operation) const;
 
   Sweep sweep_;
   ir::Renaming renaming_;

@@ -1,7 +1,6 @@
 #include "optimizer/reuse.hpp"
 
 #include <algorithm>
-#include <boost/container_hash/hash.hpp>
 
 #include "optimizer/sweep.hpp"
 
@@ -26,33 +25,56 @@ const Operation* call_that_returned(const Operation& guard, const Sweep& sweep) 
   return thrown != nullptr ? sweep.definition(thrown->left()) : nullptr;
 }
 
+/// The thunk counts, since a linker may give one address to functions with different signatures.
+bool are_the_same(const Operation& a, const Operation& b) {
+  return a.opcode == b.opcode && a.type() == b.type() && a.address == b.address &&
+         (a.opcode != Opcode::Result || a.offset == b.offset) && a.arguments == b.arguments;
+}
+
 }  // namespace
 
-Reuse::Key::Key(const Operation& operation)
-    : opcode(operation.opcode),
-      type(operation.type()),
-      result_number(operation.opcode == Opcode::Result ? operation.offset : 0),
-      thunk(operation.address),
-      arguments(operation.arguments) {}
-
-std::size_t Reuse::Hash::operator()(const Key& key) const {
-  auto hash = static_cast<std::size_t>(key.opcode);
-  for (const Value argument : key.arguments) {
-    boost::hash_combine(hash, argument.bits());
+std::size_t Reuse::place_of(const Operation& operation) const {
+  auto hash = static_cast<ir::Word>(operation.opcode);
+  for (const Value argument : operation.arguments) {
+    hash = (hash + argument.bits()) * 0x9e3779b97f4a7c15;
   }
-  return hash;
+  for (hash >>= 40;; ++hash) {
+    const std::size_t place = hash & (done_.size() - 1);
+    if (done_[place] == nullptr || are_the_same(*done_[place], operation)) {
+      return place;
+    }
+  }
+}
+
+template <class Test>
+void Reuse::rebuild(std::size_t size, const Test& keeps) {
+  count_ = 0;
+  for (const Operation* each : std::exchange(done_, std::vector<const Operation*>(size))) {
+    if (each != nullptr && keeps(*each)) {
+      done_[place_of(*each)] = each;
+      ++count_;
+    }
+  }
+}
+
+void Reuse::add(const Operation& definition) {
+  if (const Operation*& entry = done_[place_of(definition)]; entry == nullptr) {
+    entry = &definition;
+    if (2 * ++count_ > done_.size()) {
+      rebuild(4 * done_.size(), [](const Operation&) { return true; });
+    }
+  }
 }
 
 std::optional<Value> Reuse::simplify(const Operation& operation) const {
-  const auto found = is_repeatable(operation) ? done_.find(Key(operation)) : done_.end();
-  return found != done_.end() ? std::optional(found->second) : std::nullopt;
+  const Operation* found = is_repeatable(operation) ? done_[place_of(operation)] : nullptr;
+  return found != nullptr ? std::optional(found->result) : std::nullopt;
 }
 
 void Reuse::forget_addresses() {
-  std::erase_if(done_, [](const auto& entry) {
-    return entry.first.type == ir::Type::Ref ||
-           std::ranges::any_of(entry.first.arguments,
-                               [](Value each) { return each.type() == ir::Type::Ref; });
+  rebuild(done_.size(), [](const Operation& each) {
+    return each.type() != ir::Type::Ref &&
+           std::ranges::count(each.arguments, ir::Type::Ref, &Value::type) == 0;
   });
 }
 
@@ -72,7 +94,7 @@ void Reuse::learn(const Operation& operation, const Sweep& sweep) {
       learn(returned, sweep);
     }
   } else if (is_repeatable(operation) && !operation.flags.has(ir::Flag::Throws)) {
-    done_.emplace(Key(operation), operation.result);
+    add(*sweep.definition(operation.result));
   }
 }
 

@@ -10,7 +10,7 @@
 #pragma once
 
 #include <optional>
-#include <unordered_map>
+#include <vector>
 
 #include "ir/trace.hpp"
 
@@ -25,22 +25,15 @@ class Reuse {
   void forget_addresses();
 
  private:
-  struct Key {
-    explicit Key(const ir::Operation& operation);
+  /// Of the entry that is like `operation`, or else of the gap where that would be.
+  [[nodiscard]] std::size_t place_of(const ir::Operation& operation) const;
+  void add(const ir::Operation& definition);
+  template <class Test>
+  void rebuild(std::size_t size, const Test& keeps);
 
-    ir::Opcode opcode;
-    ir::Type type;
-    std::int64_t result_number;
-    ir::Word thunk;  // A linker may give one address to functions with different signatures.
-    ir::Arguments arguments;
-
-    friend bool operator==(const Key&, const Key&) = default;
-  };
-  struct Hash {
-    std::size_t operator()(const Key& key) const;
-  };
-
-  std::unordered_map<Key, ir::Value, Hash> done_;
+  // The sweep's own definitions, in an open hash table: it is copied at every branch.
+  std::vector<const ir::Operation*> done_ = std::vector<const ir::Operation*>(64);
+  std::size_t count_ = 0;
 };
 
 }  // namespace weft::optimizer

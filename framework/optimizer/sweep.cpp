@@ -53,11 +53,22 @@ std::optional<Value> Sweep::simplify(Operation& operation) {
   return replacement;
 }
 
+Sweep::Facts& Sweep::facts_to_change(Value variable) {
+  if (variable.id() >= facts_.size()) {
+    facts_.resize((2 * variable.id()) + 16);
+  }
+  return facts_[variable.id()];
+}
+
 Value Sweep::declare(Operation& operation) {
-  operation.result = output.new_variable(operation.type());
-  definitions_.resize(output.variable_count);
-  definitions_.back() = operation;
-  return operation.result;
+  const Value result = operation.result = output.new_variable(operation.type());
+  Sum sum{result, 0};
+  if (operation.opcode == Opcode::Add && operation.right().is_constant()) {
+    sum = as_sum(operation.left());
+    sum.offset = (sum.offset + operation.right().bits()) & all_ones(result.type());
+  }
+  facts_to_change(result) = {&definitions_.emplace_back(operation), sum, operation.opcode};
+  return result;
 }
 
 bool Sweep::is_left_to_frames(const Operation& operation) const {
@@ -109,38 +120,10 @@ void Sweep::learn_outcome(Value value, Value constant, bool equal) {
     }
     knowledge.boxes.learn_answer(variable, its_value, *this);
     if (passes_.has(Pass::Guards)) {
+      facts_to_change(variable).was_guarded = true;
       knowledge.guards.learn_constant(variable, its_value);
     }
   }
-}
-
-const Operation* Sweep::definition(Value value) const {
-  if (!value.is_variable() || value.id() >= definitions_.size()) {
-    return nullptr;
-  }
-  const Operation& operation = definitions_[value.id()];
-  return operation.result == value ? &operation : nullptr;
-}
-
-const Operation* Sweep::defined_by(Opcode opcode, Value value) const {
-  const Operation* operation = definition(value);
-  return operation != nullptr && operation->opcode == opcode ? operation : nullptr;
-}
-
-const Operation* Sweep::with_constant(Opcode opcode, Value value) const {
-  const Operation* operation = defined_by(opcode, value);
-  return operation != nullptr && operation->right().is_constant() ? operation : nullptr;
-}
-
-Sum Sweep::as_sum(Value value) const {
-  if (value.is_constant()) {
-    return {Value(), value.bits()};
-  }
-  if (const Operation* add = with_constant(Opcode::Add, value)) {
-    const Sum inner = as_sum(add->left());
-    return {inner.base, (inner.offset + add->right().bits()) & all_ones(value.type())};
-  }
-  return {value, 0};
 }
 
 Value Sweep::object_at(Value value) const {

@@ -71,14 +71,29 @@ class Sweep {
   void learn_outcome(ir::Value value, ir::Value constant, bool equal);
 
   /// The constant that `value` is known to be, or else itself.
-  [[nodiscard]] ir::Value known(ir::Value value) const { return knowledge.guards.known(value); }
+  [[nodiscard]] ir::Value known(ir::Value value) const {
+    return facts_of(value).was_guarded ? knowledge.guards.known(value) : value;
+  }
 
   /// Null for constants and parameters.
-  [[nodiscard]] const ir::Operation* definition(ir::Value value) const;
-  [[nodiscard]] const ir::Operation* defined_by(ir::Opcode opcode, ir::Value value) const;
+  [[nodiscard]] const ir::Operation* definition(ir::Value value) const {
+    return facts_of(value).definition;
+  }
+  [[nodiscard]] const ir::Operation* defined_by(ir::Opcode opcode, ir::Value value) const {
+    const Facts& facts = facts_of(value);
+    return facts.opcode == opcode ? facts.definition : nullptr;
+  }
   /// The definition, if it has this opcode and a constant as its second operand.
-  [[nodiscard]] const ir::Operation* with_constant(ir::Opcode opcode, ir::Value value) const;
-  [[nodiscard]] Sum as_sum(ir::Value value) const;
+  [[nodiscard]] const ir::Operation* with_constant(ir::Opcode opcode, ir::Value value) const {
+    const ir::Operation* operation = defined_by(opcode, value);
+    return operation != nullptr && operation->right().is_constant() ? operation : nullptr;
+  }
+  [[nodiscard]] Sum as_sum(ir::Value value) const {
+    if (value.is_constant()) {
+      return {ir::Value(), value.bits()};
+    }
+    return facts_of(value).opcode == ir::Opcode::Add ? facts_of(value).sum : Sum{value, 0};
+  }
 
   /// Whether a repeatable operation could be done again here: no collection has come since.
   [[nodiscard]] bool is_current(const ir::Operation& done) const {
@@ -95,11 +110,25 @@ class Sweep {
   [[nodiscard]] const ir::AliasTable& aliases() const { return aliases_; }
 
  private:
+  /// What holds of a variable on every path. The passes ask for it many times an operation.
+  struct Facts {
+    const ir::Operation* definition = nullptr;
+    Sum sum = {};  ///< Only of an `add`.
+    ir::Opcode opcode = ir::Opcode::Finish;
+    bool was_guarded = false;  ///< Somewhere, so here it may be a constant.
+  };
+
+  [[nodiscard]] const Facts& facts_of(ir::Value value) const {
+    return value.is_variable() && value.id() < facts_.size() ? facts_[value.id()] : no_facts_;
+  }
+  Facts& facts_to_change(ir::Value variable);
   [[nodiscard]] bool is_left_to_frames(const ir::Operation& operation) const;
 
   PassSet passes_;
   ir::AliasTable aliases_;
   std::deque<ir::Operation> definitions_;  // A deque, since passes emit while they hold one.
+  std::vector<Facts> facts_;
+  Facts no_facts_;
   ir::Origin origin_;
 };
 

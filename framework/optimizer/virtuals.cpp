@@ -72,7 +72,10 @@ Value Virtuals::virtual_at(Value base, const Sweep& sweep) const {
   if (const Value object = sweep.object_at(base); object.is_variable()) {
     base = object;
   }
-  return base.is_variable() && objects_.contains(base.id()) ? base : Value();
+  const Operation* made = sweep.definition(base);
+  const bool may_be_one =
+      made != nullptr && (made->opcode == Opcode::Local || is_call(made->opcode));
+  return may_be_one && objects_.contains(base.id()) ? base : Value();
 }
 
 const Virtuals::Object* Virtuals::unescaped(Value value) const {
@@ -212,10 +215,10 @@ class Virtuals::Deferrer {
         deferred_(deferred),
         sweep_(sweep) {}
 
-  Value at_exit(Value value) {
-    if (!value.is_variable()) {
-      return value;
-    }
+  Value at_exit(Value value) { return value.is_variable() ? variable_at_exit(value) : value; }
+
+ private:
+  Value variable_at_exit(Value value) {
     if (const Operation* test = as_test(value)) {
       Operation again = *test;
       again.arguments.back() = at_exit(again.arguments.back());
@@ -226,11 +229,12 @@ class Virtuals::Deferrer {
     Value base = address.base;
     if (found.is_variable()) {
       base = found == address.base ? make(found.id()) : address_of(make(found.id()));
-    } else if (!base.is_variable() || address.offset == 0 ||
-               !sweep_.knowledge.frames.is_base(base)) {
-      return sweep_.known(value);
+    } else if (!base.is_variable() || address.offset == 0 || sweep_.known(value).is_constant() ||
+               !(is_kept(base) || sweep_.knowledge.frames.is_base(base))) {
+      return keep(sweep_.known(value));
     }
-    // A bridge must know where a pointer lies in its virtual, or among the frames.
+    // A bridge must know where a pointer lies in its virtual, or among the frames. And a sum whose
+    // base the exit keeps anyway need not take a register of its own.
     if (address.offset == 0) {
       return base;
     }
@@ -238,7 +242,15 @@ class Virtuals::Deferrer {
         {.opcode = Opcode::Add, .result = base, .arguments = {base, Value::word(address.offset)}});
   }
 
- private:
+  Value keep(Value value) {
+    if (value.type() == Type::I64 && value.is_variable()) {
+      kept_.push_back(value);
+    }
+    return value;
+  }
+
+  [[nodiscard]] bool is_kept(Value value) const { return std::ranges::count(kept_, value) != 0; }
+
   /// A promoted class is worked out again, so that a bridge knows whose class it is.
   [[nodiscard]] const Operation* as_test(Value value) const {
     const Operation* made = sweep_.definition(value);
@@ -293,17 +305,20 @@ class Virtuals::Deferrer {
   std::vector<Operation>& deferred_;
   Sweep& sweep_;
   std::unordered_map<std::uint32_t, Value> made_;
+  boost::container::small_vector<Value, 16> kept_;
 };
 
 void Virtuals::defer(ir::Snapshot& snapshot, Sweep& sweep) const {
   std::vector<Operation> earlier = std::exchange(snapshot.deferred, {});
-  snapshot.deferred.reserve(earlier.size());
+  snapshot.deferred.reserve(earlier.size() + 8);
   Deferrer deferrer(*this, earlier, snapshot.deferred, sweep);
   for (Operation& operation : earlier) {
     for (Value& argument : operation.arguments) {
       argument = deferrer.at_exit(argument);
     }
-    snapshot.deferred.push_back(operation);
+    // The deferrer goes on looking for locals among the earlier ones.
+    snapshot.deferred.push_back(operation.opcode == Opcode::Local ? operation
+                                                                  : std::move(operation));
   }
   for (Value& value : snapshot.values) {
     value = deferrer.at_exit(value);

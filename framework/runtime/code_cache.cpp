@@ -72,11 +72,12 @@ void CodeCache::add(const std::shared_ptr<Fragment>& fragment) {
   install(unit);
 }
 
-void CodeCache::review(Fragment& fragment) {
-  if (!has_tier2_ || has_given_up_ || optimizing_.is_busy() || fragment.invalidated ||
-      fragment.runs - fragment.runs_at_review < options_.tier2_threshold) {
-    return;
-  }
+bool CodeCache::is_ripe(const Fragment& fragment) const {
+  return has_tier2_ && !has_given_up_ && !optimizing_.is_busy() && !fragment.invalidated &&
+         fragment.runs - fragment.runs_at_review >= options_.tier2_threshold;
+}
+
+void CodeCache::optimize_around(Fragment& fragment) {
   if (fragment.serving != nullptr && fragment.serving->tier == Tier::Optimized) {
     fragment.may_widen = false;  // Only as a fallback can its own code have got hot again.
   }

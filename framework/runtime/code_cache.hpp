@@ -23,9 +23,7 @@ struct Unit : Job {
   bool is_compiling = true;
   bool invalidated = false;  ///< Its code tests this after each call that could set it.
 
-  [[nodiscard]] ir::Link link_to(std::uint32_t entry) const {
-    return {code->function, tier == backend::Tier::Quick ? ir::Link::tier1_entry : entry};
-  }
+  [[nodiscard]] ir::Link link_to(std::uint32_t entry) const { return {code->function, entry}; }
 };
 
 class CodeCache {
@@ -36,8 +34,10 @@ class CodeCache {
   [[nodiscard]] Fragment* root_at(const tracer::Anchor& anchor) const;
   /// Attaches a fragment to its anchor or its exit, and has tier 1 compile it.
   void add(const std::shared_ptr<Fragment>& fragment);
-  /// Has tier 2 compile a region around a fragment, if that is hot and tier 2 is idle.
-  void review(Fragment& fragment);
+  /// Whether a fragment is hot, and tier 2 is free to take it.
+  [[nodiscard]] bool is_ripe(const Fragment& fragment) const;
+  /// Has tier 2 compile a region around one that is.
+  void optimize_around(Fragment& fragment);
   /// Detaches a fragment with all its bridges. Code that is running leaves at its next test.
   void discard(Fragment& fragment);
 

@@ -19,6 +19,17 @@ void gather(const tracer::Anchor& anchor, const Word* reds, Word* values) {
   std::copy_n(reds, anchor.site->reds.count, std::ranges::copy(anchor.greens, values).out);
 }
 
+/// Faster than a call of memmove.
+void copy_few(const Word* from, std::size_t count, Word* to) {
+  for (std::size_t index = 0; index < count; ++index) {
+    to[index] = *static_cast<const volatile Word*>(from + index);
+  }
+}
+
+Arrival arrival_after(ir::Outcome outcome, const tracer::Stop& stop) {
+  return outcome.link == stop.anchor ? Arrival::FromCompiledCode : Arrival::BackEdge;
+}
+
 std::uint32_t site_number(const tracer::Anchor& anchor) {
   return anchor.site - anchor.image->sites.begin();
 }
@@ -46,9 +57,13 @@ Engine::Engine(support::Options options, ir::Thunk portal_runner)
     weft_thaw(owner, image.string(place.file), place.line);
   };
   poll = [](Context* context, const void* unit) {
-    CodeCache& cache = static_cast<Engine&>(*context).cache_;
-    cache.install_finished();
-    cache.review(*static_cast<const Unit*>(unit)->members.front());
+    auto& engine = static_cast<Engine&>(*context);
+    Fragment& fragment = *static_cast<const Unit*>(unit)->members.front();
+    engine.budget_.earn_from(fragment);
+    engine.cache_.install_finished();
+    if (engine.cache_.is_ripe(fragment) && engine.budget_.affords_tier2()) {
+      engine.cache_.optimize_around(fragment);
+    }
   };
   arm_failure();
 }
@@ -60,10 +75,17 @@ void Engine::arm_failure() {
 }
 
 std::uint64_t Engine::arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times) {
-  if ((anchor.has_trace && cache_.root_at(anchor) != nullptr) || !may_record()) {
+  if (anchor.has_code() || (anchor.has_trace && cache_.root_at(anchor) != nullptr) ||
+      !may_record() || budget_.is_waiting()) {
     return most_ticks;
   }
-  return policy_.count(anchor, arrival, times);
+  const std::uint64_t wanted = policy_.count(anchor, arrival, times);
+  return wanted == 0 && budget_.grant(Budget::Purpose::Root) == 0 ? 1 : wanted;
+}
+
+bool Engine::may_run(Anchor& anchor) {
+  anchor.is_resting = anchor.is_resting && budget_.grant(Budget::Purpose::Bridge) == 0;
+  return anchor.has_code() && !anchor.is_resting;
 }
 
 Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, Arrival arrival,
@@ -71,7 +93,8 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
   begin({Activity::Kind::Runtime});
   Anchor& anchor = anchors_.at(image, image.sites[site], values);
   cache_.install_finished();
-  if (!anchor.has_code()) {
+  const bool runs_code = may_run(anchor);
+  if (!runs_code) {
     if (const std::uint64_t wanted =
             arrivals_until_hot(anchor, arrival, anchor.ticks_granted + 1)) {
       counter = anchor.ticks_granted = std::min(wanted - 1, most_ticks);
@@ -79,12 +102,26 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
       return {site, nullptr};
     }
     anchor.ticks_granted = 0;
+  } else if (!anchor.is_worth_entering) {
+    counter = most_ticks;  // Now and then is enough for its guards to get bridges.
   }
   ++journal_.statistics.entries;
-  std::copy_n(values + anchor.greens.size(), anchor.site->reds.count, slots.begin());
+  copy_few(values + anchor.greens.size(), anchor.site->reds.count, slots.data());
   std::byte* const locals = locals_top;
-  const Stop stop = run_from({.kind = Stop::Kind::AtMergePoint, .counts = true, .anchor = &anchor},
-                             arrival, locals);
+  Stop stop{.kind = Stop::Kind::AtMergePoint, .counts = true, .anchor = &anchor};
+  if (runs_code) {
+    const ir::Outcome outcome = follow(*this, anchor, locals);
+    if (outcome.link == nullptr) {  // Most entries end so, and each nanosecond counts.
+      locals_top = locals;
+      begin({Activity::Kind::Interpreter});
+      values[0] = outcome.result;
+      std::copy_n(slots.begin() + 1, ir::most_results - 1, values + 1);
+      return {jitcode::portal_returned, nullptr};
+    }
+    stop = take_over(outcome, locals);
+    arrival = arrival_after(outcome, stop);
+  }
+  stop = run_from(stop, arrival, locals);
   locals_top = locals;
   if (stop.kind == Stop::Kind::AtMergePoint) {
     gather(*stop.anchor, slots.data(), values);
@@ -102,10 +139,10 @@ Engine::Stop Engine::run_from(Stop stop, Arrival arrival, std::byte* locals) {
     cache_.install_finished();
     cache_.free_dead_code(locals);
     Anchor& anchor = *stop.anchor;
-    if (anchor.has_code()) {
+    if (may_run(anchor)) {
       const ir::Outcome outcome = follow(*this, anchor, locals);
       stop = take_over(outcome, locals);
-      arrival = outcome.link == stop.anchor ? Arrival::FromCompiledCode : Arrival::BackEdge;
+      arrival = arrival_after(outcome, stop);
     } else if (stop.counts && arrivals_until_hot(anchor, arrival, 1) == 0) {
       stop = record_root(anchor, locals);
       arrival = Arrival::BackEdge;

@@ -7,6 +7,7 @@
 #include <random>
 
 #include "jitcode/program.hpp"
+#include "runtime/budget.hpp"
 #include "runtime/journal.hpp"
 #include "runtime/policy.hpp"
 #include "support/mapping.hpp"
@@ -65,6 +66,7 @@ class Engine : ir::Context {
   Stop resume(Exit& exit, std::byte* locals);
   void* run_to_end(Stop stop, std::byte* locals);
   std::uint64_t arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times);
+  bool may_run(Anchor& anchor);
   void discard(const tracer::Dependents& invalidated, const Invalidation& why);
   void arm_failure();
   [[nodiscard]] bool has_failed_on_purpose() const {
@@ -75,7 +77,8 @@ class Engine : ir::Context {
   Stop record_root(Anchor& anchor, std::byte* locals);
   void record_bridge(Exit& exit, tracer::Machine& machine, bool for_any_value);
   void record(const std::shared_ptr<Fragment>& fragment, tracer::Machine& machine,
-              tracer::Recorder& recorder, ir::Value left_variable);
+              tracer::Recorder& recorder, ir::Value left_variable, std::size_t affordable);
+  [[nodiscard]] std::unique_ptr<tracer::Recorder> new_recorder(tracer::Machine& machine) const;
   [[nodiscard]] bool may_record() const;
 
   support::Options options_;
@@ -88,6 +91,8 @@ class Engine : ir::Context {
   std::unordered_map<const jitcode::Image*, Interpreter> interpreters_;
   Policy policy_;
   Journal journal_;
+  Budget budget_{options_, journal_.statistics,
+                 [age = support::Stopwatch()] { return age.seconds(); }};
   CodeCache cache_;
   std::uint32_t last_fragment_id_ = 0;
   std::uint32_t recordings_ = 0;  // In progress: a call that is being recorded may get hot itself.

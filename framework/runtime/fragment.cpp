@@ -15,8 +15,18 @@ void Exit::restore(tracer::Machine& machine, ir::Word* slots, std::byte* locals)
 
 std::uint64_t Exit::times_taken() const { return failures + (bridge ? bridge->runs : 0); }
 
-bool Fragment::adopt(ir::Trace recorded, std::vector<tracer::ResumePoint> resume_points) {
-  trace = std::move(recorded);
+std::uint64_t Fragment::times_left_early() const {
+  std::uint64_t count = 0;
+  for (const Exit& exit : exits) {
+    count += exit.times_taken();
+  }
+  return count;
+}
+
+bool Fragment::adopt(ir::Trace optimized, std::vector<tracer::ResumePoint> resume_points) {
+  trace = std::move(optimized);
+  trace.blocks[0].operations.shrink_to_fit();
+  ir::Renaming scratch;
   for (Operation& operation : trace.blocks[0].operations) {
     if (!operation.snapshot) {
       continue;
@@ -27,7 +37,7 @@ bool Fragment::adopt(ir::Trace recorded, std::vector<tracer::ResumePoint> resume
     exit.number = exits.size() - 1;
     exit.resume = std::move(resume_points[operation.address]);
     operation.address = ir::word_of<ir::Link>(&exit);
-    if (!exit.recovery.take_from(operation)) {
+    if (!exit.recovery.take_from(operation, scratch)) {
       return false;
     }
   }

@@ -59,6 +59,8 @@ struct Fragment : tracer::Dependent, std::enable_shared_from_this<Fragment> {
   bool serves_any_value = false;       ///< It is the last bridge of a `promote`.
   std::vector<backend::Probe> probes;  ///< Only with a log.
 
+  std::size_t recorded = 0;          ///< Operations, before they were optimized.
+  std::uint64_t paid_for = 0;        ///< Those of them, over all runs, that the budget has counted.
   std::uint64_t runs = 0;            ///< Of its tier 1 code.
   std::uint64_t runs_at_review = 0;  ///< When tier 2 last took it, or passed it over.
   std::uint32_t times_optimized = 0;
@@ -72,8 +74,10 @@ struct Fragment : tracer::Dependent, std::enable_shared_from_this<Fragment> {
     return parent != nullptr ? static_cast<tracer::TaggedLink&>(*parent) : tree->anchor;
   }
 
+  [[nodiscard]] std::uint64_t times_left_early() const;
+
   /// Takes a recorded trace, and makes its exits. False if one of them needs too many values.
-  bool adopt(ir::Trace recorded, std::vector<tracer::ResumePoint> resume_points);
+  bool adopt(ir::Trace optimized, std::vector<tracer::ResumePoint> resume_points);
 };
 
 inline Exit& exit_of(const ir::Operation& guard) {

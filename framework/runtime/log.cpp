@@ -369,7 +369,9 @@ void Log::finish(std::span<const Fragment* const> live, const Statistics& statis
     write_counts(*fragment);
   }
   JsonWriter record = record_of("end");
-  record.add("entries", statistics.entries).add("exits", statistics.exits);
+  record.add("entries", statistics.entries)
+      .add("exits", statistics.exits)
+      .add("held_back", statistics.held_back_seconds);
   record.add_array("waiting", [&] {
     for (tracer::AnchorId id = 1; id < written_anchors_.size(); ++id) {
       if (written_anchors_[id] && !anchors_[id].has_trace) {

@@ -18,6 +18,8 @@ constexpr std::uint8_t most_values_with_bridges = 8;
 /// A guest function that adds more than both to one tree is not worth a copy in each caller.
 constexpr Tree::Growth most_growth = {.bridges = 8, .operations = 1200};
 constexpr std::uint32_t most_bridges_in_tree = 400;
+/// A guard that fails once in this many runs is as hot as its trace, and waits this much less.
+constexpr std::uint64_t common_way = 8;
 
 /// Answers a count that is never above the true one, from a table of fixed size (Misra and Gries).
 std::uint32_t count_value(Exit& exit, ir::Word value) {
@@ -76,8 +78,11 @@ Verdict Policy::count(Exit& exit, const tracer::Machine& machine) {
     const bool is_hopeless = ++tree.unserved_exits > std::uint64_t{most_bridges_in_tree} * 1000;
     return is_hopeless ? Verdict::AbandonTree : Verdict::Wait;
   }
-  const std::uint64_t threshold = std::uint64_t{thresholds(tree.anchor).bridge} << exit.back_off;
+  std::uint64_t threshold = std::uint64_t{thresholds(tree.anchor).bridge} << exit.back_off;
   ++exit.heat;
+  if (!is_exact_ && exit.failures * common_way >= exit.owner->runs) {
+    threshold /= common_way;
+  }
   if (exit.resume.kind != GuardKind::Value) {
     return exit.heat >= threshold ? Verdict::Bridge : Verdict::Wait;
   }
@@ -89,6 +94,21 @@ Verdict Policy::count(Exit& exit, const tracer::Machine& machine) {
   }
   return exit.heat > 2 * most_values_with_bridges * threshold ? Verdict::BridgeForAnyValue
                                                               : Verdict::Wait;
+}
+
+bool Policy::is_overdue(const Exit& exit) {
+  constexpr std::uint64_t patience = 4;
+  return exit.heat >= patience * thresholds(exit.owner->tree->anchor).bridge;
+}
+
+bool Policy::is_worth_entering(const Fragment& fragment) const {
+  constexpr std::size_t fewest_recorded = 200;
+  const std::size_t before = fragment.parent != nullptr ? fragment.parent->resume.recorded : 0;
+  const auto goes_on = [](const ir::Operation& each) {
+    return each.opcode == ir::Opcode::Leave || each.opcode == ir::Opcode::CallPortal;
+  };
+  return is_exact_ || before + fragment.recorded >= fewest_recorded ||
+         std::ranges::any_of(fragment.trace.blocks[0].operations, goes_on);
 }
 
 void Policy::note_bridge(const Fragment& bridge, tracer::Anchors& anchors) {

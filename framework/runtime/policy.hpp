@@ -18,7 +18,8 @@ enum class Verdict : std::uint8_t {
 
 class Policy {
  public:
-  explicit Policy(const support::Options& options) : options_(options) {}
+  explicit Policy(const support::Options& options)
+      : options_(options), is_exact_(options.has_exact_thresholds()) {}
 
   /// The user's options, over the driver's defaults. Throws OptionError if those are bad.
   const support::Thresholds& thresholds(const tracer::Anchor& anchor);
@@ -28,6 +29,12 @@ class Policy {
 
   /// Counts a failure. The machine stands where the guard resumes.
   Verdict count(Exit& exit, const tracer::Machine& machine);
+
+  /// Whether an exit has waited so long for its bridge that the budget no longer counts.
+  bool is_overdue(const Exit& exit);
+
+  /// Whether it saves more than it costs native code to enter its tree.
+  [[nodiscard]] bool is_worth_entering(const Fragment& fragment) const;
 
   /// Finds out which guest functions should be called from now on, and no longer inlined.
   static void note_bridge(const Fragment& bridge, tracer::Anchors& anchors);
@@ -39,6 +46,7 @@ class Policy {
 
  private:
   const support::Options& options_;
+  bool is_exact_;
   std::unordered_map<const detail::DriverInfo*, support::Thresholds> thresholds_;
 };
 

@@ -20,16 +20,21 @@ bool Engine::may_record() const {
   return recordings_ < most_nested_recordings && !cache_.has_given_up() && !is_shut_down_;
 }
 
+std::unique_ptr<Recorder> Engine::new_recorder(Machine& machine) const {
+  return std::make_unique<Recorder>(
+      machine, Recorder::Settings{.passes = options_.passes,
+                                  .exact_snapshots = options_.fail_guards != 0,
+                                  .keeps_raw = options_.verify || !options_.log.empty()});
+}
+
 [[gnu::noinline]] Engine::Stop Engine::record_root(Anchor& anchor, std::byte* locals) {
   Machine machine(surroundings_, anchor, locals);
   const auto fragment = std::make_shared<Fragment>();
   fragment->tree = std::make_shared<Tree>(Tree{anchor});
-  anchor.heat = 0;
   anchor.has_trace = true;
-  const auto recorder =
-      std::make_unique<Recorder>(machine, options_.passes, options_.fail_guards != 0);
+  const auto recorder = new_recorder(machine);
   recorder->begin_root(anchor);
-  record(fragment, machine, *recorder, {});
+  record(fragment, machine, *recorder, {}, budget_.grant(Budget::Purpose::Root));
   anchor.has_trace = cache_.root_at(anchor) != nullptr;
   return machine.run();
 }
@@ -38,15 +43,21 @@ bool Engine::may_record() const {
   if (!may_record()) {
     return;
   }
+  // Without its bridge the tree may be slower than the interpreter, so native code stays out of it.
+  // If the guard goes on failing all the same, waiting costs more than the bridge.
+  const std::size_t affordable =
+      policy_.is_overdue(exit) ? SIZE_MAX : budget_.grant(Budget::Purpose::Bridge);
+  if (affordable == 0) {
+    exit.owner->tree->anchor.is_resting = true;
+    return;
+  }
   const std::shared_ptr<Fragment> kept = exit.owner->shared_from_this();
   const auto fragment = std::make_shared<Fragment>();
   fragment->tree = kept->tree;
   fragment->parent = &exit;
   fragment->serves_any_value = for_any_value;
-  exit.heat = 0;
   exit.frequent_values.clear();
-  const auto recorder =
-      std::make_unique<Recorder>(machine, options_.passes, options_.fail_guards != 0);
+  const auto recorder = new_recorder(machine);
   const auto share = [&](ir::Value value) { objects_.share(value, fragment); };
   std::ranges::for_each(exit.recovery.snapshot.values, share);
   for (const ir::Operation& deferred : exit.recovery.snapshot.deferred) {
@@ -54,11 +65,11 @@ bool Engine::may_record() const {
   }
   recorder->begin_bridge(exit.recovery.inputs, exit.recovery.snapshot);
   record(fragment, machine, *recorder,
-         for_any_value ? recorder->value(exit.resume.promoted) : ir::Value());
+         for_any_value ? recorder->value(exit.resume.promoted) : ir::Value(), affordable);
 }
 
 void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine, Recorder& recorder,
-                    ir::Value left_variable) {
+                    ir::Value left_variable, std::size_t affordable) {
   const support::Stopwatch stopwatch;
   Anchor& home = fragment->tree->anchor;
   Exit* const parent = fragment->parent;
@@ -75,12 +86,16 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
                          .objects = objects_,
                          .side_stack = {side_stack_.begin(), side_stack_.size()},
                          .raise = raise_,
-                         .limit = policy_.thresholds(home).trace_limit});
+                         .limit = policy_.thresholds(home).trace_limit,
+                         .affordable = affordable});
   tracer.leave_variable(left_variable);
+  const std::uint64_t heat = std::exchange(parent != nullptr ? parent->heat : home.heat, 0);
   ++recordings_;
   std::optional<tracer::Abort> abort = tracer.run();
   --recordings_;
   fragment->is_being_recorded = false;
+  fragment->recorded = recorder.recorded();
+  const auto own_seconds = [&] { return stopwatch.seconds() - tracer.seconds_in_calls(); };
 
   if (parent != nullptr ? parent->bridge != nullptr : cache_.root_at(home) != nullptr) {
     return;
@@ -93,8 +108,11 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
     give_up(AbortReason::TooManyValues);
   }
   if (abort) {
-    journal_.aborted(*fragment, *abort, recorder.raw, stopwatch.seconds());
-    if (abort->reason == AbortReason::Invalidated) {
+    journal_.aborted(*fragment, *abort, recorder.raw, own_seconds());
+    if (abort->reason == AbortReason::OverBudget) {
+      budget_.note_cut(recorder.recorded());
+      (parent != nullptr ? parent->heat : home.heat) = heat;
+    } else if (abort->reason == AbortReason::Invalidated) {
       Policy::back_off_after_invalidation(*fragment);
     } else {
       Policy::back_off_after_abort(*fragment);
@@ -102,7 +120,7 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
     return;
   }
 
-  journal_.recorded(*fragment, recorder.raw, stopwatch.seconds());
+  journal_.recorded(*fragment, recorder.raw, own_seconds());
   try {
     if (options_.verify) {
       ir::verify(recorder.raw);
@@ -114,6 +132,7 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
   if (parent != nullptr) {
     Policy::note_bridge(*fragment, anchors_);
   }
+  home.is_worth_entering = home.is_worth_entering || policy_.is_worth_entering(*fragment);
   cache_.add(fragment);
 }
 

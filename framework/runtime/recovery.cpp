@@ -14,30 +14,34 @@ constexpr float seldom = 0.001F;
 
 }  // namespace
 
-bool Recovery::take_from(Operation& guard) {
-  ir::Trace numbering;
-  ir::Renaming renaming;
+bool Recovery::take_from(Operation& guard, ir::Renaming& scratch) {
+  const std::vector<Operation>& deferred = guard.snapshot->deferred;
   auto handed_over = std::make_shared<ir::Snapshot>();
-  for (const Operation& deferred : guard.snapshot->deferred) {
-    renaming.bind(deferred.result, deferred.result);
-  }
   std::vector<Value>& needed = handed_over->values;
+  for (const Operation& each : deferred) {
+    scratch.bind(each.result, Value::word(0));
+  }
   const auto note = [&](Value value) {
-    if (value.is_variable() && !renaming(value).is_variable()) {
+    if (value.is_variable() && scratch(value) == Value()) {
       needed.push_back(value);
-      renaming.bind(value, value);
+      scratch.bind(value, value);
     }
   };
   std::ranges::for_each(guard.snapshot->values, note);
-  for (const Operation& deferred : guard.snapshot->deferred) {
-    std::ranges::for_each(deferred.arguments, note);
+  for (const Operation& each : deferred) {
+    std::ranges::for_each(each.arguments, note);
   }
   // Oldest first. Then neighbouring guards begin alike, and tier 2 writes that part once for all.
   std::ranges::sort(needed, {}, &Value::id);
+  ir::Trace numbering;
+  inputs.reserve(needed.size());
   for (const Value value : needed) {
-    renaming.bind(value, inputs.emplace_back(numbering.new_variable(value.type())));
+    scratch.bind(value, inputs.emplace_back(numbering.new_variable(value.type())));
   }
-  snapshot = renaming.copy(*guard.snapshot, numbering);
+  snapshot = scratch.copy(*guard.snapshot, numbering);
+  for (const Value value : needed) {
+    scratch.bind(value, Value());
+  }
   if (numbering.variable_count > ir::Context::slot_count) {
     return false;
   }
@@ -61,11 +65,12 @@ void Detour::run(ir::Word* slots, std::byte* locals) const {
 }
 
 void add_detours(ir::Trace& trace, std::deque<Detour>& detours) {
+  ir::Renaming scratch;
   for (ir::Block& block : trace.blocks) {
     for (Operation& guard : block.operations) {
       Detour detour;
       if (guard.snapshot && !guard.snapshot->deferred.empty() && guard.failure_rate < seldom &&
-          detour.recovery.take_from(guard)) {
+          detour.recovery.take_from(guard, scratch)) {
         detour.tag = tracer::TaggedLink::Tag::Detour;
         detour.target = ir::pointer_at<ir::Link>(guard.address);
         guard.address = ir::word_of<ir::Link>(&detours.emplace_back(std::move(detour)));

@@ -14,8 +14,8 @@ struct Recovery {
   ir::Snapshot snapshot;          ///< The guard's own, in terms of those.
 
   /// Takes the guard's snapshot, and leaves it one of just the inputs. False, with the guard
-  /// unchanged, if the slots cannot hold all the variables.
-  bool take_from(ir::Operation& guard);
+  /// unchanged, if the slots cannot hold all the variables. One `scratch` serves a whole trace.
+  bool take_from(ir::Operation& guard, ir::Renaming& scratch);
 
   /// Does the deferred work. The inputs are in `slots`, and so are all variables afterwards.
   void run(ir::Word* slots, std::byte* locals) const;

@@ -27,23 +27,15 @@ const Operation& end_of(const Fragment& fragment) {
   return fragment.trace.blocks[0].operations.back();
 }
 
-std::uint64_t times_left_early(const Fragment& fragment) {
-  std::uint64_t count = 0;
-  for (const Exit& exit : fragment.exits) {
-    count += exit.times_taken();
-  }
-  return count;
-}
-
 /// Tier 2 does not count, so a fragment may have run less often, as it seems, than its bridges.
 std::uint64_t times_run(const Fragment& fragment) {
   const std::uint64_t counted =
       fragment.parent != nullptr ? fragment.parent->times_taken() : fragment.runs;
-  return std::max(counted, times_left_early(fragment)) + 1;
+  return std::max(counted, fragment.times_left_early()) + 1;
 }
 
 std::uint64_t times_completed(const Fragment& fragment) {
-  return times_run(fragment) - times_left_early(fragment);
+  return times_run(fragment) - fragment.times_left_early();
 }
 
 /// Chooses the members, hottest way first.

@@ -18,7 +18,7 @@ class Mapping {
   /// be touched, and only they count toward the process's limit on data.
   explicit Mapping(std::size_t bytes, const char* failure = "cannot reserve a stack",
                    std::size_t usable = SIZE_MAX)
-      : size_((bytes + fence - 1) / fence * fence) {
+      : size_(rounded(bytes)) {
     void* start = mmap(nullptr, size_ + (2 * fence), PROT_NONE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (start == MAP_FAILED) {
@@ -31,6 +31,17 @@ class Mapping {
       throw std::system_error(error, std::generic_category(), failure);
     }
   }
+  /// Takes `bytes` from the end of `whole`, which must not have made them usable. So it lies above.
+  Mapping(Mapping& whole, std::size_t bytes, const char* failure)
+      : size_(rounded(bytes)), begin_(whole.end() - size_) {
+    if (!make_usable(size_)) {
+      throw std::system_error(errno, std::generic_category(), failure);
+    }
+    whole.size_ -= room_for(bytes);
+  }
+  /// What that constructor takes.
+  static std::size_t room_for(std::size_t bytes) { return rounded(bytes) + (2 * fence); }
+
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;
   ~Mapping() { unmap(); }
@@ -53,6 +64,7 @@ class Mapping {
  private:
   static constexpr std::size_t fence = std::size_t{1} << 20;
 
+  static std::size_t rounded(std::size_t bytes) { return (bytes + fence - 1) / fence * fence; }
   void unmap() { munmap(begin_ - fence, size_ + (2 * fence)); }
 
   std::size_t size_;

@@ -1,6 +1,7 @@
 #include "support/options.hpp"
 
 #include <fmt/format.h>
+#include <sched.h>
 
 #include <array>
 #include <charconv>
@@ -67,6 +68,8 @@ auto table_for(Options& options) {
       number_option("tier", options.tier, "the highest tier to compile at", 2),
       number_option("tier2_threshold", options.tier2_threshold,
                     "runs of a trace before tier 2 compiles it"),
+      number_option("budget", options.budget,
+                    "percent of the run that the JIT may cost; none with sync or a threshold", 100),
       {"disable", "PASS", "skip an optimizer pass; may be repeated",
        [&options](std::string_view pass) { disable_pass(options.passes, pass); }, ""},
       flag_option("verify", options.verify, "check every trace before and after it is optimized"),
@@ -84,6 +87,17 @@ void print_help() {
 }
 
 }  // namespace
+
+std::uint32_t default_tier2_threshold() {
+  cpu_set_t cores;
+  const bool has_one_core =
+      sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1;
+  return has_one_core ? 1'000'000 : 20'000;
+}
+
+bool Options::has_budget() const {
+  return was_given("budget=") ? budget < 100 : !sync && !has_exact_thresholds();
+}
 
 void Options::apply(std::string_view list, std::string_view source) {
   given.append(list).append(",");

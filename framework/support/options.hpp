@@ -24,6 +24,9 @@ struct LogStages {
   bool assembly = false;
 };
 
+/// Higher where the compiler would take its time from the guest, for want of a second core.
+std::uint32_t default_tier2_threshold();
+
 struct Options {
   bool off = false;
   bool sync = false;
@@ -36,18 +39,29 @@ struct Options {
   LogStages log_stages;
   Thresholds thresholds;
   std::uint32_t tier = 2;
-  std::uint32_t tier2_threshold = 20000;
+  std::uint32_t tier2_threshold = default_tier2_threshold();
+  std::uint32_t budget = 10;  ///< Percent.
   std::uint32_t fail_guards = 0;
   optimizer::PassSet passes;
 
   /// Every option given, in order, so that they can be laid over a driver's defaults.
   std::string given;
 
+  /// A threshold that the user gives means just what it says: the policy does not bend it.
+  [[nodiscard]] bool has_exact_thresholds() const { return was_given("threshold="); }
+  /// A budget depends on the clock, so `sync` has none.
+  [[nodiscard]] bool has_budget() const;
+
   /// Applies a comma-separated list. `source` names where it came from. Throws OptionError.
   void apply(std::string_view list, std::string_view source);
 
   /// WEFT_JIT, then `flag`. Answers `help` by printing it and exiting.
   static Options from_user(std::string_view flag);
+
+ private:
+  [[nodiscard]] bool was_given(const char* text) const {
+    return given.find(text) != std::string::npos;
+  }
 };
 
 }  // namespace weft::support

@@ -33,9 +33,11 @@ struct Anchor : TaggedLink {
   std::uint64_t heat = 0;
   std::uint8_t ticks_granted = 0;  ///< What its native counter was last set to.
   std::uint8_t back_off = 0;       ///< Its threshold is doubled this many times.
+  bool is_resting = false;         ///< Its code needs a bridge that the budget cannot yet pay for.
 
   // What tracing has found out.
-  bool has_trace = false;  ///< Being recorded, being compiled, or ready.
+  bool has_trace = false;          ///< Being recorded, being compiled, or ready.
+  bool is_worth_entering = false;  ///< From native code, which takes as long as a few bytecodes.
   bool is_loop = false;
   bool is_too_large_to_inline = false;
   bool is_too_branchy_to_inline = false;
@@ -45,7 +47,7 @@ struct Anchor : TaggedLink {
   std::uint32_t tail = 0;    ///< The operations that the last of those recorded from here on.
   std::uint32_t last_visitor = 0;
 
-  [[nodiscard]] bool has_code() const { return code != &ir::return_to_runtime; }
+  [[nodiscard]] bool has_code() const { return code != &ir::weft_return_to_runtime; }
   [[nodiscard]] const detail::DriverInfo& driver() const {
     return *ir::pointer_at<const detail::DriverInfo>(image->constant(site->driver));
   }

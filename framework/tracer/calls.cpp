@@ -1,6 +1,7 @@
 // How the tracer treats calls and returns.
 #include <algorithm>
 
+#include "support/stopwatch.hpp"
 #include "tracer/tracer.hpp"
 
 namespace weft::tracer {
@@ -46,6 +47,7 @@ void Tracer::inline_call(const Instruction& call, const Function& callee) {
   recorder_.append_values(call.list, arguments);
   bind_results(call, {}, Value::word(0));  // They are live in the snapshots within the callee.
   machine_.step_into(callee);
+  recorder_.make_room_for_frame();
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     recorder_.bind(static_cast<jitcode::Operand>(index), arguments[index]);
   }
@@ -54,16 +56,16 @@ void Tracer::inline_call(const Instruction& call, const Function& callee) {
 void Tracer::call_primitive(const Instruction& call, const ir::Primitive& primitive) {
   ir::Arguments arguments;
   recorder_.append_values(call.list, arguments);
-  const Operation operation = primitive.call(arguments);
+  Operation operation = primitive.call(arguments);
   machine_.step();
   // A box that is an object stays a virtual: as a constant, nothing would keep it alive.
   const ir::Word result = machine_.word(call.result);
   const bool folds = operation.flags.has(Flag::Elidable) && arguments[0].is_constant() &&
                      (primitive.role != ir::Role::Box || !ir::is_address(result));
-  bind_results(
-      call,
-      {folds ? constant(primitive.result, result) : recorder_.record(operation, operation.type())},
-      Value::word(0));
+  const Type type = operation.type();
+  bind_results(call,
+               {folds ? constant(type, result) : recorder_.record(std::move(operation), type)},
+               Value::word(0));
 }
 
 void Tracer::residual_call(const Instruction& call, const Function* callee) {
@@ -83,7 +85,7 @@ void Tracer::residual_call(const Instruction& call, const Function* callee) {
   flags.set(Flag::Collects, callee != nullptr ? flags.has(Flag::Collects) : call.may_collect);
   flags.set(Flag::Direct, signature.is_plain && !flags.has(Flag::Throws));
 
-  machine_.step();
+  step_over_call();
   const bool has_returned = machine_.word(call.result + signature.result_count) == 0;
   const bool is_elided = flags.has(Flag::Elidable) && has_returned &&
                          std::ranges::all_of(operation.arguments, &Value::is_constant);
@@ -96,6 +98,12 @@ void Tracer::residual_call(const Instruction& call, const Function* callee) {
   } else {
     record_call(std::move(operation), call);
   }
+}
+
+void Tracer::step_over_call() {
+  const support::Stopwatch stopwatch;
+  machine_.step();
+  seconds_in_calls_ += stopwatch.seconds();
 }
 
 /// Records a call that the machine has just made for the instruction `call`.

@@ -64,15 +64,11 @@ Anchor& Machine::anchor_here() const {
   return surroundings_.anchors.at(image_, site, greens.data());
 }
 
-void Machine::go_to(std::uint32_t target) {
-  frame().next = &image_.instructions[frame().function->code.first + target];
-}
-
 void Machine::move_and_go(const Instruction& instruction) {
   const std::span<const Operand> moves = image_.lists[instruction.list];
-  Words values;
+  Words values(moves.size() / 2, boost::container::default_init);
   for (std::size_t index = 0; index < moves.size(); index += 2) {
-    values.push_back(word(moves[index + 1]));
+    values[index / 2] = word(moves[index + 1]);
   }
   for (std::size_t index = 0; index < moves.size(); index += 2) {
     current_[moves[index]] = values[index / 2];

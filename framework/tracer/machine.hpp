@@ -55,6 +55,22 @@ class Machine {
   /// Does the call that is next by pushing a frame for `callee`.
   void step_into(const jitcode::Function& callee);
 
+  void go_to(std::uint32_t target) {
+    frame().next = &image_.instructions[frame().function->code.first + target];
+  }
+  /// Does the next instruction, of which the caller has worked out the result.
+  void step_with(jitcode::Operand result, ir::Word bits) {
+    current_[result] = bits;
+    ++frame().next;
+  }
+
+  [[nodiscard]] std::size_t live_count() const {
+    std::size_t count = 0;
+    for (const Frame& each : frames_) {
+      count += each.next->live.count;
+    }
+    return count;
+  }
   /// Visits, by number, the registers that hold the machine's state, outermost frame first.
   template <class Visitor>
   void for_each_live(const Visitor& visit) const {
@@ -88,7 +104,6 @@ class Machine {
   std::optional<Stop> execute();
   void activate_top_frame();
   void append_words(jitcode::Run operands, Words& words) const;
-  void go_to(std::uint32_t target);
   void move_and_go(const jitcode::Instruction& instruction);
   [[nodiscard]] std::uint32_t case_for(const jitcode::Instruction& instruction) const;
   void* call_out(ir::Thunk thunk, ir::Word function, Words& values);

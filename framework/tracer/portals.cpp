@@ -42,8 +42,8 @@ void Tracer::merge_point(const Instruction& instruction) {
     recorder_.append_values(site.reds, leave.arguments);
     recorder_.record(std::move(leave));
     is_done_ = true;
-  } else if (!is_outermost && is_called(anchor)) {
-    recorder_.remark(why_called(anchor));
+  } else if (const auto reason = is_outermost ? std::nullopt : reason_to_call(anchor)) {
+    recorder_.remark(*reason);
     call_portal(site, &anchor);
   } else {
     Frame& frame = machine_.frame();
@@ -84,35 +84,35 @@ bool Tracer::is_in_branchy_callee() const {
 }
 
 /// A callee is inlined up to its first back edge. The loop has code of its own, which is called.
-bool Tracer::is_called(Anchor& anchor) {
+std::optional<Remark> Tracer::reason_to_call(Anchor& anchor) {
   const Frame& frame = machine_.frame();
   if (frame.entered_at != 0) {
     // Without can_enter_jit, only coming round again shows a back edge.
-    const bool came_round = anchor.id == frame.entered_at || anchor.id == frame.position ||
+    const bool came_round = frame.took_back_edge || anchor.id == frame.entered_at ||
+                            anchor.id == frame.position ||
                             (anchor.site->always_counts && anchor.last_visitor == assignment_.id);
     anchor.last_visitor = assignment_.id;
-    anchor.is_loop = anchor.is_loop || frame.took_back_edge || came_round;
-    return frame.took_back_edge || came_round || (anchor.is_loop && anchor.has_trace) ||
-           is_in_branchy_callee();
+    anchor.is_loop = anchor.is_loop || came_round;
+    if (came_round || (anchor.is_loop && anchor.has_trace)) {
+      return Remark::GuestLoop;
+    }
+    return is_in_branchy_callee() ? std::optional(Remark::TooBranchy) : std::nullopt;
   }
-  return anchor.is_loop || anchor.is_too_large_to_inline || anchor.is_too_branchy_to_inline ||
-         std::ranges::count(machine_.frames(), anchor.id, &Frame::entered_at) >= most_recursion ||
-         anchor.driver().never_inline(anchor.driver(), anchor.greens.data());
-}
-
-Remark Tracer::why_called(const Anchor& anchor) const {
   if (anchor.is_loop) {
     return Remark::GuestLoop;
   }
   if (anchor.is_too_large_to_inline) {
     return Remark::TooLarge;
   }
-  if (anchor.is_too_branchy_to_inline || is_in_branchy_callee()) {
+  if (anchor.is_too_branchy_to_inline) {
     return Remark::TooBranchy;
   }
-  return std::ranges::count(machine_.frames(), anchor.id, &Frame::entered_at) != 0
-             ? Remark::Recursion
-             : Remark::NeverInline;
+  if (std::ranges::count(machine_.frames(), anchor.id, &Frame::entered_at) >= most_recursion) {
+    return Remark::Recursion;
+  }
+  const detail::DriverInfo& driver = anchor.driver();
+  return driver.never_inline(driver, anchor.greens.data()) ? std::optional(Remark::NeverInline)
+                                                           : std::nullopt;
 }
 
 /// Without an anchor the greens are not constants, and the run time looks it up at each call.
@@ -131,7 +131,7 @@ void Tracer::call_portal(const jitcode::Site& site, Anchor* anchor) {
     recorder_.append_values(site.greens, operation.arguments);
   }
   recorder_.append_values(site.reds, operation.arguments);
-  machine_.step();
+  step_over_call();
   record_call(std::move(operation), machine_.frame().next[-1]);
 }
 

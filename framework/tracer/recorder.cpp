@@ -8,10 +8,10 @@ using ir::Type;
 using ir::Value;
 using jitcode::Operand;
 
-Recorder::Recorder(Machine& machine, optimizer::PassSet passes, bool exact_snapshots)
+Recorder::Recorder(Machine& machine, Settings settings)
     : machine_(machine),
-      rewriter_(passes, machine.image().aliases),
-      exact_snapshots_(exact_snapshots),
+      rewriter_(settings.passes, machine.image().aliases),
+      settings_(settings),
       shadows_(machine.registers().size()) {
   raw.new_block();
 }
@@ -38,23 +38,11 @@ void Recorder::begin_bridge(const std::vector<Value>& inputs, const ir::Snapshot
   }
   rewriter_.add_label(raw.blocks[0].parameters);
   ir::Snapshot copied = renaming.copy(recovery, raw);
-  for (Operation& deferred : copied.deferred) {
-    rewriter_.feed(raw.blocks[0].operations.emplace_back(std::move(deferred)));
+  for (const Operation& deferred : copied.deferred) {
+    for_each_part(deferred, [&](const Operation& part) { feed(part); });
   }
   auto next = copied.values.begin();
   machine_.for_each_live([&](std::size_t live) { shadows_[live] = *next++; });
-}
-
-Value Recorder::value(Operand operand) const {
-  if (jitcode::is_constant(operand)) {
-    return Value::constant(machine_.image().constant_types[~operand], machine_.word(operand));
-  }
-  return simplest(shadows_[machine_.frame().first_register + operand]);
-}
-
-void Recorder::bind(Operand target, Value value) {
-  shadows_.resize(machine_.registers().size());
-  shadows_[machine_.frame().first_register + target] = value;
 }
 
 void Recorder::append_values(jitcode::Run operands, ir::Arguments& values) const {
@@ -63,16 +51,21 @@ void Recorder::append_values(jitcode::Run operands, ir::Arguments& values) const
   }
 }
 
-void Recorder::set_origin(const jitcode::Instruction& instruction) {
-  origin_ = {.source = instruction.source};
-  // For the log, a library's code counts as the author's line that called it.
-  if (guest_stacks != nullptr) {
-    const std::span<const Frame> frames = machine_.frames();
-    for (std::size_t depth = frames.size() - 1;
-         depth > 0 && machine_.image().sources[origin_.source].is_library != 0;) {
-      origin_.source = frames[--depth].next[-1].source;
-    }
+/// For the log, a library's code counts as the author's line that called it.
+void Recorder::leave_libraries() {
+  const std::span<const Frame> frames = machine_.frames();
+  for (std::size_t depth = frames.size() - 1;
+       depth > 0 && machine_.image().sources[origin_.source].is_library != 0;) {
+    origin_.source = frames[--depth].next[-1].source;
   }
+}
+
+void Recorder::feed(Operation operation) {
+  ++recorded_;
+  if (settings_.keeps_raw) {
+    raw.blocks[0].operations.push_back(operation);
+  }
+  rewriter_.feed(std::move(operation));
 }
 
 Value Recorder::record(Operation operation, Type type) {
@@ -83,9 +76,9 @@ Value Recorder::record(Operation operation, Type type) {
   if (guest_stacks != nullptr) {
     operation.origin.guest = guest_stacks->number_of(machine_, trail_);
   }
-  const Operation& recorded = raw.blocks[0].operations.emplace_back(std::move(operation));
-  rewriter_.feed(recorded);
-  return recorded.result;
+  const Value result = operation.result;
+  feed(std::move(operation));
+  return result;
 }
 
 Value Recorder::record(Opcode opcode, Type type, ir::Arguments arguments) {
@@ -93,10 +86,14 @@ Value Recorder::record(Opcode opcode, Type type, ir::Arguments arguments) {
 }
 
 void Recorder::record_guard(Operation guard, ResumePoint resume) {
+  if (rewriter_.would_drop(guard)) {
+    return;
+  }
   // Where a guard on a truth value has failed, that value is known, and need not be kept.
-  const bool is_decided =
-      !exact_snapshots_ && guard.opcode == Opcode::Guard && guard.left().type() == Type::I1;
+  const bool is_decided = !settings_.exact_snapshots && guard.opcode == Opcode::Guard &&
+                          guard.left().type() == Type::I1;
   auto snapshot = std::make_shared<ir::Snapshot>();
+  snapshot->values.reserve(machine_.live_count());
   machine_.for_each_live([&](std::size_t live) {
     const Value held = shadows_[live];
     snapshot->values.push_back(is_decided && held == guard.left() && held.is_variable()
@@ -105,6 +102,7 @@ void Recorder::record_guard(Operation guard, ResumePoint resume) {
   });
   guard.snapshot = std::move(snapshot);
   guard.address = resume_points.size();
+  resume.recorded = recorded_;
   resume.frames.assign(machine_.frames().begin(), machine_.frames().end());
   resume_points.push_back(std::move(resume));
   record(std::move(guard));
@@ -116,13 +114,13 @@ void Recorder::guard(Value value, Value expected, GuardKind kind, Operand promot
   }
 }
 
-void Recorder::guard_late(Value condition, std::uint32_t kind) {
+void Recorder::guard_late(Value condition, detail::Lateness lateness) {
   if (!condition.is(0)) {
     record_guard({.opcode = Opcode::Guard,
                   .arguments = {condition, Value::boolean(false)},
-                  .size = kind,
+                  .size = static_cast<std::uint32_t>(lateness),
                   .flags = {ir::Flag::Late}},
-                 {{}, GuardKind::Final});
+                 {{}, may_last(lateness) ? GuardKind::Condition : GuardKind::Final});
   }
 }
 

@@ -22,21 +22,42 @@ struct ResumePoint {
   std::vector<Frame> frames;
   GuardKind kind = GuardKind::Condition;
   jitcode::Operand promoted = 0;
+  std::uint32_t recorded = 0;  ///< The operations before it.
 };
 
 class Recorder {
  public:
-  /// With `exact_snapshots`, a guard may be resumed even when it holds.
-  Recorder(Machine& machine, optimizer::PassSet passes, bool exact_snapshots);
+  struct Settings {
+    optimizer::PassSet passes;
+    bool exact_snapshots;  ///< A guard may be resumed even when it holds.
+    bool keeps_raw;
+  };
+
+  Recorder(Machine& machine, Settings settings);
 
   /// Begins at the anchor at which the machine stands.
   void begin_root(const Anchor& anchor);
   /// Begins at a guard, whose `recovery` computes the machine's live registers from `inputs`.
   void begin_bridge(const std::vector<ir::Value>& inputs, const ir::Snapshot& recovery);
 
-  [[nodiscard]] ir::Value value(jitcode::Operand operand) const;
+  [[nodiscard]] ir::Value value(jitcode::Operand operand) const {
+    if (jitcode::is_constant(operand)) {
+      return ir::Value::constant(machine_.image().constant_types[~operand], machine_.word(operand));
+    }
+    const ir::Value held = shadows_[machine_.frame().first_register + operand];
+    return held.is_constant() ? held : simplest(held);
+  }
+  /// Answers quickly, and so may miss a variable that a guard has made a constant.
+  [[nodiscard]] bool is_plain_constant(jitcode::Operand operand) const {
+    return jitcode::is_constant(operand) ||
+           shadows_[machine_.frame().first_register + operand].is_constant();
+  }
   /// Binds a register of the top frame.
-  void bind(jitcode::Operand target, ir::Value value);
+  void bind(jitcode::Operand target, ir::Value value) {
+    shadows_[machine_.frame().first_register + target] = value;
+  }
+  /// Follows `Machine::step_into`.
+  void make_room_for_frame() { shadows_.resize(machine_.registers().size()); }
   void append_values(jitcode::Run operands, ir::Arguments& values) const;
 
   /// Records an operation whose result, if any, has `type`.
@@ -50,27 +71,37 @@ class Recorder {
   // A guard resumes at the machine's next instruction, and so does that instruction again.
   void guard(ir::Value value, ir::Value expected, GuardKind kind, jitcode::Operand promoted = 0);
   void guard_valid();
-  void guard_late(ir::Value condition, std::uint32_t kind);
+  void guard_late(ir::Value condition, detail::Lateness lateness);
 
   /// The instruction that the following operations come from.
-  void set_origin(const jitcode::Instruction& instruction);
+  void set_origin(const jitcode::Instruction& instruction) {
+    origin_ = {.source = instruction.source};
+    if (guest_stacks != nullptr) {
+      leave_libraries();
+    }
+  }
   /// Holds for the rest of that instruction.
   void remark(Remark remark) { origin_.remark = static_cast<std::uint32_t>(remark); }
   [[nodiscard]] ir::Origin origin() const { return origin_; }
   [[nodiscard]] std::size_t length() const { return rewriter_.length(); }
+  /// The operations recorded, before any was optimized away.
+  [[nodiscard]] std::size_t recorded() const { return recorded_; }
   ir::Trace take_optimized() { return rewriter_.finish(); }
 
-  ir::Trace raw;
+  ir::Trace raw;                        ///< It has operations only with `keeps_raw`.
   GuestStacks* guest_stacks = nullptr;  ///< If it is set, origins name the guest's position.
   /// A guard's `address` is an index into this, until the run time has made its exit.
   std::vector<ResumePoint> resume_points;
 
  private:
   void record_guard(ir::Operation guard, ResumePoint resume);
+  void feed(ir::Operation operation);
+  void leave_libraries();
 
   Machine& machine_;
   optimizer::Rewriter rewriter_;
-  bool exact_snapshots_;
+  Settings settings_;
+  std::size_t recorded_ = 0;
   std::vector<ir::Value> shadows_;  // One for each register of the machine.
   ir::Origin origin_;
   GuestStacks::Trail trail_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "ir/semantics.hpp"
+
 namespace weft::tracer {
 
 using ir::Opcode;
@@ -11,6 +13,29 @@ using ir::Word;
 using jitcode::Kind;
 using jitcode::Operand;
 
+/// Most steps only decode the guest's program, so they have a short way of their own.
+[[gnu::always_inline]] inline bool Tracer::folds_at_once(const Instruction& instruction) {
+  if (instruction.kind == Kind::Branch && recorder_.is_plain_constant(instruction.a)) {
+    machine_.go_to(machine_.word(instruction.a) != 0 ? instruction.target : instruction.otherwise);
+    return true;
+  }
+  if (instruction.kind == Kind::Goto && instruction.list.count == 0) {
+    machine_.go_to(instruction.target);
+    return true;
+  }
+  if (instruction.kind != Kind::Compute || !recorder_.is_plain_constant(instruction.a) ||
+      !recorder_.is_plain_constant(instruction.b) || !recorder_.is_plain_constant(instruction.c) ||
+      instruction.type == Type::Ref || instruction.from == Type::Ref) {
+    return false;
+  }
+  const Word bits = ir::compute(instruction.opcode, instruction.type, instruction.from,
+                                machine_.word(instruction.a), machine_.word(instruction.b),
+                                machine_.word(instruction.c));
+  machine_.step_with(instruction.result, bits);
+  recorder_.bind(instruction.result, Value::constant(instruction.type, bits));
+  return true;
+}
+
 std::optional<Abort> Tracer::run() {
   // Steps that fold record nothing, so the length alone would not stop an endless loop.
   const std::size_t most_steps = 100'000 + (100 * assignment_.limit);
@@ -19,10 +44,15 @@ std::optional<Abort> Tracer::run() {
   for (std::size_t steps = 0; !is_done_; ++steps) {
     const Instruction& instruction = *machine_.frame().next;
     recorder_.set_origin(instruction);
-    const bool is_resumable = instruction.kind == Kind::Branch || instruction.kind == Kind::Call;
     if (steps > most_steps) {
       give_up(AbortReason::TooManySteps);
-    } else if (is_resumable && recorder_.length() > assignment_.limit) {
+    } else if (folds_at_once(instruction)) {
+      continue;
+    } else if (instruction.kind != Kind::Branch && instruction.kind != Kind::Call) {
+      trace(instruction);  // Only those two can be resumed.
+    } else if (recorder_.recorded() > assignment_.affordable) {
+      give_up(AbortReason::OverBudget);
+    } else if (recorder_.length() > assignment_.limit) {
       handle_overflow();
     } else {
       trace(instruction);
@@ -87,10 +117,7 @@ void Tracer::trace(const Instruction& instruction) {
       return;
     case Kind::IsConstant: answer(instruction, a().is_constant()); return;
     case Kind::WeAreJitted: answer(instruction, true); return;
-    case Kind::Late:
-      recorder_.guard_late(a(), instruction.index);
-      answer(instruction, false);  // If it does hold, it will be noticed after the trace.
-      return;
+    case Kind::Late: notice_late(instruction); return;
     case Kind::Thaw:
       recorder_.record({.opcode = Opcode::Thaw, .arguments = {a()}});
       machine_.step();
@@ -113,8 +140,15 @@ void Tracer::trace(const Instruction& instruction) {
         give_up(AbortReason::NotConstant);
       }
       break;
-    case Kind::Assume: recorder_.record({.opcode = Opcode::Assume, .arguments = {a()}}); break;
-    case Kind::Freeze: freeze(instruction); break;
+    case Kind::Assume:
+      if (a().is_variable()) {
+        recorder_.record({.opcode = Opcode::Assume, .arguments = {a()}});
+      }
+      break;
+    case Kind::Freeze:
+      freeze(instruction);
+      ++machine_.frame().next;
+      return;
     case Kind::CanEnterJit:
     case Kind::Unreachable: break;
   }
@@ -137,13 +171,25 @@ void Tracer::step_and_fold(const Instruction& instruction) {
 }
 
 void Tracer::answer(const Instruction& instruction, bool truth) {
-  step_and_bind(instruction, Value::boolean(truth));
-  machine_.registers()[machine_.frame().first_register + instruction.result] = truth ? 1 : 0;
+  machine_.step_with(instruction.result, truth ? 1 : 0);
+  recorder_.bind(instruction.result, Value::boolean(truth));
+}
+
+void Tracer::notice_late(const Instruction& instruction) {
+  const auto lateness = static_cast<detail::Lateness>(instruction.index);
+  // A passing condition that does hold will be noticed after the trace.
+  const bool holds = may_last(lateness) && machine_.word(instruction.a) != 0;
+  if (holds) {
+    recorder_.guard(recorder_.value(instruction.a), Value::boolean(true), GuardKind::Condition);
+  } else {
+    recorder_.guard_late(recorder_.value(instruction.a), lateness);
+  }
+  answer(instruction, holds);
 }
 
 void Tracer::compute(const Instruction& instruction) {
   const std::array operands = {instruction.a, instruction.b, instruction.c};
-  boost::container::small_vector<Value, 3> values;
+  ir::Arguments values;
   for (unsigned index = 0; index < arity(instruction.opcode); ++index) {
     values.push_back(recorder_.value(operands.at(index)));
   }
@@ -154,8 +200,8 @@ void Tracer::compute(const Instruction& instruction) {
   } else if (std::ranges::all_of(values, &Value::is_constant)) {
     step_and_fold(instruction);
   } else {
-    step_and_bind(instruction, recorder_.record(instruction.opcode, instruction.type,
-                                                {values.begin(), values.end()}));
+    step_and_bind(instruction,
+                  recorder_.record(instruction.opcode, instruction.type, std::move(values)));
   }
 }
 
@@ -176,7 +222,9 @@ void Tracer::load(const Instruction& instruction) {
   const bool is_constant_shape = instruction.index == ir::object_shape && base.is_variable() &&
                                  constant_addresses_.contains(base.id());
   if (is_constant_shape || (base.is_constant() && is_foldable(instruction))) {
-    step_and_fold(instruction);
+    const Word bits = ir::load(instruction.type, machine_.word(instruction.a) + instruction.offset);
+    machine_.step_with(instruction.result, bits);
+    recorder_.bind(instruction.result, constant(instruction.type, bits));
     return;
   }
   if (machine_.word(instruction.a) + instruction.offset - last_immutable_.first <

@@ -23,8 +23,9 @@ struct Assignment {
   ObjectConstants& objects;
   /// Where locals lie. They are never frozen, so those that a trace does without need no thaw.
   std::span<const std::byte> side_stack;
-  ir::Link& raise;  ///< Takes an exception out of the portal.
-  std::size_t limit;
+  ir::Link& raise;         ///< Takes an exception out of the portal.
+  std::size_t limit;       ///< Of the optimized operations.
+  std::size_t affordable;  ///< Of the recorded ones.
 };
 
 class Tracer {
@@ -40,11 +41,14 @@ class Tracer {
 
   /// Records until the trace is whole, or answers why not. Either way `Machine::run` goes on.
   std::optional<Abort> run();
+  /// How much of that was the guest's own time, in calls that were not traced.
+  [[nodiscard]] double seconds_in_calls() const { return seconds_in_calls_; }
 
  private:
   using Instruction = jitcode::Instruction;
 
   // tracer.cpp
+  bool folds_at_once(const Instruction& instruction);
   void trace(const Instruction& instruction);
   ir::Value constant(ir::Type type, ir::Word bits);
   void step_and_bind(const Instruction& instruction, ir::Value result);
@@ -58,6 +62,7 @@ class Tracer {
   void freeze(const Instruction& instruction);
   void freeze(ir::Word owner, ir::Word begin, std::size_t size, std::uint8_t* rewrites);
   void answer(const Instruction& instruction, bool truth);
+  void notice_late(const Instruction& instruction);
   void leave_to_blackhole(GuardKind kind);
   void handle_overflow();
   void give_up(AbortReason reason);
@@ -68,6 +73,7 @@ class Tracer {
   void inline_call(const Instruction& call, const jitcode::Function& callee);
   void call_primitive(const Instruction& call, const ir::Primitive& primitive);
   void residual_call(const Instruction& call, const jitcode::Function* callee);
+  void step_over_call();
   void record_call(ir::Operation operation, const Instruction& call);
   void bind_results(const Instruction& call, const ir::Arguments& results, ir::Value exception);
   void leave_frame(const ir::Arguments& results, ir::Value exception);
@@ -76,8 +82,7 @@ class Tracer {
   void merge_point(const Instruction& instruction);
   bool ends_trace(Anchor& anchor);
   [[nodiscard]] bool is_in_branchy_callee() const;
-  bool is_called(Anchor& anchor);
-  [[nodiscard]] Remark why_called(const Anchor& anchor) const;
+  std::optional<Remark> reason_to_call(Anchor& anchor);
   void call_portal(const jitcode::Site& site, Anchor* anchor);
   Anchor* largest_callee();
 
@@ -89,6 +94,7 @@ class Tracer {
   std::unordered_set<std::uint32_t> constant_addresses_;  // Variables: those of constant objects.
   std::pair<ir::Word, ir::Word> last_immutable_;          // Its address and size, folded or not.
   std::vector<std::pair<Anchor*, std::size_t>> passed_;   // In its own portal, and at what length.
+  double seconds_in_calls_ = 0;
   bool began_in_callee_ = false;
   bool is_done_ = false;
   std::optional<Abort> abort_;

@@ -79,7 +79,10 @@ void Compiled::add_line(ir::Block line, ir::Link& link) {
           std::make_shared<ir::Snapshot>(ir::Snapshot{{}, needs_[operation.target]});
     } else if (operation.snapshot && !operation.snapshot->deferred.empty()) {
       const std::vector<Value>& values = operation.snapshot->values;
-      ir::Block rest{{}, operation.snapshot->deferred};
+      ir::Block rest;
+      for (const Operation& deferred : operation.snapshot->deferred) {
+        for_each_part(deferred, [&](const Operation& part) { rest.operations.push_back(part); });
+      }
       rest.operations.push_back({.opcode = Opcode::Leave,
                                  .arguments = {values.begin(), values.end()},
                                  .address = operation.address});
@@ -92,7 +95,7 @@ void Compiled::add_line(ir::Block line, ir::Link& link) {
   }
   backend::Request request = request_;
   request.trace.blocks = {std::move(line)};
-  link = {code_.emplace_back(quick_.compile(request))->function, ir::Link::tier1_entry};
+  link = {code_.emplace_back(quick_.compile(request))->function};
 }
 
 }  // namespace weft::testing

@@ -121,7 +121,7 @@ class AnyLanguage:
     def test_llvm_is_loaded_only_for_hot_code(self):
         def loads_llvm(source, options):
             self.path.write_text(source)
-            return b"libLLVM" in subprocess.run(
+            return b"libweft-backend" in subprocess.run(
                 [INTERPRETER, self.path], env={**environment(options), "LD_DEBUG": "files"},
                 capture_output=True, timeout=TIME_LIMIT, check=True).stderr
 

@@ -59,7 +59,7 @@ TEST_CASE("a lemming dies in the parent's place, whose heap stays as it was", "[
   const Root young(cell(2));
   const Ref address = young.get();
 
-  set_slot(root.get(), 1, wild);
+  initialize_slot(root.get(), 1, wild);
   CHECK_THROWS_WITH(collect_all(), ContainsSubstring("the lemming died of signal"));
   initialize_slot(root.get(), 1, cell(3));
   CHECK_THROWS_WITH(scavenge(), ContainsSubstring("the lemming found a fault"));

@@ -99,6 +99,15 @@ class Settings(Case):
                 self.assertEqual(self.findings(rounds, options)[0]["kind"], kind)
                 self.assertNotIn(kind, [each["kind"] for each in self.findings(rounds, "on")])
 
+    def test_waiting_for_the_budget_is_told_from_a_high_threshold(self):
+        program = self.write("loop.sprig", self.LOOP.replace("ROUNDS", "2000000"))
+        records = records_of(self.log_of("cold", SPRIG, program, jit="threshold=1000000000")[0])
+        self.assertEqual(records[-1]["held_back"], 0)
+        records[-1]["held_back"] = records[-1]["time"]
+        findings = self.report("why", self.write_records("held.jsonl", records))["findings"]
+        self.assertEqual(findings[0]["kind"], "held_back")
+        self.assertNotIn("uncompiled_loop", [each["kind"] for each in findings])
+
 
 class GuestPrograms(Case):
     def causes(self, kind, text):

@@ -15,14 +15,27 @@ void record(std::initializer_list<Word> words) {
   sandbox().calls.insert(sandbox().calls.end(), words);
 }
 
+}  // namespace
+
 /// Takes five arguments and has two results. It leaves half its calls to `complete_call`.
-ir::Outcome run_portal(ir::Context* context, std::byte* locals, Word a, Word b, Word c, Word d) {
-  record({ir::word_of(locals), a, b, c, d, context->slots[4]});
+extern "C" ir::Outcome sandbox_portal(ir::Context* context, std::byte* locals, ir::Link* link) {
+  const auto [a, b, c, d, e] = *reinterpret_cast<const std::array<Word, 5>*>(&context->slots);
+  record({ir::word_of(locals), a, b, c, d, e});
   std::fill_n(context->slots.begin(), 16, hash(a, b));
-  return {hash(c, d) % 2 == 0 ? nullptr : context->link, hash(b, c)};
+  return {hash(c, d) % 2 == 0 ? nullptr : link, hash(b, c)};
 }
 
-}  // namespace
+extern "C" void sandbox_portal_code();
+asm(R"(
+  .pushsection .text
+sandbox_portal_code:
+  call weft_return_to_runtime
+  mov %r12, %rdi
+  mov %r13, %rsi
+  mov %r11, %rdx
+  jmp sandbox_portal@PLT
+  .popsection
+)");
 
 std::string to_text(const Observation& observation) {
   return fmt::format("link {:#x}\nvalues {:x}\nmemory {:x}\ncalls {:x}", observation.link,
@@ -38,7 +51,7 @@ void Sandbox::reset() {
   locals.fill(std::byte{0xa5});
   invalidated = false;
   calls.clear();
-  portal.code = &run_portal;
+  portal.code = &sandbox_portal_code;
   std::fill_n(context.slots.begin(), 64, ~Word{0});
   context.thaw = [](ir::Context*, Word owner, std::uint32_t) {
     invalidate_sometimes(owner / 8 % region_bytes);

@@ -59,6 +59,23 @@ TEST_CASE("stores to a frame wait for the end of the trace, or for an exit") {
           "guard vtruth, true [] {store va, vx @slot} | store va, vy @slot | finish");
 }
 
+TEST_CASE("an exit gets the stores to neighbouring slots as one") {
+  const std::string first = "store va, vx @slot | ";
+  const std::string near = "store va, vy offset=8 @slot | ";
+  const std::string far = "store va, vy offset=16 @slot | ";
+  becomes({Frames}, first + near + "guard vtruth, true [] | finish",
+          "guard vtruth, true [] {fill va, vx, vy @slot} |" + first + near + "finish");
+  becomes({Frames}, first + far + "guard vtruth, true [] | finish",
+          "guard vtruth, true [] {store va, vx @slot; store va, vy offset=16 @slot} |" + first +
+              far + "finish");
+}
+
+TEST_CASE("an exit works out a sum itself, if it has the base anyway") {
+  becomes({Dead}, "v1:i64 = add va, 1 | guard vtruth, true [va, v1] | finish",
+          "guard vtruth, true [va, v1] {v1:i64 = add va, 1} | finish");
+  stays({Dead}, "v1:i64 = add va, 1 | guard vtruth, true [vb, v1] | finish");
+}
+
 TEST_CASE("a frame that ends in the trace is never written") {
   becomes({Frames, Dead},
           std::string(push) +

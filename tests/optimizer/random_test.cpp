@@ -79,7 +79,8 @@ TEST_CASE("random traces give the passes work") {
 }
 
 TEST_CASE("random traces use every opcode, and their loops go round") {
-  std::set<ir::Opcode> used{ir::Opcode::Assume};  // A random assumption would not be true.
+  // A random assumption would not be true, and only frames make a fill.
+  std::set<ir::Opcode> used{ir::Opcode::Assume, ir::Opcode::Fill};
   int long_runs = 0;
   for (std::uint64_t seed = 1; seed <= 100; ++seed) {
     const Sample sample = generate(seed);

@@ -46,7 +46,18 @@ class Traces(unittest.TestCase):
         program = "Main = ( | a | run: x = ( a := x. 1 to: 5000 do: [ :i | a yourself ]. ^ 0 ) )"
         integer = self.within("Main>>run:", f"{program} Main new run: 3", b"0\n")[0]
         string = self.within("Main>>run:", f"{program} Main new run: 'a'", b"0\n")[0]
-        self.assertEqual((integer["class_index"], string["class_index"]), (0, 1))
+        self.assertEqual((integer["class_index_of"], string["class_index_of"]), (0, 1))
+
+    def test_an_operand_has_one_guard_whatever_it_is(self):
+        def tests_of(value):
+            program = f"""Main = ( run: x = ( 1 to: 5000 do: [ :i | x = x ]. ^ 0 ) )
+                          Main new run: {value}"""
+            loop = self.within("Main>>run:", program, b"0\n")[0]
+            return [loop[test] for test in ("is_integer", "is_float", "class_index_of")]
+
+        self.assertEqual(tests_of("3"), [3, 0, 0])  # With the index and its limit.
+        self.assertEqual(tests_of("3.5"), [2, 1, 0])
+        self.assertEqual(tests_of("Main new"), [2, 0, 1])
 
     def test_each_block_has_its_own_loop(self):
         found = traces(INTERPRETER, "| a | a := Array new: 5000. "

@@ -35,6 +35,20 @@ TEST_CASE("a promote of a value that always changes makes few bridges") {
   CHECK(observed.statistics.exits < rounds / 4);
 }
 
+TEST_CASE("a trace tests its depth once, unless it is too deep") {
+  const auto guards_with = [](std::size_t limit, int64_t sum) {
+    const Observed observed = check_rounds([limit](int64_t round) {
+      const auto depth = static_cast<std::size_t>(round);
+      return (weft::is_too_deep(depth + 1, limit) ? 1 : 0) +
+             (weft::is_too_deep(depth + 2, limit) ? 1 : 0);
+    });
+    CHECK(observed.result == sum);
+    return observed.trace().at("guard");
+  };
+  CHECK(guards_with(1000, 0) == 2);  // With the loop's own.
+  CHECK(guards_with(1, 2 * rounds) == 3);
+}
+
 TEST_CASE("immutable fields and elements fold with no guard") {
   const Observed observed = check_on<Machine>([](Machine& machine, int64_t /*round*/) {
     return machine.fixed + machine.steady + machine.table[machine.table.size() - 1];

@@ -226,6 +226,56 @@ TEST_CASE("a driver's defaults hold unless the user says otherwise") {
   CHECK(traces_with("on,sync,threshold=10") == 1);
 }
 
+constexpr weft::Driver<Subject> modest_driver{
+    "modest", {.defaults = "threshold=100,function_threshold=100,bridge_threshold=800"}};
+
+int64_t count_multiples(int64_t of, int64_t end) {
+  int64_t count = 0;
+  for (int64_t round = 1; round <= end; ++round) {
+    modest_driver.jit_merge_point({nullptr});
+    if (round % of == 0) {
+      count += triple(round) / round;
+    }
+  }
+  return count;
+}
+
+TEST_CASE("a guard that fails often gets its bridge early, unless a threshold is given") {
+  const auto bridges_with = [](const char* options, int64_t one_in) {
+    const weft::Runtime runtime(options);
+    CHECK(count_multiples(one_in, 500 * one_in) == 1500);
+    return runtime.statistics().bridges;
+  };
+  CHECK(bridges_with("on,sync", 7) == 1);
+  CHECK(bridges_with("on,sync", 41) == 0);
+  CHECK(bridges_with("on,sync,bridge_threshold=800", 7) == 0);
+}
+
+template <int Length>
+[[gnu::noinline]] uint64_t straight_function(uint64_t number) {
+  modest_driver.jit_merge_point({nullptr});
+  weft::look_inside_iff(true, [&] {
+    for (int step = 0; step < Length; ++step) {
+      number = scramble(static_cast<int64_t>(number));
+    }
+  });
+  return number;
+}
+
+TEST_CASE("the interpreter seldom enters the code of a very short function") {
+  constexpr std::uint64_t calls = 10'000;
+  const auto entries_of = [](uint64_t (*function)(uint64_t)) {
+    const weft::Runtime runtime("on,sync");
+    const uint64_t interpreted = function(7);
+    for (std::uint64_t call = 0; call < calls; ++call) {
+      REQUIRE(function(7) == interpreted);
+    }
+    return runtime.statistics().entries;
+  };
+  CHECK(entries_of(straight_function<1>) < calls / 20);
+  CHECK(entries_of(straight_function<100>) > calls * 9 / 10);
+}
+
 TEST_CASE("a thread without a Runtime gets one, and may end while it compiles") {
   std::array<int64_t, 3> results{};
   {

@@ -206,6 +206,7 @@ struct Log {
   std::uint32_t highest_tier = 2;
   bool is_complete = false;
   double wall_seconds = 0;
+  double held_back_seconds = 0;
   std::uint64_t entries = 0;
   std::uint64_t exits = 0;
 

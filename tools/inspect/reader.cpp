@@ -304,6 +304,7 @@ class Reader {
     log_.is_complete = true;
     log_.entries = record.count("entries");
     log_.exits = record.count("exits");
+    log_.held_back_seconds = record.get<double>("held_back");
     for (const Record& each : record.list<Record>("waiting")) {
       known(log_.anchors, each.id("anchor"), "anchor").arrivals = each.count("arrivals");
     }

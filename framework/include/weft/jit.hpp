@@ -118,6 +118,12 @@ template <detail::Scalar T>
 /// Tells the optimizer that `fact` holds. Compiled code does not check it.
 [[gnu::always_inline]] inline void assume(bool fact) noexcept { detail::weft_hint_assume(fact); }
 
+/// `depth >= limit`, for the depth of guest calls. Once a trace has found that false, it takes it
+/// for false in the calls that it inlines, so the limit may be noticed up to 250 calls late.
+[[gnu::always_inline]] inline bool is_too_deep(std::size_t depth, std::size_t limit) noexcept {
+  return detail::weft_hint_late(detail::Lateness::Depth, depth >= limit);
+}
+
 // ---- Calls -------------------------------------------------------------------------------------
 
 /// Calls `function`. It is traced, loops and all, if `condition` holds, and otherwise stays a call.

@@ -57,11 +57,15 @@ enum class Format : std::uint8_t {
   Bytes,
 };
 
+inline ClassIndex class_index_in(Ref object) noexcept {
+  using namespace detail::header;
+  return object.load<std::uint32_t, Area::Shape>(shape_offset) & class_mask;
+}
+
 /// An immediate, and null, have their tag as index.
 WEFT_BOX_TEST inline ClassIndex class_index(Ref value) noexcept {
-  using namespace detail::header;
   if (value.is_object()) [[likely]] {
-    return value.load<std::uint32_t, Area::Shape>(shape_offset) & class_mask;
+    return class_index_in(value);
   }
   return value.tag();
 }
@@ -128,11 +132,13 @@ using detail::nil;
 /// Goes with each store of `value` into `holder`, so that a scavenge need not search old space.
 WEFT_WRITE_BARRIER inline void write_barrier(Ref holder, Ref value) noexcept {
   using namespace detail::header;
-  if (value.tag() != 0 || detail::is_in_young_space(holder)) {
+  if (detail::is_in_young_space(holder)) [[likely]] {
     return;
   }
-  if (detail::is_in_young_space(value) &&
-      (holder.load<std::uint8_t>(flags_offset) & remembered_flag) == 0) [[unlikely]] {
+  if ((holder.load<std::uint8_t>(flags_offset) & remembered_flag) != 0) {
+    return;
+  }
+  if (detail::is_young(value)) [[unlikely]] {
     detail::remember(holder);
   }
 }

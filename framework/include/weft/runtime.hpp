@@ -31,7 +31,8 @@ struct Statistics {
   double tracing_seconds = 0;
   double tier1_seconds = 0;
   double tier2_seconds = 0;
-  bool backend_loaded = false;  ///< Whether LLVM was needed.
+  double held_back_seconds = 0;  ///< In which hot code waited, for the sake of `budget`.
+  bool backend_loaded = false;   ///< Whether LLVM was needed.
 };
 
 namespace detail {

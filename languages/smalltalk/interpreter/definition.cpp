@@ -67,7 +67,7 @@ Layout layout_under(const Class* superclass) {
 /// Null only while the kernel's root is being made.
 Class* metaclass_under(Vm& vm, const ast::Class& definition, const Class* superclass) {
   if (superclass == nullptr) {
-    return vm.as_class(vm.global("Class", Space::Kernel).value.get());
+    return vm.class_in(vm.global("Class", Space::Kernel));
   }
   if (superclass->metaclass == nullptr) {
     definition.source->fail(definition.superclass.place, "a metaclass cannot be a superclass");
@@ -236,7 +236,7 @@ void migrate(Vm& vm, const Reshaping& reshaping) {
   std::vector<Ref> olds;
   std::vector<Ref> copies;
   for (const Ref object : weft::all_objects()) {
-    if (const auto entry = reshaping.find(vm.class_at(weft::class_index(object)));
+    if (const auto entry = reshaping.find(vm.class_at(class_index_of(object)));
         entry != reshaping.end()) {
       olds.push_back(object);
       copies.push_back(reshaped(object, *entry->first, entry->second));

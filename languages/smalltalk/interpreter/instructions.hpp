@@ -59,7 +59,7 @@ inline Ref send_super(const Code& code, const SendSite& site, Arguments argument
   const std::uint64_t version = weft::promote(vm.shape_version.get());
   if (vm.has_reshaped) {
     arguments.slots.set(0, weft::follow(arguments[0]));
-    if (!vm.inherits(weft::promote(weft::class_index(arguments[0])), *code.holder)) {
+    if (!vm.inherits(weft::promote(class_index_of(arguments[0])), *code.holder)) {
       return signal(vm, arguments.depth, "Error", "self is no longer of the class of this method");
     }
   }
@@ -90,7 +90,18 @@ inline Ref send_binary(Vm& vm, const SendSite& site, Ref left, Ref right, Depth 
   const weft::Frame operands(2);
   operands.set(0, left);
   operands.set(1, right);
-  return send_at(vm, site, weft::class_index(left), {operands.view(), depth});
+  return send_at(vm, site, class_index_of(left), {operands.view(), depth});
+}
+
+/// A trace asks for the class, and so has one guard for an operand, whichever kind that is.
+inline bool is_integer_operand(Ref value) {
+  return weft::we_are_jitted() ? weft::promote(class_index_of(value)) == weft::integer_class
+                               : weft::is_integer(value);
+}
+
+inline bool is_float_operand(Ref value) {
+  return weft::we_are_jitted() ? weft::promote(class_index_of(value)) == weft::float_class
+                               : weft::is_float(value);
 }
 
 template <class Operator, class Registers>
@@ -100,12 +111,12 @@ template <class Operator, class Registers>
   const Ref right =
       instruction.c.exists() ? registers.take(instruction.c) : weft::box_integer(instruction.small);
   if (!vm.has_custom_arithmetic) [[likely]] {
-    if (weft::is_integer(left) && weft::is_integer(right)) [[likely]] {
+    if (is_integer_operand(left) && weft::is_integer(right)) [[likely]] {
       const auto result = Operator()(weft::unbox_integer(left), weft::unbox_integer(right));
       if (weft::fits_integer(result)) [[likely]] {
         return box_result(result);
       }
-    } else if (weft::is_float(left) && weft::is_float(right)) {
+    } else if (is_float_operand(left) && weft::is_float(right)) {
       return box_result(Operator()(weft::unbox_float(left), weft::unbox_float(right)));
     }
   }
@@ -151,7 +162,7 @@ template <class Access>
     return access(self, site.index);
   }
   self = weft::follow(self);
-  const std::size_t index = find_field(vm, site, weft::class_index(self));
+  const std::size_t index = find_field(vm, site, class_index_of(self));
   return index != no_field ? access(self, index) : signal_lost_field(vm, site, depth);
 }
 

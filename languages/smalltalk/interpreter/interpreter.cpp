@@ -173,8 +173,8 @@ template <class Registers>
         break;
 
       case Op::Send:
-        result = send_at(vm, operand_of<SendSite>(instruction),
-                         weft::class_index(operands().get(0)), {operands(), depth});
+        result = send_at(vm, operand_of<SendSite>(instruction), class_index_of(operands().get(0)),
+                         {operands(), depth});
         break;
       case Op::SendSuper:
         result = send_super(*code, operand_of<SendSite>(instruction), {operands(), depth});

@@ -60,7 +60,7 @@ Ref invoke_primitive(const Code& code, Arguments arguments);
 Ref send_from(Vm& vm, ClassIndex start, Symbol& selector, Arguments arguments);
 
 inline Ref send(Vm& vm, Symbol& selector, Arguments arguments) {
-  return send_from(vm, weft::promote(weft::class_index(arguments[0])), selector, arguments);
+  return send_from(vm, weft::promote(class_index_of(arguments[0])), selector, arguments);
 }
 
 /// A message from the VM itself. `selector` is a literal.
@@ -89,7 +89,7 @@ Ref send_unknown(Vm& vm, Symbol& selector, Arguments arguments);
 
 /// Every way of recursing passes here, with a depth that grows by one. Answers nil or unwinding().
 inline Ref check_depth(Vm& vm, Depth depth) {
-  return depth < watched_depth ? nil() : check_great_depth(vm, depth);
+  return weft::is_too_deep(depth, watched_depth) ? check_great_depth(vm, depth) : nil();
 }
 
 /// The primitive behind a closure that was made of an inlined block.

@@ -32,7 +32,7 @@ class Loading {
 };
 
 Class* bound_class(Vm& vm, const std::string& name, Space space) {
-  return vm.as_class(vm.global(name, space).value.get());
+  return vm.class_in(vm.global(name, space));
 }
 
 Class& required_class(Vm& vm, const ast::Class& definition, const ast::Name& name) {
@@ -156,7 +156,7 @@ WEFT_DONT_LOOK_INSIDE Class* find_class(Vm& vm, const std::string& name) {
       global.value.set(cls->object.get());
     }
   }
-  return vm.as_class(global.value.get());
+  return vm.class_in(global);
 }
 
 Ref load_unbound(Vm& vm, Global& global, Ref self, Depth depth) {

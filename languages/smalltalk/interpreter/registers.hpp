@@ -94,7 +94,7 @@ class SharedRegisters {
   }
 
  private:
-  static bool is_box(Ref value) { return weft::class_index(value) == shared_slot_class; }
+  static bool is_box(Ref value) { return class_index_of(value) == shared_slot_class; }
 
   weft::FrameView slots_;
   weft::FrameView extras_;

@@ -75,7 +75,7 @@ WEFT_DONT_LOOK_INSIDE Ref send_unknown(Vm& vm, Symbol& selector, Arguments argum
     return send(vm, selector, arguments);
   }
   const char* const hook = "doesNotUnderstand:arguments:";
-  if (vm.lookup(weft::class_index(arguments[0]), vm.intern(hook)) == nullptr) {
+  if (vm.lookup(class_index_of(arguments[0]), vm.intern(hook)) == nullptr) {
     return signal(vm, arguments.depth, "MessageNotUnderstood",
                   vm.class_of(arguments[0]).name + " does not understand #" + selector.name);
   }

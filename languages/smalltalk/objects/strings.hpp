@@ -19,12 +19,12 @@ inline constexpr char32_t last_narrow_character = 0xFF;
 
 /// True of a symbol too.
 inline bool is_string(Ref value) {
-  const ClassIndex index = weft::class_index(value);
+  const ClassIndex index = class_index_of(value);
   return index >= string_class && index <= wide_symbol_class;
 }
 
 inline bool is_wide(Ref string) {
-  const ClassIndex index = weft::class_index(string);
+  const ClassIndex index = class_index_of(string);
   return index == wide_string_class || index == wide_symbol_class;
 }
 

@@ -40,6 +40,14 @@ enum : ClassIndex {
 inline Ref nil() { return Ref::from_bits(nil_class); }
 inline Ref boolean(bool truth) { return Ref::from_bits(truth ? true_class : false_class); }
 
+/// weft::class_index without its test for null, which no guest sees. Every send asks for this.
+WEFT_BOX_TEST inline ClassIndex class_index_of(Ref value) noexcept {
+  if ((value.bits() & Ref::tag_mask) == 0) [[likely]] {
+    return weft::class_index_in(value);
+  }
+  return static_cast<ClassIndex>(value.bits()) & Ref::tag_mask;
+}
+
 /// Answered in place of a value while the stack unwinds. A C++ throw would take microseconds.
 inline Ref unwinding() { return Ref::from_bits(marker_tag); }
 
@@ -64,7 +72,7 @@ const T* unbox_address(Ref integer) {
 }
 
 inline bool is_block(Ref value) {
-  const ClassIndex index = weft::class_index(value);
+  const ClassIndex index = class_index_of(value);
   return index >= first_block_class && index <= last_block_class;
 }
 

@@ -73,7 +73,7 @@ WEFT_ELIDABLE Class* Vm::class_at(ClassIndex index) const {
 }
 
 Class* Vm::as_class(Ref value) const {
-  const ClassIndex index = weft::promote(weft::class_index(value));
+  const ClassIndex index = weft::promote(class_index_of(value));
   if (index == metaclass_class) {
     return class_at(weft::identity_hash(value));  // A registered class's hash is its index.
   }

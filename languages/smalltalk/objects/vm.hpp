@@ -73,11 +73,15 @@ class Vm {
   /// Null for a forwarder.
   [[nodiscard]] Class* class_at(ClassIndex index) const;
   [[nodiscard]] Class& class_of(Ref value) const {
-    return *class_at(weft::promote(weft::class_index(value)));
+    return *class_at(weft::promote(class_index_of(value)));
   }
 
   /// The class that a guest's class or metaclass object stands for; null for any other value.
   [[nodiscard]] Class* as_class(Ref value) const;
+  /// Likewise of a global, which may be unbound.
+  [[nodiscard]] Class* class_in(const Global& global) const {
+    return global.value.get().is_null() ? nullptr : as_class(global.value.get());
+  }
 
   /// The one place where a class and a selector turn into a method; null if there is none.
   [[nodiscard]] const Code* lookup(ClassIndex index, Symbol& selector) {

@@ -64,7 +64,7 @@ WEFT_UNROLL_SAFE Ref with_spread(Ref receiver, Ref array, std::size_t arity, Dep
 }
 
 Ref block_value_with_arguments(Vm& vm, Arguments arguments) {
-  const std::size_t arity = weft::promote(weft::class_index(arguments[0])) - first_block_class;
+  const std::size_t arity = weft::promote(class_index_of(arguments[0])) - first_block_class;
   return with_spread(arguments[0], arguments[1], arity, arguments.depth,
                      [&vm](Arguments spread) { return block_value(vm, spread); });
 }

@@ -182,7 +182,7 @@ WEFT_DONT_LOOK_INSIDE Ref all_instances(Vm& vm, Arguments arguments) {
   const Class* cls = vm.as_class(arguments[0]);
   weft::collect_all();
   std::vector<Ref> objects = weft::all_objects();  // A class may have two indices.
-  std::erase_if(objects, [&](Ref object) { return vm.class_at(weft::class_index(object)) != cls; });
+  std::erase_if(objects, [&](Ref object) { return vm.class_at(class_index_of(object)) != cls; });
   return array_of(objects, [](Ref object) { return object; });
 }
 

@@ -33,7 +33,7 @@ inline bool is_index(Ref value, std::size_t size) {
 /// An index as C++ counts.
 inline std::size_t to_offset(Ref index) { return weft::unbox_integer(index) - 1; }
 
-inline bool is_array(Ref value) { return weft::class_index(value) == array_class; }
+inline bool is_array(Ref value) { return class_index_of(value) == array_class; }
 
 /// An Array of `convert(item)` for each item.
 template <class Items, class Convert>

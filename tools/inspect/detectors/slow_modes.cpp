@@ -30,6 +30,22 @@ Finding lukewarm_code(const Anchor& anchor) {
       .cure = "Lower threshold or function_threshold."};
 }
 
+/// Then lukewarm code is so because it was not counted.
+bool is_mostly_held_back(const Log& log) {
+  return log.held_back_seconds > log.split.of(Activity::Interpreter) / 2;
+}
+
+void report_budget(Diagnosis& diagnosis, double seconds) {
+  diagnosis.report({.kind = "held_back",
+                    .title = "The JIT waits for its budget",
+                    .cause = fmt::format(
+                        "For {}, hot code was not traced, because tracing had cost its share of "
+                        "the run and had not yet paid for more.",
+                        duration_text(diagnosis.log.held_back_seconds)),
+                    .cure = "If the program always runs this long, raise budget; 100 lifts it.",
+                    .seconds = seconds});
+}
+
 /// Answers the time that was only a wait for code.
 double report_interpreter(Diagnosis& diagnosis) {
   const Log& log = diagnosis.log;
@@ -41,7 +57,8 @@ double report_interpreter(Diagnosis& diagnosis) {
   for (const auto& [id, anchor] : log.anchors) {
     const double seconds = diagnosis.claim_interpreter(id);
     const bool is_uncounted = anchor.longest_stretch > longest_counted_stretch;
-    if (!is_uncounted && (traced.contains(id) || anchor.arrivals.value_or(0) == 0)) {
+    if (!is_uncounted &&
+        (traced.contains(id) || anchor.arrivals.value_or(0) == 0 || is_mostly_held_back(log))) {
       waiting += seconds;
       continue;
     }
@@ -167,7 +184,9 @@ void detect_slow_modes(Diagnosis& diagnosis) {
     return;
   }
   const double waiting = report_interpreter(diagnosis);
-  report_warm_up(diagnosis, waiting + report_exits(diagnosis));
+  const double held_back = std::min(waiting, diagnosis.log.held_back_seconds);
+  report_budget(diagnosis, held_back);
+  report_warm_up(diagnosis, waiting - held_back + report_exits(diagnosis));
   if (diagnosis.log.highest_tier > 1) {
     report_first_tier(diagnosis);
   }

@@ -67,8 +67,7 @@ struct HeapState;
 struct HotState {
   std::uintptr_t eden_top = 0;
   std::uintptr_t eden_limit = 0;
-  std::uintptr_t young_start = 0;
-  std::uintptr_t young_bytes = 0;
+  std::uintptr_t old_end = 0;  ///< Young space lies above.
   Ref* stack_top = nullptr;
   Ref* stack_limit = nullptr;
   Ref nil;
@@ -85,9 +84,7 @@ inline Ref nil() noexcept {
   return read_as_reference(hot.nil);
 }
 
-inline bool is_in_young_space(Ref object) noexcept {
-  return object.bits() - hot.young_start < hot.young_bytes;
-}
+inline bool is_in_young_space(Ref object) noexcept { return object.bits() > hot.old_end; }
 
 inline bool is_young(Ref value) noexcept { return is_in_young_space(value) && value.tag() == 0; }
 

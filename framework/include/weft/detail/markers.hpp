@@ -34,7 +34,10 @@ struct DriverInfo {
   bool (*never_inline)(const DriverInfo&, const Word* greens);
 };
 
-enum class Lateness : std::uint8_t { Safepoint, StackOverflow };
+enum class Lateness : std::uint8_t { Safepoint, StackOverflow, Depth };
+
+/// Whether a program may run on with the condition true, so that it deserves a bridge.
+constexpr bool may_last(Lateness lateness) { return lateness == Lateness::Depth; }
 
 // NOLINTBEGIN(readability-named-parameter)
 WEFT_DETAIL_MARKER(void, weft_hint_can_enter_jit(const DriverInfo*), )
@@ -48,7 +51,7 @@ WEFT_DETAIL_MARKER(void, weft_hint_assume(bool), )
 WEFT_DETAIL_MARKER(void, weft_hint_freeze(const void*, const void*, std::size_t, std::uint8_t*), )
 WEFT_DETAIL_MARKER(void, weft_hint_thaw(const void*), )
 // (kind, condition): the condition, which may be noticed late. A trace tests only the first of each
-// kind, and gives that guard no bridge.
+// kind.
 WEFT_DETAIL_MARKER(bool, weft_hint_late(Lateness, bool condition), return condition)
 // NOLINTEND(readability-named-parameter)
 

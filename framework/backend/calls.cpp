@@ -1,0 +1,169 @@
+// Calls of C++, of portals and of the run time.
+#include "backend/lowering.hpp"
+#include "ir/primitive.hpp"
+
+namespace weft::backend {
+
+using ir::Context;
+using ir::Flag;
+using ir::Opcode;
+using ir::Operation;
+using ir::Value;
+using ir::Word;
+using llvm::BasicBlock;
+
+namespace {
+
+bool suits_rare_call(const Operation& call) {
+  return call.arguments.size() <= 3 && !is_float(call.type()) &&
+         std::ranges::none_of(call.arguments, ir::is_float, &Value::type);
+}
+
+}  // namespace
+
+llvm::Value* Lowering::call_runtime(Word service, llvm::Type* result,
+                                    llvm::ArrayRef<llvm::Value*> more) {
+  llvm::SmallVector<llvm::Value*> arguments{context_};
+  llvm::append_range(arguments, more);
+  return call(result, load(pointer_, context_, service), arguments);
+}
+
+llvm::CallInst* Lowering::call(llvm::Type* result, llvm::Value* target,
+                               llvm::ArrayRef<llvm::Value*> arguments) {
+  llvm::SmallVector<llvm::Type*> types;
+  for (const llvm::Value* argument : arguments) {
+    types.push_back(argument->getType());
+  }
+  announce_call();
+  return builder_.CreateCall(llvm::FunctionType::get(result, types, false), target, arguments);
+}
+
+llvm::Value* Lowering::push_call_record(const Operation& operation) {
+  llvm::Value* record = plus(locals_, operation.offset);
+  builder_.CreateStore(address(ir::word_of(request_.unit)),
+                       plus(record, offsetof(ir::CallRecord, unit)));
+  builder_.CreateStore(locals_, plus(record, offsetof(ir::CallRecord, below)));
+  return plus(record, sizeof(ir::CallRecord));
+}
+
+llvm::Value* Lowering::call_rarely(llvm::Value* target, llvm::ArrayRef<llvm::Value*> words) {
+  llvm::SmallVector<llvm::Value*> arguments(words);
+  arguments.resize(2, llvm::UndefValue::get(word_));
+  arguments.push_back(target);
+  llvm::CallInst* made =
+      call(word_, load(pointer_, context_, offsetof(Context, call_rarely)), arguments);
+  made->setCallingConv(llvm::CallingConv::PreserveAll);
+  return made;
+}
+
+Lowering::Returned Lowering::call_directly(const Operation& operation) {
+  llvm::SmallVector<llvm::Value*> arguments;
+  for (const Value argument : llvm::drop_begin(operation.arguments)) {
+    arguments.push_back(is_float(argument.type()) ? get(argument) : as_word(argument));
+  }
+  llvm::Value* target = builder_.CreateIntToPtr(get(operation.left()), pointer_);
+  llvm::Value* result =
+      is_on_slow_path_ && suits_rare_call(operation)
+          ? from_word(call_rarely(target, arguments), operation.type())
+          : call(operation.size == 0 ? builder_.getVoidTy() : type_of(operation.type()), target,
+                 arguments);
+  variables_[operation.result.id()] = operation.size == 0 ? builder_.getFalse() : result;
+  return {.exception = llvm::Constant::getNullValue(pointer_)};
+}
+
+Lowering::Returned Lowering::call_through_thunk(const Operation& operation) {
+  const std::size_t words = operation.arguments.size() + ir::most_results;
+  if (thunk_values_ == nullptr || words > thunk_capacity_) {
+    BasicBlock& start = function_->getEntryBlock();
+    thunk_capacity_ = 2 * words;
+    thunk_values_ = llvm::IRBuilder<>(&start, start.begin())
+                        .CreateAlloca(llvm::ArrayType::get(word_, thunk_capacity_));
+  }
+  for (std::size_t index = 1; index < operation.arguments.size(); ++index) {
+    builder_.CreateStore(as_word(operation.arguments[index]),
+                         plus(thunk_values_, (index - 1) * sizeof(Word)));
+  }
+  Returned returned;
+  returned.exception =
+      call(pointer_, address(operation.address), {get(operation.left()), thunk_values_});
+  for (std::size_t index = 0; index < operation.size; ++index) {
+    returned.words.at(index) = load(word_, thunk_values_, index * sizeof(Word));
+  }
+  return returned;
+}
+
+Lowering::Returned Lowering::call_function(const Operation& operation) {
+  if (operation.flags.has(Flag::Reenters)) {
+    builder_.CreateStore(push_call_record(operation),
+                         plus(context_, offsetof(Context, locals_top)));
+  }
+  return operation.flags.has(Flag::Direct) ? call_directly(operation)
+                                           : call_through_thunk(operation);
+}
+
+Lowering::Returned Lowering::call_conditionally(const Operation& operation) {
+  BasicBlock* before = builder_.GetInsertBlock();
+  llvm::Value* exception = nullptr;
+  BasicBlock* side =
+      rarely_if(get(operation.right()), [&] { exception = call_function(operation).exception; });
+  return {.exception = either(llvm::Constant::getNullValue(pointer_), before, exception, side)};
+}
+
+Lowering::Returned Lowering::call_portal(const Operation& operation) {
+  llvm::Value* above = push_call_record(operation);
+  llvm::Value* outcome = call_link(address(operation.address), above, pass(values_of(operation)));
+  llvm::Value* link = builder_.CreateExtractValue(outcome, 0);
+  llvm::Value* result = builder_.CreateExtractValue(outcome, 1);
+
+  BasicBlock* before = builder_.GetInsertBlock();
+  llvm::Value* exception = nullptr;
+  llvm::Value* late_result = nullptr;
+  BasicBlock* side = rarely_if(builder_.CreateIsNotNull(link), [&] {
+    llvm::Value* completion = call_runtime(offsetof(Context, complete_call), pair_, {above, link});
+    exception = builder_.CreateExtractValue(completion, 0);
+    late_result = builder_.CreateExtractValue(completion, 1);
+  });
+  Returned returned;
+  returned.exception = either(llvm::Constant::getNullValue(pointer_), before, exception, side);
+  returned.words[0] = either(result, before, late_result, side);
+  for (std::size_t index = 1; index < operation.size; ++index) {
+    returned.words.at(index) = load(word_, slot(index));
+  }
+  return returned;
+}
+
+llvm::Value* Lowering::lower_call(const Operation& operation) {
+  if (role_of(&operation) == ir::Role::Unbox && variables_[operation.result.id()] != nullptr) {
+    return get(operation.result);  // An unboxing that went with its guard.
+  }
+  if (is_inlined(operation)) {
+    return inline_primitive(operation);
+  }
+  Returned& returned = calls_[operation.result.id()];
+  if (operation.opcode == Opcode::CallPortal) {
+    returned = call_portal(operation);
+  } else if (operation.flags.has(Flag::Conditional)) {
+    returned = call_conditionally(operation);
+  } else {
+    returned = call_function(operation);
+  }
+  if (operation.size == 0) {
+    return llvm::Constant::getNullValue(type_of(operation.type()));
+  }
+  return returned.words[0] != nullptr ? from_word(returned.words[0], operation.type())
+                                      : get(operation.result);
+}
+
+void Lowering::lower_thaw(const Operation& thaw) {
+  llvm::Value* owner = get(thaw.left());
+  llvm::Value* index =
+      builder_.CreateAnd(builder_.CreateLShr(owner, ir::ThawFilter::shift), ir::ThawFilter::mask);
+  llvm::Value* count = builder_.CreateIntToPtr(
+      builder_.CreateAdd(index, builder_.getInt64(ir::word_of(request_.thaw_filter))), pointer_);
+  rarely_if(builder_.CreateIsNotNull(load(builder_.getInt8Ty(), count)), [&] {
+    call_runtime(offsetof(Context, thaw), builder_.getVoidTy(),
+                 {owner, builder_.getInt32(thaw.origin.source)});
+  });
+}
+
+}  // namespace weft::backend

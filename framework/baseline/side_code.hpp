@@ -1,0 +1,75 @@
+// What stands after a trace's end, out of its way: the exits of its guards, and its rare calls.
+// So a guard is only a compare and a jump, and one that holds stores nothing.
+#pragma once
+
+#include <vector>
+
+#include "baseline/places.hpp"
+
+namespace weft::baseline {
+
+/// Notes which line of the trace each piece of code comes from, if that is wanted.
+class Lines {
+ public:
+  Lines(const backend::Inspection& inspection, Assembler& code)
+      : inspection_(inspection), code_(code) {}
+
+  void begin(std::uint32_t line);
+  [[nodiscard]] std::uint32_t current() const { return line_; }
+  /// Tells the log's sampler of the call that follows. May change rax.
+  void announce(ir::Activity::Kind kind = ir::Activity::Kind::Call);
+
+  std::vector<backend::Listing::Instruction> starts = {{}};
+
+ private:
+  const backend::Inspection& inspection_;
+  Assembler& code_;
+  std::uint32_t line_ = 0;
+};
+
+/// Calls a function of C++, leaves its result in rax, and goes back with no variable changed.
+struct RareCall {
+  std::uint32_t line;
+  ir::Word function;        ///< Or, with `is_service`, its offset in the context.
+  bool is_service = false;  ///< Then the context is its first argument, before these.
+  boost::container::small_vector<Place, 3> arguments = {};  ///< Only the first may be a float.
+  ir::Type result = ir::Type::Void;
+  boost::container::small_vector<Assembler::Jump, 2> jumps = {};
+  std::size_t back = 0;
+};
+
+class SideCode {
+ public:
+  SideCode(Assembler& code, Places& places, Lines& lines)
+      : code_(code), places_(places), lines_(lines) {}
+
+  /// With `is_on_purpose`, it goes to the run time even if its link has code.
+  void exit_if(Condition condition, const ir::Operation& guard, bool is_on_purpose = false);
+  void add(RareCall call) { calls_.push_back(std::move(call)); }
+
+  /// Puts the first values in `registers`, and the rest in the slots of their numbers.
+  void hand_over(std::span<const Place> values, std::span<const Register> registers);
+
+  /// Comes last. It begins with the tail call, into which a final `leave` runs on.
+  void write(std::size_t frame_bytes);
+
+ private:
+  struct Exit {
+    Assembler::Jump jump;
+    ir::Word link;
+    std::vector<Place> values;
+    std::uint32_t line;
+    bool is_on_purpose;
+  };
+
+  void write_exits(std::size_t frame_bytes);
+  void write_calls();
+
+  Assembler& code_;
+  Places& places_;
+  Lines& lines_;
+  std::vector<Exit> exits_;
+  std::vector<RareCall> calls_;
+};
+
+}  // namespace weft::baseline

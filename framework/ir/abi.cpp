@@ -1,0 +1,86 @@
+// The places where C++ meets the convention of compiled code.
+#include "ir/abi.hpp"
+
+static_assert(offsetof(weft::ir::Context, slots) == 0 && offsetof(weft::ir::Link, code) == 0 &&
+              weft::ir::register_arguments == 8);
+
+asm(R"(
+  .pushsection .text
+  .globl weft_follow, weft_return_to_runtime, weft_call_rarely
+  .hidden weft_follow, weft_return_to_runtime, weft_call_rarely
+
+  .type weft_follow, @function
+  .p2align 4
+weft_follow:
+  .cfi_startproc
+  .irp saved, rbx, r12, r13, r14, r15
+    push %\saved
+    .cfi_adjust_cfa_offset 8
+    .cfi_rel_offset %\saved, 0
+  .endr
+  mov %rdi, %r12
+  mov %rsi, %r11
+  mov %rdx, %r13
+  mov 0(%r12), %r14
+  mov 8(%r12), %r15
+  mov 16(%r12), %rdi
+  mov 24(%r12), %rsi
+  mov 32(%r12), %rdx
+  mov 40(%r12), %rcx
+  mov 48(%r12), %r8
+  mov 56(%r12), %r9
+  call *(%r11)
+  .irp saved, r15, r14, r13, r12, rbx
+    pop %\saved
+    .cfi_adjust_cfa_offset -8
+  .endr
+  ret
+  .cfi_endproc
+  .size weft_follow, . - weft_follow
+
+  .type weft_return_to_runtime, @function
+  .p2align 4
+weft_return_to_runtime:
+  .cfi_startproc
+  mov %r14, 0(%r12)
+  mov %r15, 8(%r12)
+  mov %rdi, 16(%r12)
+  mov %rsi, 24(%r12)
+  mov %rdx, 32(%r12)
+  mov %rcx, 40(%r12)
+  mov %r8, 48(%r12)
+  mov %r9, 56(%r12)
+  mov %r11, %rax
+  xor %edx, %edx
+  ret
+  .cfi_endproc
+  .size weft_return_to_runtime, . - weft_return_to_runtime
+
+  .type weft_call_rarely, @function
+  .p2align 4
+weft_call_rarely:
+  .cfi_startproc
+  .irp saved, rdi, rsi, rdx, rcx, r8, r9, r10
+    push %\saved
+    .cfi_adjust_cfa_offset 8
+  .endr
+  sub $256, %rsp
+  .cfi_adjust_cfa_offset 256
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movaps %xmm\n, 16*\n(%rsp)
+  .endr
+  call *%rdx
+  .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
+    movaps 16*\n(%rsp), %xmm\n
+  .endr
+  add $256, %rsp
+  .cfi_adjust_cfa_offset -256
+  .irp saved, r10, r9, r8, rcx, rdx, rsi, rdi
+    pop %\saved
+    .cfi_adjust_cfa_offset -8
+  .endr
+  ret
+  .cfi_endproc
+  .size weft_call_rarely, . - weft_call_rarely
+  .popsection
+)");
