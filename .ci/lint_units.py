@@ -6,17 +6,13 @@ usage: lint_units.py BUILD_FOLDER
 
 import json
 import re
-import subprocess
 import sys
 from pathlib import Path
 
 
 def compiled_files(build: Path) -> list[Path]:
-    """Those with a compile command first, then those that are compiled for the translator."""
-    native = json.loads((build / "compile_commands.json").read_bytes())
-    rules = json.loads(subprocess.check_output(["ninja", "-C", build, "-t", "compdb"]))
-    translated = [rule for rule in rules if rule["output"].endswith(".bc")]
-    return [build / entry["file"] for entry in native + translated]
+    commands = json.loads((build / "compile_commands.json").read_bytes())
+    return [build / entry["file"] for entry in commands]
 
 
 def sources_in(unit: Path) -> set[str]:

@@ -1,2 +1,3 @@
 add_subdirectory(brainfuck)
 add_subdirectory(sprig)
+add_subdirectory(starter)

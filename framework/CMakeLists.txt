@@ -1,29 +1,31 @@
-find_package(LLVM 19.1 REQUIRED CONFIG HINTS /usr/lib/llvm-19)
+include(cmake/WeftLLVM.cmake)
+include(cmake/WeftInterpreter.cmake)
+
+_weft_find_llvm()
+_weft_find_clang()
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
 find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
-find_program(WEFT_CLANG clang++ PATHS "${LLVM_TOOLS_BINARY_DIR}" NO_DEFAULT_PATH REQUIRED)
-
-include(cmake/WeftInterpreter.cmake)
 
 # weft_add_part(NAME source...): a library that sees the framework's own headers.
 function(weft_add_part name)
   add_library(${name} STATIC ${ARGN})
   set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
   target_link_libraries(${name} PRIVATE weft-internal)
+  set_property(GLOBAL APPEND PROPERTY WEFT_PARTS ${name})
 endfunction()
 
 # What authors see. A fused multiply-add rounds once, so it would differ from a trace's two steps.
 add_library(weft-headers INTERFACE)
-target_include_directories(weft-headers INTERFACE include)
+target_include_directories(weft-headers INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
 target_compile_options(weft-headers INTERFACE -ffp-contract=off)
 target_compile_features(weft-headers INTERFACE cxx_std_20)
 target_link_libraries(weft-headers INTERFACE Boost::headers)
 
 add_library(weft-internal INTERFACE)
-target_include_directories(weft-internal INTERFACE .)
+target_include_directories(weft-internal INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/.>")
 target_link_libraries(weft-internal INTERFACE weft-headers fmt::fmt)
 
 weft_add_part(weft-support support/options.cpp support/stack.cpp)
@@ -46,7 +48,9 @@ target_link_libraries(weft-optimizer PUBLIC weft-ir)
 add_library(weft-backend MODULE
   backend/arithmetic.cpp backend/calls.cpp backend/exits.cpp backend/listing.cpp
   backend/lowering.cpp backend/orc.cpp backend/primitives.cpp)
-set_target_properties(weft-backend PROPERTIES CXX_VISIBILITY_PRESET hidden)
+# The version in its name keeps a program from opening the back end of another release.
+set_target_properties(weft-backend PROPERTIES
+  CXX_VISIBILITY_PRESET hidden OUTPUT_NAME weft-backend-${PROJECT_VERSION})
 # Its own copy of the parts that it needs takes half the memory of libLLVM, loads sooner, and shares
 # no flags with a host program that uses LLVM too.
 llvm_map_components_to_libnames(llvm_parts
@@ -73,7 +77,8 @@ weft_add_part(weft-runtime
   runtime/json_writer.cpp runtime/log.cpp runtime/sampler.cpp)
 target_link_libraries(weft-runtime
   PUBLIC weft-headers
-  PRIVATE weft-compilers weft-optimizer weft-support nlohmann_json::nlohmann_json Threads::Threads)
+  PRIVATE weft-compilers weft-optimizer weft-support Threads::Threads
+          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 add_executable(weft-translate
   translator/aliases.cpp translator/arithmetic.cpp translator/checks.cpp translator/cleanup.cpp
@@ -86,7 +91,10 @@ target_link_libraries(weft-translate PRIVATE weft-internal LLVM)
 # It spends its time in libLLVM, so optimizing it would only delay a new user's first run.
 target_compile_options(weft-translate PRIVATE -O0)
 
+add_library(Weft::headers ALIAS weft-headers)
 add_library(Weft::runtime ALIAS weft-runtime)
 add_library(Weft::plain ALIAS weft-plain)
 add_library(Weft::backend ALIAS weft-backend)
 add_executable(Weft::translate ALIAS weft-translate)
+
+include(cmake/WeftInstall.cmake)

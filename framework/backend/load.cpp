@@ -1,6 +1,7 @@
 #include <dlfcn.h>
 
 #include <stdexcept>
+#include <string>
 
 #include "backend/backend.hpp"
 
@@ -11,7 +12,9 @@ std::unique_ptr<Backend> load_backend() {
   void* library = dlopen(WEFT_BACKEND_LIBRARY, RTLD_LAZY | RTLD_LOCAL);
   void* create = library != nullptr ? dlsym(library, "weft_create_backend") : nullptr;
   if (create == nullptr) {
-    throw std::runtime_error(dlerror());
+    throw std::runtime_error(
+        std::string(dlerror()) +
+        "; copy it from Weft's lib/weft to ../lib/weft, as seen from this program's folder");
   }
   std::unique_ptr<Backend> backend;
   reinterpret_cast<decltype(&weft_create_backend)>(create)(backend);

@@ -2,108 +2,109 @@
 #
 # Makes the program NAME, with a JIT. With PLAIN, also makes NAME-plain from the same sources
 # without the translator. Both are ordinary targets: give them includes, definitions and libraries
-# as usual. NAME-plain takes over those of NAME. With CMAKE_UNITY_BUILD, all sources compile as one.
+# as usual. NAME-plain takes over those of NAME.
+#
+# CMake writes NAME's compile commands as it would any target's, which is why all its settings hold.
+# A launcher, compile-bitcode, hands each command to clang. Just before the link, translate-bitcode
+# makes one object file of the results.
 function(weft_add_interpreter name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "PLAIN" "" "SOURCES")
   if(NOT arg_SOURCES OR arg_UNPARSED_ARGUMENTS)
     message(FATAL_ERROR "usage: weft_add_interpreter(NAME SOURCES file... [PLAIN])")
   endif()
+  _weft_find_clang()
 
-  add_executable(${name})
-  _weft_translate(${name} ${arg_SOURCES})
-  # The back end is opened by name, when the first trace is compiled.
-  set_target_properties(${name} PROPERTIES
-    LINKER_LANGUAGE CXX
-    BUILD_RPATH "$<TARGET_FILE_DIR:Weft::backend>")
-  add_dependencies(${name} Weft::backend)
-  target_link_libraries(${name} PRIVATE Weft::runtime)
-
+  add_executable(${name} ${arg_SOURCES})
+  # Unlike target_link_libraries, this leaves the caller free to use either of its signatures.
+  set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES Weft::runtime)
+  _weft_translate(${name})
+  _weft_point_to_backend(${name})
   if(arg_PLAIN)
-    add_executable(${name}-plain ${arg_SOURCES})
-    foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS)
-      set_property(TARGET ${name}-plain PROPERTY ${property} "$<TARGET_PROPERTY:${name},${property}>")
-    endforeach()
-    target_link_libraries(${name}-plain PRIVATE Weft::plain)
-    # As the translator does, or the two would differ by where their jumps happen to lie.
-    target_compile_options(${name}-plain PRIVATE
-      $<$<CXX_COMPILER_ID:GNU>:-Wa,-mbranches-within-32B-boundaries>
-      $<$<CXX_COMPILER_ID:Clang>:-mbranches-within-32B-boundaries>)
-    # The caller names NAME's libraries after this call, so copy them when its folder is done.
-    cmake_language(EVAL CODE "cmake_language(DEFER CALL _weft_share_libraries ${name})")
+    _weft_add_plain_twin(${name} ${arg_SOURCES})
   endif()
 endfunction()
 
-function(_weft_share_libraries name)
-  get_target_property(libraries ${name} LINK_LIBRARIES)
-  list(REMOVE_ITEM libraries Weft::runtime)
-  target_link_libraries(${name}-plain PRIVATE ${libraries})
+function(_weft_translate target)
+  set(scripts "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
+  set(translator "$<TARGET_FILE:Weft::translate>")
+  set(object "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/translated$<CONFIG>.o")
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+    "${scripts}/compile-bitcode" "${WEFT_CLANG}" ${CMAKE_CXX_COMPILER_LAUNCHER} --)
+  # Precompiled headers and modules would be in the format of the project's own compiler.
+  set_target_properties(${target} PROPERTIES
+    DISABLE_PRECOMPILE_HEADERS ON CXX_SCAN_FOR_MODULES OFF UNITY_BUILD_BATCH_SIZE 0
+    LINK_DEPENDS "${translator}" ADDITIONAL_CLEAN_FILES "${object}" _WEFT_OBJECT "${object}")
+  add_dependencies(${target} Weft::translate)
+  add_custom_command(TARGET ${target} PRE_LINK
+    COMMAND "${scripts}/translate-bitcode" "${translator}" "${object}" "$<TARGET_OBJECTS:${target}>"
+    COMMAND_EXPAND_LISTS VERBATIM)
+  target_link_options(${target} PRIVATE "${object}")
 endfunction()
 
-# Writes a file that includes those in the list, and puts it in their place.
-function(_weft_unite list_name united)
-  set(lines "")
-  set(apart)
-  foreach(source IN LISTS ${list_name})
-    cmake_path(ABSOLUTE_PATH source NORMALIZE)
-    get_source_file_property(is_apart "${source}" SKIP_UNITY_BUILD_INCLUSION)
-    if(is_apart)
-      list(APPEND apart "${source}")
-    else()
-      string(APPEND lines "#include \"${source}\"\n")
+# The back end is opened by name when tier 2 first needs it, so the run path must lead there.
+function(_weft_point_to_backend target)
+  set(folder "$<TARGET_FILE_DIR:Weft::backend>")
+  add_dependencies(${target} Weft::backend)
+  set_property(TARGET ${target} APPEND PROPERTY BUILD_RPATH "${folder}")
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/../lib/weft")
+  get_target_property(is_installed Weft::backend IMPORTED)
+  if(is_installed)
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "${folder}")
+  endif()
+endfunction()
+
+function(_weft_add_plain_twin name)
+  add_executable(${name}-plain ${ARGN})
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FEATURES)
+    set_property(TARGET ${name}-plain PROPERTY ${property} "$<TARGET_PROPERTY:${name},${property}>")
+  endforeach()
+  # As the translator does, or the two would differ by where their jumps happen to lie.
+  target_compile_options(${name}-plain PRIVATE
+    $<$<CXX_COMPILER_ID:GNU>:-Wa,-mbranches-within-32B-boundaries>
+    $<$<CXX_COMPILER_ID:Clang>:-mbranches-within-32B-boundaries>)
+  # The caller describes NAME after this call, perhaps from another folder.
+  cmake_language(EVAL CODE
+    "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]] CALL _weft_finish_plain_twin ${name})")
+endfunction()
+
+# Copies the settings that a generator expression cannot.
+function(_weft_finish_plain_twin name)
+  get_property(object TARGET ${name} PROPERTY _WEFT_OBJECT)
+  foreach(property SOURCES LINK_LIBRARIES LINK_OPTIONS LINK_DIRECTORIES)
+    get_property(values TARGET ${name} PROPERTY ${property})
+    list(REMOVE_ITEM values "${object}")
+    list(TRANSFORM values REPLACE "^Weft::runtime$" Weft::plain)
+    set_property(TARGET ${name}-plain APPEND PROPERTY ${property} "${values}")
+  endforeach()
+  foreach(property CXX_STANDARD CXX_EXTENSIONS COMPILE_FLAGS LINK_FLAGS)
+    get_property(is_set TARGET ${name} PROPERTY ${property} SET)
+    if(is_set)
+      get_property(value TARGET ${name} PROPERTY ${property})
+      set_property(TARGET ${name}-plain PROPERTY ${property} "${value}")
     endif()
   endforeach()
-  file(CONFIGURE OUTPUT "${united}" CONTENT "@lines@" @ONLY)
-  set(${list_name} "${united}" ${apart} PARENT_SCOPE)
+
+  get_property(dependencies TARGET ${name} PROPERTY MANUALLY_ADDED_DEPENDENCIES)
+  list(FILTER dependencies EXCLUDE REGEX "^Weft::|^${name}-plain$")
+  if(dependencies)
+    add_dependencies(${name}-plain ${dependencies})
+  endif()
+  _weft_order_twins(${name})
 endfunction()
 
-# Compiles the sources to bitcode, and adds the translator's object file to the target.
-function(_weft_translate target)
-  set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.weft")
-  file(MAKE_DIRECTORY "${folder}")
-  set(includes "$<TARGET_PROPERTY:${target},INCLUDE_DIRECTORIES>")
-  set(definitions "$<TARGET_PROPERTY:${target},COMPILE_DEFINITIONS>")
-  string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
-  separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}}")
-  if(CMAKE_CXX_STANDARD GREATER 20 AND NOT CMAKE_CXX_STANDARD EQUAL 98)
-    set(standard ${CMAKE_CXX_STANDARD})
-  else()
-    set(standard 20)
+# Make gives each twin its own rule for a generated source, so the two must not be built at once.
+function(_weft_order_twins name)
+  if(NOT CMAKE_GENERATOR MATCHES "Makefiles")
+    return()
   endif()
-
-  set(sources ${ARGN})
-  list(FILTER sources EXCLUDE REGEX "\\.(h|hh|hpp|hxx)$")
-  if(CMAKE_UNITY_BUILD)
-    _weft_unite(sources "${folder}/sources.cxx")
-  endif()
-
-  set(modules)
+  get_property(sources TARGET ${name} PROPERTY SOURCES)
+  get_property(folder TARGET ${name} PROPERTY SOURCE_DIR)
   foreach(source IN LISTS sources)
-    cmake_path(ABSOLUTE_PATH source NORMALIZE)
-    cmake_path(GET source STEM stem)
-    list(LENGTH modules index)
-    set(module "${folder}/${index}-${stem}.bc")
-    # -O2 without LLVM's passes gives unoptimized bitcode that carries type-based alias facts.
-    add_custom_command(
-      OUTPUT "${module}"
-      COMMAND ${CMAKE_CXX_COMPILER_LAUNCHER} "${WEFT_CLANG}" -std=c++${standard} -gline-tables-only ${flags}
-              "$<FILTER:-I$<JOIN:${includes},;-I>,EXCLUDE,^-I/usr/include$>"
-              "$<$<BOOL:${definitions}>:-D$<JOIN:${definitions},;-D>>"
-              "$<TARGET_PROPERTY:${target},COMPILE_OPTIONS>"
-              -DWEFT_TRANSLATING -fPIE -O2 -Xclang -disable-llvm-passes -emit-llvm
-              -MD -MF "${module}.d" -c "${source}" -o "${module}"
-      DEPENDS "${source}"
-      DEPFILE "${module}.d"
-      COMMENT "Compiling ${stem} of ${target} to bitcode"
-      COMMAND_EXPAND_LISTS VERBATIM)
-    list(APPEND modules "${module}")
+    # Asking for its GENERATED property would fix where CMake looks for a relative path.
+    cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${folder}")
+    cmake_path(IS_PREFIX CMAKE_BINARY_DIR "${source}" is_in_build)
+    if(is_in_build OR NOT EXISTS "${source}")
+      add_dependencies(${name} ${name}-plain)
+    endif()
   endforeach()
-
-  set(object "${folder}/${target}.o")
-  add_custom_command(
-    OUTPUT "${object}"
-    COMMAND Weft::translate -o "${object}" ${modules}
-    DEPENDS Weft::translate ${modules}
-    COMMENT "Translating ${target}"
-    VERBATIM)
-  target_sources(${target} PRIVATE "${object}")
 endfunction()

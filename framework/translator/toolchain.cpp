@@ -1,5 +1,7 @@
 #include "translator/toolchain.hpp"
 
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Config/llvm-config.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
@@ -7,6 +9,7 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/Support/ToolOutputFile.h>
@@ -14,14 +17,32 @@
 #include <stdexcept>
 
 #include "support/jump_padding.hpp"
+#include "translator/source.hpp"
 
 namespace weft::translator {
 
 using namespace llvm;
 
+namespace {
+
+/// LLVM would upgrade an older clang's bitcode without a word, but its hints look different.
+void check_producer(const std::string& path) {
+  const auto file = MemoryBuffer::getFile(path);
+  const auto producer = file ? expectedToOptional(getBitcodeProducerString(**file)) : std::nullopt;
+  const std::string major = std::to_string(LLVM_VERSION_MAJOR);
+  if (producer && !producer->starts_with("LLVM" + major + ".")) {
+    throw SourceError({.file = "", .function = "weft-translate"},
+                      path + " was made by " + *producer + ", not by LLVM " + major,
+                      "compile it with clang " + major + "; in CMake, set WEFT_CLANG to that");
+  }
+}
+
+}  // namespace
+
 std::unique_ptr<Module> link_files(ArrayRef<std::string> paths, LLVMContext& context) {
   std::unique_ptr<Module> whole;
   for (const std::string& path : paths) {
+    check_producer(path);
     SMDiagnostic problem;
     std::unique_ptr<Module> part = parseIRFile(path, problem, context);
     if (!part) {

@@ -132,7 +132,8 @@ class AnyLanguage:
 
     @needs_jit
     def test_runs_on_when_the_back_end_cannot_be_loaded(self):
-        (self.folder / "libweft-backend.so").write_text("damaged")
+        version = subprocess.check_output([INTERPRETER, "--version"], text=True).split()[-1]
+        (self.folder / f"libweft-backend-{version}.so").write_text("damaged")
         self.path.write_text(self.HOT)
         done = subprocess.run([INTERPRETER, self.path], capture_output=True, timeout=TIME_LIMIT,
                               env={**environment("sync"), "LD_LIBRARY_PATH": str(self.folder)})
