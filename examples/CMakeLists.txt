@@ -1,3 +1,4 @@
 add_subdirectory(brainfuck)
+add_subdirectory(lox)
 add_subdirectory(sprig)
 add_subdirectory(starter)

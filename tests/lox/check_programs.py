@@ -1,0 +1,76 @@
+#!/usr/bin/env python3
+"""Runs Lox programs in each mode, and checks them against their comments.
+
+The programs are those of tests/lox/programs and examples/lox/programs, or with --book the tests of
+a checkout of github.com/munificent/craftinginterpreters. Modes with `stress` skip big_*, and only
+those in which tier 2 has its own thread run long_*.
+"""
+
+import argparse
+import shlex
+import sys
+from pathlib import Path
+
+from harness import EAGER, TIER1, TINY, expectation, heap_flags, run, without_callers
+
+HERE = Path(__file__).resolve().parent
+# They test the book's own limits and its unfinished interpreters, or expect nothing.
+UNFIT_FOLDERS = {"benchmark", "limit", "scanning", "expressions"}
+MODES = {
+    "plain": [],
+    "plain_stress": ["--heap=stress,verify"],
+    "off": ["--jit=off"],
+    "default": [],
+    "background": [f"--jit={TINY}"],
+    "eager": [f"--jit={EAGER}"],
+    "failing_guards": [f"--jit={TIER1},fail_guards=7"],
+    "short_traces": [f"--jit={TIER1},trace_limit=30"],
+    "small_nursery": ["--jit=sync,verify,threshold=30,function_threshold=30,bridge_threshold=10,"
+                      "tier2_threshold=100", "--heap=eden=16K,verify"],
+    "stress": [f"--jit={TIER1}", "--heap=stress,verify"],
+}
+
+
+def programs(book):
+    if book:
+        return [path for path in sorted((book / "test").rglob("*.lox"))
+                if path.parent.name not in UNFIT_FOLDERS]
+    folders = [HERE / "programs", HERE.parents[1] / "examples" / "lox" / "programs"]
+    return [path for folder in folders for path in sorted(folder.glob("*.lox"))]
+
+
+def is_skipped(program, mode):
+    if program.name.startswith("long_"):
+        return mode not in ("default", "background")
+    return program.name.startswith("big_") and mode.endswith(("stress", "nursery"))
+
+
+def passes(program, command):
+    source = program.read_text(encoding="utf-8")
+    command = [*command, *heap_flags(source), str(program)]
+    wanted, got = expectation(source), run(command)
+    if without_callers(got) != wanted:
+        print(f"FAILED: {shlex.join(command)}\n  wanted {wanted}\n  got    {got}", flush=True)
+    return without_callers(got) == wanted
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__,
+                                     formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("interpreter", help="weft-lox; weft-lox-plain must be beside it")
+    parser.add_argument("--book", type=Path, metavar="CHECKOUT")
+    parser.add_argument("--mode", action="append", choices=MODES, help="the default is all")
+    arguments = parser.parse_args()
+
+    failed = False
+    for mode in arguments.mode or MODES:
+        build = arguments.interpreter + ("-plain" if mode.startswith("plain") else "")
+        results = [passes(program, [build, *MODES[mode]])
+                   for program in programs(arguments.book) if not is_skipped(program, mode)]
+        print(f"{mode}: {sum(results)} of {len(results)} programs passed", flush=True)
+        failed |= not results or not all(results)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
