@@ -10,6 +10,7 @@ target_compile_options(weft-catch PRIVATE -O0)  # It takes a minute to optimize.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_subdirectory(examples)
+add_subdirectory(lox)
 add_subdirectory(smalltalk)
 add_subdirectory(tracer)
 add_subdirectory(translator)

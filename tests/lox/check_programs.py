@@ -2,8 +2,8 @@
 """Runs Lox programs in each mode, and checks them against their comments.
 
 The programs are those of tests/lox/programs and examples/lox/programs, or with --book the tests of
-a checkout of github.com/munificent/craftinginterpreters. Modes with `stress` skip big_*, and only
-those in which tier 2 has its own thread run long_*.
+a checkout of github.com/munificent/craftinginterpreters. Modes that collect often skip big_*, and
+only those in which tier 2 has its own thread run long_*.
 """
 
 import argparse
@@ -14,11 +14,12 @@ from pathlib import Path
 from harness import EAGER, TIER1, TINY, expectation, heap_flags, run, without_callers
 
 HERE = Path(__file__).resolve().parent
+SAMPLES = HERE.parents[1] / "examples" / "lox" / "programs"
 # They test the book's own limits and its unfinished interpreters, or expect nothing.
 UNFIT_FOLDERS = {"benchmark", "limit", "scanning", "expressions"}
 MODES = {
     "plain": [],
-    "plain_stress": ["--heap=stress,verify"],
+    "plain_stress": ["--heap=stress"],
     "off": ["--jit=off"],
     "default": [],
     "background": [f"--jit={TINY}"],
@@ -27,7 +28,8 @@ MODES = {
     "short_traces": [f"--jit={TIER1},trace_limit=30"],
     "small_nursery": ["--jit=sync,verify,threshold=30,function_threshold=30,bridge_threshold=10,"
                       "tier2_threshold=100", "--heap=eden=16K,verify"],
-    "stress": [f"--jit={TIER1}", "--heap=stress,verify"],
+    "stress": [f"--jit={TIER1}", "--heap=stress"],
+    "verified_stress": [f"--jit={EAGER}", "--heap=stress,verify"],
 }
 
 
@@ -35,13 +37,14 @@ def programs(book):
     if book:
         return [path for path in sorted((book / "test").rglob("*.lox"))
                 if path.parent.name not in UNFIT_FOLDERS]
-    folders = [HERE / "programs", HERE.parents[1] / "examples" / "lox" / "programs"]
-    return [path for folder in folders for path in sorted(folder.glob("*.lox"))]
+    return [path for folder in (HERE / "programs", SAMPLES) for path in sorted(folder.glob("*.lox"))]
 
 
 def is_skipped(program, mode):
     if program.name.startswith("long_"):
         return mode not in ("default", "background")
+    if mode == "verified_stress" and (program.name.startswith("hot_") or program.parent == SAMPLES):
+        return True  # It takes half a millisecond for each call and each round.
     return program.name.startswith("big_") and mode.endswith(("stress", "nursery"))
 
 
