@@ -43,7 +43,8 @@ def programs(book):
 def is_skipped(program, mode):
     if program.name.startswith("long_"):
         return mode not in ("default", "background")
-    if mode == "verified_stress" and (program.name.startswith("hot_") or program.parent == SAMPLES):
+    is_hot = program.name.startswith("hot_") or program.parent == SAMPLES
+    if is_hot and mode == "verified_stress":
         return True  # It takes half a millisecond for each call and each round.
     return program.name.startswith("big_") and mode.endswith(("stress", "nursery"))
 
