@@ -6,6 +6,7 @@
 
 #include "translator/checks.hpp"
 #include "translator/hints.hpp"
+#include "translator/legalize.hpp"
 #include "translator/references.hpp"
 
 namespace weft::translator {
@@ -81,6 +82,9 @@ void drop_inlined_back_edges(Module& module) {
 }  // namespace
 
 void clean_up(Module& module, Toolchain& toolchain) {
+  if (module.getFunction("llvm.coro.id") != nullptr) {  // Makes ordinary functions of coroutines.
+    toolchain.run_passes("coro-early,cgscc(coro-split),coro-cleanup");
+  }
   take_own_copies(module);
   read_hints(module);
   for (Function& function : module) {
@@ -98,7 +102,7 @@ void clean_up(Module& module, Toolchain& toolchain) {
     }
     if (!function.isDeclaration() &&
         (is_portal(function) || has_loop(function) || function.doesNotReturn() ||
-         function.hasFnAttribute(Attribute::Cold))) {
+         function.hasFnAttribute(Attribute::Cold) || needs_native_frame(function))) {
       keep_apart(function);
     }
   }

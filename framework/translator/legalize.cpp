@@ -33,7 +33,7 @@ const char* need_of_native_frame(const Instruction& instruction) {
     return any_of(seq(pad->getNumClauses()), is_filter) ? "an exception specification" : nullptr;
   }
   if (isa<IndirectBrInst, CallBrInst>(instruction)) {
-    return "a computed goto";
+    return isa<CallBrInst>(instruction) ? "asm goto" : "a computed goto";
   }
   const auto* call = dyn_cast<CallBase>(&instruction);
   if (call == nullptr) {
@@ -61,6 +61,11 @@ void expand_constant_expressions(Instruction& instruction) {
                                             : &instruction);
       operand.set(expanded);
       expand_constant_expressions(*expanded);
+    } else if (auto* global = dyn_cast<GlobalVariable>(operand);
+               global != nullptr && global->isThreadLocal() &&
+               !isa<IntrinsicInst, PHINode>(instruction)) {
+      // Clang names it directly where it constructs one.
+      operand.set(IRBuilder<>(&instruction).CreateThreadLocalAddress(global));
     }
   }
 }
@@ -182,6 +187,11 @@ bool legalize_intrinsic(IntrinsicInst& call, Matchers& matchers) {
 /// Whether the emitter moves the instruction's values around as they are, whatever their types.
 bool is_plumbing(const Instruction& instruction) {
   if (isa<LoadInst, StoreInst>(instruction)) {
+    constexpr unsigned first_segment = 256;  // The address spaces of __seg_gs and __seg_fs.
+    if (getLoadStorePointerOperand(&instruction)->getType()->getPointerAddressSpace() >=
+        first_segment) {
+      return false;
+    }
     const auto* load = dyn_cast<LoadInst>(&instruction);
     const bool is_relaxed_load = load != nullptr &&
                                  load->getOrdering() == AtomicOrdering::Monotonic &&
@@ -210,6 +220,10 @@ void legalize(Instruction& instruction, Matchers& matchers) {
 }
 
 }  // namespace
+
+bool needs_native_frame(const Function& function) {
+  return any_of(instructions(function), need_of_native_frame);
+}
 
 void legalize(Function& copy, Matchers& matchers) {
   if (!is_portal(copy)) {  // Splitting has done so.

@@ -9,4 +9,7 @@ namespace weft::translator {
 /// Throws Unsupported.
 void legalize(llvm::Function& copy, Matchers& matchers);
 
+/// Such a function stays a call, so it must not be inlined into one that is traced.
+bool needs_native_frame(const llvm::Function& function);
+
 }  // namespace weft::translator

@@ -1,10 +1,21 @@
 """Translates each source in errors/, and wants the error that its comment names, on that line."""
 
 import re
+import string
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+
+def as_if_by_llvm_14(bitcode):
+    """Bitcode names its producer in characters of six bits, which need not start at a byte."""
+    def bits(text):
+        alphabet = string.ascii_letters + string.digits + "._"
+        return "".join(f"{alphabet.index(each):06b}" for each in reversed(text))
+
+    whole = f"{int.from_bytes(bitcode, 'little'):b}"
+    return int(whole.replace(bits("LLVM19."), bits("LLVM14.")), 2).to_bytes(len(bitcode), "little")
 
 
 def complaint(source, clang, translator, includes):
@@ -13,6 +24,8 @@ def complaint(source, clang, translator, includes):
         subprocess.run([clang, "-std=c++20", "-w", "-gline-tables-only", "-I", includes,
                         "-DWEFT_TRANSLATING", "-O2", "-Xclang", "-disable-llvm-passes",
                         "-emit-llvm", "-c", source, "-o", bitcode], check=True)
+        if source.stem == "other_clang":
+            bitcode.write_bytes(as_if_by_llvm_14(bitcode.read_bytes()))
         result = subprocess.run([translator, "-o", output, bitcode], capture_output=True, text=True)
         return result.stderr if result.returncode == 1 and not output.exists() else "no error"
 
