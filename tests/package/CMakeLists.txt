@@ -1,0 +1,14 @@
+# Weft as its users get it: installed, packaged or fetched, and used from outside of the checkout.
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+foreach(subject installed fetched tutorial)
+  add_test(NAME package.${subject}
+           COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_${subject}.py")
+  set_tests_properties(package.${subject} PROPERTIES TIMEOUT 1200 ENVIRONMENT
+    "WEFT_BUILD=${PROJECT_BINARY_DIR};WEFT_VERSION=${PROJECT_VERSION};WEFT_CLANG=${WEFT_CLANG}")
+endforeach()
+
+set_tests_properties(package.fetched PROPERTIES PROCESSORS 2 COST 1000)  # The longest starts first.
+
+add_test(NAME package.reference
+         COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_reference.py" "${WEFT_CLANG}")
