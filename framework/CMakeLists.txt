@@ -42,7 +42,8 @@ weft_add_part(weft-optimizer
   optimizer/bounds.cpp optimizer/boxes.cpp optimizer/dead.cpp optimizer/fold.cpp
   optimizer/frames.cpp optimizer/guards.cpp
   optimizer/memory.cpp optimizer/optimizer.cpp optimizer/outline.cpp optimizer/peel.cpp
-  optimizer/reuse.cpp optimizer/sweep.cpp optimizer/virtuals.cpp optimizer/widen.cpp)
+  optimizer/reuse.cpp optimizer/shares.cpp optimizer/sweep.cpp
+  optimizer/virtuals.cpp optimizer/widen.cpp)
 target_link_libraries(weft-optimizer PUBLIC weft-ir)
 
 add_library(weft-backend MODULE
@@ -69,7 +70,8 @@ target_link_libraries(weft-compilers PRIVATE weft-ir ${CMAKE_DL_LIBS})
 
 weft_add_part(weft-runtime
   jitcode/program.cpp
-  tracer/anchors.cpp tracer/calls.cpp tracer/frozen.cpp tracer/machine.cpp tracer/objects.cpp
+  tracer/anchors.cpp tracer/calls.cpp tracer/checker.cpp tracer/frozen.cpp
+  tracer/machine.cpp tracer/objects.cpp
   tracer/portals.cpp tracer/primitives.cpp tracer/recorder.cpp tracer/tracer.cpp
   runtime/budget.cpp runtime/code_cache.cpp runtime/compiler_thread.cpp runtime/engine.cpp
   runtime/fragment.cpp runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp runtime/recording.cpp
@@ -83,7 +85,8 @@ target_link_libraries(weft-runtime
 add_executable(weft-translate
   translator/aliases.cpp translator/arithmetic.cpp translator/checks.cpp translator/cleanup.cpp
   translator/effects.cpp translator/emitter.cpp translator/helpers.cpp translator/hints.cpp
-  translator/image.cpp translator/jitcodes.cpp translator/legalize.cpp translator/liveness.cpp
+  translator/image.cpp translator/jitcodes.cpp translator/legalize.cpp translator/library.cpp
+  translator/liveness.cpp
   translator/locals.cpp translator/main.cpp translator/native.cpp translator/portal.cpp
   translator/references.cpp translator/source.cpp translator/toolchain.cpp translator/words.cpp)
 target_include_directories(weft-translate SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

@@ -167,8 +167,21 @@ inline constexpr auto flag_names = std::to_array<std::string_view>(
     {"throws", "invalidates", "reenters", "elidable", "direct", "conditional", "peel", "collects",
      "uses_frames", "fresh", "late"});
 
-/// What a function is to the heap. See primitive.hpp.
-enum class Role : std::uint8_t { None, Box, Unbox, Test, Allocator, Barrier };
+/// What a function is to the optimizer. See primitive.hpp.
+enum class Role : std::uint8_t {
+  None,
+  // Of a heap:
+  Box,
+  Unbox,
+  Test,
+  Allocator,
+  Barrier,
+  // Of C++:
+  New,     ///< (size) -> address
+  Delete,  ///< (address) or (address, size)
+  Take,    ///< (address of an i32): adds one to a count of owners.
+  Drop,    ///< (the same) -> i64: takes one away and answers 1, unless that would leave none.
+};
 
 class Flags {
  public:

@@ -1,4 +1,5 @@
-// The few functions of a heap whose meaning the optimizer knows: boxing, allocation, the barrier.
+// The few functions whose meaning the optimizer knows: boxing, allocation, the barrier, and C++'s
+// own allocation and counting of owners.
 //
 // A trace calls them like any others, and the optimizer removes the calls that it can. Tier 2 puts
 // their bodies in place of the rest. So the JIT needs no knowledge of a heap's layout.
@@ -47,7 +48,7 @@ struct Primitive {
                         .origin = origin,
                         .primitive = this};
     operation.arguments.insert(operation.arguments.begin(), Value::word(function));
-    operation.flags.set(Flag::Elidable, role != Role::Allocator && role != Role::Barrier);
+    operation.flags.set(Flag::Elidable, role < Role::Allocator);
     return operation;
   }
 };

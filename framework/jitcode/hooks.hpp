@@ -27,6 +27,10 @@ extern thread_local constinit std::uint8_t* weft_counters;
 std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
                          std::uint32_t is_back_edge, std::uint8_t* counter, weft::ir::Word* values);
 
+/// What traces do to the count of a std::shared_ptr. See ir::Role.
+void weft_take_share(std::int32_t* count) noexcept;
+std::uint64_t weft_drop_share(std::int32_t* count) noexcept;
+
 extern weft::ir::ThawFilter weft_thaw_filter;
 /// Takes the place of the write, for the log.
 void weft_thaw(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept;

@@ -64,9 +64,44 @@ class Liveness {
   bool changed_ = false;
 };
 
+bool covers(const Operation& store, const Operation& earlier) {
+  return store.left() == earlier.left() && store.offset == earlier.offset &&
+         byte_size(store.right().type()) >= byte_size(earlier.right().type());
+}
+
+bool may_read(const Operation& load, const Operation& store) {
+  const auto distance = static_cast<ir::Word>(load.offset) - store.offset;
+  return load.left() != store.left() || load.alias == ir::shared_memory ||
+         distance < byte_size(store.right().type()) || -distance < byte_size(load.type());
+}
+
+/// Drops each store that is overwritten before a load, a call or an exit could see it.
+void remove_dead_stores(Block& block) {
+  constexpr std::size_t most_kept = 32;  // Keeps the pass linear.
+  std::vector<const Operation*> later;
+  std::vector<bool> is_dead(block.operations.size());
+  for (std::size_t index = block.operations.size(); index-- > 0;) {
+    const Operation& operation = block.operations[index];
+    if (operation.opcode == Opcode::Store && operation.alias != ir::shared_memory) {
+      is_dead[index] = std::ranges::any_of(
+          later, [&](const Operation* each) { return covers(*each, operation); });
+      if (!is_dead[index] && later.size() < most_kept) {
+        later.push_back(&operation);
+      }
+    } else if (operation.opcode == Opcode::Load) {
+      std::erase_if(later, [&](const Operation* each) { return may_read(operation, *each); });
+    } else if (!is_pure(operation.opcode) && operation.opcode != Opcode::Assume) {
+      later.clear();
+    }
+  }
+  const Operation* first = block.operations.data();
+  std::erase_if(block.operations, [&](const Operation& each) { return is_dead[&each - first]; });
+}
+
 }  // namespace
 
 void remove_dead_code(ir::Trace& trace) {
+  std::ranges::for_each(trace.blocks, remove_dead_stores);
   const Liveness liveness(trace);
   for (Block& block : trace.blocks) {
     std::erase_if(block.operations, [&](const Operation& each) { return !liveness.needs(each); });

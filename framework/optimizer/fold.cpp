@@ -85,9 +85,12 @@ class Folder {
   Value negate(Value truth) {
     return sweep_.emit(Opcode::Xor, Type::I1, {truth, Value::boolean(true)});
   }
-  [[nodiscard]] bool is_in_local(const Sum& address) const {
-    const Operation* local = sweep_.defined_by(Opcode::Local, address.base);
-    return local != nullptr && address.offset <= local->size;
+  [[nodiscard]] bool is_in_own_memory(const Sum& address) const {
+    const Operation* made = sweep_.definition(address.base);
+    if (role_of(made) == ir::Role::New) {
+      return made->right().is_constant() && address.offset <= made->right().bits();
+    }
+    return made != nullptr && made->opcode == Opcode::Local && address.offset <= made->size;
   }
 
   [[nodiscard]] bool is_object_address(Value value) const {
@@ -104,6 +107,13 @@ class Folder {
     return emit(opcode_, inner->left(), emit(opcode_, inner->right(), b_));
   }
 
+  /// x + (y - x)  =>  y, as in `vector[vector.size() - 1]`.
+  Folded undo_difference(Value start, Value distance) {
+    const Operation* difference = sweep_.defined_by(Opcode::Sub, distance);
+    return difference != nullptr && difference->right() == start ? Folded(difference->left())
+                                                                 : std::nullopt;
+  }
+
   Folded add() {
     if (b_.is_constant()) {
       return b_.is(0) ? a_ : merge_constants();
@@ -111,7 +121,8 @@ class Folder {
     const Sum left = sweep_.as_sum(a_);
     const Sum right = sweep_.as_sum(b_);
     if (left.base == a_ && right.base == b_) {
-      return std::nullopt;
+      const Folded whole = undo_difference(a_, b_);
+      return whole ? whole : undo_difference(b_, a_);
     }
     return emit(Opcode::Add, emit(Opcode::Add, left.base, right.base),
                 constant(left.offset + right.offset));
@@ -123,7 +134,13 @@ class Folder {
     }
     const Sum left = sweep_.as_sum(a_);
     const Sum right = sweep_.as_sum(b_);
-    return when(left.base == right.base, constant(left.offset - right.offset));
+    if (left.base == right.base) {
+      return constant(left.offset - right.offset);
+    }
+    if (a_.is_constant() || left.base == a_) {
+      return std::nullopt;
+    }
+    return emit(Opcode::Add, emit(Opcode::Sub, left.base, b_), constant(left.offset));
   }
 
   /// (x + c) op k  =>  (x op k) + (c op k), so that a[i + 1] has the base of a[i].
@@ -187,7 +204,7 @@ class Folder {
     if (from == Type::I1) {
       return b_.is(1) ? a_ : negate(a_);
     }
-    if (is_in_local(left)) {
+    if (is_in_own_memory(left)) {
       return when(b_.is(0), Value::boolean(false));
     }
     if (left.base != a_) {
@@ -211,10 +228,10 @@ class Folder {
     if (a_ == b_ || (opcode_ == Opcode::ULt && b_.is(0))) {
       return Value::boolean(false);
     }
-    // Addresses within one local do not wrap.
+    // Addresses within one local, or one object from `new`, do not wrap.
     const Sum left = sweep_.as_sum(a_);
     const Sum right = sweep_.as_sum(b_);
-    return when(left.base == right.base && is_in_local(left) && is_in_local(right),
+    return when(left.base == right.base && is_in_own_memory(left) && is_in_own_memory(right),
                 Value::boolean(ir::to_signed(left.offset - right.offset, Type::I64) < 0));
   }
 

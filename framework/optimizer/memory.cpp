@@ -47,7 +47,12 @@ bool are_distinct_objects(Value a, Value b, const Sweep& sweep) {
     return first->offset + first->size <= second->offset ||
            second->offset + second->size <= first->offset;
   }
-  return false;
+  // Nothing that is in use pointed into what `new` made later.
+  const auto is_newer = [&](Value made, Value other) {
+    return role_of(sweep.definition(made)) == ir::Role::New && other.is_variable() &&
+           other.id() < made.id();
+  };
+  return is_newer(a, b) || is_newer(b, a);
 }
 
 /// Objects do not overlap, so accesses from the starts of two meet only at equal offsets.

@@ -7,7 +7,7 @@
 //   finish v3
 //
 // Two accesses with one base are compared by their offsets, others by their alias classes. Stores
-// are never delayed or merged, so an exit finds memory as the interpreter would have left it.
+// are never delayed, so an exit finds memory as the interpreter would have left it.
 #pragma once
 
 #include <optional>

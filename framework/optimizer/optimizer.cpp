@@ -39,6 +39,7 @@ void Rewriter::feed(Operation operation) {
   if (operation.snapshot) {
     ir::Snapshot snapshot = renaming_.copy(*operation.snapshot, sweep_.output);
     sweep_.knowledge.frames.defer(snapshot);
+    sweep_.knowledge.shares.defer(snapshot, sweep_);
     sweep_.knowledge.virtuals.defer(snapshot, sweep_);
     operation.snapshot = std::make_shared<ir::Snapshot>(std::move(snapshot));
   }
@@ -134,6 +135,7 @@ class GraphRewriter : Rewriter {
     const bool is_back_edge = operation.target == root_;
     const bool peels = operation.flags.has(ir::Flag::Peel) && sweep_.passes().has(Pass::Peel);
     operation.flags = {};
+    sweep_.knowledge.shares.take_all(sweep_);
     if (is_back_edge && loop_ != nullptr) {
       operation.arguments = loop_->arrive(operation.arguments, sweep_);
       operation.target = loop_->label();

@@ -14,6 +14,7 @@ enum class Pass : std::uint8_t {
   Boxes,
   Frames,
   Virtuals,
+  Shares,
   Bounds,
   Guards,
   Reuse,
@@ -24,8 +25,8 @@ enum class Pass : std::uint8_t {
 };
 
 inline constexpr auto pass_names =
-    std::to_array<std::string_view>({"fold", "boxes", "frames", "virtuals", "bounds", "guards",
-                                     "reuse", "memory", "dead", "peel", "widen"});
+    std::to_array<std::string_view>({"fold", "boxes", "frames", "virtuals", "shares", "bounds",
+                                     "guards", "reuse", "memory", "dead", "peel", "widen"});
 
 constexpr std::optional<Pass> pass_named(std::string_view name) {
   const auto* found = std::ranges::find(pass_names, name);

@@ -41,6 +41,7 @@ std::optional<Value> Sweep::simplify(Operation& operation) {
   run(Pass::Boxes, [&] { return knowledge.boxes.simplify(operation, *this); });
   run(Pass::Frames, [&] { return knowledge.frames.simplify(operation, *this); });
   run(Pass::Virtuals, [&] { return knowledge.virtuals.simplify(operation, *this); });
+  run(Pass::Shares, [&] { return knowledge.shares.simplify(operation); });
   run(Pass::Bounds, [&] { return knowledge.bounds.simplify(operation, *this); });
   run(Pass::Guards, [&] { return knowledge.guards.simplify(operation); });
   run(Pass::Reuse, [&] { return knowledge.reuse.simplify(operation); });
@@ -78,6 +79,7 @@ bool Sweep::is_left_to_frames(const Operation& operation) const {
 
 Value Sweep::write(Operation operation) {
   knowledge.frames.prepare(operation, *this);
+  knowledge.shares.prepare(operation, *this);
   if (operation.flags.has(ir::Flag::Collects)) {
     ++knowledge.collections;
     knowledge.forget_addresses();

@@ -20,6 +20,7 @@
 #include "optimizer/memory.hpp"
 #include "optimizer/passes.hpp"
 #include "optimizer/reuse.hpp"
+#include "optimizer/shares.hpp"
 #include "optimizer/virtuals.hpp"
 
 namespace weft::optimizer {
@@ -28,6 +29,7 @@ struct Knowledge {
   Boxes boxes;
   Frames frames;
   Virtuals virtuals;
+  Shares shares;
   Bounds bounds;
   Guards guards;
   Reuse reuse;

@@ -127,14 +127,54 @@ std::optional<Value> Virtuals::add_object(Operation& call, Sweep& sweep) {
   }
   const Value value = sweep.declare(call);
   Object& object = objects_.emplace(value.id(), Object{call}).first->second;
-  if (!is_box) {
+  if (object.is_on_heap()) {
     object.write({0, call.right(), ir::object_shape});
   }
   return value;
 }
 
+/// What can be done to the memory from a `new` with no need for it to exist.
+std::optional<Value> Virtuals::simplify_on_new(const Operation& operation, Sweep& sweep) {
+  const auto object_at = [&](Value address) -> Object* {
+    const Value found = virtual_at(sweep.as_sum(address).base, sweep);
+    Object* object = found.is_variable() ? &objects_.at(found.id()) : nullptr;
+    return object != nullptr && object->is_virtual() &&
+                   role_of(&object->allocation) == ir::Role::New
+               ? object
+               : nullptr;
+  };
+  if (operation.opcode == Opcode::Eq) {
+    const bool differ =
+        (object_at(operation.left()) != nullptr || object_at(operation.right()) != nullptr) &&
+        sweep.as_sum(operation.left()).base != sweep.as_sum(operation.right()).base;
+    return differ ? std::optional(Value::boolean(false)) : std::nullopt;
+  }
+  const ir::Role role = role_of(&operation);
+  Object* object = role > ir::Role::New ? object_at(operation.right()) : nullptr;
+  if (object == nullptr) {
+    return std::nullopt;
+  }
+  if (role == ir::Role::Delete) {
+    object->fields.clear();
+    object->real = Value::word(alignof(std::max_align_t));  // For the pointers that now dangle.
+    return Value::boolean(false);
+  }
+  const auto offset = static_cast<std::int64_t>(sweep.as_sum(operation.right()).offset);
+  const Value owners = sweep.known(object->read(offset, Type::I32, sweep));
+  if (!owners.is_constant() || !object->is_virtual()) {
+    return std::nullopt;
+  }
+  if (role == ir::Role::Drop && owners.signed_bits() <= 1) {
+    return Value::word(0);
+  }
+  const Word more = role == ir::Role::Take ? owners.bits() + 1 : owners.bits() - 1;
+  object->write({offset, Value::constant(Type::I32, more), ir::shared_memory});
+  return Value::constant(operation.type(), 1);
+}
+
 std::optional<Value> Virtuals::simplify(Operation& operation, Sweep& sweep) {
-  if (role_of(&operation) == ir::Role::Box || role_of(&operation) == ir::Role::Allocator) {
+  const ir::Role role = role_of(&operation);
+  if (role == ir::Role::Box || role == ir::Role::Allocator || role == ir::Role::New) {
     return add_object(operation, sweep);
   }
   if (operation.opcode == Opcode::Local) {
@@ -154,6 +194,9 @@ std::optional<Value> Virtuals::simplify(Operation& operation, Sweep& sweep) {
     if (const std::optional<Value> replacement = simplify_access(operation, sweep)) {
       return replacement;
     }
+  }
+  if (const std::optional<Value> replacement = simplify_on_new(operation, sweep)) {
+    return replacement;
   }
   for (Value& argument : operation.arguments) {
     argument = force(argument, sweep);

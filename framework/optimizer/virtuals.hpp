@@ -1,6 +1,6 @@
-// Does without a local, a small object or a box until it escapes. Until then it is only a list of
-// the stores made to it, which answers its loads. An exit that needs it gets it as deferred
-// operations:
+// Does without a local, a small object (of the heap, or from `new`) or a box until it escapes.
+// Until then it is only a list of the stores made to it, which answers its loads. An exit that
+// needs it gets it as deferred operations:
 //
 //   v1 = local size=8             guard v0, true [v2] {v2 = local size=8; store v2, 5}
 //   store v1, 5            =>     finish 5
@@ -76,6 +76,7 @@ class Virtuals {
   std::optional<ir::Value> add_object(ir::Operation& call, Sweep& sweep);
   void make_real(Object& object, Sweep& sweep);
   std::optional<ir::Value> simplify_access(const ir::Operation& operation, Sweep& sweep);
+  std::optional<ir::Value> simplify_on_new(const ir::Operation& operation, Sweep& sweep);
   void retire_under(const ir::Operation& local);
 
   std::unordered_map<std::uint32_t, Object> objects_;

@@ -12,8 +12,9 @@ constexpr double price_of_exit = 2e-6;
 constexpr double price_of_recording = 1e-6;  // One operation.
 constexpr double price_of_loading_llvm = 0.005;
 
-/// A tree pays only once it has its bridges, so the rest of the share is kept for them.
-constexpr double part_for_roots = 0.4;
+/// A tree pays only once it has its bridges, so they may overdraw the account by this much, and by
+/// at most half of the share.
+constexpr double most_overdraft = 0.008;
 
 }  // namespace
 
@@ -23,10 +24,10 @@ Budget::Budget(const support::Options& options, Statistics& statistics, std::fun
       share_(options.budget / 100.0),
       age_(std::move(age)) {}
 
-double Budget::balance(double share, double age) const {
-  const double spent = statistics_.tracing_seconds + statistics_.tier1_seconds +
-                       (price_of_exit * static_cast<double>(statistics_.exits));
-  return (share * age) + saved_seconds_ - spent;
+double Budget::balance(double age) const {
+  const double for_exits = price_of_exit * static_cast<double>(statistics_.exits);
+  const double saved = saved_by_operation * static_cast<double>(operations_saved_);
+  return (share_ * age) + saved - paid_seconds_ - for_exits;
 }
 
 std::size_t Budget::grant(Purpose purpose) {
@@ -36,12 +37,18 @@ std::size_t Budget::grant(Purpose purpose) {
   const double age = age_();
   statistics_.held_back_seconds += waiting_ ? age - last_asked_ : 0;
   last_asked_ = age;
-  const double seconds =
-      balance(purpose == Purpose::Bridge ? share_ : share_ * part_for_roots, age);
+  const double overdraft =
+      purpose == Purpose::Bridge ? std::min(most_overdraft, share_ * age / 2) : 0;
+  const double seconds = balance(age) + overdraft;
   const auto operations = static_cast<std::size_t>(std::max(seconds, 0.0) / price_of_recording);
   const bool is_refused = operations < least_grant_;
   waiting_ = is_refused ? std::optional(purpose) : std::nullopt;
   return is_refused ? 0 : std::max(operations, 3 * least_grant_);
+}
+
+void Budget::pay_for_recording(std::size_t operations, double seconds) {
+  // If it took much longer than that, the thread was not running.
+  paid_seconds_ += std::min(seconds, 3 * price_of_recording * static_cast<double>(operations));
 }
 
 void Budget::note_cut(std::size_t operations) {
@@ -51,7 +58,7 @@ void Budget::note_cut(std::size_t operations) {
 
 bool Budget::affords_tier2() const {
   return is_unlimited_ ||
-         balance(share_, age_()) > (statistics_.backend_loaded ? 0 : price_of_loading_llvm);
+         balance(age_()) > (statistics_.backend_loaded ? 0 : price_of_loading_llvm);
 }
 
 void Budget::earn_from(Fragment& fragment) {
@@ -60,8 +67,7 @@ void Budget::earn_from(Fragment& fragment) {
     done -= std::min(done, exit.times_taken() * (fragment.recorded - exit.resume.recorded));
   }
   if (done > fragment.paid_for) {
-    const std::uint64_t more = done - std::exchange(fragment.paid_for, done);
-    saved_seconds_ += saved_by_operation * static_cast<double>(more);
+    operations_saved_ += done - std::exchange(fragment.paid_for, done);
   }
 }
 

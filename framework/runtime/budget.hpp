@@ -30,6 +30,7 @@ class Budget {
   std::size_t grant(Purpose purpose);
   /// Whether a recording has been refused, and would be still.
   bool is_waiting() { return waiting_ && grant(*waiting_) == 0; }
+  void pay_for_recording(std::size_t operations, double seconds);
   /// A recording was cut off after this many operations, so the next must wait for more.
   void note_cut(std::size_t operations);
 
@@ -37,15 +38,20 @@ class Budget {
 
   /// Takes in what a fragment's tier 1 code has saved since the last time.
   void earn_from(Fragment& fragment);
+  /// Tier 2 does not count its runs. All that is known is that an entry makes one.
+  void earn_from_entry(const tracer::Anchor& anchor) {
+    operations_saved_ += anchor.uncounted_saving;
+  }
 
  private:
-  [[nodiscard]] double balance(double share, double age) const;
+  [[nodiscard]] double balance(double age) const;
 
   Statistics& statistics_;
   bool is_unlimited_;
   double share_;
   std::function<double()> age_;
-  double saved_seconds_ = 0;
+  double paid_seconds_ = 0;
+  std::uint64_t operations_saved_ = 0;
   std::size_t least_grant_ = 300;
   std::optional<Purpose> waiting_;
   double last_asked_ = 0;

@@ -140,6 +140,10 @@ void CodeCache::install(Unit& unit) {
 /// Points a fragment's link at an entry of `unit`, or, if that is null, at the run time.
 void CodeCache::serve(Fragment& fragment, Unit* unit, std::uint32_t entry) {
   static_cast<ir::Link&>(fragment.link()) = unit != nullptr ? unit->link_to(entry) : ir::Link{};
+  if (fragment.parent == nullptr) {
+    const bool counts = unit == nullptr || unit->tier == Tier::Quick;
+    fragment.tree->anchor.uncounted_saving = counts ? 0 : fragment.recorded;
+  }
   if (unit != nullptr) {
     ++unit->links;
   }

@@ -110,6 +110,7 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
   std::byte* const locals = locals_top;
   Stop stop{.kind = Stop::Kind::AtMergePoint, .counts = true, .anchor = &anchor};
   if (runs_code) {
+    budget_.earn_from_entry(anchor);
     const ir::Outcome outcome = follow(*this, anchor, locals);
     if (outcome.link == nullptr) {  // Most entries end so, and each nanosecond counts.
       locals_top = locals;

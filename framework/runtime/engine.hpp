@@ -11,6 +11,7 @@
 #include "runtime/journal.hpp"
 #include "runtime/policy.hpp"
 #include "support/mapping.hpp"
+#include "tracer/checker.hpp"
 #include "tracer/objects.hpp"
 #include "tracer/primitives.hpp"
 
@@ -88,6 +89,7 @@ class Engine : ir::Context {
   tracer::TaggedLink raise_;
   tracer::FrozenMemory frozen_;
   tracer::ObjectConstants objects_;
+  tracer::Checker checker_;
   std::unordered_map<const jitcode::Image*, Interpreter> interpreters_;
   Policy policy_;
   Journal journal_;

@@ -84,6 +84,7 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
                          .primitives = interpreter.primitives,
                          .frozen = frozen_,
                          .objects = objects_,
+                         .checker = options_.check ? &checker_ : nullptr,
                          .side_stack = {side_stack_.begin(), side_stack_.size()},
                          .raise = raise_,
                          .limit = policy_.thresholds(home).trace_limit,
@@ -108,6 +109,7 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
     give_up(AbortReason::TooManyValues);
   }
   if (abort) {
+    budget_.pay_for_recording(fragment->recorded, own_seconds());
     journal_.aborted(*fragment, *abort, recorder.raw, own_seconds());
     if (abort->reason == AbortReason::OverBudget) {
       budget_.note_cut(recorder.recorded());
@@ -134,6 +136,7 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
   }
   home.is_worth_entering = home.is_worth_entering || policy_.is_worth_entering(*fragment);
   cache_.add(fragment);
+  budget_.pay_for_recording(fragment->recorded, own_seconds());
 }
 
 }  // namespace weft::runtime

@@ -9,6 +9,7 @@
 #pragma once
 
 #include <fmt/format.h>
+#include <optional>
 
 #include <atomic>
 #include <csignal>

@@ -72,6 +72,7 @@ auto table_for(Options& options) {
                     "percent of the run that the JIT may cost; none with sync or a threshold", 100),
       {"disable", "PASS", "skip an optimizer pass; may be repeated",
        [&options](std::string_view pass) { disable_pass(options.passes, pass); }, ""},
+      flag_option("check", options.check, "stop at a hint that lies, and name its line"),
       flag_option("verify", options.verify, "check every trace before and after it is optimized"),
       number_option("fail_guards", options.fail_guards,
                     "for tests: make about one guard in N fail on purpose"),
@@ -96,7 +97,7 @@ std::uint32_t default_tier2_threshold() {
 }
 
 bool Options::has_budget() const {
-  return was_given("budget=") ? budget < 100 : !sync && !has_exact_thresholds();
+  return was_given("budget=") ? budget < 100 : !sync && !check && !has_exact_thresholds();
 }
 
 void Options::apply(std::string_view list, std::string_view source) {

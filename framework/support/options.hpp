@@ -33,6 +33,7 @@ struct Options {
   bool stats = false;
   bool help = false;
   bool verify = false;
+  bool check = false;
   bool perf_map = false;
   bool gdb = false;
   std::string log;
@@ -40,7 +41,7 @@ struct Options {
   Thresholds thresholds;
   std::uint32_t tier = 2;
   std::uint32_t tier2_threshold = default_tier2_threshold();
-  std::uint32_t budget = 10;  ///< Percent.
+  std::uint32_t budget = 7;  ///< Percent.
   std::uint32_t fail_guards = 0;
   optimizer::PassSet passes;
 

@@ -15,6 +15,7 @@ enum class AbortReason : std::uint8_t {
   Invalidated,
   TooManyBridges,
   OverBudget,
+  OutOfMemory,
 };
 
 struct AbortText {
@@ -31,6 +32,7 @@ constexpr AbortText text_of(AbortReason reason) {
       {"invalidated", "a value that it had folded was changed while it was recorded"},
       {"too_many_bridges", "its tree has too many hot paths, and is left to the interpreter"},
       {"over_budget", "the program has not yet run long enough to pay for so long a trace"},
+      {"out_of_memory", "operator new threw while it was recorded"},
   });
   return texts.at(static_cast<std::size_t>(reason));
 }

@@ -31,9 +31,10 @@ struct Anchor : TaggedLink {
 
   // Counting.
   std::uint64_t heat = 0;
-  std::uint8_t ticks_granted = 0;  ///< What its native counter was last set to.
-  std::uint8_t back_off = 0;       ///< Its threshold is doubled this many times.
-  bool is_resting = false;         ///< Its code needs a bridge that the budget cannot yet pay for.
+  std::uint8_t ticks_granted = 0;      ///< What its native counter was last set to.
+  std::uint8_t back_off = 0;           ///< Its threshold is doubled this many times.
+  std::uint32_t uncounted_saving = 0;  ///< The operations of its root, once tier 2 runs that.
+  bool is_resting = false;  ///< Its code needs a bridge that the budget cannot yet pay for.
 
   // What tracing has found out.
   bool has_trace = false;          ///< Being recorded, being compiled, or ready.

@@ -8,6 +8,8 @@ namespace weft::tracer {
 namespace {
 
 constexpr std::size_t deepest_inlining = 250;
+/// A larger allocation is the likely one to fail, and must be able to throw.
+constexpr std::size_t largest_delayed_new = 512;
 
 }  // namespace
 
@@ -26,13 +28,21 @@ void Tracer::call(const Instruction& instruction) {
   if (callee != nullptr && !promote(instruction.a)) {
     callee = nullptr;
   }
-  if (callee != nullptr && callee->role != ir::Role::None) {
+  if (callee != nullptr && is_primitive(instruction, *callee)) {
     call_primitive(instruction, assignment_.primitives.of(*callee));
   } else if (callee != nullptr && may_inline(instruction, *callee)) {
     inline_call(instruction, *callee);
   } else {
     residual_call(instruction, callee);
   }
+}
+
+bool Tracer::is_primitive(const Instruction& call, const Function& callee) const {
+  if (callee.role != ir::Role::New) {
+    return callee.role != ir::Role::None;
+  }
+  const Value bytes = recorder_.value(image_.lists[call.list][0]);
+  return bytes.is_constant() && bytes.bits() <= largest_delayed_new;
 }
 
 bool Tracer::may_inline(const Instruction& call, const Function& callee) const {
@@ -58,6 +68,10 @@ void Tracer::call_primitive(const Instruction& call, const ir::Primitive& primit
   recorder_.append_values(call.list, arguments);
   Operation operation = primitive.call(arguments);
   machine_.step();
+  if (primitive.role == ir::Role::New && machine_.word(call.result + 1) != 0) {
+    give_up(AbortReason::OutOfMemory);
+    return;
+  }
   // A box that is an object stays a virtual: as a constant, nothing would keep it alive.
   const ir::Word result = machine_.word(call.result);
   const bool folds = operation.flags.has(Flag::Elidable) && arguments[0].is_constant() &&
@@ -89,15 +103,34 @@ void Tracer::residual_call(const Instruction& call, const Function* callee) {
   const bool has_returned = machine_.word(call.result + signature.result_count) == 0;
   const bool is_elided = flags.has(Flag::Elidable) && has_returned &&
                          std::ranges::all_of(operation.arguments, &Value::is_constant);
-  if (is_elided || (flags.has(Flag::Conditional) && operation.right().is(0))) {
-    ir::Arguments results;
-    for (int index = 0; index < signature.result_count; ++index) {
-      results.push_back(constant(signature.results.at(index), machine_.word(call.result + index)));
-    }
-    bind_results(call, results, Value::word(0));
-  } else {
+  const bool folds = is_elided || (flags.has(Flag::Conditional) && operation.right().is(0));
+  ir::Arguments folded;
+  for (int index = 0; folds && index < signature.result_count; ++index) {
+    folded.push_back(constant(signature.results.at(index), machine_.word(call.result + index)));
+  }
+  if (assignment_.checker != nullptr && callee != nullptr && flags.has(Flag::Elidable) &&
+      callee->opacity == Opacity::Elidable) {
+    record_checked_call(std::move(operation), call, *callee, folded);
+  } else if (!folds) {
     record_call(std::move(operation), call);
   }
+  if (folds) {
+    bind_results(call, folded, Value::word(0));
+  }
+}
+
+void Tracer::record_checked_call(Operation operation, const Instruction& call,
+                                 const Function& callee, const ir::Arguments& folded) {
+  const ir::Arguments arguments(operation.arguments.begin() + 1, operation.arguments.end());
+  operation.flags.set(Flag::Elidable, false);
+  record_call(std::move(operation), call);
+  const int count = image_.signatures[call.index].result_count;
+  ir::Arguments results;
+  for (int index = 0; index < count; ++index) {
+    results.push_back(recorder_.value(call.result + index));
+  }
+  assignment_.checker->check_answer(recorder_, callee, arguments, results, folded,
+                                    recorder_.value(call.result + count));
 }
 
 void Tracer::step_over_call() {

@@ -61,18 +61,23 @@ std::pair<std::uint32_t, bool> FrozenMemory::describe(Word owner) const {
              : std::pair(0U, false);
 }
 
-bool FrozenMemory::rely_on(Word address, std::size_t size,
-                           const std::shared_ptr<Dependent>& reader) {
+const FrozenMemory::Span* FrozenMemory::span_at(Word address, std::size_t size) const {
   if (address >= latest_.begin && address + size <= latest_.span.end) {
-    latest_.span.watch->dependents.add(reader);
-    return true;
+    return &latest_.span;
   }
   const auto after = spans_.upper_bound(address);
-  if (after == spans_.begin() || address + size > std::prev(after)->second.end) {
-    return false;
+  return after != spans_.begin() && address + size <= std::prev(after)->second.end
+             ? &std::prev(after)->second
+             : nullptr;
+}
+
+bool FrozenMemory::rely_on(Word address, std::size_t size,
+                           const std::shared_ptr<Dependent>& reader) {
+  const Span* span = span_at(address, size);
+  if (span != nullptr) {
+    span->watch->dependents.add(reader);
   }
-  std::prev(after)->second.watch->dependents.add(reader);
-  return true;
+  return span != nullptr;
 }
 
 void FrozenMemory::thaw_all(Dependents& invalidated) {

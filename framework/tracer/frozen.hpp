@@ -30,6 +30,7 @@ class FrozenMemory {
   /// For the log: the source of the latest read that froze it, and whether it is a quasi-immutable.
   [[nodiscard]] std::pair<std::uint32_t, bool> describe(ir::Word owner) const;
 
+  [[nodiscard]] bool is_frozen(ir::Word address) const { return span_at(address, 1) != nullptr; }
   /// If those bytes are frozen, notes that `reader` depends on them and answers true.
   bool rely_on(ir::Word address, std::size_t size, const std::shared_ptr<Dependent>& reader);
 
@@ -59,6 +60,7 @@ class FrozenMemory {
     return recent_.at(begin / sizeof(ir::Word) % recent_.size());
   }
 
+  [[nodiscard]] const Span* span_at(ir::Word address, std::size_t size) const;
   void count_in_filter(ir::Word owner, int change);
 
   ir::ThawFilter& filter_;

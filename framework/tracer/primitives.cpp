@@ -1,5 +1,8 @@
 #include "tracer/primitives.hpp"
 
+#include <cstdio>
+#include <cstdlib>
+
 #include "optimizer/sweep.hpp"
 
 namespace weft::tracer {
@@ -24,6 +27,22 @@ Word call_natively(Word thunk, Word function, Word argument) {
   std::array<Word, ir::most_results> values{argument};
   reinterpret_cast<ir::Thunk>(thunk)(function, values.data());
   return values[0];
+}
+
+/// A trace makes an object only when it escapes, where the interpreter would not expect a throw.
+void* delayed_new(std::size_t bytes) noexcept {
+  void* memory = ::operator new(bytes, std::nothrow);
+  if (memory == nullptr) {
+    std::fflush(nullptr);
+    std::fputs("weft: out of memory\n", stderr);
+    std::_Exit(EXIT_FAILURE);
+  }
+  return memory;
+}
+
+void* delayed_new_thunk(Word /*function*/, Word* values) {
+  values[0] = ir::word_of(delayed_new(values[0]));
+  return nullptr;
 }
 
 void find_range(Primitive& unbox) {
@@ -180,7 +199,8 @@ class Primitives::Unfolder {
       return true;
     }
     Operation operation = plain.call(arguments);
-    operation.primitive = callee->role != Role::None ? &owner_.all_.at(callee) : nullptr;
+    operation.primitive =
+        callee->role != Role::None && callee->role < Role::New ? &owner_.all_.at(callee) : nullptr;
     const Type type = operation.type();
     registers[call.result] = write(block, std::move(operation), type);
     return true;
@@ -217,6 +237,10 @@ void Primitives::describe_all() {
     if (primitive.role == Role::Unbox && is_integer(primitive.result) &&
         primitive.body.blocks.size() == 1) {
       find_range(primitive);
+    }
+    if (primitive.role == Role::New) {
+      primitive.function = reinterpret_cast<Word>(&delayed_new);
+      primitive.thunk = reinterpret_cast<Word>(&delayed_new_thunk);
     }
     if (primitive.role == Role::Box) {
       relate(primitive, function->pair);

@@ -1,5 +1,7 @@
 #include "tracer/recorder.hpp"
 
+#include "jitcode/program.hpp"
+
 namespace weft::tracer {
 
 using ir::Opcode;
@@ -51,13 +53,19 @@ void Recorder::append_values(jitcode::Run operands, ir::Arguments& values) const
   }
 }
 
-/// For the log, a library's code counts as the author's line that called it.
-void Recorder::leave_libraries() {
+/// A library's code counts as the author's line that called it.
+std::uint32_t Recorder::authors_source() const {
   const std::span<const Frame> frames = machine_.frames();
+  std::uint32_t source = origin_.source;
   for (std::size_t depth = frames.size() - 1;
-       depth > 0 && machine_.image().sources[origin_.source].is_library != 0;) {
-    origin_.source = frames[--depth].next[-1].source;
+       depth > 0 && image().sources[source].is_library != 0;) {
+    source = frames[--depth].next[-1].source;
   }
+  return source;
+}
+
+std::string Recorder::authors_line() const {
+  return jitcode::source_text(image(), authors_source());
 }
 
 void Recorder::feed(Operation operation) {

@@ -77,12 +77,15 @@ class Recorder {
   void set_origin(const jitcode::Instruction& instruction) {
     origin_ = {.source = instruction.source};
     if (guest_stacks != nullptr) {
-      leave_libraries();
+      origin_.source = authors_source();
     }
   }
   /// Holds for the rest of that instruction.
   void remark(Remark remark) { origin_.remark = static_cast<std::uint32_t>(remark); }
   [[nodiscard]] ir::Origin origin() const { return origin_; }
+  /// The origin, as "file:line".
+  [[nodiscard]] std::string authors_line() const;
+  [[nodiscard]] const jitcode::Image& image() const { return machine_.image(); }
   [[nodiscard]] std::size_t length() const { return rewriter_.length(); }
   /// The operations recorded, before any was optimized away.
   [[nodiscard]] std::size_t recorded() const { return recorded_; }
@@ -96,7 +99,7 @@ class Recorder {
  private:
   void record_guard(ir::Operation guard, ResumePoint resume);
   void feed(ir::Operation operation);
-  void leave_libraries();
+  [[nodiscard]] std::uint32_t authors_source() const;
 
   Machine& machine_;
   optimizer::Rewriter rewriter_;

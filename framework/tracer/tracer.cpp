@@ -124,12 +124,7 @@ void Tracer::trace(const Instruction& instruction) {
       recorder_.guard_valid();
       return;
 
-    case Kind::Store:
-      recorder_.record({.opcode = Opcode::Store,
-                        .arguments = {a(), recorder_.value(instruction.b)},
-                        .offset = instruction.offset,
-                        .alias = instruction.index});
-      break;
+    case Kind::Store: store(instruction); break;
     case Kind::Branch:
       recorder_.guard(a(), Value::constant(Type::I1, machine_.word(instruction.a)),
                       GuardKind::Condition);
@@ -140,11 +135,7 @@ void Tracer::trace(const Instruction& instruction) {
         give_up(AbortReason::NotConstant);
       }
       break;
-    case Kind::Assume:
-      if (a().is_variable()) {
-        recorder_.record({.opcode = Opcode::Assume, .arguments = {a()}});
-      }
-      break;
+    case Kind::Assume: assume(a()); break;
     case Kind::Freeze:
       freeze(instruction);
       ++machine_.frame().next;
@@ -222,9 +213,15 @@ void Tracer::load(const Instruction& instruction) {
   const bool is_constant_shape = instruction.index == ir::object_shape && base.is_variable() &&
                                  constant_addresses_.contains(base.id());
   if (is_constant_shape || (base.is_constant() && is_foldable(instruction))) {
-    const Word bits = ir::load(instruction.type, machine_.word(instruction.a) + instruction.offset);
+    const Word address = machine_.word(instruction.a) + instruction.offset;
+    const Word bits = ir::load(instruction.type, address);
+    const Value folded = constant(instruction.type, bits);
+    if (assignment_.checker != nullptr && !is_constant_shape &&
+        assignment_.frozen.is_frozen(address)) {
+      assignment_.checker->check_folded_load(recorder_, address, folded);
+    }
     machine_.step_with(instruction.result, bits);
-    recorder_.bind(instruction.result, constant(instruction.type, bits));
+    recorder_.bind(instruction.result, folded);
     return;
   }
   if (machine_.word(instruction.a) + instruction.offset - last_immutable_.first <
@@ -240,6 +237,26 @@ void Tracer::load(const Instruction& instruction) {
     leave_variable(loaded);
   }
   step_and_bind(instruction, loaded);
+}
+
+void Tracer::store(const Instruction& instruction) {
+  const Word address = machine_.word(instruction.a) + instruction.offset;
+  if (assignment_.checker != nullptr && assignment_.frozen.is_frozen(address)) {
+    assignment_.checker->note_store(recorder_, address, byte_size(instruction.type));
+  }
+  recorder_.record({.opcode = Opcode::Store,
+                    .arguments = {recorder_.value(instruction.a), recorder_.value(instruction.b)},
+                    .offset = instruction.offset,
+                    .alias = instruction.index});
+}
+
+void Tracer::assume(Value fact) {
+  if (assignment_.checker != nullptr && !fact.is(1)) {
+    assignment_.checker->check_assumption(recorder_, fact);
+  }
+  if (fact.is_variable()) {
+    recorder_.record({.opcode = Opcode::Assume, .arguments = {fact}});
+  }
 }
 
 void Tracer::move(const Instruction& instruction) {

@@ -7,6 +7,7 @@
 
 #include "jitcode/program.hpp"
 #include "tracer/abort.hpp"
+#include "tracer/checker.hpp"
 #include "tracer/objects.hpp"
 #include "tracer/primitives.hpp"
 #include "tracer/recorder.hpp"
@@ -21,6 +22,7 @@ struct Assignment {
   Primitives& primitives;
   FrozenMemory& frozen;
   ObjectConstants& objects;
+  Checker* checker;  ///< Null without the option `check`.
   /// Where locals lie. They are never frozen, so those that a trace does without need no thaw.
   std::span<const std::byte> side_stack;
   ir::Link& raise;         ///< Takes an exception out of the portal.
@@ -56,6 +58,8 @@ class Tracer {
   void compute(const Instruction& instruction);
   bool is_foldable(const Instruction& load);
   void load(const Instruction& instruction);
+  void store(const Instruction& instruction);
+  void assume(ir::Value fact);
   void move(const Instruction& instruction);
   void choose_case(const Instruction& instruction);
   bool promote(jitcode::Operand operand);
@@ -69,10 +73,13 @@ class Tracer {
 
   // calls.cpp
   void call(const Instruction& instruction);
+  [[nodiscard]] bool is_primitive(const Instruction& call, const jitcode::Function& callee) const;
   [[nodiscard]] bool may_inline(const Instruction& call, const jitcode::Function& callee) const;
   void inline_call(const Instruction& call, const jitcode::Function& callee);
   void call_primitive(const Instruction& call, const ir::Primitive& primitive);
   void residual_call(const Instruction& call, const jitcode::Function* callee);
+  void record_checked_call(ir::Operation operation, const Instruction& call,
+                           const jitcode::Function& callee, const ir::Arguments& folded);
   void step_over_call();
   void record_call(ir::Operation operation, const Instruction& call);
   void bind_results(const Instruction& call, const ir::Arguments& results, ir::Value exception);

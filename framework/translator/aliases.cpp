@@ -3,12 +3,47 @@
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/IR/MDBuilder.h>
 
 namespace weft::translator {
 
 using namespace llvm;
 
-ir::AliasId AliasClasses::class_of(const MDNode* tag) {
+namespace {
+
+bool is_of_array_element(const Instruction& access) {
+  const auto* address = dyn_cast<GetElementPtrInst>(getLoadStorePointerOperand(&access));
+  if (address == nullptr || !address->isInBounds() || address->getNumIndices() < 2) {
+    return false;
+  }
+  const SmallVector<Value*> to_array(drop_end(address->indices()));
+  Type* array = GetElementPtrInst::getIndexedType(address->getSourceElementType(), to_array);
+  return array->isArrayTy() &&
+         array->getArrayElementType() == getLoadStoreType(const_cast<Instruction*>(&access));
+}
+
+/// Clang tags `machine.stack[top] = x` as a store to any number of that type, `machine.pc` too. But
+/// an element of an array is no member of a struct. So it gets a struct of its own to be a member
+/// of.
+const MDNode* tag_of(const Instruction& access) {
+  MDNode* tag = access.getMetadata(LLVMContext::MD_tbaa);
+  if (tag == nullptr || tag->getOperand(0) != tag->getOperand(1) || !is_of_array_element(access)) {
+    return tag;
+  }
+  auto* scalar = cast<MDNode>(tag->getOperand(1));
+  if (cast<MDString>(scalar->getOperand(0))->getString() == "omnipotent char") {
+    return tag;
+  }
+  MDBuilder tags(access.getContext());
+  return tags.createTBAAStructTagNode(tags.createTBAAStructTypeNode("weft.array", {{scalar, 0}}),
+                                      scalar, 0);
+}
+
+}  // namespace
+
+ir::AliasId AliasClasses::class_of(const Instruction& access) {
+  const MDNode* tag = tag_of(access);
   if (tag == nullptr) {
     return ir::any_memory;
   }

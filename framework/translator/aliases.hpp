@@ -12,8 +12,8 @@ namespace weft::translator {
 
 class AliasClasses {
  public:
-  /// The class of a load or store with this tag, which may be null.
-  ir::AliasId class_of(const llvm::MDNode* tag);
+  /// Of a load or a store.
+  ir::AliasId class_of(const llvm::Instruction& access);
 
   /// Names what a function writes. Call it only when all classes are known.
   ir::AliasId writes_of(const Effects& effects);

@@ -7,6 +7,7 @@
 #include "translator/checks.hpp"
 #include "translator/hints.hpp"
 #include "translator/legalize.hpp"
+#include "translator/library.hpp"
 #include "translator/references.hpp"
 
 namespace weft::translator {
@@ -86,7 +87,8 @@ void clean_up(Module& module, Toolchain& toolchain) {
     toolchain.run_passes("coro-early,cgscc(coro-split),coro-cleanup");
   }
   take_own_copies(module);
-  read_hints(module);
+  read_annotations(module);
+  describe_markers(module);
   for (Function& function : module) {
     if (is_annotated(function)) {
       keep_apart(function);
@@ -107,6 +109,8 @@ void clean_up(Module& module, Toolchain& toolchain) {
     }
   }
   check_annotations(module);
+  mark_library_primitives(module);
+  describe_markers(module);
   inline_back_edge_helpers(module);
   // Sinking a test of a reference could take it past a call that collects.
   auto& sinking =

@@ -380,8 +380,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
             .type = part.type,
             .a = scalar(offset ? cast<User>(address)->getOperand(0) : address).operand,
             .offset = static_cast<std::int32_t>(offset.value_or(0) + part.offset),
-            .index = area ? *area
-                          : image_.aliases.class_of(instruction.getMetadata(LLVMContext::MD_tbaa))};
+            .index = area ? *area : image_.aliases.class_of(instruction)};
   }
 
   [[nodiscard]] jitcode::CallHint hint_for(const CallBase& call) const {

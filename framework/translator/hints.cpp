@@ -23,11 +23,13 @@ constexpr auto marker_names = std::to_array<StringLiteral>(
 constexpr StringLiteral annotated = "weft.annotated";
 
 /// In the order of ir::Role.
-constexpr auto role_names =
-    std::to_array<StringLiteral>({"weft.no_role", "weft.box", "weft.unbox", "weft.box_test",
-                                  "weft.allocator", "weft.write_barrier"});
+constexpr auto role_names = std::to_array<StringLiteral>(
+    {"weft.no_role", "weft.box", "weft.unbox", "weft.box_test", "weft.allocator",
+     "weft.write_barrier", "weft.new", "weft.delete", "weft.take", "weft.drop"});
 
 StringRef marker_name(Marker marker) { return marker_names.at(static_cast<std::size_t>(marker)); }
+
+}  // namespace
 
 void read_annotations(Module& module) {
   GlobalVariable* table = module.getGlobalVariable("llvm.global.annotations");
@@ -47,6 +49,8 @@ void read_annotations(Module& module) {
   }
   table->eraseFromParent();
 }
+
+namespace {
 
 bool is_vtable(const Value& value) {
   return value.getType()->isPointerTy() &&
@@ -107,8 +111,7 @@ std::vector<CallInst*> find_markers(Function& function, Marker marker) {
   return found;
 }
 
-void read_hints(Module& module) {
-  read_annotations(module);
+void describe_markers(Module& module) {
   for (const StringRef name : marker_names) {
     // A merge point must seem to write all memory. Otherwise a load behind it could reuse one from
     // before it, and a value that should fold would become a red.
@@ -129,6 +132,10 @@ ir::Role role_of(const Function& function) {
       find_if(role_names, [&](StringRef name) { return function.hasFnAttribute(name); });
   return found != role_names.end() ? static_cast<ir::Role>(found - role_names.begin())
                                    : ir::Role::None;
+}
+
+void give_role(Function& function, ir::Role role) {
+  function.addFnAttr(role_names.at(static_cast<std::size_t>(role)));
 }
 
 StringRef pair_of(const Function& function) {

@@ -44,11 +44,14 @@ inline constexpr llvm::StringLiteral heap_internal = "weft.heap_internal";
 inline constexpr llvm::StringLiteral portal = "weft.portal";
 }  // namespace annotation
 
-/// Turns annotations into attributes, and tells LLVM what the markers do not do.
-void read_hints(llvm::Module& module);
+/// Turns annotations into attributes.
+void read_annotations(llvm::Module& module);
+/// Tells LLVM what the markers do not do.
+void describe_markers(llvm::Module& module);
 
 bool is_annotated(const llvm::Function& function);
 ir::Role role_of(const llvm::Function& function);
+void give_role(llvm::Function& function, ir::Role role);
 /// The name that a box and its unbox share.
 llvm::StringRef pair_of(const llvm::Function& function);
 bool has_loop(const llvm::Function& function);

@@ -156,8 +156,10 @@ class JitcodeWriter {
 
   void describe_primitive(Function& function, jitcode::Function& entry) {
     entry.role = role_of(function);
-    entry.name = image_.string(
-        place_of(function).function.substr(0, place_of(function).function.find_first_of("(<")));
+    std::string name = place_of(function).function;
+    name.resize(std::min(name.size(), name.find_first_of("(<")));
+    std::ranges::replace(name, ' ', '_');  // In the text of a trace it is one word.
+    entry.name = image_.string(name);
     entry.pair = image_.string(pair_of(function).str());
     entry.signature = signature_of(function, *entries_.front().first);
     std::vector<jitcode::Operand> types;

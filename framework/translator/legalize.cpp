@@ -7,6 +7,7 @@
 
 #include "translator/arithmetic.hpp"
 #include "translator/hints.hpp"
+#include "translator/library.hpp"
 #include "translator/locals.hpp"
 #include "translator/source.hpp"
 #include "translator/words.hpp"
@@ -211,6 +212,9 @@ void legalize(Instruction& instruction, Matchers& matchers) {
   if (choice != nullptr && choice->getCondition()->getType()->isIntegerTy() &&
       (choice->getType()->isPointerTy() || !scalar_type(choice->getType()))) {
     branch_instead(*choice);
+  } else if (reads_single_threaded_flag(instruction)) {
+    instruction.replaceAllUsesWith(Constant::getNullValue(instruction.getType()));
+    instruction.eraseFromParent();
   } else if (auto* pad = dyn_cast<LandingPadInst>(&instruction)) {
     ask_for_selector(*pad, matchers);
   } else if (!is_plumbing(instruction) && !is_arithmetic(instruction) &&

@@ -12,7 +12,9 @@ std::span<const ir::Primitive> primitives() {
                                     {.role = Role::Unbox, .name = "unbox"},
                                     {.role = Role::Test, .name = "kind"},
                                     {.role = Role::Allocator, .name = "new"},
-                                    {.role = Role::Barrier, .name = "barrier"}};
+                                    {.role = Role::Barrier, .name = "barrier"},
+                                    {.role = Role::Take, .name = "take"},
+                                    {.role = Role::Drop, .name = "drop"}};
     made[0].unbox = &made[1];
     made[0].answers = {{&made[2], ir::Value::word(1)}};
     made[1].body =
@@ -35,7 +37,7 @@ std::string expand(std::string text) {
     text = std::regex_replace(text, std::regex(pattern), replacement);
   };
   replace(R"((unbox|box|kind)\((.*?)\))", "call 1, $2 size=1 alias=1 primitive=$1 elidable");
-  replace(R"((new|barrier)\((.*?)\))", "call 1, $2 size=1 alias=1 primitive=$1");
+  replace(R"((new|barrier|take|drop)\((.*?)\))", "call 1, $2 size=1 alias=1 primitive=$1");
   replace("@", "alias=frame_");
   replace("collect", "vcall:i1 = call 2 collects uses_frames");
   return "entry b0(va:i64, vb:i64, vx:ref, vy:ref, vtruth:i1):|" + text;
@@ -51,6 +53,21 @@ void stays(std::initializer_list<Pass> passes, const std::string& text) {
 }
 
 const char* const push = "vf:i64 = load 64 @top | vend:i64 = add vf, 16 | store 64, vend @top |";
+
+// ---- Shares ----
+
+TEST_CASE("a share that is taken and dropped is taken only by an exit") {
+  becomes({Shares}, "v1:i1 = take(va) | guard vtruth, true [] | v2:i64 = drop(va) | finish v2",
+          "guard vtruth, true [] {v1:i1 = take(va)} | finish 1");
+}
+
+TEST_CASE("a share is taken before anything that may drop another") {
+  for (const char* between :
+       {"v3:i64 = drop(vb)", "v3:i1 = call 2", "v3:i32 = load vb alias=shared"}) {
+    stays({Shares},
+          std::string("v1:i1 = take(va) |") + between + "| v2:i64 = drop(va) | finish v2");
+  }
+}
 
 // ---- Frames ----
 

@@ -40,6 +40,13 @@ TEST_CASE("fold knows identities") {
   rewrites({Fold}, "v1:" + operation + " | finish v1", "finish " + result);
 }
 
+TEST_CASE("fold finds the end of a vector from its start and its size") {
+  rewrites({Fold, Dead},
+           "v1:i64 = add vb, 8 | v2:i64 = sub v1, va | v3:i64 = add va, v2 | finish v3",
+           "v1:i64 = add vb, 8 | finish v1");
+  keeps({Fold}, "v1:i64 = sub vb, va | v2:i64 = add vp, v1 | finish v2");
+}
+
 TEST_CASE("fold moves constants into the offset of an access") {
   rewrites({Fold, Dead},
            "v1:i64 = add va, 3 | v2:i64 = mul v1, 8 | v3:i64 = add vp, v2 | store v3, vb offset=1 |"
@@ -277,6 +284,17 @@ TEST_CASE("a load says nothing of the spare bits of its bytes") {
 TEST_CASE("what nothing needs goes") {
   rewrites({Dead}, "v1:i64 = load vp | v2:i64 = add v1, 1 | v3:i64 = call 1, v2 elidable | finish",
            "finish");
+}
+
+TEST_CASE("a store goes if it is overwritten unseen") {
+  rewrites({Dead}, "store vp, va | v1:i64 = load vp offset=8 | store vp, vb | finish v1",
+           "v1:i64 = load vp offset=8 | store vp, vb | finish v1");
+  for (const char* between :
+       {"v1:i64 = load vp offset=4", "v1:i64 = load vb", "v1:i64 = call 2 size=1",
+        "guard vtruth, true [] | v1:i64 = add va, vb"}) {
+    keeps({Dead}, std::string("store vp, va |") + between + "| store vp, vb | finish v1");
+  }
+  keeps({Dead}, "store vp, va | store vp, vbyte | finish");
 }
 
 TEST_CASE("effects stay, and what exits need") {

@@ -39,7 +39,9 @@ TEST_CASE("a young program may record nothing, and an older one more and more") 
 TEST_CASE("work is paid for, and bridges may spend what roots may not") {
   Account account;
   account.now = 1;
-  account.statistics.tracing_seconds = 0.06;
+  account.budget.pay_for_recording(1, 1000);  // The thread was not running.
+  CHECK(account.budget.grant(Root) > 0);
+  account.budget.pay_for_recording(70'000, 0.07);
   CHECK(account.budget.grant(Root) == 0);
   CHECK(account.budget.grant(Bridge) > 0);
   account.statistics.exits = 100'000;

@@ -21,6 +21,7 @@ add_smalltalk_mode(plain)
 add_smalltalk_mode(off "--against=${jit}" --options=off)
 add_smalltalk_mode(default "--against=${jit}")
 add_smalltalk_mode(eager "--against=${jit}" "--options=${eager}")
+add_smalltalk_mode(checked "--against=${jit}" --options=check,tier=1,threshold=2,function_threshold=2)
 add_smalltalk_mode(small_nursery "--against=${jit}" --options=sync,threshold=50,function_threshold=50
                    --heap=eden=16K,verify)
 

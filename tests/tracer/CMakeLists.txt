@@ -1,4 +1,5 @@
 find_package(nlohmann_json REQUIRED)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 add_library(weft-observer STATIC observer.cpp)
 target_include_directories(weft-observer PUBLIC .)
@@ -7,9 +8,13 @@ target_link_libraries(weft-observer PUBLIC weft-catch weft-headers PRIVATE nlohm
 
 set_source_files_properties(elsewhere.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_interpreter(tracer-tests
-  SOURCES calls_test.cpp elsewhere.cpp hints_test.cpp portals_test.cpp values_test.cpp)
+  SOURCES calls_test.cpp elsewhere.cpp hints_test.cpp owners_test.cpp portals_test.cpp values_test.cpp)
 target_link_libraries(tracer-tests PRIVATE weft-observer)
 add_test(NAME tracer COMMAND tracer-tests)
+
+weft_add_interpreter(tracer-lies SOURCES lies.cpp)
+add_test(NAME tracer.lies COMMAND Python3::Interpreter -B
+         "${CMAKE_CURRENT_SOURCE_DIR}/check_lies.py" $<TARGET_FILE:tracer-lies>)
 
 weft_add_interpreter(tracer-heap-tests SOURCES heap_test.cpp random_heap_test.cpp)
 target_link_libraries(tracer-heap-tests PRIVATE weft-observer Weft::heap)

@@ -276,6 +276,38 @@ TEST_CASE("the interpreter seldom enters the code of a very short function") {
   CHECK(entries_of(straight_function<100>) > calls * 9 / 10);
 }
 
+TEST_CASE("each thread has its own runtime, with its own options and statistics") {
+  const std::array options = {"off", "on,sync,function_threshold=5,tier=1",
+                              "on,sync,function_threshold=5,tier2_threshold=16",
+                              "on,function_threshold=5,tier2_threshold=16"};
+  std::array<weft::Statistics, options.size()> statistics;
+  std::array<int64_t, options.size()> results{};
+  {
+    std::vector<std::jthread> threads;
+    threads.reserve(options.size());
+    for (std::size_t index = 0; index < options.size(); ++index) {
+      threads.emplace_back([&, index] {
+        const weft::Runtime runtime(options.at(index));
+        results.at(index) = fibonacci(22) + count_multiples(3, 3000);
+        statistics.at(index) = runtime.statistics();
+      });
+    }
+  }
+  CHECK(std::ranges::count(results, 17711 + 3000) == options.size());
+  CHECK(statistics[0].traces == 0);
+  CHECK(statistics[1].traces >= 2);
+  CHECK(statistics[1].tier2_units == 0);
+  CHECK(statistics[2].tier2_units > 0);
+}
+
+TEST_CASE("a runtime may end while it compiles, again and again") {
+  for (int count = 0; count < 20; ++count) {
+    const weft::Runtime runtime("on,function_threshold=2,bridge_threshold=1,tier2_threshold=2");
+    CHECK(fibonacci(10 + (count % 2)) == (count % 2 == 0 ? 55 : 89));
+    CHECK(runtime.statistics().traces > 0);
+  }
+}
+
 TEST_CASE("a thread without a Runtime gets one, and may end while it compiles") {
   std::array<int64_t, 3> results{};
   {

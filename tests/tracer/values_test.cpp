@@ -242,5 +242,25 @@ TEST_CASE("the standard library") {
   });
 }
 
+struct StackMachine {
+  int64_t top = 0;
+  std::array<int64_t, 8> stack{};
+};
+
+TEST_CASE("a store to an array's element changes no member, but may change any bare number") {
+  const Observed member = check_on<StackMachine>([](StackMachine& machine, int64_t round) {
+    machine.top = round;
+    machine.stack[scramble(round) % 8] = 1;
+    return machine.top;
+  });
+  CHECK_FALSE(member.trace().contains("load"));
+  check_on<StackMachine>([](StackMachine& machine, int64_t round) {
+    int64_t* third = weft::look_inside_iff(false, [&] { return &machine.stack[3]; });
+    *third = round;
+    machine.stack[scramble(round) % 8] = 1;
+    return *third;
+  });
+}
+
 }  // namespace
 }  // namespace tests

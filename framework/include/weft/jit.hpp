@@ -232,6 +232,12 @@ class ImmutableArray {
   [[nodiscard]] const T* begin() const noexcept { return data(); }
   [[nodiscard]] const T* end() const noexcept { return data() + size(); }
   const T& operator[](std::size_t index) const noexcept { return data()[index]; }
+  /// `*element`, for a pointer into this array, such as a program counter. A bare `*` folds only
+  /// if some trace has been told of the array.
+  const T& at_address(const T* element) const noexcept {
+    static_cast<void>(data());
+    return *element;
+  }
 
  private:
   Immutable<std::vector<T>> elements_;

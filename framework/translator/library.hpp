@@ -1,0 +1,17 @@
+// What the translator knows of the C++ library: operator new and delete, and the count of a
+// std::shared_ptr. These become primitives, so that a trace can do without an object that it both
+// makes and deletes, and without a copy of a pointer that it both takes and drops.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace weft::translator {
+
+/// Must run before anything but `always_inline` is inlined.
+void mark_library_primitives(llvm::Module& module);
+
+/// The flag by which the library spares a program with one thread its atomic operations. Tier 2's
+/// thread clears it, so a trace takes it for cleared from the start.
+bool reads_single_threaded_flag(const llvm::Instruction& instruction);
+
+}  // namespace weft::translator
