@@ -1,8 +1,8 @@
 // The syntax tree, which is also the interpreter.
 //
 // A trace starts at a constant node: a loop, or a function's body. Every field that evaluation
-// reads is Immutable, so the children of a constant node are constants too, and each
-// virtual call folds to its target. The tree vanishes, and the guest's own work is left.
+// reads is Immutable, so the children of a constant node are constants too, and each virtual call
+// folds to its target. The tree vanishes, and the guest's own work is left.
 //
 // Any node may collect, and so move objects. A value that must outlive the evaluation of another
 // waits in a slot of the call's weft::Frame. The parser chooses the slots, so their indices are

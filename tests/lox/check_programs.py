@@ -37,7 +37,7 @@ def programs(book):
     if book:
         return [path for path in sorted((book / "test").rglob("*.lox"))
                 if path.parent.name not in UNFIT_FOLDERS]
-    return [path for folder in (HERE / "programs", SAMPLES) for path in sorted(folder.glob("*.lox"))]
+    return [*sorted((HERE / "programs").glob("*.lox")), *sorted(SAMPLES.glob("*.lox"))]
 
 
 def is_skipped(program, mode):
