@@ -8,10 +8,13 @@ namespace {
 // Prices in seconds, on a machine of 2 GHz. Reading the clock would cost too much for most of them.
 // Each errs toward the interpreter.
 constexpr double saved_by_operation = 0.5e-9;  // For each one that was recorded.
+constexpr double price_of_handover = 60e-9;
 constexpr double price_of_exit = 2e-6;
 constexpr double price_of_recording = 1e-6;  // One operation.
 constexpr double price_of_loading_llvm = 0.005;
 
+/// Cutting a recording off wastes all of it, so it may take this many times what it must have.
+constexpr std::size_t headroom = 10;
 /// A tree pays only once it has its bridges, so they may overdraw the account by this much, and by
 /// at most half of the share.
 constexpr double most_overdraft = 0.008;
@@ -25,7 +28,8 @@ Budget::Budget(const support::Options& options, Statistics& statistics, std::fun
       age_(std::move(age)) {}
 
 double Budget::balance(double age) const {
-  const double for_exits = price_of_exit * static_cast<double>(statistics_.exits);
+  const double for_exits = price_of_exit * static_cast<double>(statistics_.exits) +
+                           price_of_handover * static_cast<double>(handovers_);
   const double saved = saved_by_operation * static_cast<double>(operations_saved_);
   return (share_ * age) + saved - paid_seconds_ - for_exits;
 }
@@ -43,7 +47,7 @@ std::size_t Budget::grant(Purpose purpose) {
   const auto operations = static_cast<std::size_t>(std::max(seconds, 0.0) / price_of_recording);
   const bool is_refused = operations < least_grant_;
   waiting_ = is_refused ? std::optional(purpose) : std::nullopt;
-  return is_refused ? 0 : std::max(operations, 3 * least_grant_);
+  return is_refused ? 0 : std::max(operations, headroom * least_grant_);
 }
 
 void Budget::pay_for_recording(std::size_t operations, double seconds) {
@@ -52,7 +56,7 @@ void Budget::pay_for_recording(std::size_t operations, double seconds) {
 }
 
 void Budget::note_cut(std::size_t operations) {
-  least_grant_ = std::max(least_grant_, operations / 2);
+  least_grant_ = std::max(least_grant_, operations / 4);
   waiting_ = Purpose::Root;
 }
 

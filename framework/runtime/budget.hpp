@@ -31,6 +31,8 @@ class Budget {
   /// Whether a recording has been refused, and would be still.
   bool is_waiting() { return waiting_ && grant(*waiting_) == 0; }
   void pay_for_recording(std::size_t operations, double seconds);
+  /// Compiled code has called a function that has none.
+  void pay_for_handover() { ++handovers_; }
   /// A recording was cut off after this many operations, so the next must wait for more.
   void note_cut(std::size_t operations);
 
@@ -51,6 +53,7 @@ class Budget {
   double share_;
   std::function<double()> age_;
   double paid_seconds_ = 0;
+  std::uint64_t handovers_ = 0;
   std::uint64_t operations_saved_ = 0;
   std::size_t least_grant_ = 300;
   std::optional<Purpose> waiting_;

@@ -215,6 +215,7 @@ void* Engine::run_to_end(Stop stop, std::byte* locals) {
   if (stop.kind != Stop::Kind::AtMergePoint) {
     return stop.exception;
   }
+  budget_.pay_for_handover();
   const Anchor& anchor = *stop.anchor;
   const jitcode::Image& image = *anchor.image;
   boost::container::small_vector<Word, 16> values(anchor.site->types.count);

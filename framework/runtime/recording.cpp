@@ -79,6 +79,7 @@ void Engine::record(const std::shared_ptr<Fragment>& fragment, Machine& machine,
   recorder.guest_stacks = journal_.guest_stacks();
   tracer::Tracer tracer(machine, recorder,
                         {.id = fragment->id,
+                         .is_bridge = parent != nullptr,
                          .dependent = fragment,
                          .program = interpreter.program,
                          .primitives = interpreter.primitives,

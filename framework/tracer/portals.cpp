@@ -60,9 +60,9 @@ bool Tracer::ends_trace(Anchor& anchor) {
     anchor.is_loop = true;
     return true;
   }
-  // The paths through a callee join where it returns.
+  // The ways through one instruction, such as a call of one of several methods, join behind it.
   const bool comes_another_way =
-      std::exchange(began_in_callee_, false) || anchor.predecessor != frame.position;
+      (assignment_.is_bridge && passed_.empty()) || anchor.predecessor != frame.position;
   anchor.is_join = anchor.is_join || (anchor.visits > 0 && comes_another_way);
   const std::uint32_t copies = anchor.tail < short_tail ? most_short_copies : most_copies;
   if (anchor.has_trace || (anchor.is_join && anchor.visits >= copies) ||
@@ -73,9 +73,12 @@ bool Tracer::ends_trace(Anchor& anchor) {
   anchor.last_visitor = assignment_.id;
   anchor.heat = 0;
   ++anchor.visits;
-  passed_.emplace_back(&anchor, recorder_.length());
+  passed_.emplace_back(&anchor, weight());
   return false;
 }
+
+/// Beside a guest call, leaving for a shared tail costs little. So no tail with one is short.
+std::size_t Tracer::weight() const { return recorder_.length() + (short_tail * portal_calls_); }
 
 /// Then a bridge calls the rest of it, which all its callers share.
 bool Tracer::is_in_branchy_callee() const {
@@ -131,6 +134,7 @@ void Tracer::call_portal(const jitcode::Site& site, Anchor* anchor) {
     recorder_.append_values(site.greens, operation.arguments);
   }
   recorder_.append_values(site.reds, operation.arguments);
+  ++portal_calls_;
   step_over_call();
   record_call(std::move(operation), machine_.frame().next[-1]);
 }

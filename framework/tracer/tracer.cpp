@@ -39,8 +39,6 @@ using jitcode::Operand;
 std::optional<Abort> Tracer::run() {
   // Steps that fold record nothing, so the length alone would not stop an endless loop.
   const std::size_t most_steps = 100'000 + (100 * assignment_.limit);
-  began_in_callee_ = std::ranges::any_of(machine_.frames().subspan(1),
-                                         [](const Frame& frame) { return frame.entered_at != 0; });
   for (std::size_t steps = 0; !is_done_; ++steps) {
     const Instruction& instruction = *machine_.frame().next;
     recorder_.set_origin(instruction);
@@ -58,7 +56,7 @@ std::optional<Abort> Tracer::run() {
       trace(instruction);
     }
   }
-  const std::size_t recorded = recorder_.length();
+  const std::size_t recorded = weight();
   for (const auto& [anchor, length] : passed_) {
     anchor->tail = recorded - length;
   }

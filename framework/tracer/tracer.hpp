@@ -17,6 +17,7 @@ namespace weft::tracer {
 /// What the run time asks of one recording.
 struct Assignment {
   std::uint32_t id;
+  bool is_bridge;
   std::shared_ptr<Dependent> dependent;
   const jitcode::Program& program;
   Primitives& primitives;
@@ -88,6 +89,7 @@ class Tracer {
   // portals.cpp
   void merge_point(const Instruction& instruction);
   bool ends_trace(Anchor& anchor);
+  [[nodiscard]] std::size_t weight() const;
   [[nodiscard]] bool is_in_branchy_callee() const;
   std::optional<Remark> reason_to_call(Anchor& anchor);
   void call_portal(const jitcode::Site& site, Anchor* anchor);
@@ -100,9 +102,9 @@ class Tracer {
   std::unordered_set<std::uint32_t> unpromotable_;
   std::unordered_set<std::uint32_t> constant_addresses_;  // Variables: those of constant objects.
   std::pair<ir::Word, ir::Word> last_immutable_;          // Its address and size, folded or not.
-  std::vector<std::pair<Anchor*, std::size_t>> passed_;   // In its own portal, and at what length.
+  std::vector<std::pair<Anchor*, std::size_t>> passed_;   // In its own portal, and at what weight.
+  std::size_t portal_calls_ = 0;
   double seconds_in_calls_ = 0;
-  bool began_in_callee_ = false;
   bool is_done_ = false;
   std::optional<Abort> abort_;
 };

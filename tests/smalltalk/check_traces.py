@@ -65,6 +65,17 @@ class Traces(unittest.TestCase):
         loops = [trace for trace in found if "Array>>do:" in trace["guest"]]
         self.assertEqual(["parent" in trace for trace in loops], [False] * 12)
 
+    def test_the_ways_through_a_polymorphic_send_join_behind_it(self):
+        classes = "".join(f"C{n} = ( v = ( ^ {n} ) ) " for n in range(6))
+        sends = "sum := sum + (all at: i / {} % 6 + 1) v. "
+        found = self.within("Main>>run", f"""{classes}
+            Main = ( run = ( | all sum | sum := 0.
+                all := {{ C0 new. C1 new. C2 new. C3 new. C4 new. C5 new }}.
+                0 to: 21599 do: [ :i | {sends.format(1)}{sends.format(6)}{sends.format(36)} ].
+                ^ sum ) )
+            Main new run""", b"162000\n")
+        self.assertIn(len(found), range(16, 70))  # Apart, the ways would be 216.
+
     def test_a_branchy_method_is_called_and_a_small_one_is_not(self):
         def calls(cases):
             work = "a at: 1 put: (a at: 2) + (a at: 3). " * 5

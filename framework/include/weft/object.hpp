@@ -9,6 +9,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <stdexcept>
 
 #include "weft/detail/heap_core.hpp"
@@ -193,6 +194,15 @@ inline std::uint8_t byte_at(Ref object, std::size_t index) noexcept {
 
 inline void set_byte(Ref object, std::size_t index, std::uint8_t byte) noexcept {
   object.store(detail::header::body_offset + index, byte);
+}
+
+/// Copies between objects of bytes or words, as memmove does.
+inline void copy_bytes(Ref to, std::size_t to_index, Ref from, std::size_t from_index,
+                       std::size_t count) noexcept {
+  const auto address = [](Ref object, std::size_t index) {
+    return reinterpret_cast<void*>(object.bits() + detail::header::body_offset + index);
+  };
+  std::memmove(address(to, to_index), address(from, from_index), count);
 }
 
 // ---- Allocation --------------------------------------------------------------------------------

@@ -95,6 +95,9 @@ WEFT_DONT_LOOK_INSIDE double to_double(Ref integer) {
 }
 
 WEFT_DONT_LOOK_INSIDE std::string to_string(Ref integer, int base) {
+  if (weft::is_integer(integer) && base == 10) {
+    return std::to_string(weft::unbox_integer(integer));
+  }
   return load(integer).get_str(-base);  // A negative base asks for capitals.
 }
 

@@ -28,6 +28,10 @@ Ref build(std::size_t length, const Symbol* symbol, Reader at) {
   return string;
 }
 
+Ref make_narrow(std::size_t length) {
+  return weft::allocate_bytes(string_class, text_offset + length);
+}
+
 bool have_same_words(Ref first, Ref second) {
   for (std::size_t i = 1; i < weft::slot_count(first); ++i) {
     if (weft::word_at(first, i) != weft::word_at(second, i)) {
@@ -59,11 +63,22 @@ Ref substring(Ref string, std::size_t start, std::size_t length) {
   if (length == 1) {
     return make_string(character_at(string, start));
   }
+  if (!is_wide(string)) {
+    const Ref part = make_narrow(length);
+    weft::copy_bytes(part, text_offset, string, text_offset + start, length);
+    return part;
+  }
   return build(length, nullptr, [=](std::size_t i) { return character_at(string, start + i); });
 }
 
 Ref concatenate(Ref first, Ref second) {
   const std::size_t joint = string_length(first);
+  if (!is_wide(first) && !is_wide(second)) {
+    const Ref whole = make_narrow(joint + string_length(second));
+    weft::copy_bytes(whole, text_offset, first, text_offset, joint);
+    weft::copy_bytes(whole, text_offset + joint, second, text_offset, string_length(second));
+    return whole;
+  }
   return build(joint + string_length(second), nullptr, [=](std::size_t i) {
     return i < joint ? character_at(first, i) : character_at(second, i - joint);
   });
