@@ -25,6 +25,7 @@ MODES = {
     "background": [f"--jit={TINY}"],
     "eager": [f"--jit={EAGER}"],
     "failing_guards": [f"--jit={TIER1},fail_guards=7"],
+    "checked_hints": [f"--jit={TIER1},check"],
     "short_traces": [f"--jit={TIER1},trace_limit=30"],
     "small_nursery": ["--jit=sync,verify,threshold=30,function_threshold=30,bridge_threshold=10,"
                       "tier2_threshold=100", "--heap=eden=16K,verify"],
