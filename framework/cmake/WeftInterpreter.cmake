@@ -55,20 +55,21 @@ endfunction()
 
 function(_weft_add_plain_twin name)
   add_executable(${name}-plain ${ARGN})
-  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FEATURES)
-    set_property(TARGET ${name}-plain PROPERTY ${property} "$<TARGET_PROPERTY:${name},${property}>")
-  endforeach()
   # As the translator does, or the two would differ by where their jumps happen to lie.
   target_compile_options(${name}-plain PRIVATE
-    $<$<CXX_COMPILER_ID:GNU>:-Wa,-mbranches-within-32B-boundaries>
-    $<$<CXX_COMPILER_ID:Clang>:-mbranches-within-32B-boundaries>)
+    $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wa,-mbranches-within-32B-boundaries>
+    $<$<COMPILE_LANG_AND_ID:CXX,Clang>:-mbranches-within-32B-boundaries>)
   # The caller describes NAME after this call, perhaps from another folder.
   cmake_language(EVAL CODE
     "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]] CALL _weft_finish_plain_twin ${name})")
 endfunction()
 
-# Copies the settings that a generator expression cannot.
 function(_weft_finish_plain_twin name)
+  foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS COMPILE_FEATURES)
+    get_property(shared TARGET ${name} PROPERTY ${property})
+    get_property(own TARGET ${name}-plain PROPERTY ${property})
+    set_property(TARGET ${name}-plain PROPERTY ${property} "${shared};${own}")
+  endforeach()
   get_property(object TARGET ${name} PROPERTY _WEFT_OBJECT)
   foreach(property SOURCES LINK_LIBRARIES LINK_OPTIONS LINK_DIRECTORIES)
     get_property(values TARGET ${name} PROPERTY ${property})
