@@ -50,7 +50,7 @@ bool can_inline(const ir::Primitive& primitive) {
              });
   bool has_written = false;  // Then the function could not start afresh.
   walk_usual_way(primitive.body, [&](const Operation& operation, Step::Kind kind) {
-    can = can && !is_call(operation.opcode) && !(has_written && kind == Step::Kind::ToCall);
+    can = can && !is_call(operation.opcode) && (!has_written || kind != Step::Kind::ToCall);
     has_written = has_written || operation.opcode == Opcode::Store;
   });
   return can;

@@ -42,15 +42,14 @@ std::optional<Abort> Tracer::run() {
   for (std::size_t steps = 0; !is_done_; ++steps) {
     const Instruction& instruction = *machine_.frame().next;
     recorder_.set_origin(instruction);
+    const bool is_resumable = instruction.kind == Kind::Branch || instruction.kind == Kind::Call;
     if (steps > most_steps) {
       give_up(AbortReason::TooManySteps);
     } else if (folds_at_once(instruction)) {
       continue;
-    } else if (instruction.kind != Kind::Branch && instruction.kind != Kind::Call) {
-      trace(instruction);  // Only those two can be resumed.
-    } else if (recorder_.recorded() > assignment_.affordable) {
+    } else if (is_resumable && recorder_.recorded() > assignment_.affordable) {
       give_up(AbortReason::OverBudget);
-    } else if (recorder_.length() > assignment_.limit) {
+    } else if (is_resumable && recorder_.length() > assignment_.limit) {
       handle_overflow();
     } else {
       trace(instruction);
