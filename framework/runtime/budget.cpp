@@ -8,6 +8,7 @@ namespace {
 // Prices in seconds, on a machine of 2 GHz. Reading the clock would cost too much for most of them.
 // Each errs toward the interpreter.
 constexpr double saved_by_operation = 0.5e-9;  // For each one that was recorded.
+constexpr double price_of_entry = 30e-9;
 constexpr double price_of_handover = 60e-9;
 constexpr double price_of_exit = 2e-6;
 constexpr double price_of_recording = 1e-6;  // One operation.
@@ -28,10 +29,11 @@ Budget::Budget(const support::Options& options, Statistics& statistics, std::fun
       age_(std::move(age)) {}
 
 double Budget::balance(double age) const {
-  const double for_exits = price_of_exit * static_cast<double>(statistics_.exits) +
-                           price_of_handover * static_cast<double>(handovers_);
+  const double for_crossings = (price_of_exit * static_cast<double>(statistics_.exits)) +
+                               (price_of_entry * static_cast<double>(statistics_.entries)) +
+                               (price_of_handover * static_cast<double>(handovers_));
   const double saved = saved_by_operation * static_cast<double>(operations_saved_);
-  return (share_ * age) + saved - paid_seconds_ - for_exits;
+  return (share_ * age) + saved - paid_seconds_ - for_crossings;
 }
 
 std::size_t Budget::grant(Purpose purpose) {
@@ -52,7 +54,7 @@ std::size_t Budget::grant(Purpose purpose) {
 
 void Budget::pay_for_recording(std::size_t operations, double seconds) {
   // If it took much longer than that, the thread was not running.
-  paid_seconds_ += std::min(seconds, 3 * price_of_recording * static_cast<double>(operations));
+  paid_seconds_ += std::min(seconds, 6 * price_of_recording * static_cast<double>(operations));
 }
 
 void Budget::note_cut(std::size_t operations) {

@@ -11,8 +11,9 @@ using tracer::TaggedLink;
 
 constexpr std::size_t side_stack_bytes = std::size_t{256} << 20;
 
-/// Anchors share native counters, and new code is noticed only when one runs out. So keep it short.
-constexpr std::uint64_t most_ticks = 63;
+/// Anchors share native counters, and new code is noticed only when one runs out. But each time
+/// that one does costs as much as several guest calls.
+constexpr std::uint64_t most_ticks = 255;
 
 /// Lays out a merge point's values as native code takes them.
 void gather(const tracer::Anchor& anchor, const Word* reds, Word* values) {

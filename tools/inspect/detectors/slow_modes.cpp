@@ -6,7 +6,7 @@
 namespace weft::inspect {
 namespace {
 
-/// A loop that is counted comes back to the run time every few dozen rounds, which is far sooner.
+/// A loop that is counted comes back to the run time every 256 rounds, which is far sooner.
 constexpr double longest_counted_stretch = 0.030;
 /// Code that runs less often is simply cold, and no threshold would help it.
 constexpr std::uint64_t fewest_lukewarm_arrivals = 50;
