@@ -58,7 +58,8 @@ enum class Format : std::uint8_t {
   Bytes,
 };
 
-inline ClassIndex class_index_in(Ref object) noexcept {
+/// For a Ref that is known to be an object.
+inline ClassIndex object_class_index(Ref object) noexcept {
   using namespace detail::header;
   return object.load<std::uint32_t, Area::Shape>(shape_offset) & class_mask;
 }
@@ -66,7 +67,7 @@ inline ClassIndex class_index_in(Ref object) noexcept {
 /// An immediate, and null, have their tag as index.
 WEFT_BOX_TEST inline ClassIndex class_index(Ref value) noexcept {
   if (value.is_object()) [[likely]] {
-    return class_index_in(value);
+    return object_class_index(value);
   }
   return value.tag();
 }

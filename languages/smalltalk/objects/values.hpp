@@ -43,7 +43,7 @@ inline Ref boolean(bool truth) { return Ref::from_bits(truth ? true_class : fals
 /// weft::class_index without its test for null, which no guest sees. Every send asks for this.
 WEFT_BOX_TEST inline ClassIndex class_index_of(Ref value) noexcept {
   if ((value.bits() & Ref::tag_mask) == 0) [[likely]] {
-    return weft::class_index_in(value);
+    return weft::object_class_index(value);
   }
   return static_cast<ClassIndex>(value.bits()) & Ref::tag_mask;
 }
