@@ -95,7 +95,7 @@ inline bool is_young(Ref value) noexcept { return is_in_young_space(value) && va
 /// Makes an object of any size, filled with nil or with zeros. Throws OutOfMemory.
 WEFT_HEAP_INTERNAL Ref allocate_large(std::uint32_t shape, std::size_t count);
 WEFT_HEAP_INTERNAL void remember(Ref holder) noexcept;
-WEFT_HEAP_INTERNAL std::uint32_t assign_hash(Ref object) noexcept;
+std::uint32_t assign_hash(Ref object) noexcept;
 WEFT_HEAP_INTERNAL Ref follow_forwarder(Ref forwarder) noexcept;
 [[noreturn]] WEFT_HEAP_INTERNAL void throw_stack_overflow();
 [[gnu::cold]] WEFT_MAY_COLLECT bool serve_requests();
