@@ -7,17 +7,17 @@ usage: check_primitives.py INTERPRETER [CLASS...]
 """
 
 import itertools
-import re
 import sys
 import tempfile
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from kernel_samples import VARYING
+from kernel_source import KERNEL_CLASSES, braces, send
 from process import run
 
 INTERPRETER = sys.argv[1]
-KERNEL = Path(__file__).resolve().parents[2] / "languages" / "smalltalk" / "kernel"
 PRELUDE = (Path(__file__).parent / "primitives_prelude.st").read_text(encoding="utf-8")
 
 # Each is an expression, so that every call gets new objects.
@@ -48,7 +48,6 @@ ACCEPTABLE = {
     "with:do:": ["{ Tracing }", "[ 0 ]"],
     "without:do:": ["{ Tracing }", "[ 0 ]"],
 }
-VARYING = {"ticks", "gcStats", "totalCompilationTime", "address", "atRandom", "allInstances"}
 HASHING = {"hashcode", "identityHash"}
 ENDING = {"exit:", "abort:"}
 ENDED = "the process ends"
@@ -65,9 +64,7 @@ class Primitive(NamedTuple):
         return self.selector.count(":") or int(not self.selector[0].isalpha())
 
     def send(self, case):
-        words = re.findall(r"\w+:", self.selector) or [self.selector]
-        parts = [f"{word} ({argument})" for word, argument in zip(words, case[1:])] or words
-        return " ".join([f"({case[0]})", *parts])
+        return send(case[0], self.selector, case[1:])
 
     def cases(self):
         """Every sample stands in every place."""
@@ -86,10 +83,6 @@ def followed(case):
     return tuple(FORWARDED.get(each, each) for each in case)
 
 
-def braces(expressions):
-    return "{ " + ". ".join(expressions) + " }"
-
-
 def execute(text, jit):
     samples = braces(f"[ {each} ]" for each in SAMPLES)
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".st") as file:
@@ -101,8 +94,7 @@ def execute(text, jit):
 
 
 def list_primitives():
-    classes = braces(path.stem for path in sorted(KERNEL.glob("*.som")))
-    listing, errors, _ = execute(f"Probe list: {classes}", "off")
+    listing, errors, _ = execute(f"Probe list: {braces(KERNEL_CLASSES)}", "off")
     assert not errors, errors
     for line in listing.splitlines():
         holder, selector, indices = line.split("\t")

@@ -24,6 +24,29 @@ def traces(interpreter, program, answer):
     return [record for record in records if record["event"] == "trace"]
 
 
+def compiled_rounds(log):
+    """By method, how many runs of its loops' traces did not end at a guard. All must be tier 1."""
+    methods, anchors, roots, counts = {}, {}, set(), {}
+    for line in log.read_bytes().splitlines():
+        if not re.match(rb'{"event":"(anchor|trace|counts)"', line):
+            continue
+        head, operations_follow, _ = line.partition(b',"optimized"')  # Those are slow to parse.
+        record = json.loads(head + b"}" if operations_follow else line)
+        if record["event"] == "counts":
+            counts[record["trace"]] = record
+        elif record["event"] == "trace":
+            anchors[record["trace"]] = record["anchor"]
+            if "parent" not in record:
+                roots.add(record["trace"])
+        elif record["driver"] == "smalltalk":
+            methods[record["anchor"]] = record["guest"].rpartition(" (")[0]
+    rounds = Counter()
+    for trace, record in counts.items():
+        if method := methods.get(anchors[trace]):
+            rounds[method] += (record["runs"] if trace in roots else 0) - sum(record["failures"])
+    return rounds
+
+
 def last_block(region):
     """Of a simple loop that was peeled, this is the loop proper."""
     lines = region["optimized"]
