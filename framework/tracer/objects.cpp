@@ -72,10 +72,11 @@ void ObjectConstants::forget(Ref object, Dependents& invalidated) {
   }
 }
 
+// The cells keep their objects. This may happen in a call that does not collect, such as set_nil,
+// and then running code has not written its frames out, and needs its constants in order to leave.
 void ObjectConstants::forget_all(Dependents& invalidated) {
   for (const std::shared_ptr<ObjectCell>& cell : std::exchange(cells_, {})) {
     cell->dependents.invalidate(invalidated);
-    cell->object = Ref();
   }
   places_.clear();
 }
