@@ -13,8 +13,9 @@ its errors.
 Brainfuck has no safe comments, so NAME.b has its input, output and error in NAME.in, NAME.out and
 NAME.err in this folder; one that is missing stands for nothing.
 
-Programs named long_* keep running while the compiler thread works. Modes with `sync` or
-with --heap skip them. Programs named big_* fill the heap, so modes with `stress` skip them.
+Programs named hot_* and long_* fail unless compiled code runs, in every mode with the JIT on. The
+latter keep running while the compiler thread works, and modes with `sync` or with --heap skip
+them. Programs named big_* fill the heap, so modes with `stress` skip them.
 """
 
 import argparse
@@ -25,6 +26,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from hot_programs import is_hot, run_hot
 from process import Outcome, run
 
 HERE = Path(__file__).resolve().parent
@@ -78,14 +80,25 @@ def as_lines(outcome):
             f"exit code: {outcome.code}"]
 
 
-def passes(program, command, wanted):
+def outcome_of(program, command, jit_options):
+    """The options are None for the plain build."""
+    def run_with_input(whole_command):
+        return run(whole_command, companion(program, ".in"))
+
+    if is_hot(program) and jit_options not in (None, "off"):
+        return run_hot(run_with_input, command, program, has_budget=not jit_options)
+    return run_with_input([*command, program])
+
+
+def passes(program, command, wanted, jit_options=None):
     try:
-        got = as_lines(run(command, companion(program, ".in")))
+        got = as_lines(outcome_of(program, command, jit_options))
     except subprocess.TimeoutExpired:
         got = ["did not finish"]
     difference = list(difflib.unified_diff(as_lines(wanted), got, "wanted", "got", lineterm=""))
     if difference:
-        print(f"FAILED: {shlex.join(map(str, command))}", *difference[:40], sep="\n  ", flush=True)
+        print(f"FAILED: {shlex.join(map(str, [*command, program]))}", *difference[:40],
+              sep="\n  ", flush=True)
     return not difference
 
 
@@ -106,11 +119,11 @@ def main():
         heap = heap_flags(program, arguments.heap)
         if arguments.against:
             flag = ["--jit", arguments.options] if arguments.options else []
-            wanted = run([arguments.plain, *heap_flags(program), program],
-                         companion(program, ".in"))
-            results.append(passes(program, [arguments.against, *flag, *heap, program], wanted))
+            wanted = outcome_of(program, [arguments.plain, *heap_flags(program)], None)
+            command = [arguments.against, *flag, *heap]
+            results.append(passes(program, command, wanted, arguments.options))
         else:
-            results.append(passes(program, [arguments.plain, *heap, program], expectation(program)))
+            results.append(passes(program, [arguments.plain, *heap], expectation(program)))
     print(f"{sum(results)} of {len(results)} programs passed")
     return 0 if results and all(results) else 1
 

@@ -3,7 +3,8 @@
 
 The programs are those of tests/lox/programs and examples/lox/programs, or with --book the tests of
 a checkout of github.com/munificent/craftinginterpreters. Modes that collect often skip big_*, and
-only those in which tier 2 has its own thread run long_*.
+only those in which tier 2 has its own thread run long_*. With the JIT on, hot_* and long_* fail
+unless compiled code runs.
 """
 
 import argparse
@@ -11,7 +12,10 @@ import shlex
 import sys
 from pathlib import Path
 
-from harness import EAGER, TIER1, TINY, expectation, heap_flags, run, without_callers
+sys.path.append(str(Path(__file__).resolve().parents[1] / "examples"))
+
+from harness import EAGER, TIER1, TINY, expectation, heap_flags, run, without_callers  # noqa: E402
+from hot_programs import is_hot, run_hot  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
 SAMPLES = HERE.parents[1] / "examples" / "lox" / "programs"
@@ -44,18 +48,22 @@ def programs(book):
 def is_skipped(program, mode):
     if program.name.startswith("long_"):
         return mode not in ("default", "background")
-    is_hot = program.name.startswith("hot_") or program.parent == SAMPLES
-    if is_hot and mode == "verified_stress":
+    if (is_hot(program) or program.parent == SAMPLES) and mode == "verified_stress":
         return True  # It takes half a millisecond for each call and each round.
     return program.name.startswith("big_") and mode.endswith(("stress", "nursery"))
 
 
-def passes(program, command):
+def passes(program, build, mode):
     source = program.read_text(encoding="utf-8")
-    command = [*command, *heap_flags(source), str(program)]
-    wanted, got = expectation(source), run(command)
+    command = [build, *MODES[mode], *heap_flags(source)]
+    wanted = expectation(source)
+    if is_hot(program) and not mode.startswith(("plain", "off")):
+        got = run_hot(run, command, program, has_budget=mode == "default")
+    else:
+        got = run([*command, program])
     if without_callers(got) != wanted:
-        print(f"FAILED: {shlex.join(command)}\n  wanted {wanted}\n  got    {got}", flush=True)
+        print(f"FAILED: {shlex.join([*command, str(program)])}", f"wanted {wanted}",
+              f"got    {got}", sep="\n  ", flush=True)
     return without_callers(got) == wanted
 
 
@@ -70,7 +78,7 @@ def main():
     failed = False
     for mode in arguments.mode or MODES:
         build = arguments.interpreter + ("-plain" if mode.startswith("plain") else "")
-        results = [passes(program, [build, *MODES[mode]])
+        results = [passes(program, build, mode)
                    for program in programs(arguments.book) if not is_skipped(program, mode)]
         print(f"{mode}: {sum(results)} of {len(results)} programs passed", flush=True)
         failed |= not results or not all(results)

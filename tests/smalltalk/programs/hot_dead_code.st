@@ -4,8 +4,8 @@ A = ( )
 sum := 0.
 1 to: 12 do: [ :round |
   system evaluate: 'A extend ( f: n = ( | a | a := #(' + round + ').
-    n = 150 ifTrue: [ A removeSelector: #f:. system fullGC ].
+    n = 2500 ifTrue: [ A removeSelector: #f:. system fullGC ].
     ^ [ n + (a at: 1) ] value ) )'.
-  1 to: 150 do: [ :n | sum := sum + (A new f: n) ].
+  1 to: 2500 do: [ :n | sum := sum + (A new f: n) ].
   system fullGC ].
-sum println.  "expect: 147600"
+sum println.  "expect: 37710000"
