@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "heap/fatal.hpp"
+#include "weft/room.hpp"
 
 namespace weft::heap {
 namespace {
@@ -77,6 +78,15 @@ Ref detail::allocate_large(std::uint32_t shape, std::size_t count) {
   const Object object = heap::create(state, shape, count, heap::Placement::Anywhere);
   std::ranges::fill(object.body(), object.has_references() ? nil().bits() : 0);
   return object.ref();
+}
+
+void require_room(std::size_t bytes) {
+  const heap::HeapState& state = heap::serving();
+  const std::size_t max = state.options.max;
+  if (bytes > max - std::min(max, state.old.used_bytes())) {
+    throw OutOfMemory(fmt::format("out of memory: no room for {} more bytes in a heap with max={}",
+                                  bytes, heap::size_text(max)));
+  }
 }
 
 Ref allocate_weak(ClassIndex index, std::size_t count, std::size_t strong) {

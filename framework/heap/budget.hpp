@@ -28,13 +28,19 @@ class Budget {
   }
 
   /// Allocation cannot collect, so it cannot tell live data from garbage. It may go on to the
-  /// ceiling, and the next safepoint judges.
+  /// ceiling, and the next safepoint judges. Modest objects may go a little further, so that the
+  /// garbage of large ones is never in the way of an instance, a closure or an error's message.
   [[nodiscard]] bool admits(std::size_t used, std::size_t more) const {
-    return more <= max_ && used + more <= ceiling();
+    constexpr std::size_t most_modest = 256 * kilobyte;
+    return more <= max_ && used + more <= ceiling() + (more <= most_modest ? handler_room_ : 0);
   }
 
   [[nodiscard]] bool wants_collection(std::size_t used) const { return used > threshold_; }
   [[nodiscard]] bool is_over_limit(std::size_t live) const { return live > limit_; }
+  /// A little short of the ceiling, so that a REPL can still be told to drop its data.
+  [[nodiscard]] bool is_exhausted(std::size_t live) const {
+    return live > ceiling() - (least_growth_ / 2);
+  }
 
   /// The free space to keep after a collection. Memory is slow to get back from the system, so this
   /// is what will be filled before the next one, unless the heap has become small.
@@ -62,9 +68,11 @@ class Budget {
     threshold_ = std::min(live + std::max({growth, live / 4, least_growth_}), limit_);
   }
 
-  /// Raises the limit for the handler of OutOfMemory, until the program is back under `max`.
+  /// Raises the limit for the handler of OutOfMemory, until the program is back under `max`. If a
+  /// handler has not brought it back, the next ones get less, as they are likely to leak it too.
   void make_room_for_handler(std::size_t live) {
-    limit_ = std::min(live + handler_room_, ceiling());
+    const std::size_t room = limit_ == max_ ? handler_room_ : std::max(max_ / 64, megabyte);
+    limit_ = std::min(live + room, ceiling());
     threshold_ = limit_;
   }
 

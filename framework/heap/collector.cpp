@@ -12,6 +12,7 @@
 #include "heap/scavenger.hpp"
 #include "heap/verifier.hpp"
 #include "support/stopwatch.hpp"
+#include "weft/room.hpp"
 
 namespace weft::heap {
 namespace {
@@ -86,6 +87,20 @@ void settle_request(const HeapState& heap) {
   }
 }
 
+[[noreturn]] void report_out_of_memory(HeapState& heap) {
+  const std::size_t live = heap.old.used_bytes();
+  heap.budget.make_room_for_handler(live);
+  // The limit is tested when eden is full, so a large eden would overshoot it.
+  heap.young.shrink(0);
+  settle_request(heap);
+  const std::string message = fmt::format("out of memory: {} bytes are alive in a heap with max={}",
+                                          live, size_text(heap.options.max));
+  if (heap.budget.is_exhausted(live)) {
+    throw HeapExhausted(message + ", which leaves no room for a handler");
+  }
+  throw OutOfMemory(message);
+}
+
 void collect_on_request(HeapState& heap) {
   const std::uint64_t so_far = heap.totals.scavenges + heap.totals.full_collections;
   const bool is_stress_turn = heap.options.stress && (so_far + 1) % stress_period == 0;
@@ -97,16 +112,10 @@ void collect_on_request(HeapState& heap) {
     }
   }
   run_full_collection(heap);
-  const std::size_t live = heap.old.used_bytes();
-  const bool is_out_of_memory = heap.budget.is_over_limit(live);
-  if (is_out_of_memory) {
-    heap.budget.make_room_for_handler(live);
+  if (heap.budget.is_over_limit(heap.old.used_bytes())) {
+    report_out_of_memory(heap);
   }
   settle_request(heap);
-  if (is_out_of_memory) {
-    throw OutOfMemory(fmt::format("out of memory: {} bytes are alive in a heap with max={}", live,
-                                  size_text(heap.options.max)));
-  }
 }
 
 }  // namespace

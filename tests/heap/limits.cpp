@@ -2,6 +2,7 @@
 #include <cstdlib>
 
 #include "common.hpp"
+#include "weft/room.hpp"
 
 namespace weft::test {
 
@@ -60,6 +61,50 @@ TEST_CASE("garbage does not count against max", "[limits]") {
   CHECK(heap_statistics().old_bytes < 8 * megabyte);
 }
 
+TEST_CASE("with_room collects the garbage in its way, and keeps its values", "[limits]") {
+  const Heap heap("verify,max=8M,eden=64K");
+  const auto wrap = [](Ref content) {
+    const Ref holder = array(7 * megabyte / sizeof(Ref));
+    initialize_element(holder, 0, content);
+    return holder;
+  };
+  wrap(nil());
+  wrap(nil());
+  CHECK_THROWS_AS(wrap(nil()), OutOfMemory);
+  CHECK(heap_statistics().full_collections == 0);
+  for (int i = 0; i < 10; ++i) {
+    CHECK(number_of(element(with_room(wrap, cell(i)), 0)) == i);
+  }
+  CHECK(heap_statistics().full_collections == 5);
+
+  const Root first(with_room(wrap, nil()));
+  const Root second(with_room(wrap, nil()));
+  CHECK_THROWS_AS(with_room(wrap, nil()), OutOfMemory);
+}
+
+TEST_CASE("large garbage leaves room for modest objects", "[limits]") {
+  const Heap heap("max=8M,eden=64K");
+  const auto fill = [] {
+    while (true) {
+      allocate_bytes(other_class, 300'000);
+    }
+  };
+  CHECK_THROWS_AS(fill(), OutOfMemory);
+  for (int i = 0; i < 3; ++i) {
+    CHECK_NOTHROW(array(32'000));
+  }
+}
+
+TEST_CASE("require_room measures against max", "[limits]") {
+  const Heap heap("max=8M");
+  const Root kept(allocate_bytes(other_class, 3 * megabyte));
+  allocate_bytes(other_class, 3 * megabyte);
+  CHECK_THROWS_WITH(require_room(4 * megabyte), ContainsSubstring("max=8M"));
+  CHECK_NOTHROW(with_room([] { require_room(4 * megabyte); }));
+  CHECK_THROWS_AS(with_room([] { require_room(6 * megabyte); }), OutOfMemory);
+  CHECK_THROWS_AS(require_room(SIZE_MAX), OutOfMemory);
+}
+
 TEST_CASE("a program can catch passing max, handle it, and go on", "[limits]") {
   const Heap heap("max=4M,eden=256K," + each_compactor());
   const Frame frame(2);
@@ -89,6 +134,26 @@ TEST_CASE("a program that ignores the errors stops growing", "[limits]") {
   CHECK_THROWS_AS(safepoint(), OutOfMemory);
   frame.set(0, Ref());
   CHECK(safepoint());
+}
+
+TEST_CASE("handlers that leak get less room, and at last none", "[limits]") {
+  const Heap heap("max=64M,eden=64K");
+  const Frame frame(1);
+  int handled = 0;
+  while (true) {
+    try {
+      frame.set(0, allocate_with(cell_class, allocate_bytes(other_class, 4000), frame.get(0)));
+      safepoint();
+    } catch (const HeapExhausted&) {
+      break;
+    } catch (const OutOfMemory&) {
+      ++handled;
+    }
+  }
+  CHECK(handled > 50);
+  CHECK(handled < 70);
+  CHECK(heap_statistics().old_bytes < 140 * megabyte);
+  CHECK_NOTHROW(grow_list(frame.view(), 10));
 }
 
 TEST_CASE("a full stack zone leaves the frames below intact", "[limits]") {
