@@ -36,8 +36,8 @@ std::string read_file(const std::string& path) {
 }
 
 void print_line(Ref value) {
-  const std::string line = to_text(value) + '\n';
-  if (std::fwrite(line.data(), 1, line.size(), stdout) != line.size()) {
+  const std::string line = to_text(value);
+  if (std::fwrite(line.data(), 1, line.size(), stdout) != line.size() || std::putchar('\n') < 0) {
     fail_to("write the output");
   }
 }

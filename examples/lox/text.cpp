@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <weft/room.hpp>
 
 #include "function.hpp"
 #include "instance.hpp"
@@ -30,11 +31,12 @@ std::string string_text(Ref string) {
   return text;
 }
 
-void copy_bytes(Ref from, Ref to, std::size_t offset) {
-  const std::size_t size = weft::byte_size(from);
-  for (std::size_t index = 0; index < size; ++index) {
-    weft::set_byte(to, offset + index, weft::byte_at(from, index));
-  }
+WEFT_DONT_LOOK_INSIDE Ref join(Ref left, Ref right) {
+  const std::size_t joint = weft::byte_size(left);
+  const Ref both = weft::allocate_bytes(StringKind, joint + weft::byte_size(right));
+  weft::copy_bytes(both, 0, left, 0, joint);
+  weft::copy_bytes(both, joint, right, 0, weft::byte_size(right));
+  return both;
 }
 
 }  // namespace
@@ -47,11 +49,8 @@ Ref make_string(std::string_view text) {
   return string;
 }
 
-WEFT_DONT_LOOK_INSIDE Ref concatenate(Ref left, Ref right, const Place& place) try {
-  const Ref both = weft::allocate_bytes(StringKind, weft::byte_size(left) + weft::byte_size(right));
-  copy_bytes(left, both, 0);
-  copy_bytes(right, both, weft::byte_size(left));
-  return both;
+Ref concatenate(Ref left, Ref right, const Place& place) try {
+  return weft::with_room([](Ref first, Ref second) { return join(first, second); }, left, right);
 } catch (const weft::OutOfMemory&) {
   fail(place, "Out of memory.");
 }

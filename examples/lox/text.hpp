@@ -11,6 +11,8 @@
 namespace lox {
 
 Ref make_string(std::string_view text);
+
+/// Collects if garbage is in its way.
 Ref concatenate(Ref left, Ref right, const Place& place);
 
 /// Strings never change, so for two constants this folds.

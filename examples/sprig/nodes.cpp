@@ -1,6 +1,8 @@
 // Evaluation. Traces start in two places: While::evaluate and run_function.
 #include "nodes.hpp"
 
+#include <weft/room.hpp>
+
 #include "io.hpp"
 #include "operators.hpp"
 
@@ -89,7 +91,8 @@ Ref MakeFilledArray::evaluate(Activation frame) const {
   if (!weft::is_integer(length) || weft::unbox_integer(length) < 0) {
     fail_array_length(place_, length);
   }
-  const Ref array = make_array_or_collect(weft::unbox_integer(length));
+  const std::size_t count = weft::unbox_integer(length);
+  const Ref array = weft::with_room([count] { return make_array(count); });
   fill_array(array, frame.take(slot_));
   return array;
 }
@@ -208,6 +211,8 @@ Ref Try::evaluate(Activation frame) const {
     return body_->evaluate(frame);
   } catch (const Error& error) {
     caught_->define(frame, error.value());
+  } catch (const weft::HeapExhausted&) {
+    throw;  // The handler would have no room to run in.
   } catch (const weft::OutOfMemory&) {
     caught_->define(frame, make_string("out of memory"));
   } catch (const weft::StackOverflow&) {

@@ -1,8 +1,5 @@
 #include "value.hpp"
 
-#include <weft/heap.hpp>
-#include <weft/jit.hpp>
-
 namespace sprig {
 
 Ref make_string(std::string_view text) {
@@ -24,15 +21,6 @@ bool have_same_text(Ref left, Ref right) {
     }
   }
   return true;
-}
-
-WEFT_DONT_LOOK_INSIDE Ref make_array_or_collect(std::size_t length) {
-  try {
-    return make_array(length);
-  } catch (const weft::OutOfMemory&) {
-    weft::collect_all();  // Allocation never collects, so it counts garbage against the limit.
-  }
-  return make_array(length);
 }
 
 void fill_array(Ref array, Ref value) {

@@ -62,9 +62,6 @@ inline Ref make_array(std::size_t length) {
   return weft::allocate(array_class, weft::Format::Indexed, length);
 }
 
-/// For a length that the guest chose. Throws weft::OutOfMemory only if collecting does not help.
-WEFT_MAY_COLLECT Ref make_array_or_collect(std::size_t length);
-
 /// `array` must be new.
 void fill_array(Ref array, Ref value);
 
