@@ -13,14 +13,16 @@ add_custom_command(
 
 # What touches no hinted type is an ordinary library, so the translator need not read it.
 add_library(weft-st-front STATIC
-  syntax/lexer.cpp syntax/parser.cpp syntax/partial_method.cpp syntax/source.cpp syntax/unicode.cpp
+  numbers/gmp_memory.cpp numbers/ratio.cpp
+  syntax/lexer.cpp syntax/number_literal.cpp syntax/parser.cpp syntax/partial_method.cpp
+  syntax/source.cpp syntax/unicode.cpp
   compiler/compiler.cpp compiler/control.cpp compiler/scopes.cpp
   cli/line_editor.cpp cli/main.cpp cli/repl.cpp
   kernel_files.cpp)
 target_include_directories(weft-st-front PUBLIC .)
 target_compile_definitions(weft-st-front PRIVATE VERSION="${Weft_VERSION}")
 target_link_libraries(weft-st-front
-  PUBLIC fmt::fmt
+  PUBLIC fmt::fmt "${GMP_LIBRARY}"
   PRIVATE "${EDIT_LIBRARY}" "${UTF8PROC_LIBRARY}")
 set_target_properties(weft-st-front PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 
@@ -35,5 +37,5 @@ weft_add_interpreter(weft-st PLAIN SOURCES
   primitives/classes.cpp primitives/collections.cpp primitives/control.cpp primitives/layers.cpp
   primitives/numbers.cpp primitives/objects.cpp primitives/primitives.cpp primitives/system.cpp)
 target_compile_options(weft-st PRIVATE -fno-math-errno)  # Then sqrt is one instruction.
-target_link_libraries(weft-st PRIVATE weft-st-front Weft::heap "${GMP_LIBRARY}")
+target_link_libraries(weft-st PRIVATE weft-st-front Weft::heap)
 set_target_properties(weft-st-plain PROPERTIES UNITY_BUILD_BATCH_SIZE 0)  # All in one.

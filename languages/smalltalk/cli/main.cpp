@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "cli/repl.hpp"
+#include "numbers/gmp_memory.hpp"
 
 namespace {
 
@@ -101,6 +102,7 @@ int finish(const st::Outcome& outcome) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+  st::exit_if_gmp_gets_no_memory();
   st::Options options;
   std::optional<std::string> text;
   // The + stops at the program, which owns all that follows it.

@@ -1,24 +1,50 @@
 // A big integer is an object of words: its sign, then its limbs.
 #include "objects/integers.hpp"
 
+#include <fmt/core.h>
 #include <gmpxx.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstdlib>
 #include <limits>
+#include <numbers>
+
+#include "numbers/gmp_memory.hpp"
+#include "numbers/ratio.hpp"
 
 namespace st::big {
 namespace {
 
 static_assert(sizeof(mp_limb_t) == sizeof(std::uint64_t));
 
-/// GMP ends the process when it runs out of memory, so it is never asked for more than this.
 void check_size(std::size_t bits) {
   if (bits > std::size_t{1} << 30) {
     throw weft::OutOfMemory("the integer would have more than 2^30 bits");
   }
 }
 
-std::size_t bit_length(const mpz_class& number) { return mpz_sizeinbase(number.get_mpz_t(), 2); }
+/// The most memory that GMP takes, as a multiple of the size of the numbers that it works on.
+enum class Work : std::size_t {
+  Linear = 2,       ///< The operands and the result.
+  Multiplying = 8,  ///< Dividing too, and what is built on them: roots, and changes of base.
+};
+
+void require_memory(Work work, std::size_t bytes) {
+  constexpr std::size_t least_worth_asking = std::size_t{1} << 20;
+  const std::size_t needed = static_cast<std::size_t>(work) * bytes;
+  if (needed >= least_worth_asking && !system_has_room_for(needed)) {
+    throw weft::OutOfMemory(fmt::format(
+        "out of memory: the system has no {} MB for integers of this size", needed >> 20));
+  }
+}
+
+std::size_t bytes_of(Ref number) { return number.is_object() ? weft::byte_size(number) : 0; }
+
+bool is_negative(Ref integer) {
+  return weft::is_integer(integer) ? weft::unbox_integer(integer) < 0
+                                   : weft::word_at(integer, 0) != 0;
+}
 
 mpz_class load(Ref integer) {
   if (weft::is_integer(integer)) {
@@ -54,19 +80,54 @@ mpz_class shifted(const mpz_class& number, std::int64_t distance) {
     return number >> std::abs(distance);
   }
   check_size(bit_length(number) + distance);
+  require_memory(Work::Linear, (bit_length(number) + distance) / 8);
   return number << distance;
 }
+
+Work work_of(Operation operation, Ref left, Ref right) {
+  const bool multiplies = operation == Operation::Multiply || divides(operation);
+  return multiplies && left.is_object() && right.is_object() ? Work::Multiplying : Work::Linear;
+}
+
+/// A finite number, exactly. The denominator is positive.
+struct Ratio {
+  mpz_class numerator;
+  mpz_class denominator = 1;
+};
+
+Ratio exactly(Ref number) {
+  if (!weft::is_float(number)) {
+    require_memory(Work::Multiplying, bytes_of(number));
+    return {load(number)};
+  }
+  const mpq_class ratio(weft::unbox_float(number));
+  return {ratio.get_num(), ratio.get_den()};
+}
+
+/// Two finite numbers over one denominator.
+struct Operands {
+  Operands(Ref left, Ref right) : Operands(exactly(left), exactly(right)) {}
+  Operands(const Ratio& left, const Ratio& right)
+      : x(left.numerator * right.denominator),
+        y(right.numerator * left.denominator),
+        denominator(left.denominator * right.denominator) {}
+
+  mpz_class x;
+  mpz_class y;
+  mpz_class denominator;
+};
 
 }  // namespace
 
 WEFT_DONT_LOOK_INSIDE Ref apply(Operation operation, Ref left, Ref right) {
+  require_memory(work_of(operation, left, right), bytes_of(left) + bytes_of(right));
   mpz_class x = load(left);
   const mpz_class y = load(right);
   switch (operation) {
     case Operation::Add: x += y; break;
     case Operation::Subtract: x -= y; break;
     case Operation::Multiply:
-      check_size(bit_length(x) + bit_length(y));
+      check_size(bit_length(x) + bit_length(y) - 1);
       x *= y;
       break;
     case Operation::Quotient: x /= y; break;
@@ -80,8 +141,72 @@ WEFT_DONT_LOOK_INSIDE Ref apply(Operation operation, Ref left, Ref right) {
   return store(x);
 }
 
-WEFT_DONT_LOOK_INSIDE int compare(Ref left, Ref right) { return cmp(load(left), load(right)); }
-WEFT_DONT_LOOK_INSIDE Ref floor_of_root(Ref integer) { return store(sqrt(load(integer))); }
+WEFT_DONT_LOOK_INSIDE double apply_and_round(Operation operation, Ref left, Ref right) {
+  const auto [x, y, denominator] = Operands(left, right);
+  switch (operation) {
+    case Operation::Add: return nearest_double(x + y, denominator);
+    case Operation::Subtract: return nearest_double(x - y, denominator);
+    case Operation::Multiply: return nearest_double(x * y, denominator * denominator);
+    case Operation::Quotient: return nearest_double(x, y);
+    default: return nearest_double(x % y, denominator);
+  }
+}
+
+WEFT_DONT_LOOK_INSIDE Ref truncated_quotient(Ref left, Ref right) {
+  const Operands operands(left, right);
+  return store(operands.x / operands.y);
+}
+
+WEFT_DONT_LOOK_INSIDE Ref round_shifted(Ref number, std::int64_t places) {
+  constexpr std::size_t bits_per_digit = 4;  // At most.
+  const std::size_t digits = std::abs(places);
+  check_size(digits * bits_per_digit);
+  require_memory(Work::Multiplying, bytes_of(number) + (digits * bits_per_digit / 8));
+  mpz_class power;
+  mpz_ui_pow_ui(power.get_mpz_t(), 10, digits);
+  auto [numerator, denominator] = exactly(number);
+  (places < 0 ? denominator : numerator) *= power;
+  return store((2 * numerator + sgn(numerator) * denominator) / (2 * denominator));
+}
+
+WEFT_DONT_LOOK_INSIDE int compare(Ref left, Ref right) {
+  require_memory(Work::Linear, bytes_of(left) + bytes_of(right));
+  return cmp(load(left), load(right));
+}
+
+WEFT_DONT_LOOK_INSIDE double compare_with_double(Ref integer, double number) {
+  require_memory(Work::Linear, bytes_of(integer));
+  return std::isnan(number) ? number : cmp(load(integer), number);
+}
+
+WEFT_DONT_LOOK_INSIDE Ref square_root(Ref integer) {
+  if (is_negative(integer)) {
+    return weft::box_float(std::sqrt(to_double(integer)));
+  }
+  require_memory(Work::Multiplying, bytes_of(integer));
+  const mpz_class number = load(integer);
+  mpz_class root;
+  mpz_class rest;
+  mpz_sqrtrem(root.get_mpz_t(), rest.get_mpz_t(), number.get_mpz_t());
+  if (rest == 0) {
+    return store(root);
+  }
+  // A root of over 500 bits rounds as the true one does, if its last bit stands for the fraction.
+  const double approximation = nearest_double(number);
+  return weft::box_float(std::isinf(approximation) ? nearest_double(root | 1)
+                                                   : std::sqrt(approximation));
+}
+
+WEFT_DONT_LOOK_INSIDE double natural_logarithm(Ref integer) {
+  const double approximation = to_double(integer);
+  if (approximation != std::numeric_limits<double>::infinity()) {
+    return std::log(approximation);
+  }
+  require_memory(Work::Linear, bytes_of(integer));
+  long exponent = 0;
+  const double fraction = mpz_get_d_2exp(&exponent, load(integer).get_mpz_t());
+  return std::log(fraction) + (static_cast<double>(exponent) * std::numbers::ln2);
+}
 
 std::uint64_t low_bits(Ref integer) {
   if (weft::is_integer(integer)) {
@@ -91,20 +216,26 @@ std::uint64_t low_bits(Ref integer) {
   return weft::word_at(integer, 0) != 0 ? -magnitude : magnitude;
 }
 
-// Through text, because GMP's own conversion truncates where it should round.
 WEFT_DONT_LOOK_INSIDE double to_double(Ref integer) {
-  const mpz_class number = load(integer);
-  if (bit_length(number) > std::numeric_limits<double>::max_exponent) {
-    return sgn(number) * std::numeric_limits<double>::infinity();
+  // With its sign, an integer that is within the range of Doubles has no more than this.
+  constexpr std::size_t most_bytes = 8 + (std::numeric_limits<double>::max_exponent / 8);
+  if (bytes_of(integer) > most_bytes) {
+    return (is_negative(integer) ? -1 : 1) * std::numeric_limits<double>::infinity();
   }
-  return std::strtod(number.get_str().c_str(), nullptr);
+  return nearest_double(load(integer));
 }
 
 WEFT_DONT_LOOK_INSIDE std::string to_string(Ref integer, int base) {
   if (weft::is_integer(integer) && base == 10) {
     return std::to_string(weft::unbox_integer(integer));
   }
-  return load(integer).get_str(-base);  // A negative base asks for capitals.
+  require_memory(Work::Linear, bytes_of(integer));
+  const mpz_class number = load(integer);
+  std::string text(mpz_sizeinbase(number.get_mpz_t(), base) + 2, '\0');  // A sign, and the end.
+  require_memory(Work::Multiplying, bytes_of(integer));
+  mpz_get_str(text.data(), -base, number.get_mpz_t());  // A negative base asks for capitals.
+  text.resize(text.find('\0'));
+  return text;
 }
 
 WEFT_DONT_LOOK_INSIDE Ref from_unsigned(std::uint64_t number) { return store(number); }
@@ -115,6 +246,9 @@ WEFT_DONT_LOOK_INSIDE Ref parse(const std::string& text) {
   if (first == text.size() || text.find_first_not_of("0123456789", first) != std::string::npos) {
     return nil();
   }
+  constexpr std::size_t bits_per_digit = 3;  // At least.
+  check_size((text.size() - std::min(text.find_first_not_of("-0"), text.size())) * bits_per_digit);
+  require_memory(Work::Multiplying, text.size() * 2 / 3);  // GMP copies the digits too.
   return store(mpz_class(text, 10));
 }
 

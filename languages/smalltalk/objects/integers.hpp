@@ -15,15 +15,33 @@ inline bool is_whole(Ref value) {
 inline bool is_number(Ref value) { return is_whole(value) || weft::is_float(value); }
 
 /// The general case, done by GMP. Operands may be small too. A result of over 2^30 bits throws
-/// weft::OutOfMemory.
+/// weft::OutOfMemory, and so does work for which the system has no memory.
 namespace big {
 
 enum class Operation { Add, Subtract, Multiply, Quotient, Modulo, Remainder, And, Or, Xor, Shift };
 
+constexpr bool divides(Operation operation) {
+  return operation == Operation::Quotient || operation == Operation::Modulo ||
+         operation == Operation::Remainder;
+}
+
 /// The divisor is not zero, and a shift, to the left, is by a small integer.
 Ref apply(Operation operation, Ref left, Ref right);
 int compare(Ref left, Ref right);
-Ref floor_of_root(Ref integer);
+/// A number that compares with zero as `integer` does with `number`; so NaN for NaN.
+double compare_with_double(Ref integer, double number);
+/// An Integer if `integer` is a square, and else a Double.
+Ref square_root(Ref integer);
+double natural_logarithm(Ref integer);
+
+// These take finite Doubles too, at their exact values. A divisor is not zero.
+
+/// The Double that is nearest to the true result, of an operation up to Remainder. Modulo is
+/// Remainder, as it is for Doubles.
+double apply_and_round(Operation operation, Ref left, Ref right);
+Ref truncated_quotient(Ref left, Ref right);
+/// The Integer that is nearest to `number` times 10^`places`. A tie goes away from zero.
+Ref round_shifted(Ref number, std::int64_t places);
 
 std::uint64_t low_bits(Ref integer);
 double to_double(Ref integer);

@@ -1,8 +1,11 @@
-// Integers and Doubles. An operation that mixes them is done in Doubles.
+// Integers and Doubles. Comparisons between them are exact. Arithmetic that mixes them is done in
+// Doubles, unless the Integer is too large for one.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <functional>
 #include <limits>
 
@@ -13,6 +16,7 @@
 namespace st {
 namespace {
 
+using big::divides;
 using big::Operation;
 using weft::box_float;
 using weft::box_integer;
@@ -44,10 +48,15 @@ bool is_zero(Ref number) {
                             : is_float(number) && unbox_float(number) == 0;
 }
 
-constexpr bool divides(Operation operation) {
-  return operation == Operation::Quotient || operation == Operation::Modulo ||
-         operation == Operation::Remainder;
+/// Whether it is a Double, or a small Integer of which a Double has every bit.
+bool is_exact_as_double(Ref number) {
+  constexpr std::int64_t most = std::int64_t{1} << std::numeric_limits<double>::digits;
+  return is_integer(number) ? static_cast<std::uint64_t>(unbox_integer(number) + most) <= 2 * most
+                            : is_float(number);
 }
+
+bool is_big(Ref number) { return !is_integer(number) && !is_float(number); }
+bool is_finite(Ref number) { return !is_float(number) || std::isfinite(unbox_float(number)); }
 
 std::int64_t shifted(std::int64_t number, std::int64_t distance) {
   if (distance < 0) {
@@ -91,6 +100,38 @@ Ref on_doubles(double x, double y) {
   }
 }
 
+/// Like to_double(), but an Integer stays finite.
+double to_bounded_double(Ref number) {
+  constexpr double most = std::numeric_limits<double>::max();
+  return is_float(number) ? unbox_float(number) : std::clamp(to_double(number), -most, most);
+}
+
+/// For a Double and a big Integer, in either order.
+template <Operation Kind>
+WEFT_DONT_LOOK_INSIDE Ref on_double_and_big(Ref x, Ref y) {
+  constexpr bool is_remainder = Kind == Operation::Modulo || Kind == Operation::Remainder;
+  const bool is_bitwise = Kind > Operation::Remainder;
+  const bool has_infinite_operand = !is_finite(x) || !is_finite(y);
+  if (is_bitwise || std::isfinite(to_double(is_float(x) ? y : x)) ||
+      (is_remainder && has_infinite_operand)) {
+    return on_doubles<Kind>(to_double(x), to_double(y));
+  }
+  if (!has_infinite_operand && ((!is_zero(x) && !is_zero(y)) || Kind <= Operation::Subtract)) {
+    const double result = big::apply_and_round(Kind, x, y);
+    return box_float(is_remainder ? std::copysign(result, to_double(x)) : result);
+  }
+  // Beside a zero, an infinity or a NaN, only the sign of the Integer matters.
+  return on_doubles<Kind>(to_bounded_double(x), to_bounded_double(y));
+}
+
+/// For an Integer over a Double, where a Double cannot hold the first, or the quotient.
+WEFT_DONT_LOOK_INSIDE Ref large_quotient(Ref x, Ref y) {
+  if (is_finite(y)) {
+    return big::truncated_quotient(x, y);
+  }
+  return std::isnan(unbox_float(y)) ? failed() : box_integer(0);
+}
+
 template <Operation Kind>
 Ref arithmetic(Vm& /*vm*/, Arguments arguments) {
   const Ref x = arguments[0];
@@ -104,18 +145,29 @@ Ref arithmetic(Vm& /*vm*/, Arguments arguments) {
       return box_integer(result);
     }
   } else if (Kind == Operation::Quotient && !is_float(x) && is_float(y)) {
-    return truncated(to_double(x) / unbox_float(y));
+    const Ref quotient = truncated(to_double(x) / unbox_float(y));
+    return quotient != failed() ? quotient : large_quotient(x, y);
   } else if (is_float(x) || is_float(y)) {
-    return on_doubles<Kind>(to_double(x), to_double(y));
+    return is_big(x) || is_big(y) ? on_double_and_big<Kind>(x, y)
+                                  : on_doubles<Kind>(to_double(x), to_double(y));
   }
   return Kind != Operation::Shift || is_integer(y) ? big::apply(Kind, x, y) : failed();
 }
 
 Ref divide_as_doubles(Vm& /*vm*/, Arguments arguments) {
-  if (!are_numbers(arguments) || (!is_float(arguments[0]) && is_zero(arguments[1]))) {
+  const Ref x = arguments[0];
+  const Ref y = arguments[1];
+  if (!are_numbers(arguments) || (!is_float(x) && is_zero(y))) {
     return failed();
   }
-  return box_float(to_double(arguments[0]) / to_double(arguments[1]));
+  if (is_float(x) || is_float(y)) {
+    if (is_big(x) || is_big(y)) {
+      return on_double_and_big<Operation::Quotient>(x, y);
+    }
+  } else if (!is_exact_as_double(x) || !is_exact_as_double(y)) {
+    return box_float(big::apply_and_round(Operation::Quotient, x, y));
+  }
+  return box_float(to_double(x) / to_double(y));
 }
 
 template <class Relation>
@@ -128,8 +180,14 @@ Ref compare(Vm& /*vm*/, Arguments arguments) {
   if (!are_numbers(arguments)) {
     return failed();
   }
-  return boolean(is_float(x) || is_float(y) ? Relation()(to_double(x), to_double(y))
-                                            : Relation()(big::compare(x, y), 0));
+  if (is_exact_as_double(x) && is_exact_as_double(y)) {
+    return boolean(Relation()(to_double(x), to_double(y)));
+  }
+  if (is_float(x)) {
+    return boolean(Relation()(0.0, big::compare_with_double(y, unbox_float(x))));
+  }
+  return boolean(is_float(y) ? Relation()(big::compare_with_double(x, unbox_float(y)), 0.0)
+                             : Relation()(big::compare(x, y), 0));
 }
 
 /// Numbers have no identity apart from their value.
@@ -162,18 +220,32 @@ Ref truncate_to(Vm& /*vm*/, Arguments arguments) {
 /// Exact if the receiver is a square.
 Ref integer_root(Vm& /*vm*/, Arguments arguments) {
   const Ref x = arguments[0];
+  if (!is_integer(x)) {
+    return big::square_root(x);
+  }
   const double root = std::sqrt(to_double(x));
   if (std::isnan(root)) {
     return box_float(root);
   }
-  if (is_integer(x)) {
-    const auto whole =
-        static_cast<std::int64_t>(root + 0.5);  // NOLINT(bugprone-incorrect-roundings)
-    return whole * whole == unbox_integer(x) ? box_integer(whole) : box_float(root);
-  }
-  const Ref whole = big::floor_of_root(x);
-  return big::compare(big::apply(Operation::Multiply, whole, whole), x) == 0 ? whole
-                                                                             : box_float(root);
+  const auto whole = static_cast<std::int64_t>(root + 0.5);  // NOLINT(bugprone-incorrect-roundings)
+  return whole * whole == unbox_integer(x) ? box_integer(whole) : box_float(root);
+}
+
+Ref integer_logarithm(Vm& /*vm*/, Arguments arguments) {
+  const Ref x = arguments[0];
+  return box_float(is_integer(x) ? std::log(to_double(x)) : big::natural_logarithm(x));
+}
+
+Ref round_shifted(Vm& /*vm*/, Arguments arguments) {
+  return is_finite(arguments[0]) && is_integer(arguments[1])
+             ? big::round_shifted(arguments[0], unbox_integer(arguments[1]))
+             : failed();
+}
+
+Ref double_power(Vm& /*vm*/, Arguments arguments) {
+  return is_float(arguments[1])
+             ? box_float(std::pow(unbox_float(arguments[0]), unbox_float(arguments[1])))
+             : failed();
 }
 
 Ref print_integer(Vm& /*vm*/, Arguments arguments) {
@@ -221,7 +293,11 @@ WEFT_DONT_LOOK_INSIDE Ref parse_double(Vm& /*vm*/, Arguments arguments) {
   const std::string text = to_utf8(arguments[1]);
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return box_float(error == std::errc() && end == text.data() + text.size() ? number : NAN);
+  if (error == std::errc::invalid_argument || end != text.data() + text.size()) {
+    return box_float(NAN);
+  }
+  // Out of range, from_chars does not tell an infinity from a zero.
+  return box_float(error == std::errc() ? number : std::strtod(text.c_str(), nullptr));
 }
 
 }  // namespace
@@ -236,6 +312,7 @@ void install_number_primitives(Vm& vm) {
               {"//", divide_as_doubles},
               {"%", arithmetic<Operation::Modulo>},
               {"rem:", arithmetic<Operation::Remainder>},
+              {"roundedTimesTenTo:", round_shifted},
               {"=", compare<std::equal_to<>>},
               {"==", is_same_number},
               {"<", compare<std::less<>>},
@@ -255,6 +332,7 @@ void install_number_primitives(Vm& vm) {
           {"as32BitUnsignedValue", truncate_to<std::uint32_t>},
           {"asDouble", [](Vm&, Arguments arguments) { return box_float(to_double(arguments[0])); }},
           {"sqrt", integer_root},
+          {"ln", integer_logarithm},
           {"printString:", print_integer},
           {"atRandom", random_integer},
       });
@@ -273,6 +351,7 @@ void install_number_primitives(Vm& vm) {
               {"arcTan", apply_to_double<std::atan>},
               {"exp", apply_to_double<std::exp>},
               {"ln", apply_to_double<std::log>},
+              {"primRaisedTo:", double_power},
               {"asInteger",
                [](Vm&, Arguments arguments) { return truncated(unbox_float(arguments[0])); }},
               {"round",

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "syntax/number_literal.hpp"
 #include "syntax/unicode.hpp"
 
 namespace st {
@@ -111,15 +112,9 @@ class Lexer {
   }
 
   Token number() {
-    skip_while(is_digit);
-    if (!is_digit(peek(1)) || !accept(".")) {
-      return token(Kind::Integer);
-    }
-    skip_while(is_digit);
-    if ((is_digit(peek(2)) && accept("e-")) || (is_digit(peek(1)) && accept("e"))) {
-      skip_while(is_digit);
-    }
-    return token(Kind::Double);
+    NumberLiteral literal = read_number(source_, start_);
+    here_.offset += literal.length;
+    return {literal.is_double ? Kind::Double : Kind::Integer, std::move(literal.value), start_};
   }
 
   std::string symbol() {
@@ -171,11 +166,21 @@ class Lexer {
 std::vector<Token> tokenize(const Source& source) {
   Lexer lexer(source);
   std::vector<Token> tokens;
-  tokens.reserve(source.text().size() / 4);
+  constexpr std::size_t most_reserved = 1 << 16;  // A long text may be one long string.
+  tokens.reserve(std::min(source.text().size() / 4, most_reserved));
   do {
     tokens.push_back(lexer.next());
   } while (tokens.back().kind != Token::Kind::End);
   return tokens;
+}
+
+std::size_t count_tokens(const Source& source) {
+  Lexer lexer(source);
+  std::size_t count = 1;
+  while (lexer.next().kind != Token::Kind::End) {
+    ++count;
+  }
+  return count;
 }
 
 void OpenBrackets::add_line(std::string_view line) {

@@ -23,12 +23,15 @@ struct Token {
   };
 
   Kind kind;
-  std::string text;  ///< Of a literal: its value, with no quotes or escapes.
+  std::string text;  ///< Of a literal: its value, with no quotes, escapes or radix.
   Place place;
 };
 
 /// The last token is an End. Throws ProgramError.
 std::vector<Token> tokenize(const Source& source);
+
+/// How many tokenize() would return, found without keeping them. Throws ProgramError.
+std::size_t count_tokens(const Source& source);
 
 /// Follows a text that comes line by line.
 class OpenBrackets {

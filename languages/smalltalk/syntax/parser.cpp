@@ -342,7 +342,7 @@ class Parser {
     if (at_negative_number()) {
       take();
       Literal number = literal();
-      number.text.insert(0, "-");
+      number.text = number.text.starts_with('-') ? number.text.substr(1) : '-' + number.text;
       return number;
     }
     if (accept("#(")) {

@@ -1,6 +1,7 @@
 # Each parser has one target. `run` builds them for libFuzzer, in a build folder of their own. The
 # default build gives them a `main` that replays files.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 option(WEFT_LIBFUZZER "Link the parsers' fuzz targets with libFuzzer" OFF)
 
@@ -31,7 +32,7 @@ function(borrow_sources name program unwanted)
   target_include_directories(fuzz-${name} PRIVATE "${folder}")
 endfunction()
 
-add_parser_target(smalltalk fmt::fmt "${UTF8PROC_LIBRARY}")
+add_parser_target(smalltalk fmt::fmt "${GMP_LIBRARY}" "${UTF8PROC_LIBRARY}")
 borrow_sources(smalltalk weft-st-front "^cli/|kernel_files")
 add_parser_target(lox Weft::heap Weft::plain)
 borrow_sources(lox weft-lox "^main")
