@@ -230,15 +230,19 @@ Class& redefine_class(Vm& vm, Class& cls, const ast::Class& definition, Class* s
   }
   const Compiled compiled = compile_whole(vm, definition, cls, superclass);
   Reshaping reshaping;
-  plan(reshaping, cls, compiled.fields);
-  plan(reshaping, *cls.metaclass, compiled.class_fields);
+  plan(reshaping, cls, superclass, compiled.fields);
+  plan(reshaping, *cls.metaclass, metaclass_under(vm, definition, superclass),
+       compiled.class_fields);
   if (!reshaping.empty() || superclass != cls.superclass) {
     vm.note_reshaping();
     try {
       migrate(vm, reshaping);
     } catch (const std::exception& error) {
+      const bool lacks_memory = dynamic_cast<const weft::OutOfMemory*>(&error) != nullptr ||
+                                dynamic_cast<const std::bad_alloc*>(&error) != nullptr;
       source.fail(definition.name.place,
-                  "cannot migrate the instances of " + cls.name + ": " + error.what());
+                  "cannot migrate the instances of " + cls.name + ": " + error.what(),
+                  lacks_memory ? "OutOfMemory" : "Error");
     }
     vm.shape_version.set(vm.shape_version + 1);
   }

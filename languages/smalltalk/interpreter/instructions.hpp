@@ -131,12 +131,11 @@ inline constexpr std::size_t no_field = SIZE_MAX;
 
 WEFT_ELIDABLE inline std::size_t field_by_name(const Vm& vm, const FieldSite& site,
                                                ClassIndex index, std::uint64_t /*version*/) {
-  const std::vector<std::string>& fields = vm.class_at(index)->fields;
-  if (site.index < fields.size() && fields[site.index] == site.name) {
-    return site.index;
-  }
-  const auto found = std::ranges::find(fields, site.name);
-  return found != fields.end() ? found - fields.begin() : no_field;
+  const Class& cls = *vm.class_at(index);
+  const Fields& fields = cls.inherits_from(*site.holder) ? site.holder->fields : cls.fields;
+  // From the end, because a field hides an inherited one of the same name.
+  const auto found = std::find(fields.rbegin(), fields.rend(), site.name);
+  return found != fields.rend() ? fields.rend() - found - 1 : no_field;
 }
 
 inline std::size_t find_field(const Vm& vm, const FieldSite& site, ClassIndex index) {

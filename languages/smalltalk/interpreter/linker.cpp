@@ -70,7 +70,7 @@ const void* resolve(Vm& vm, const Instruction& instruction, Bytecode& bytecode, 
     case Op::LoadField:
     case Op::StoreField:
       return &code.fields.emplace_back(
-          FieldSite{bytecode.fields[n].index, bytecode.fields[n].name});
+          FieldSite{bytecode.fields[n].index, bytecode.fields[n].name, origin.holder});
     case Op::Define: return code.definitions.emplace_back(bytecode.definitions[n]).get();
     case Op::MakeBlock: {
       Code& block = link(vm, std::move(bytecode.blocks[n]), origin);

@@ -52,6 +52,7 @@ struct SendSite {
 struct FieldSite {
   weft::Immutable<std::size_t> index;
   std::string name;
+  const Class* holder;  ///< Of the method, which sees no field of a subclass.
   mutable InlineCache<std::size_t> cache = {};
 };
 
