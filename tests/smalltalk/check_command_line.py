@@ -70,6 +70,12 @@ class Flags(Case):
 
     def test_exit_code(self):
         self.assertEqual(evaluate("1 print. system exit: 7"), Outcome(b"1", "", 7))
+        self.assertEqual(evaluate("system exit: 0. 1"), Outcome())
+
+    def test_exit_code_that_does_not_fit_a_byte_is_a_failure(self):
+        for code in "255", "256", "-1", "-256", "1 << 32", "1 << 64":
+            with self.subTest(code):
+                self.assertEqual(evaluate(f"system exit: {code}"), Outcome(code=255))
 
     def test_failed_write(self):
         for text in "1", "[ 1 println ] repeat":
@@ -140,6 +146,12 @@ class SyntaxErrors(Case):
                 ("'abc", "1:1: this string is never closed"),
                 ('1 "abc', "1:3: this comment is never closed"),
                 (r"'a\q'", "1:3: unknown escape"),
+                ("#(2r102)", "1:7: '2' is not a digit in radix 2"),
+                ("16r + 1", "1:4: expected a digit in radix 16"),
+                ("37r1", "1:1: a radix must be from 2 to 36"),
+                ("1e99999999999", "1:2: the exponent of this number must be from"),
+                ("#(1.5s2)", "1:6: there are no scaled decimals"),
+                ("#(1d3)", "1:4: an exponent starts with 'e'"),
                 ("1 ? 2", "1:3: unexpected character"),
                 ("x := 1", "1:1: 'x' is not a declared variable"),
                 ("[ :a :a | ]", "1:7: 'a' is declared twice"),
@@ -187,6 +199,12 @@ class UnhandledErrors(Case):
 
     def test_endless_allocation(self):
         self.assert_fails(evaluate("| a | [ a := { a } ] repeat", "--heap=max=4M"), "OutOfMemory")
+
+    def test_handlers_that_leak_are_ended(self):
+        outcome = evaluate("| a | 1 print. [ [ [ a := { a. Array new: 200 } ] repeat ]"
+                           " on: OutOfMemory do: [ :e | nil ] ] repeat", "--heap=max=4M,eden=64K")
+        self.assertEqual((outcome.code, outcome.stdout), (1, b"1"))
+        self.assertRegex(outcome.stderr, r"^OutOfMemory: .* no room for a handler\n")
 
     def test_stack_trace_on_request(self):
         outcome = evaluate("A = ( f = ( system printStackTrace. ^ 5 ) ) A new f")

@@ -72,8 +72,8 @@ class OnATerminal(unittest.TestCase):
         self.terminal = self.open()
         self.enter = self.terminal.enter
 
-    def open(self):
-        terminal = Terminal(self.home, "--jit=sync")
+    def open(self, *flags):
+        terminal = Terminal(self.home, "--jit=sync", *flags)
         self.addCleanup(terminal.close)
         return terminal
 
@@ -122,6 +122,27 @@ class OnATerminal(unittest.TestCase):
         self.terminal.wait_for(PROMPT)
         self.assertEqual(self.enter("A isActive"), ["false"])
 
+    def test_ctrl_c_stops_handlers_that_leak(self):
+        terminal = self.open("--heap=max=128M")
+        terminal.enter("leak := nil")
+        terminal.type("[[[ leak := { leak. Array new: 200 } ] repeat ]"
+                      " on: OutOfMemory do: [ 42 println ]] repeat\n")
+        terminal.wait_for(r"\n42\n")
+        terminal.type(CTRL_C)
+        self.assertIn("Interrupted", terminal.wait_for(PROMPT))
+        self.assertEqual(terminal.enter("leak size"), ["2"])
+
+    def test_ctrl_c_in_a_sort_loses_no_element(self):
+        self.enter("Slow = Array ( at: i put: n = ( super at: i put: n. (i = 2 and: [ Slow waits ])"
+                   " ifTrue: [ 42 println. [ ] repeat ] ) ---- | armed | arm = ( armed := true )"
+                   " waits = ( ^ armed == true and: [ armed := false. true ] ) )")
+        self.enter("numbers := Slow withAll: #(4 3 2 1). Slow arm")
+        self.terminal.type("numbers sort\n")
+        self.terminal.wait_for(r"\n42\n")
+        self.terminal.type(CTRL_C)
+        self.terminal.wait_for(PROMPT)
+        self.assertEqual(self.enter("numbers"), ["a Slow(1 2 3 4)"])
+
     def test_ctrl_c_drops_the_input(self):
         self.enter("(1 +", "  > $")
         self.terminal.wait_until_it_reads()
@@ -151,6 +172,13 @@ class ThroughAPipe(unittest.TestCase):
         outcome = run([INTERPRETER], b"nil foo\n5\n(6")
         self.assertEqual((outcome.stdout, outcome.code), (b"5\n", 1))
         self.assertRegex(outcome.stderr, r"(?s)#foo.*expected '\)'")
+
+    def test_goes_on_after_the_heap_is_exhausted(self):
+        outcome = run([INTERPRETER, "--heap=max=4M,eden=256K"],
+                      b"a := 1\n[[[ a := { a } ] repeat ] on: OutOfMemory do: [ 0 ]] repeat\n"
+                      b"a := 2\n(Array new: 400000) size\n")
+        self.assertEqual((outcome.stdout, outcome.code), (b"1\n2\n400000\n", 1))
+        self.assertIn("no room for a handler", outcome.stderr)
 
 
 if __name__ == "__main__":

@@ -122,6 +122,7 @@ Methods compile_side(Vm& vm, const SourcePointer& source, const ast::Side& side,
     Code& code = link(vm, std::move(bytecode), origin);
     if (method.is_primitive) {
       code.primitive = primitive_for(vm, holder, method.selector.text);
+      code.is_repeatable = vm.repeatable_primitives.contains(code.primitive);
     }
     methods.bases.push_back(&code);
   }

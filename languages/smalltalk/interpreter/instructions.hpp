@@ -185,7 +185,7 @@ WEFT_UNROLL_SAFE Ref make_closure(const Code& block, Registers registers) {
   try {
     return weft::safepoint() ? serve_interrupt(vm, depth) : nil();
   } catch (const weft::OutOfMemory& error) {
-    return signal(vm, depth, "OutOfMemory", error.what());
+    return signal_out_of_memory(vm, depth, error);
   }
 }
 

@@ -84,6 +84,9 @@ Ref send_unknown(Vm& vm, Symbol& selector, Arguments arguments);
 /// Signals an exception of the kernel class `name`.
 [[gnu::cold]] Ref signal(Vm& vm, Depth depth, const char* name, std::string_view message);
 
+/// Signals OutOfMemory, or stops the program if the heap has no room left for a handler.
+[[gnu::cold]] Ref signal_out_of_memory(Vm& vm, Depth depth, const weft::OutOfMemory& error);
+
 /// Starts to unwind the whole stack.
 [[gnu::cold]] Ref stop(Vm& vm, Stop reason);
 

@@ -1,3 +1,5 @@
+#include <weft/room.hpp>
+
 #include "interpreter/interpreter.hpp"
 #include "interpreter/loader.hpp"
 #include "layers/dispatch.hpp"
@@ -14,9 +16,12 @@ constexpr std::size_t accessor_depth = 1;
 Ref call_primitive(const Code& code, Arguments arguments) {
   Vm& vm = *code.vm;
   try {
-    return code.primitive.get()(vm, arguments);
+    const auto attempt = [&code, arguments] { return code.primitive.get()(*code.vm, arguments); };
+    return code.is_repeatable ? weft::with_room(attempt) : attempt();
   } catch (const weft::OutOfMemory& error) {
-    return retry_after_collecting(vm, code.primitive, arguments, error);
+    return signal_out_of_memory(vm, arguments.depth, error);
+  } catch (const std::bad_alloc&) {
+    return signal(vm, arguments.depth, "OutOfMemory", "out of memory: the system has no more");
   } catch (const std::invalid_argument& refusal) {
     return signal(vm, arguments.depth, "PrimitiveFailed", refusal.what());
   } catch (const ProgramError& error) {
@@ -87,6 +92,15 @@ WEFT_DONT_LOOK_INSIDE Ref send_unknown(Vm& vm, Symbol& selector, Arguments argum
 Ref signal(Vm& vm, Depth depth, const char* name, std::string_view message) {
   const Ref exception_class = kernel_class(vm, name).object.get();
   return send(vm, "signal:", depth, exception_class, make_string(message));
+}
+
+WEFT_DONT_LOOK_INSIDE Ref signal_out_of_memory(Vm& vm, Depth depth,
+                                               const weft::OutOfMemory& error) {
+  // A signal is guest code too. With no room, its first safepoint would signal again, for ever.
+  if (dynamic_cast<const weft::HeapExhausted*>(&error) != nullptr) {
+    return stop(vm, Stop::at_once(std::string("OutOfMemory: ") + error.what()));
+  }
+  return signal(vm, depth, "OutOfMemory", error.what());
 }
 
 Ref stop(Vm& vm, Stop reason) {

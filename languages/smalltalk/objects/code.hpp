@@ -70,6 +70,8 @@ struct Code {
   weft::Immutable<Accessor> accessor;
   weft::Immutable<std::size_t> arity;
   weft::Immutable<std::size_t> frame_size;
+  /// Its primitive runs no guest code, and so may be tried again after a collection.
+  weft::Immutable<bool> is_repeatable;
   weft::Immutable<bool> is_block;
   weft::Immutable<bool> has_loop;
   weft::Immutable<Register> home;

@@ -12,17 +12,24 @@ namespace st {
 class Stop {
  public:
   explicit Stop(std::string message) : message_(std::move(message)) {}
-  explicit Stop(int exit_code) : exit_code_(exit_code) {}
+  explicit Stop(int exit_code) : exit_code_(exit_code), runs_ensure_blocks_(false) {}
+
+  /// For an error after which no guest code can run.
+  static Stop at_once(std::string message) {
+    Stop reason(std::move(message));
+    reason.runs_ensure_blocks_ = false;
+    return reason;
+  }
 
   /// For a forked copy of the process, which unwinds only to print the backtrace.
   static Stop in_copy() {
-    Stop reason("Stack trace:");
+    Stop reason = at_once("Stack trace:");
     reason.is_in_copy_ = true;
     return reason;
   }
 
   [[nodiscard]] bool is_in_copy() const { return is_in_copy_; }
-  [[nodiscard]] bool runs_ensure_blocks() const { return !exit_code_ && !is_in_copy_; }
+  [[nodiscard]] bool runs_ensure_blocks() const { return runs_ensure_blocks_; }
   [[nodiscard]] std::optional<int> exit_code() const { return exit_code_; }
   [[nodiscard]] bool has_activations() const { return !innermost_.empty(); }
 
@@ -38,6 +45,7 @@ class Stop {
 
   std::string message_;
   std::optional<int> exit_code_;
+  bool runs_ensure_blocks_ = true;
   bool is_in_copy_ = false;
   Activations innermost_;
   Activations outermost_;

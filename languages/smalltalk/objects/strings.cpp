@@ -5,12 +5,14 @@
 namespace st {
 namespace {
 
-/// Makes a string of the characters `at(0)` to `at(length - 1)`, as narrow as they allow.
+/// Makes a string of `length` characters, as narrow as they allow. It calls `at` with 0, 1, 2...
+/// and then a fresh copy of it in the same way, so a reader may keep its own place.
 template <class Reader>
 Ref build(std::size_t length, const Symbol* symbol, Reader at) {
   char32_t all_bits = 0;
+  Reader scout = at;
   for (std::size_t i = 0; i < length; ++i) {
-    all_bits |= at(i);
+    all_bits |= scout(i);
   }
   const bool wide = all_bits > last_narrow_character;
   const ClassIndex index = (symbol != nullptr ? symbol_class : string_class) + (wide ? 1 : 0);
@@ -48,15 +50,29 @@ Ref make_string(std::u32string_view text, const Symbol* symbol) {
 }
 
 Ref make_string(std::string_view utf8, const Symbol* symbol) {
-  return make_string(unicode::decode(utf8), symbol);
+  std::size_t length = 0;
+  for (std::string_view rest = utf8; !rest.empty(); ++length) {
+    unicode::take_first(rest);
+  }
+  return build(length, symbol, [utf8](std::size_t) mutable { return unicode::take_first(utf8); });
 }
 
-std::string to_utf8(Ref string) {
-  std::u32string text(string_length(string), 0);
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    text[i] = character_at(string, i);
+Ref string_of_elements(Ref array) {
+  return build(weft::slot_count(array), nullptr,
+               [array](std::size_t i) { return weft::unbox_character(weft::element(array, i)); });
+}
+
+std::string to_utf8(Ref string, std::size_t start, std::size_t length) {
+  std::size_t size = 0;
+  for (std::size_t i = start; i < start + length; ++i) {
+    size += unicode::encoded_length(character_at(string, i));
   }
-  return unicode::encode(text);
+  std::string bytes;
+  bytes.reserve(size);  // Growing would take up to three times as much.
+  for (std::size_t i = start; i < start + length; ++i) {
+    unicode::append(bytes, character_at(string, i));
+  }
+  return bytes;
 }
 
 Ref substring(Ref string, std::size_t start, std::size_t length) {

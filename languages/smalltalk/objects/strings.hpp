@@ -57,7 +57,12 @@ inline Ref make_string(char32_t character) {
   return string;
 }
 
-std::string to_utf8(Ref string);
+/// All the elements of `array` are characters.
+Ref string_of_elements(Ref array);
+
+std::string to_utf8(Ref string, std::size_t start, std::size_t length);
+inline std::string to_utf8(Ref string) { return to_utf8(string, 0, string_length(string)); }
+
 Ref substring(Ref string, std::size_t start, std::size_t length);
 Ref concatenate(Ref first, Ref second);
 bool have_same_text(Ref first, Ref second);

@@ -5,15 +5,26 @@
 
 namespace st {
 
-WEFT_DONT_LOOK_INSIDE Symbol& Vm::intern(const std::string& name) {
-  if (const auto known = by_name_.find(name); known != by_name_.end()) {
-    return *known->second;
+Symbol* Vm::find_symbol(std::string_view name) const {
+  const auto known = by_name_.find(name);
+  return known != by_name_.end() ? known->second : nullptr;
+}
+
+WEFT_DONT_LOOK_INSIDE Symbol& Vm::intern(std::string name) {
+  if (Symbol* known = find_symbol(name)) {
+    return *known;
   }
   Symbol& symbol = symbols_.emplace_back();
-  symbol.name = name;
-  symbol.arity = arity_of(name);
-  symbol.object.set(make_string(name, &symbol));
-  by_name_.emplace(symbol.name, &symbol);  // Last, for the heap may have refused the string.
+  try {
+    symbol.name = std::move(name);
+    symbol.arity = arity_of(symbol.name);
+    symbol.object.set(make_string(symbol.name, &symbol));
+    by_name_.emplace(symbol.name, &symbol);
+  } catch (...) {
+    symbols_.pop_back();  // Or each refusal would keep its name for good.
+    throw;
+  }
+  symbol_bytes_ += sizeof(Symbol) + symbol.name.size();
   return symbol;
 }
 

@@ -25,13 +25,16 @@ class Vm {
  public:
   explicit Vm(const weft::Runtime& jit_runtime) : jit(jit_runtime) {}
 
-  Symbol& intern(const std::string& name);
+  Symbol& intern(std::string name);
   /// Folds in a trace, by the address of the text.
   Symbol& selector_named(const char* literal);
   Global& global(Symbol& name, Space space);
   Global& global(const std::string& name, Space space) { return global(intern(name), space); }
   [[nodiscard]] const std::deque<Symbol>& symbols() const { return symbols_; }
-  [[nodiscard]] bool is_interned(std::string_view name) const { return by_name_.contains(name); }
+  /// Null if there is none.
+  [[nodiscard]] Symbol* find_symbol(std::string_view name) const;
+  /// What all symbols take outside of the heap.
+  [[nodiscard]] std::size_t symbol_bytes() const { return symbol_bytes_; }
   void forget_all_lookups();
 
   /// These live as long as the Vm: objects and frames hold their addresses.
@@ -94,7 +97,7 @@ class Vm {
   std::vector<std::string> classes_being_loaded;
   std::size_t user_classes = 0;
   std::unordered_map<std::string, Primitive> primitives;  ///< By names such as "Array class>>new:".
-  std::unordered_set<Primitive> repeatable_primitives;    ///< Those that run no guest code.
+  std::unordered_set<Primitive> repeatable_primitives;    ///< See Code::is_repeatable.
   std::vector<const Code*> inlined_block_codes;           ///< By arity.
   std::chrono::steady_clock::time_point start_time = std::chrono::steady_clock::now();
   std::uintptr_t native_stack_start = 0;
@@ -106,6 +109,7 @@ class Vm {
                                  std::uint64_t version) const;
 
   std::deque<Symbol> symbols_;
+  std::size_t symbol_bytes_ = 0;
   /// The index is packed apart from the symbols, so that a search of many stays in the cache.
   std::pmr::monotonic_buffer_resource index_memory_;
   std::pmr::unordered_map<std::string_view, Symbol*> by_name_{&index_memory_};

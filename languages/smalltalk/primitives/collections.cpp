@@ -86,26 +86,27 @@ Ref string_of_characters(Vm& /*vm*/, Arguments arguments) {
   if (!is_array(arguments[1])) {
     return failed();
   }
-  std::u32string text;
   for (std::size_t i = 0; i < weft::slot_count(arguments[1]); ++i) {
-    const Ref character = weft::element(arguments[1], i);
-    if (!weft::is_character(character)) {
+    if (!weft::is_character(weft::element(arguments[1], i))) {
       return failed();
     }
-    text += unbox_character(character);
   }
-  return make_string(text);
+  return string_of_elements(arguments[1]);
 }
 
 WEFT_DONT_LOOK_INSIDE Ref string_as_symbol(Vm& vm, Arguments arguments) {
-  // Symbols are never freed, and most of each lies outside the heap, where no limit would stop
-  // them.
+  require_room_outside(string_length(arguments[0]));
+  std::string name = to_utf8(arguments[0]);
+  if (const Symbol* known = vm.find_symbol(name)) {
+    return known->object.get();
+  }
+  // A symbol is never freed, so one that does not fit must be refused before it exists.
   constexpr std::size_t max_symbols = 2'000'000;
-  const std::string name = to_utf8(arguments[0]);
-  if (vm.symbols().size() >= max_symbols && !vm.is_interned(name)) {
+  if (vm.symbols().size() >= max_symbols) {
     throw weft::OutOfMemory("there are two million symbols already");
   }
-  return vm.intern(name).object.get();
+  require_room_outside(vm.symbol_bytes() + name.size() + weft::byte_size(arguments[0]));
+  return vm.intern(std::move(name)).object.get();
 }
 
 // ---- Characters --------------------------------------------------------------------------------

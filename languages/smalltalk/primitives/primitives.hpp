@@ -40,6 +40,10 @@ Ref array_of(const Items& items, Convert convert) {
   return array;
 }
 
+/// Holds memory outside of the heap to the heap's `max` too, though a little is always granted. It
+/// may collect. Throws weft::OutOfMemory.
+void require_room_outside(std::size_t bytes);
+
 void install_class_primitives(Vm& vm);
 void install_collection_primitives(Vm& vm);
 void install_control_primitives(Vm& vm);
@@ -49,10 +53,5 @@ void install_object_primitives(Vm& vm);
 void install_system_primitives(Vm& vm);
 
 void install_primitives(Vm& vm);
-
-/// For a primitive that has thrown `refusal`. Allocation never collects, so garbage may be all that
-/// was in its way. Signals OutOfMemory if not.
-[[gnu::cold]] Ref retry_after_collecting(Vm& vm, Primitive primitive, Arguments arguments,
-                                         const weft::OutOfMemory& refusal);
 
 }  // namespace st

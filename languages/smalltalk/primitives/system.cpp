@@ -4,11 +4,14 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <weft/room.hpp>
 
 #include "interpreter/interpreter.hpp"
 #include "interpreter/loader.hpp"
+#include "objects/integers.hpp"
 #include "objects/strings.hpp"
 #include "primitives/primitives.hpp"
+#include "syntax/lexer.hpp"
 
 namespace st {
 namespace {
@@ -58,26 +61,50 @@ WEFT_DONT_LOOK_INSIDE Ref with_text(Vm& vm, Arguments arguments) {
   return is_string(arguments[1]) ? Action(vm, arguments, to_utf8(arguments[1])) : failed();
 }
 
-Ref print(Vm& vm, Arguments arguments, const std::string& text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
+/// In pieces, so that a long string needs no long copy.
+void write(Ref string, std::FILE* stream) {
+  constexpr std::size_t piece = 1 << 16;
+  const std::size_t length = string_length(string);
+  for (std::size_t start = 0; start < length; start += piece) {
+    const std::string text = to_utf8(string, start, std::min(piece, length - start));
+    std::fwrite(text.data(), 1, text.size(), stream);
+  }
+}
+
+WEFT_DONT_LOOK_INSIDE Ref print(Vm& vm, Arguments arguments) {
+  if (!is_string(arguments[1])) {
+    return failed();
+  }
+  write(arguments[1], stdout);
   return std::ferror(stdout) == 0 ? arguments[0] : stop(vm, Stop(EXIT_FAILURE));
 }
 
-Ref print_error(Vm& /*vm*/, Arguments arguments, const std::string& text) {
+WEFT_DONT_LOOK_INSIDE Ref print_error(Vm& /*vm*/, Arguments arguments) {
+  if (!is_string(arguments[1])) {
+    return failed();
+  }
   std::fflush(stdout);
-  std::fwrite(text.data(), 1, text.size(), stderr);
+  write(arguments[1], stderr);
   return arguments[0];
 }
 
 Ref load_file(Vm& /*vm*/, Arguments /*arguments*/, const std::string& path) {
-  const std::optional<std::string> text = read_file(path);
-  return text ? make_string(*text) : nil();
+  const std::optional<std::string> text = read_file(path, require_room_outside);
+  return text ? weft::with_room([&text] { return make_string(*text); }) : nil();
 }
 
 Ref evaluate(Vm& vm, Arguments arguments, const std::string& text) {
+  // Roughly what the tokens, the syntax tree and the code take while it is compiled.
+  constexpr std::size_t copies_of_text = 4;
+  constexpr std::size_t bytes_per_token = 256;
+  constexpr std::size_t longest_uncounted = 1 << 16;
+  require_room_outside(vm.symbol_bytes() + (text.size() * copies_of_text));
+  const auto source = std::make_shared<Source>("evaluated text", text, Lifetime::Transient);
+  if (text.size() > longest_uncounted) {
+    require_room_outside(count_tokens(*source) * bytes_per_token);
+  }
   Workspace workspace;
-  return run_script(vm, std::make_shared<Source>("evaluated text", text, Lifetime::Transient),
-                    workspace, arguments.depth);
+  return run_script(vm, source, workspace, arguments.depth);
 }
 
 Ref abort_with(Vm& vm, Arguments /*arguments*/, const std::string& message) {
@@ -85,10 +112,14 @@ Ref abort_with(Vm& vm, Arguments /*arguments*/, const std::string& message) {
 }
 
 WEFT_DONT_LOOK_INSIDE Ref exit_with(Vm& vm, Arguments arguments) {
-  if (!weft::is_integer(arguments[1])) {
+  const Ref status = arguments[1];
+  if (!is_whole(status)) {
     return failed();
   }
-  return stop(vm, Stop(static_cast<int>(weft::unbox_integer(arguments[1]))));
+  // The system keeps only the low byte, in which 256 would read as success.
+  constexpr int highest = 255;
+  const bool fits = status == box_integer(0) || is_index(status, highest);
+  return stop(vm, Stop(fits ? static_cast<int>(weft::unbox_integer(status)) : highest));
 }
 
 /// Activations are known only as they unwind, so a copy of the process does that.
@@ -153,8 +184,8 @@ void install_system_primitives(Vm& vm) {
               {"load:", load_class},
               {"loadFile:", with_text<load_file>},
               {"evaluate:", with_text<evaluate>},
-              {"printString:", with_text<print>},
-              {"errorPrint:", with_text<print_error>},
+              {"printString:", print},
+              {"errorPrint:", print_error},
               {"abort:", with_text<abort_with>},
               {"exit:", exit_with},
               {"printStackTrace", print_stack_trace},

@@ -54,8 +54,10 @@ class Source {
 
 using SourcePointer = std::shared_ptr<const Source>;
 
-/// The bytes of a file. If there are none, errno says why.
-std::optional<std::string> read_file(const std::string& path);
+/// The bytes of a file. If there are none, errno says why. `check_size` is told how many have come
+/// so far, and may throw to end the reading.
+std::optional<std::string> read_file(const std::string& path,
+                                     void (*check_size)(std::size_t) = nullptr);
 
 /// Throws ProgramError.
 SourcePointer read_source(const std::string& path, Lifetime lifetime = Lifetime::Permanent);

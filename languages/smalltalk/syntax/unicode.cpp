@@ -36,18 +36,20 @@ std::size_t find_invalid(std::string_view text) {
 std::u32string decode(std::string_view text) {
   std::u32string codes;
   while (!text.empty()) {
-    const auto [code, length] = decode_first(text);
-    codes += length != 0 ? code : U'\uFFFD';
-    text.remove_prefix(length != 0 ? length : 1);
+    codes += take_first(text);
   }
   return codes;
+}
+
+void append_sequence(std::string& bytes, char32_t code) {
+  std::array<utf8proc_uint8_t, 4> buffer{};
+  bytes.append(buffer.begin(), buffer.begin() + utf8proc_encode_char(code, buffer.data()));
 }
 
 std::string encode(std::u32string_view text) {
   std::string bytes;
   for (const char32_t code : text) {
-    std::array<utf8proc_uint8_t, 4> buffer{};
-    bytes.append(buffer.begin(), buffer.begin() + utf8proc_encode_char(code, buffer.data()));
+    append(bytes, code);
   }
   return bytes;
 }

@@ -23,8 +23,33 @@ inline Decoded decode_first(std::string_view text) {
 /// The offset of the first invalid byte, or npos.
 std::size_t find_invalid(std::string_view text);
 
+/// Removes a character from a text that is not empty. An invalid byte reads as U+FFFD.
+inline char32_t take_first(std::string_view& text) {
+  const auto [code, length] = decode_first(text);
+  text.remove_prefix(length != 0 ? length : 1);
+  return length != 0 ? code : U'\uFFFD';
+}
+
 /// Each invalid byte reads as U+FFFD.
 std::u32string decode(std::string_view text);
+
+constexpr std::size_t encoded_length(char32_t code) {
+  if (code < 0x800) {
+    return code < 0x80 ? 1 : 2;
+  }
+  return code < 0x10000 ? 3 : 4;
+}
+
+void append_sequence(std::string& bytes, char32_t code);
+
+inline void append(std::string& bytes, char32_t code) {
+  if (code < 0x80) {
+    bytes += static_cast<char>(code);
+  } else {
+    append_sequence(bytes, code);
+  }
+}
+
 std::string encode(std::u32string_view text);
 
 bool is_valid(char32_t code);
