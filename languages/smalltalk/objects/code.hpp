@@ -52,6 +52,7 @@ struct SendSite {
 struct FieldSite {
   weft::Immutable<std::size_t> index;
   std::string name;
+  const Class* holder;  ///< Of the method, which sees no field of a subclass.
   mutable InlineCache<std::size_t> cache = {};
 };
 
@@ -69,6 +70,8 @@ struct Code {
   weft::Immutable<Accessor> accessor;
   weft::Immutable<std::size_t> arity;
   weft::Immutable<std::size_t> frame_size;
+  /// Its primitive runs no guest code, and so may be tried again after a collection.
+  weft::Immutable<bool> is_repeatable;
   weft::Immutable<bool> is_block;
   weft::Immutable<bool> has_loop;
   weft::Immutable<Register> home;
