@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <weft/jit.hpp>
+#include <weft/room.hpp>
 
 #include "probe.hpp"
 
@@ -16,6 +17,7 @@ using namespace weft;
 
 constexpr ClassIndex new_class = first_language_class + 20;
 constexpr std::ptrdiff_t first_word = 8;  // An offset from the header.
+constexpr std::size_t absurd_size = std::size_t{1} << 40;
 
 Ref cell(std::int64_t n) { return allocate_with(new_class, box_integer(n), box_float(1e300)); }
 
@@ -24,8 +26,7 @@ void see_cell(Probe& p, Ref object) {
   p.see(slot(follow(object), 0));
 }
 
-/// For what throws compiled code away. In most rounds it is skipped, so that the loop gets
-/// compiled.
+/// For what throws compiled code away. Most rounds skip it, so that the loop gets compiled.
 template <class Function, class... Arguments>
 void seldom(std::int64_t n, Function function, Arguments... arguments) {
   conditional_call(n % 16 == 15, function, arguments...);
@@ -343,6 +344,29 @@ constexpr Case cases[] = {
       scavenge();
       see_cell(p, assigned.get());
       p.see(copy.get() == frame.get(Pair));
+    }},
+
+    // ---- weft/room.hpp ----
+    {CASE(require_room) {
+      bool is_refused = false;
+      try {
+        require_room(n % 2 == 0 ? 64 : absurd_size);
+      } catch (const OutOfMemory&) {
+        is_refused = true;
+      }
+      p.see(is_refused);
+    }},
+    {CASE(with_room) {
+      int attempts = 0;
+      const auto wrap = [n, &attempts](Ref value) {
+        const bool fails = ++attempts == 1 && n % 2 == 0;
+        const Ref wrapper = allocate(new_class, Format::Fixed, fails ? absurd_size : 300);
+        set_slot(wrapper, 0, value);
+        return wrapper;
+      };
+      frame.set(Scratch, with_room(wrap, cell(n)));
+      p.see(attempts);
+      see_cell(p, slot(frame.get(Scratch), 0));
     }},
 };
 // clang-format on

@@ -14,8 +14,9 @@ HERE = Path(__file__).resolve().parent
 INCLUDE = HERE.parents[1] / "framework" / "include"
 NOT_OF_THE_HEAP = {"collector.hpp", "jit.hpp", "runtime.hpp", "stack.hpp"}
 HEADERS = [each for each in sorted(INCLUDE.glob("weft/*.hpp")) if each.name not in NOT_OF_THE_HEAP]
-FUNCTIONS = {"FunctionDecl", "CXXMethodDecl", "CXXConstructorDecl", "FunctionTemplateDecl",
-             "UsingShadowDecl"}
+FUNCTIONS = {"FunctionDecl", "CXXMethodDecl", "CXXConstructorDecl", "FunctionTemplateDecl"}
+# The last two mark the definition of what has been declared before.
+NEEDS_NO_CASE = {"isImplicit", "explicitlyDeleted", "previousDecl", "parentDeclContextId"}
 
 
 def namespaces(clang):
@@ -67,7 +68,7 @@ def public_functions(scope):
         elif kind == "UsingShadowDecl" and node["target"]["kind"] == "FunctionDecl":
             yield node["target"]["name"], {node["target"]["id"]}
         elif (not is_public or name == "detail" or Path(node.get("file") or "") not in HEADERS
-              or {"isImplicit", "explicitlyDeleted", "previousDecl", "parentDeclContextId"} & {*node}):
+              or NEEDS_NO_CASE & node.keys()):
             continue
         elif kind == "CXXConstructorDecl":
             signature = node["type"]["qualType"]
@@ -89,7 +90,8 @@ def calls(scope):
 
 def main():
     roots = namespaces(sys.argv[1])
-    functions = [each for root in roots if root["name"] == "weft" for each in public_functions(root)]
+    functions = [each for root in roots if root["name"] == "weft"
+                 for each in public_functions(root)]
     called = {key for root in roots if root["file"] == str(HERE / "cases.cpp")
               for key in calls(root)}
     missing = [name for name, keys in functions if not keys & called]
