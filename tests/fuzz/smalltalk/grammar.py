@@ -12,6 +12,8 @@ import copy
 import re
 from typing import NamedTuple
 
+import library
+
 
 class Signature(NamedTuple):
     selector: str
@@ -29,7 +31,7 @@ METHODS = [
     Signature("m5", (), "num", 8),
 ]
 FIRST_LEAF = 4
-KINDS = ["num", "num", "num", "node", "array", "block", "text", "any"]
+KINDS = ["num", "num", "num", "node", "array", "block", "text", "any"] * 2 + library.KINDS
 CLASSES = ["Node", "C1", "C2", "C3"]
 LAYERS = ["L0", "L1", "L2"]
 
@@ -128,6 +130,12 @@ WORDS = {
               "<num> asInteger as32BitUnsignedValue"],
     "index": ["<num> index", "<num> index", "<num> index", "1", "2", "4"],
 }
+
+LEAVES |= library.LEAVES
+STATEMENTS |= library.STATEMENTS
+WORDS |= library.WORDS
+for _kind, _forms in library.EXPRESSIONS.items():
+    EXPRESSIONS.setdefault(_kind, {}).update(_forms)
 
 
 class Unavailable(Exception):
@@ -323,6 +331,20 @@ class Scope:
 
     def collect(self):
         return self.fill("(<array> collect: ") + self.closure(["num"], "<tamed>", repeats=4) + ")"
+
+    def with_key(self):
+        """Its key is likely to be used several times."""
+        scope = self.inner()
+        key = scope.declare("key")
+        first, second = (self.random.choice(library.USES_OF_A_KEY).format(key) for _ in range(2))
+        return scope.fill(f"([ :{key} | World see: {first}. <body> World see: {second} ]"
+                          " value: ") + self.fill("<new_key>) tame")
+
+    def on_each(self):
+        return self.closure(["any"], "<tamed>", repeats=6)
+
+    def test_each(self):
+        return self.closure(["num"], "<bool>", repeats=6)
 
     def loop(self):
         self.spend(4)

@@ -1,12 +1,13 @@
 "What every generated program starts with."
 World = (
   ----
-  | sum errors pending kept weak ephemerons mourned |
+  | sum errors pending kept weak ephemerons mourned stock taken |
   start = (
     sum := errors := mourned := 0.
     kept := Array new: 4.
     weak := WeakArray new: 8.
-    ephemerons := Vector new
+    ephemerons := Vector new.
+    self restock
   )
   see: value = ( sum := sum * 31 + value digest % 1000000007. ^ value )
   failed: error = ( errors := errors + 1. self see: error messageText. ^ 1 )
@@ -16,6 +17,11 @@ World = (
   "A change that waits for a tick comes in the middle of inlined methods."
   later: change = ( pending := change )
   tick = ( pending == nil ifFalse: [ pending in: [ :change | pending := nil. change value ] ] )
+
+  "An Item that an earlier round has made, and that has no hash yet; and those that came before it."
+  untouched = ( taken = stock size ifTrue: [ self restock ]. ^ stock at: (taken := taken + 1) )
+  recent: index = ( ^ stock at: taken - index + 1 )
+  restock = ( stock := Array new: 40 withAll: [ Item new ]. taken := 4 )
 
   "When a Token dies depends on the heap's options, so only a census, which collects, may tell."
   keep: index = ( weak at: index put: (kept at: index put: Token new; at: index) )
@@ -35,6 +41,7 @@ World = (
 )
 Token = ( )
 Key = ( )
+Item = ( )
 Note = Exception ( )
 Fault = Error ( )
 L0 = Layer ( )
@@ -68,4 +75,25 @@ String extend (
 Array extend (
   digest = ( ^ self inject: 0 into: [ :sum :each | sum * 3 + each brief ] )
   each: block = ( 1 to: self size do: [ :i | block value: (self at: i) ] )
+)
+
+"`trimmed` keeps a collection small. `has:` and `put:` are the same for all that hash their keys."
+Collection extend (
+  digest = ( ^ self inject: self size into: [ :sum :each | sum * 3 + each brief % 1000000007 ] )
+  trimmed = ( self size > 6 ifTrue: [ self removeFirst; removeFirst; removeFirst ] )
+)
+Set extend (
+  trimmed = ( self size > 6 ifTrue: [ self removeAll: (self asArray first: 3) ] )
+  has: key = ( ^ self includes: key )
+  put: key = ( self add: key; trimmed )
+)
+Dictionary extend (
+  trimmed = ( self size > 6 ifTrue: [ (self keys first: 3) do: [ :key | self removeKey: key ] ] )
+  has: key = ( ^ self includesKey: key )
+  put: key = ( self at: key put: self size; trimmed )
+)
+Pair extend ( brief = ( ^ self key brief + self value brief ) )
+WriteStream extend (
+  digest = ( ^ self contents digest )
+  trimmed = ( self size > 24 ifTrue: [ self reset ] )
 )

@@ -30,7 +30,10 @@ GLOBALS = """World start.
 system global: #GNumber put: 5; global: #GText put: 'text'; global: #GArray put: { 4. 3. 2. 1 }.
 system global: #GBlock put: [ :x | x tame + 1 ]; global: #GNode put: (Node with: 1).
 system global: #GNodes put: { GNode. C1 with: 2. C2 with: 3. C3 with: 4 }.
+system global: #GList put: (OrderedCollection withAll: GArray); global: #GSet put: Set new.
+system global: #GMap put: Dictionary new; global: #GStream put: (WriteStream on: '').
 """
+ENDING = "World see: GNode; see: GList; see: GSet; see: GMap; see: GStream; census; report.\n"
 KERNEL_CHANGES = [
     "Double extend ( * other = ( ^ self + other ) )",
     "Integer extend ( abs = ( ^ self + 1 ) )",
@@ -134,6 +137,9 @@ class Program:
             lambda: scope.fill(pick(["system global: #GNode put: <node>",
                                      "system global: #GBlock put: <block>",
                                      "system global: #GArray put: <array>"])),
+            lambda: scope.fill(pick(["system global: #GList put: <list>", "GSet become: <set>",
+                                     "system global: #GMap put: <map>", "GMap become: <map>",
+                                     "(World recent: <index>) <become> Item new"])),
             lambda: evaluation(f"{cls} extend ( {self.method(pick(METHODS), cls)})"),
             lambda: evaluation(f"{cls} extend ( {self.partial_method(cls)})"),
             lambda: evaluation(pick([self.base_class, lambda: self.definition(cls)])()),
@@ -192,4 +198,4 @@ class Program:
     def text(self, rounds, cost):
         """`cost` is about how many forms a round evaluates."""
         return "".join([PRELUDE, self.base_class(), *map(self.definition, CLASSES), GLOBALS,
-                        self.main_loop(rounds, cost), "World see: GNode; census; report.\n"])
+                        self.main_loop(rounds, cost), ENDING])
