@@ -1,13 +1,17 @@
 """A random interpreter: its structs, its machine, its handlers and its portal."""
 
 from random import Random
+from typing import Collection
 
+import library_statements
 from cpp_types import (I32, I64, PUN, U8, U32, U64, Array, Type, any_scalar, declaration,
                        definition, random_struct)
 from expressions import Expressions, Place, seeing
 from statements import BUFFER_BYTES, SHAPES, Body, Unit
 
 HANDLERS = 8
+# What only some interpreters use, with the share of them that do.
+FEATURES = {"heap": 0.6, **dict.fromkeys(library_statements.KINDS, 0.25)}
 REPEAT, SKIP, CALL, OBSERVE, RETURN, FIRST_HANDLER = range(6)  # As in prelude.hpp.
 
 PORTAL = """\
@@ -15,6 +19,8 @@ constexpr weft::Driver<Position> driver{{"fuzz"}};
 
 u64 portal(Machine& m, const Program& program, u32 pc) {{
 {declarations}
+const weft::Frame own(Cells::count);
+for (u32 i = 0; i < Cells::count; ++i) {{ own.set(i, m.cells.frame.get(i)); }}
 for (i32 round = 0;;) {{
 driver.jit_merge_point({{&program, pc}});
 const Instruction next = program[pc++];
@@ -24,6 +30,7 @@ switch (next.op) {{
 case Repeat:
   m.stir();
   ++m.tick;
+  weft::safepoint();
   if (++round < k) {{ pc = next.target; driver.can_enter_jit({{&program, pc}}); }}
   break;
 case Skip: if (m.noise % k != 0) {{ pc = next.target; }} break;
@@ -65,11 +72,12 @@ def define_machine(unit: Unit) -> str:
         f"std::unique_ptr<Shape> shapes[{SHAPES}] = {{{shapes}}};",
         "std::shared_ptr<u64> shared = std::make_shared<u64>(1);",
         "WEFT_DONT_LOOK_INSIDE void observe() { Machine& m = *this;", *observation,
-        "m.see(*shared); m.see(shared.use_count()); m.see(stack.size()); }", "};"])
+        "m.see(*shared); m.see(shared.use_count()); m.see(stack.size());",
+        "m.see(cells.digest()); }", "};"])
 
 
 def declare_shapes() -> list[str]:
-    return ["struct Machine;",
+    return ["struct Machine;", "u64 portal(Machine& m, const Program& program, u32 pc);",
             "struct Shape { explicit Shape(i64 of) : size(of) {} virtual ~Shape() = default;"
             " virtual i64 apply(Machine& m, i64 x) = 0; weft::Immutable<i64> size; u32 uses = 0;"
             " };",
@@ -93,7 +101,9 @@ def handler(unit: Unit, number: int, reds: list[Place]) -> str:
     operand = Place("k", I32, is_writable=False)
     length = random.randint(3, 8)
     if random.random() < 0.5:
-        text = Body(unit, [operand, *reds], 3, lambda _: "continue;").block(length)
+        body = Body(unit, [operand, *reds], 3, lambda _: "continue;")
+        body.frames.append("own")
+        text = body.block(length)
         return f"case {FIRST_HANDLER + number}: m.enter({number}); {text} break;"
     passed = random.sample([each for each in reds if not isinstance(each.type, Array)], 2)
     names = [unit.name("a") for _ in passed]
@@ -112,17 +122,24 @@ def define_portal(unit: Unit) -> str:
     start = Body(unit, [], 0)
     declarations = "\n".join(start.introduce(of, start.stored(of, 1)) for of in types)
     reds = start.variables[-len(types):]
+    sights = [*(seeing(red.text, red.type) for red in reds), "m.see(summary(own.get(0)));"]
     return PORTAL.format(
-        declarations=declarations, observation=" ".join(seeing(red.text, red.type) for red in reds),
+        declarations=declarations, observation=" ".join(sights),
         cases="\n".join(handler(unit, number, reds) for number in range(HANDLERS)))
 
 
-def interpreter(seed: int) -> str:
+def features(seed: int, left_out: Collection[str]) -> list[str]:
+    random = Random(f"features {seed}")
+    chosen = [name for name, share in FEATURES.items() if random.random() < share]
+    return [name for name in chosen if name not in left_out]
+
+
+def interpreter(seed: int, left_out: Collection[str]) -> str:
     random = Random(seed)
     structs = [PUN]
     for number in range(3):
         structs.append(random_struct(random, f"Struct{number}", structs))
-    unit = Unit(random, structs)
+    unit = Unit(random, structs, features(seed, left_out))
     lines = [f"namespace interpreter{seed} {{"]
     for struct in structs:
         fields = struct.fields[:1] if struct.is_union else struct.fields
@@ -135,10 +152,11 @@ def interpreter(seed: int) -> str:
     return "\n".join([*lines, *unit.functions, portal, "}"])
 
 
-def source_file(seeds: list[int]) -> str:
+def source_file(seeds: list[int], left_out: Collection[str]) -> str:
     cases = [f"case {seed}: return run_guest(code, interpreter{seed}::portal);" for seed in seeds]
     return "\n".join([
-        '#include "prelude.hpp"', "namespace fuzz { namespace {", *map(interpreter, seeds), "}",
+        '#include "prelude.hpp"', "namespace fuzz { namespace {",
+        *(interpreter(seed, left_out) for seed in seeds), "}",
         "Outcome run_interpreter(u64 number, const std::vector<Instruction>& code) {",
         "switch (number) {", *cases, "}", "std::abort();", "}", "}", ""])
 

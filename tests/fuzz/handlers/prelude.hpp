@@ -8,6 +8,8 @@
 #include <memory>
 #include <weft/jit.hpp>
 
+#include "callbacks.hpp"
+#include "cells.hpp"
 #include "guest.hpp"
 
 namespace fuzz {
@@ -69,6 +71,12 @@ struct Common {
   std::vector<i32> stack;
   weft::QuasiImmutable<i32> setting = 5;
   weft::ImmutableArray<i16> table = {3, -1, 32767, 0, -32768, 77, 2, 9};
+  Cells cells;
+  library::Socket socket;
+  library::Arena arena;
+  library::Fiber fiber;
+  CookieStream stream;
+  const Program* nested = nullptr;  ///< What reenter() runs. It is null while that is running.
 };
 
 struct Mishap {
@@ -94,12 +102,31 @@ struct Witness {
   Integer& subject;
 };
 
+template <class Machine>
+using Portal = u64 (*)(Machine&, const Program&, u32);
+
+template <class Machine>
+void reenter(Machine& machine, Portal<Machine> portal) {
+  if (const Program* program = std::exchange(machine.nested, nullptr)) {
+    try {
+      machine.see(portal(machine, *program, 0));
+    } catch (...) {
+      machine.nested = program;
+      throw;
+    }
+    machine.nested = program;
+  }
+}
+
 /// A portal catches each Mishap, but lets an integer pass.
 template <class Machine>
-Outcome run_guest(const std::vector<Instruction>& code,
-                  u64 (*portal)(Machine&, const Program&, u32)) {
+Outcome run_guest(const std::vector<Instruction>& code, Portal<Machine> portal) {
   const Program program(code);
+  const auto handler = std::ranges::find_if(code, [](auto each) { return each.op > Return; });
+  const Program nested = {*handler, {Repeat, 3, 0}, {Return, 0, 0}};
+  const weft::Heap heap("eden=16K");
   const auto machine = std::make_unique<Machine>();
+  machine->nested = &nested;
   for (int call = 0; call < 6; ++call) {
     try {
       machine->see(portal(*machine, program, 0));
@@ -109,6 +136,8 @@ Outcome run_guest(const std::vector<Instruction>& code,
     machine->stir();
     machine->observe();
   }
+  machine->fiber.finish();
+  weft::verify_heap();
   return {machine->digest, machine->traced};
 }
 

@@ -5,13 +5,16 @@ Loops are counted, and a function calls only those that were made for it, so all
 """
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import count
 from random import Random
 from typing import Callable, Iterator, Optional
 
+import library_statements
 from cpp_types import (I32, I64, INTEGERS, U8, U32, U64, Array, Scalar, Struct, Type, any_scalar,
                        declaration)
 from expressions import Expressions, Place, is_integer, is_scalar, seeing
+from heap_statements import Heap
 
 SHAPES = 3
 BUFFER_BYTES = 40
@@ -24,6 +27,7 @@ class Unit:
     """What the functions of one interpreter share."""
     random: Random
     structs: list[Struct]
+    features: list[str]
     machine: list[Place] = field(default_factory=list)
     pointers: list[Place] = field(default_factory=list)  # The machine's, as what they point to.
     functions: list[str] = field(default_factory=list)
@@ -48,10 +52,13 @@ class Body(Expressions):
         self.depth = depth
         self.leave = leave  # Makes a statement that leaves early.
         self.may_use_shapes = True
+        self.is_plain = False  # Then it must not throw, collect or own anything.
+        self.frames: list[str] = []  # Those of the heap that are in scope.
 
     def block(self, length: int, *variables: Place, last: Optional[Callable[[], str]] = None,
               leave: Optional[Callable[["Body"], str]] = None) -> str:
-        outer = self.variables, self.recent, self.leave
+        outer = self.variables, self.recent, self.leave, self.frames
+        self.frames = list(self.frames)
         self.variables, self.recent = [*self.variables, *variables], list(self.recent)
         self.leave = leave or self.leave
         self.depth -= 1
@@ -60,7 +67,7 @@ class Body(Expressions):
                   if self.has_machine and self.chance(60)]
         lines += [last()] if last else []
         self.depth += 1
-        self.variables, self.recent, self.leave = outer
+        self.variables, self.recent, self.leave, self.frames = outer
         return "{\n" + "".join(f"{line}\n" for line in lines if line) + "}"
 
     def inner(self, *variables: Place, **more) -> str:
@@ -69,13 +76,21 @@ class Body(Expressions):
     def statement(self) -> str:
         kinds = [self.declare] * 4 + [self.assign] * 6 + [self.point] * 2 + [
             self.update, self.update, self.copy, self.reinterpret, self.overflow, self.assume,
-            self.leave_early, self.throw]
+            self.leave_early]
+        if self.is_plain:
+            kinds += [self.see, self.change_setting] * 3 + [self.branch] * (self.depth > 0)
+            return self.random.choice(kinds)() or self.declare()
+        kinds.append(self.throw)
         if self.depth > 0:
             kinds += [self.branch, self.branch, self.switch, self.loop, self.call_elidable]
         if self.has_machine:
             kinds += [self.see, self.see, self.move_bytes, self.move_bytes, self.repoint, self.own,
                       self.use_stack, self.witness, self.change_setting]
             kinds += [self.use_shapes] * (2 * self.may_use_shapes)
+            kinds += [Heap(self).statement] * (12 * ("heap" in self.unit.features))
+            kinds += [partial(make, self) for name, make in library_statements.KINDS.items()
+                      if name in self.unit.features
+                      and (self.depth > 0 or name not in library_statements.NESTING)] * 2
         if self.has_machine and self.depth > 0:
             kinds += [self.call] * 4 + [self.catch, self.catch, self.closure]
         return self.random.choice(kinds)() or self.declare()

@@ -1,4 +1,4 @@
-"""The forms that use the kernel's collections, strings and streams. See grammar.py for the notation.
+"""The forms that use the kernel's collections, strings and streams, in grammar.py's notation.
 
 A `list` holds numbers in order, a `set` and a `map` hash their keys, and a `stream` takes text.
 Whatever adds to one trims it too, so that a round's cost stays bounded. Keys are often objects
@@ -19,8 +19,9 @@ LEAVES = {
 
 EXPRESSIONS = {
     "num": {
-        "<with_key>": 6, "<new_key> identityHash": 1, "<key> hash": 0.5, "<collection_kind> size": 1,
-        "(<map> at: <key> ifAbsent: [ <num> ])": 1.5, "(<map> removeKey: <key> ifAbsent: [ 0 ])": 0.5,
+        "<with_key>": 6, "<new_key> identityHash": 1, "<key> hash": 0.5, "<container> size": 1,
+        "(<map> at: <key> ifAbsent: [ <num> ])": 1.5,
+        "(<map> removeKey: <key> ifAbsent: [ 0 ])": 0.5,
         "(<map> at: <key> ifPresent: <on_each> ifAbsent: [ <num> ])": 0.5,
         "(<list> at: <index> ifAbsent: [ <num> ])": 1.5, "<list> <summary>": 1.5,
         "(<list> indexOf: <tamed>)": 0.5, "(<list> detect: <test_each> ifNone: [ <num> ])": 0.5,
@@ -31,7 +32,7 @@ EXPRESSIONS = {
         " get: (World recent: 1))": 0.3,
     },
     "bool": {
-        "(<table> has: <key>)": 2, "(<list> includes: <tamed>)": 0.5, "<collection_kind> isEmpty": 0.5,
+        "(<table> has: <key>)": 2, "(<list> includes: <tamed>)": 0.5, "<container> isEmpty": 0.5,
         "(<list> = <list>)": 0.3, "(<set> = <set>)": 0.3, "(<list> anySatisfy: <test_each>)": 0.3,
         "(<text> <text_test> <part_of_text>)": 1, "(<text> at: <index>) <character_test>": 0.5,
     },
@@ -42,9 +43,9 @@ EXPRESSIONS = {
         "((ReadStream on: <text>) <reading>) short": 1,
         "(String streamContents: [ :s | s <writing>; <writing> ]) short": 1,
     },
-    "array": {"((OrderedCollection withAll: <list>), #(1 2 3 4) first: 4) asArray": 0.5, "<array> sorted": 0.5,
-              "<array> reversed": 0.5},
-    "any": {"<collection_kind>": 1},
+    "array": {"((OrderedCollection withAll: <list>), #(1 2 3 4) first: 4) asArray": 0.5,
+              "<array> sorted": 0.5, "<array> reversed": 0.5},
+    "any": {"<container>": 1},
     "list": {
         "(<list_class> withAll: <array>)": 4, "(<list_class> new add: <tamed>; yourself)": 2,
         "<list> copy": 1, "(<list> select: <test_each>)": 1, "(<list> collect: <on_each>)": 1,
@@ -67,10 +68,11 @@ EXPRESSIONS = {
 
 STATEMENTS = {
     "<with_key>": 4, "<table> put: <key>": 3, "<map> at: <key> put: <tamed>; trimmed": 2,
-    "<map> at: <key> ifAbsentPut: [ <tamed> ]; trimmed": 1, "<set> remove: <key> ifAbsent: [ 0 ]": 1,
+    "<map> at: <key> ifAbsentPut: [ <tamed> ]; trimmed": 1,
+    "<set> remove: <key> ifAbsent: [ 0 ]": 1,
     "<list> add: <tamed>; trimmed": 3, "<list> ifNotEmpty: [ :all | all <removal> ]": 1,
     "<list> at: <index> put: <tamed>": 0.5, "<list> sort: [ :a :b | a >= b ]": 0.5,
-    "<collection_kind> do: <on_each>": 1.5, "World see: <collection_kind>": 2,
+    "<container> do: <on_each>": 1.5, "World see: <container>": 2,
     "<stream> <writing>; trimmed": 3, "World see: <stream>": 0.5,
     "<=list> := <list>": 0.5, "<=set> := <set>": 0.5, "<=map> := <map>": 0.5,
     "<=key> := <key>": 0.5,
@@ -81,7 +83,7 @@ USES_OF_A_KEY = ["{0} identityHash", "{0} hash", "(<table> has: {0})", "(<table>
                  "(<table> put: {0}; has: {0})", "(<map> at: {0} ifAbsent: [ 0 ])"]
 
 WORDS = {
-    "collection_kind": ["<list>", "<set>", "<map>"],
+    "container": ["<list>", "<set>", "<map>"],
     "table": ["<set>", "<map>"],
     "new_key": ["World untouched", "World untouched", "World untouched", "Item new", "<node> copy",
                 "(<cls> with: <small>)", "<array> copy", "[ 0 ]"],
