@@ -41,10 +41,9 @@ class CookieStream {
   CookieStream& operator=(const CookieStream&) = delete;
   ~CookieStream() { std::fclose(file_); }
 
-  void print_calling(Callback callback, std::uint32_t number) const {
+  void print_calling(Callback callback) const {
     called_by_libc = callback;
-    std::fprintf(file_, "%u", number);
-    std::fputs("\n", file_);
+    std::fputs("a line\n", file_);
     std::fflush(file_);
   }
 

@@ -96,6 +96,7 @@ class Expressions:
             return of.name + self.one_of(
                 lambda: f"(m.noise >> {self.random.randrange(40)})", lambda: "(m.tick)",
                 lambda: "(i64(m.noise))", lambda: "(m.setting.get())",
+                lambda: "(weft::promote(&m.setting)->get())",
                 lambda: f"(m.table[{self.index(8)}])")
         place = (self.chance(50) and self.place(lambda each: each.type == of)
                  or self.place(is_scalar))

@@ -58,7 +58,7 @@ class Socket {
 
 /// Its operator new hands out these words in turn.
 struct Arena {
-  std::array<std::uint64_t, 4> words{};
+  std::array<double, 4> words{};
   std::size_t used = 0;
 };
 

@@ -6,11 +6,14 @@ throw, collect or own anything.
 
 from typing import TYPE_CHECKING, Callable, Optional
 
-from cpp_types import I32, U32, U64
+from cpp_types import F64, I32, U32, U64
 from expressions import Place
 
 if TYPE_CHECKING:
     from statements import Body
+
+# Only where its address is a constant does a read of it fold.
+SEE_SETTING = "m.see(weft::promote(&m.setting)->get());"
 
 
 def closure(body: "Body", is_plain: bool, last: Optional[Callable[[], str]] = None
@@ -36,13 +39,13 @@ def objects(body: "Body") -> str:
 
 
 def placement(body: "Body") -> str:
-    return (f"m.arena.used = {body.index(4)}; new (m.arena) u64({body.value(U64, 1)});"
-            f" m.see(m.arena.used + m.arena.words[{body.index(4)}]);")
+    return (f"m.arena.used = {body.index(4)}; new (m.arena) f64({body.stored(F64, 1)});"
+            f" m.see(m.arena.used); m.see_float(m.arena.words[{body.index(4)}]);")
 
 
 def retuning(function: str) -> Callable[["Body"], str]:
     return lambda body: (f"if ({body.seldom()}) {{ library::{function}(m.setting,"
-                         f" {body.value(I32, 1)}); }} m.see(m.setting.get());")
+                         f" {body.value(I32, 1)}); }} {SEE_SETTING}")
 
 
 def loans(body: "Body") -> str:
@@ -78,14 +81,17 @@ def portals(body: "Body") -> Optional[str]:
 
 
 def libc(body: "Body") -> str:
-    text, name = closure(body, is_plain=True)
-    number = body.value(U32, 0)
-    return text + body.random.choice([f" m.see(sort_calling(callback({name}), {number}));",
-                                      f" m.stream.print_calling(callback({name}), {number});"])
+    text, name = closure(body, is_plain=True, last=body.change_setting)
+    call = body.random.choice([f"m.see(sort_calling(callback({name}), {body.value(U32, 0)}));",
+                               f"m.stream.print_calling(callback({name}));"])
+    return f"{text} {SEE_SETTING} {call} {SEE_SETTING}"
 
 
 def longjmp(body: "Body") -> str:
-    text, name = closure(body, True, lambda: f"if ({body.condition()}) {{ library::bail_out(); }}")
+    """The digest differs from round to round, so the jump comes from all kinds of code."""
+    period = body.random.choice([2, 7, 30])
+    text, name = closure(body, is_plain=True, last=lambda: (
+        f"m.see(1); if ((m.digest >> 40) % {period} == 0) {{ library::bail_out(); }}"))
     if body.chance(70):
         inner, name = name, body.unit.name("c")
         text += f" auto {name} = [&](u32) {{ spin(callback({inner}), 5); }};"
