@@ -87,13 +87,18 @@ class Heap:
             lambda: f"weft::copy_bytes({self.byte(8)}, {self.byte(8)}, {self.body.index(9)});")
 
     def work(self) -> str:
+        """Some reads come again, since a trace may wrongly take the earlier result."""
         lines = []
         for _ in range(self.random.randint(1, 2)):
             name = self.body.unit.name("h")
-            lines.append(f"const Ref {name} = {Heap(self.body).cell()};")
+            cell = (f"make_unseen_cell({self.number()})" if self.body.chance(25)
+                    else Heap(self.body).cell())
+            lines.append(f"const Ref {name} = {cell};")
             self.locals.append(name)
-        lines += [self.body.one_of(self.read, self.read, self.write)
-                  for _ in range(self.random.randint(2, 6))]
+        reads = [self.read() for _ in range(self.random.randint(1, 3))]
+        steps = [*reads, *self.random.choices(reads, k=self.random.randint(0, 2)),
+                 *(self.write() for _ in range(self.random.randint(0, 3)))]
+        lines += self.random.sample(steps, len(steps))
         return f"{{ {' '.join(lines)} }}"
 
     def declare_frame(self) -> str:
