@@ -41,8 +41,9 @@ class NumberReader {
     const std::string_view first = take_digits(10);
     const int radix = decimal_value(first, max_radix + 1);
     NumberLiteral literal = at_radix_mark(radix) ? read_in_radix(radix) : read_decimal(first);
-    // Other dialects have these forms. In a literal array they would pass for a number and a symbol.
-    if (std::string_view("sdq").find(at(next_)) != std::string_view::npos && at_signed_digit(1)) {
+    // Forms of other dialects, which in a literal array would pass for a number and a symbol.
+    if (std::string_view("sdqE").find(at(next_)) != std::string_view::npos &&
+        digit_value(at(next_ + 1)) < 10) {
       fail(next_, at(next_) == 's' ? "there are no scaled decimals; write a Double"
                                    : "an exponent starts with 'e'");
     }
@@ -87,12 +88,10 @@ class NumberReader {
            word != "rounded";
   }
 
-  [[nodiscard]] bool at_signed_digit(std::size_t ahead) const {
-    const std::size_t offset = next_ + ahead;
-    return digit_value(at(at(offset) == '-' ? offset + 1 : offset)) < 10;
+  [[nodiscard]] bool at_exponent() const {
+    const bool has_sign = at(next_ + 1) == '-' || at(next_ + 1) == '+';
+    return at(next_) == 'e' && digit_value(at(next_ + (has_sign ? 2 : 1))) < 10;
   }
-
-  [[nodiscard]] bool at_exponent() const { return at(next_) == 'e' && at_signed_digit(1); }
 
   /// Zero if there is none.
   int take_exponent() {
@@ -100,7 +99,7 @@ class NumberReader {
       return 0;
     }
     ++next_;
-    const bool is_negative = accept('-');
+    const bool is_negative = !accept('+') && accept('-');
     const int size = decimal_value(take_digits(10), max_exponent + 1);
     return is_negative ? -size : size;
   }

@@ -7,6 +7,7 @@
 "An exponent counts in the radix. The value is an Integer if it is whole and has no point."
 #(2r1e4 100e-2 1e-3 2r1e-1) printString println.  "expect: #(16 1 0.001 0.5)"
 #(2r1.1 16r1.8 2r1.0e2 1.5e3) printString println.  "expect: #(1.5 1.5 4.0 1500.0)"
+#(1e+2 1.5e+2) printString println.  "expect: #(100 150.0)"
 16r1e2 println.  "expect: 482"
 #(1.0e400 -1.0e400 1.0e-400 4.9e-324) printString println.  "expect: #(Infinity -Infinity 0.0 5.0e-324)"
 (Double fromString: '1e400') println.  "expect: Infinity"
