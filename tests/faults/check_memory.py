@@ -74,6 +74,11 @@ class Memory(Case):
                 with self.subTest(guest.interpreter, limits=limits):
                     self.assert_ends_with(SHORTAGE, run(self.command(guest, source), "", limits))
 
+    def test_integers_that_grow_without_end(self):
+        source = "| a | (a := 3) print. [[ a := a * a ] repeat ] on: OutOfMemory do: [ 4 print ]"
+        done = run(self.command(SMALLTALK, source), "off", {RLIMIT_DATA: 300 * MEGABYTE})
+        self.assertEqual((done.returncode, done.stdout), (0, "34"), done.stderr)
+
     def test_malloc_fails_from_some_moment_on(self):
         places = set()
         for guest in GUESTS:

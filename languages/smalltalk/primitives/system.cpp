@@ -93,16 +93,26 @@ Ref load_file(Vm& /*vm*/, Arguments /*arguments*/, const std::string& path) {
   return text ? weft::with_room([&text] { return make_string(*text); }) : nil();
 }
 
-Ref evaluate(Vm& vm, Arguments arguments, const std::string& text) {
-  // Roughly what the tokens, the syntax tree and the code take while it is compiled.
+/// Throws weft::OutOfMemory unless there is room for the tokens, the syntax tree and the code of
+/// `text`, by a rough estimate, beside the symbols that earlier texts have left.
+SourcePointer admit_source(const Vm& vm, const std::string& text) {
   constexpr std::size_t copies_of_text = 4;
   constexpr std::size_t bytes_per_token = 256;
-  constexpr std::size_t longest_uncounted = 1 << 16;
+  constexpr std::size_t longest_unmeasured = 1024;
   require_room_outside(vm.symbol_bytes() + (text.size() * copies_of_text));
-  const auto source = std::make_shared<Source>("evaluated text", text, Lifetime::Transient);
-  if (text.size() > longest_uncounted) {
-    require_room_outside(count_tokens(*source) * bytes_per_token);
+  auto source = std::make_shared<Source>("evaluated text", text, Lifetime::Transient);
+  if (text.size() > longest_unmeasured) {
+    std::size_t bytes = 0;
+    for_each_token(*source, [&bytes](const Token& token) {
+      bytes += bytes_per_token + (token.text.size() * copies_of_text);  // 1e9999 has a long value.
+      require_room_outside(bytes);
+    });
   }
+  return source;
+}
+
+Ref evaluate(Vm& vm, Arguments arguments, const std::string& text) {
+  const SourcePointer source = admit_source(vm, text);
   Workspace workspace;
   return run_script(vm, source, workspace, arguments.depth);
 }

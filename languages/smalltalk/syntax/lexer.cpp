@@ -174,13 +174,11 @@ std::vector<Token> tokenize(const Source& source) {
   return tokens;
 }
 
-std::size_t count_tokens(const Source& source) {
+void for_each_token(const Source& source, const std::function<void(const Token&)>& visit) {
   Lexer lexer(source);
-  std::size_t count = 1;
-  while (lexer.next().kind != Token::Kind::End) {
-    ++count;
+  for (Token token = lexer.next(); token.kind != Token::Kind::End; token = lexer.next()) {
+    visit(token);
   }
-  return count;
 }
 
 void OpenBrackets::add_line(std::string_view line) {

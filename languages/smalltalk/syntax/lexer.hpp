@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,8 +31,8 @@ struct Token {
 /// The last token is an End. Throws ProgramError.
 std::vector<Token> tokenize(const Source& source);
 
-/// How many tokenize() would return, found without keeping them. Throws ProgramError.
-std::size_t count_tokens(const Source& source);
+/// Keeps no token, and leaves out the End. Throws ProgramError.
+void for_each_token(const Source& source, const std::function<void(const Token&)>& visit);
 
 /// Follows a text that comes line by line.
 class OpenBrackets {
