@@ -37,10 +37,7 @@ class Budget {
 
   [[nodiscard]] bool wants_collection(std::size_t used) const { return used > threshold_; }
   [[nodiscard]] bool is_over_limit(std::size_t live) const { return live > limit_; }
-  /// A little short of the ceiling, so that a REPL can still be told to drop its data.
-  [[nodiscard]] bool is_exhausted(std::size_t live) const {
-    return live > ceiling() - (least_growth_ / 2);
-  }
+  [[nodiscard]] bool is_exhausted(std::size_t live) const { return live > exhaustion(); }
 
   /// The free space to keep after a collection. Memory is slow to get back from the system, so this
   /// is what will be filled before the next one, unless the heap has become small.
@@ -49,9 +46,10 @@ class Budget {
     return std::min(room + eden_bytes, (2 * live) + (least_growth_ / 2));
   }
 
-  /// How large eden may grow.
+  /// How large eden may grow. The limit is tested only when eden is full, so past `max`, where each
+  /// handler has little room, eden stays small.
   [[nodiscard]] std::size_t eden_bound() const {
-    return std::min(std::max(live_ / 8, 32 * megabyte), max_ / 8);
+    return live_ > max_ ? 0 : std::min(std::max(live_ / 8, 32 * megabyte), max_ / 8);
   }
 
   /// Growth in proportion keeps the collector's share of the time constant. Four fifths, less what
@@ -72,12 +70,14 @@ class Budget {
   /// handler has not brought it back, the next ones get less, as they are likely to leak it too.
   void make_room_for_handler(std::size_t live) {
     const std::size_t room = limit_ == max_ ? handler_room_ : std::max(max_ / 64, megabyte);
-    limit_ = std::min(live + room, ceiling());
+    limit_ = is_exhausted(live) ? ceiling() : std::min(live + room, exhaustion());
     threshold_ = limit_;
   }
 
  private:
   [[nodiscard]] std::size_t ceiling() const { return (2 * max_) + handler_room_ + least_growth_; }
+  /// A little short of the ceiling, so that a REPL can still be told to drop its data.
+  [[nodiscard]] std::size_t exhaustion() const { return ceiling() - (least_growth_ / 2); }
 
   std::size_t max_;
   std::size_t handler_room_;

@@ -90,8 +90,7 @@ void settle_request(const HeapState& heap) {
 [[noreturn]] void report_out_of_memory(HeapState& heap) {
   const std::size_t live = heap.old.used_bytes();
   heap.budget.make_room_for_handler(live);
-  // The limit is tested when eden is full, so a large eden would overshoot it.
-  heap.young.shrink(0);
+  heap.young.shrink(heap.budget.eden_bound());
   settle_request(heap);
   const std::string message = fmt::format("out of memory: {} bytes are alive in a heap with max={}",
                                           live, size_text(heap.options.max));

@@ -245,6 +245,8 @@ class Sprig(AnyLanguage, unittest.TestCase):
     def test_uncaught_heap_limits(self):
         for source, option, message in [
                 ("let a; while true { a = [a]; }", "max=1M", "out of memory"),
+                ("let a; while true { try { while true { a = [a]; } } catch e { } }",
+                 "max=1M,eden=64K", "out of memory"),
                 ("[0; 1000000000000];", "max=1M", "out of memory"),
                 ("fun f() { f(); } f();", "stack=4K", "stack overflow")]:
             with self.subTest(source):

@@ -174,11 +174,12 @@ class ThroughAPipe(unittest.TestCase):
         self.assertRegex(outcome.stderr, r"(?s)#foo.*expected '\)'")
 
     def test_goes_on_after_the_heap_is_exhausted(self):
-        outcome = run([INTERPRETER, "--heap=max=4M,eden=256K"],
-                      b"a := 1\n[[[ a := { a } ] repeat ] on: OutOfMemory do: [ 0 ]] repeat\n"
-                      b"a := 2\n(Array new: 400000) size\n")
-        self.assertEqual((outcome.stdout, outcome.code), (b"1\n2\n400000\n", 1))
-        self.assertIn("no room for a handler", outcome.stderr)
+        leak = b"[[[ a := { a } ] repeat ] on: OutOfMemory do: [ 0 ]] repeat\n"
+        for times in 1, 4:
+            outcome = run([INTERPRETER, "--heap=max=4M,eden=256K"],
+                          b"a := 1\n" + leak * times + b"a := 2\n(Array new: 400000) size\n")
+            self.assertEqual((outcome.stdout, outcome.code), (b"1\n2\n400000\n", 1))
+            self.assertEqual(outcome.stderr.count("no room for a handler"), times)
 
 
 if __name__ == "__main__":

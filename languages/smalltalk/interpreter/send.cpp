@@ -98,7 +98,9 @@ WEFT_DONT_LOOK_INSIDE Ref signal_out_of_memory(Vm& vm, Depth depth,
                                                const weft::OutOfMemory& error) {
   // A signal is guest code too. With no room, its first safepoint would signal again, for ever.
   if (dynamic_cast<const weft::HeapExhausted*>(&error) != nullptr) {
-    return stop(vm, Stop::at_once(std::string("OutOfMemory: ") + error.what()));
+    return std::exchange(vm.excuses_exhaustion, false)
+               ? nil()
+               : stop(vm, Stop::at_once(std::string("OutOfMemory: ") + error.what()));
   }
   return signal(vm, depth, "OutOfMemory", error.what());
 }

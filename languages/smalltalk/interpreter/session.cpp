@@ -31,8 +31,10 @@ struct Session::State {
     try {
       cancel_stop_request();
       vm.is_mourning = false;
+      vm.excuses_exhaustion = has_failed;
       if (std::exchange(has_failed, false)) {
         send(vm, "reset", 0, kernel_class(vm, "ExceptionHandler").object.get());
+        vm.excuses_exhaustion = true;
       }
       vm.stop.reset();
       const Ref result = weft::follow(guest());

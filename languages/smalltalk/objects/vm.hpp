@@ -85,6 +85,8 @@ class Vm {
 
   bool has_ephemerons = false;
   bool is_mourning = false;
+  /// Lets one activation start in an exhausted heap, so that the REPL can run `data := nil`.
+  bool excuses_exhaustion = false;
 
   std::optional<Stop> stop;
   /// Tells the `^` that is unwinding now from one that an ensure: block has abandoned.
