@@ -36,9 +36,12 @@ NewFields match_fields(const Class& cls, const Class* superclass, const Fields& 
 }
 
 bool changes_nothing(const NewFields& fields, const Class& cls) {
-  std::size_t next = 0;
-  return fields.names == cls.fields &&
-         std::ranges::all_of(fields.sources, [&next](auto source) { return source == next++; });
+  for (std::size_t index = 0; index < fields.sources.size(); ++index) {
+    if (fields.sources[index] != index) {
+      return false;
+    }
+  }
+  return fields.names == cls.fields;
 }
 
 void plan_with_subclasses(Reshaping& reshaping, Class& cls, const NewFields& fields) {

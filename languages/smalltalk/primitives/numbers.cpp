@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
@@ -237,9 +238,21 @@ Ref integer_logarithm(Vm& /*vm*/, Arguments arguments) {
 }
 
 Ref round_shifted(Vm& /*vm*/, Arguments arguments) {
-  return is_finite(arguments[0]) && is_integer(arguments[1])
-             ? big::round_shifted(arguments[0], unbox_integer(arguments[1]))
-             : failed();
+  const Ref x = arguments[0];
+  const Ref places = arguments[1];
+  if (!is_finite(x) || !is_integer(places)) {
+    return failed();
+  }
+  static constexpr std::array scales = {1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10};
+  if (is_float(x) && is_index(places, scales.size())) {
+    // The product's own rounding may take it onto a tie, but never across one.
+    const double product = unbox_float(x) * scales[to_offset(places)];
+    const double nearest = std::round(product);
+    if (std::abs(product) < 0x1p51 && std::abs(product - nearest) != 0.5) {
+      return truncated(nearest);
+    }
+  }
+  return big::round_shifted(x, unbox_integer(places));
 }
 
 Ref double_power(Vm& /*vm*/, Arguments arguments) {
