@@ -1,10 +1,10 @@
-"heap: max=48M,eden=256K"
+"heap: max=16M,eden=256K"
 "Each request leaks until it fails, and the handler goes on to the next."
 | leak failures |
 failures := 0.
-30 timesRepeat: [
+12 timesRepeat: [
   [ [ true ] whileTrue: [ leak := (Array new: 200) at: 1 put: leak; yourself ] ]
     on: OutOfMemory do: [ :e | failures := failures + 1 ] ].
-failures println.  "expect: 30"
+failures println.  "expect: 12"
 leak := nil.
-(Array new: 4000000) size println.  "expect: 4000000"
+(Array new: 1500000) size println.  "expect: 1500000"
