@@ -84,10 +84,11 @@ weft_add_part(weft-runtime
   jitcode/program.cpp
   tracer/anchors.cpp tracer/calls.cpp tracer/checker.cpp tracer/frozen.cpp
   tracer/machine.cpp tracer/objects.cpp
-  tracer/portals.cpp tracer/primitives.cpp tracer/recorder.cpp tracer/tracer.cpp
+  tracer/portals.cpp tracer/primitives.cpp tracer/recorder.cpp tracer/thaw_registry.cpp
+  tracer/tracer.cpp
   runtime/branchy_callees.cpp runtime/budget.cpp runtime/code_cache.cpp runtime/compiler_thread.cpp
   runtime/engine.cpp runtime/fragment.cpp runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp
-  runtime/recording.cpp runtime/recovery.cpp runtime/region.cpp
+  runtime/recording.cpp runtime/recovery.cpp runtime/region.cpp runtime/stack_segments.cpp
   runtime/json_writer.cpp runtime/log.cpp runtime/sampler.cpp)
 target_link_libraries(weft-runtime
   PUBLIC weft-headers
@@ -96,10 +97,12 @@ target_link_libraries(weft-runtime
 
 add_executable(weft-translate
   translator/aliases.cpp translator/arithmetic.cpp translator/checks.cpp translator/cleanup.cpp
-  translator/collecting.cpp translator/draft.cpp translator/effects.cpp translator/emitter.cpp
+  translator/collecting.cpp translator/container_uses.cpp translator/containers.cpp
+  translator/draft.cpp translator/effects.cpp translator/emitter.cpp
   translator/helpers.cpp translator/hints.cpp translator/image.cpp translator/jitcodes.cpp
   translator/legalize.cpp translator/library.cpp translator/liveness.cpp
-  translator/local_accesses.cpp translator/locals.cpp translator/main.cpp translator/native.cpp
+  translator/local_accesses.cpp translator/locals.cpp translator/main.cpp translator/marks.cpp
+  translator/native.cpp translator/tail_calls.cpp
   translator/portal.cpp translator/references.cpp translator/register_map.cpp translator/source.cpp
   translator/toolchain.cpp translator/vtables.cpp translator/words.cpp)
 target_include_directories(weft-translate SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

@@ -17,8 +17,10 @@ enum class Tier : std::uint8_t { Quick = 1, Optimized = 2 };
 
 struct Request {
   ir::Trace trace;
-  /// Names the code in its call records and polls.
+  /// Names the code in its stack segment and its polls.
   const void* unit = nullptr;
+  /// The room that its locals need. A multiple of `ir::local_alignment`.
+  std::uint32_t locals_bytes = 0;
   /// What `guard_valid` tests. Null if nothing can invalidate the code.
   const bool* invalidated = nullptr;
   /// For tier 1. If not null, each entry counts here, and polls when the bits of `poll_mask` are
@@ -44,6 +46,7 @@ class MachineCode {
   virtual ~MachineCode() = default;
 
   ir::Code function = nullptr;
+  std::size_t extent = 0;  ///< All its instructions lie within so many bytes of `function`.
   Listing listing;  ///< Empty unless it is inspected.
 };
 

@@ -38,12 +38,21 @@ llvm::CallInst* Lowering::call(llvm::Type* result, llvm::Value* target,
   return builder_.CreateCall(llvm::FunctionType::get(result, types, false), target, arguments);
 }
 
-llvm::Value* Lowering::push_call_record(const Operation& operation) {
-  llvm::Value* record = plus(locals_, operation.offset);
+llvm::Value* Lowering::stack_segment() {
+  return load(pointer_, room_, offsetof(ir::Room, segment));
+}
+
+void Lowering::note_stack_bottom() {
+  llvm::Value* segment = stack_segment();
+  builder_.CreateStore(builder_.CreateStackSave(), plus(segment, offsetof(ir::StackSegment, bottom)));
   builder_.CreateStore(address(ir::word_of(request_.unit)),
-                       plus(record, offsetof(ir::CallRecord, unit)));
-  builder_.CreateStore(locals_, plus(record, offsetof(ir::CallRecord, below)));
-  return plus(record, sizeof(ir::CallRecord));
+                       plus(segment, offsetof(ir::StackSegment, innermost_unit)));
+}
+
+void Lowering::take_remote_thaws() {
+  llvm::Value* flag = load(builder_.getInt8Ty(), context_, offsetof(Context, has_remote_thaws));
+  rarely_if(builder_.CreateIsNotNull(flag),
+            [&] { call_runtime(offsetof(Context, take_remote_thaws), builder_.getVoidTy(), {}); });
 }
 
 llvm::Value* Lowering::call_rarely(llvm::Value* target, llvm::ArrayRef<llvm::Value*> words) {
@@ -94,11 +103,14 @@ Lowering::Returned Lowering::call_through_thunk(const Operation& operation) {
 
 Lowering::Returned Lowering::call_function(const Operation& operation) {
   if (operation.flags.has(Flag::Reenters)) {
-    builder_.CreateStore(push_call_record(operation),
-                         plus(context_, offsetof(Context, locals_top)));
+    note_stack_bottom();
   }
-  return operation.flags.has(Flag::Direct) ? call_directly(operation)
-                                           : call_through_thunk(operation);
+  const Returned returned =
+      operation.flags.has(Flag::Direct) ? call_directly(operation) : call_through_thunk(operation);
+  if (operation.flags.has(Flag::Invalidates)) {
+    take_remote_thaws();
+  }
+  return returned;
 }
 
 Lowering::Returned Lowering::call_conditionally(const Operation& operation) {
@@ -110,8 +122,9 @@ Lowering::Returned Lowering::call_conditionally(const Operation& operation) {
 }
 
 Lowering::Returned Lowering::call_portal(const Operation& operation) {
-  llvm::Value* above = push_call_record(operation);
-  llvm::Value* outcome = call_link(address(operation.address), above, pass(values_of(operation)));
+  llvm::Value* empty_room = plus(stack_segment(), offsetof(ir::StackSegment, empty_room));
+  llvm::Value* outcome =
+      call_link(address(operation.address), empty_room, pass(values_of(operation)));
   llvm::Value* link = builder_.CreateExtractValue(outcome, 0);
   llvm::Value* result = builder_.CreateExtractValue(outcome, 1);
 
@@ -119,7 +132,7 @@ Lowering::Returned Lowering::call_portal(const Operation& operation) {
   llvm::Value* exception = nullptr;
   llvm::Value* late_result = nullptr;
   BasicBlock* side = rarely_if(builder_.CreateIsNotNull(link), [&] {
-    llvm::Value* completion = call_runtime(offsetof(Context, complete_call), pair_, {above, link});
+    llvm::Value* completion = call_runtime(offsetof(Context, complete_call), pair_, {stack_segment(), link});
     exception = builder_.CreateExtractValue(completion, 0);
     late_result = builder_.CreateExtractValue(completion, 1);
   });

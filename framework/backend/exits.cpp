@@ -23,6 +23,25 @@ void Lowering::enter(ir::BlockId entry) {
   jump(entry, arguments);
 }
 
+void Lowering::require_room() {
+  if (request_.locals_bytes == 0) {
+    return;
+  }
+  llvm::Value* wanted = builder_.getInt64(request_.locals_bytes);
+  BasicBlock* too_small = new_block();
+  branch_off(builder_.CreateICmpULT(load(word_, room_, offsetof(ir::Room, bytes)), wanted), true,
+             too_small, rarely);
+  const llvm::IRBuilder<>::InsertPointGuard back(builder_);
+  builder_.SetInsertPoint(too_small);
+  builder_.CreateStore(wanted, plus(context_, offsetof(Context, room_wanted)));
+  const llvm::SmallVector<llvm::Value*> arguments(make_pointer_range(function_->args()));
+  llvm::CallInst* call = builder_.CreateCall(
+      code_type_, load(pointer_, context_, offsetof(Context, make_room)), arguments);
+  call->setCallingConv(llvm::CallingConv::PreserveNone);
+  call->setTailCallKind(llvm::CallInst::TCK_MustTail);
+  builder_.CreateRet(call);
+}
+
 void Lowering::lower_entries() {
   if (trace_.entry_count == 1) {
     enter(0);
@@ -52,9 +71,9 @@ void Lowering::name_link(Word link) {
   builder_.CreateStore(address(link), plus(context_, offsetof(Context, link)));
 }
 
-llvm::CallInst* Lowering::call_link(llvm::Value* link, llvm::Value* locals,
+llvm::CallInst* Lowering::call_link(llvm::Value* link, llvm::Value* room,
                                     llvm::ArrayRef<llvm::Value*> words) {
-  llvm::SmallVector<llvm::Value*> arguments{context_, locals};
+  llvm::SmallVector<llvm::Value*> arguments{context_, room};
   llvm::append_range(arguments, words);
   arguments.resize(code_type_->getNumParams() - 1, llvm::UndefValue::get(word_));
   arguments.push_back(link);
@@ -65,7 +84,7 @@ llvm::CallInst* Lowering::call_link(llvm::Value* link, llvm::Value* locals,
 }
 
 void Lowering::follow(llvm::Value* link, llvm::ArrayRef<llvm::Value*> words) {
-  llvm::CallInst* call = call_link(link, locals_, words);
+  llvm::CallInst* call = call_link(link, room_, words);
   call->setTailCallKind(llvm::CallInst::TCK_MustTail);
   builder_.CreateRet(call);
 }

@@ -38,7 +38,7 @@ Lowering::Lowering(const Request& request, llvm::Module& module, llvm::StringRef
       code_type_(code_type()),
       function_(llvm::Function::Create(code_type_, llvm::Function::ExternalLinkage, name, module)),
       context_(function_->getArg(0)),
-      locals_(function_->getArg(1)),
+      room_(function_->getArg(1)),
       variables_(trace_.variable_count),
       use_counts_(trace_.variable_count) {
   function_->setCallingConv(llvm::CallingConv::PreserveNone);
@@ -67,6 +67,7 @@ void Lowering::run() {
     }
   }
   builder_.SetInsertPoint(start);
+  require_room();
   lower_entries();
   for (ir::BlockId id = 0; id < trace_.blocks.size(); ++id) {
     builder_.SetInsertPoint(blocks_[id]);
@@ -236,7 +237,7 @@ llvm::Value* Lowering::lower_value(const Operation& operation) {
           builder_.CreateAlignedLoad(in_memory(operation.type()), address_of(operation),
                                      llvm::Align(1), operation.alias == ir::shared_memory),
           type_of(operation.type()));
-    case Opcode::Local: return builder_.CreatePtrToInt(plus(locals_, operation.offset), word_);
+    case Opcode::Local: return builder_.CreatePtrToInt(plus(room_, sizeof(ir::Room) + operation.offset), word_);
     case Opcode::Call:
     case Opcode::CallPortal: return lower_call(operation);
     case Opcode::Result:

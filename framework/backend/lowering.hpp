@@ -66,10 +66,11 @@ class Lowering {
 
   // exits.cpp
   void enter(ir::BlockId entry);
+  void require_room();
   void lower_entries();
   void fill_slots(Values values, std::size_t first = 0);
   void name_link(ir::Word link);
-  llvm::CallInst* call_link(llvm::Value* link, llvm::Value* locals,
+  llvm::CallInst* call_link(llvm::Value* link, llvm::Value* room,
                             llvm::ArrayRef<llvm::Value*> words);
   void follow(llvm::Value* link, llvm::ArrayRef<llvm::Value*> words);
   /// Fills the slots for a link, and answers the values that travel in registers.
@@ -91,8 +92,9 @@ class Lowering {
                             llvm::ArrayRef<llvm::Value*> more);
   llvm::CallInst* call(llvm::Type* result, llvm::Value* target,
                        llvm::ArrayRef<llvm::Value*> arguments);
-  /// Answers the free end of the side stack.
-  llvm::Value* push_call_record(const ir::Operation& operation);
+  llvm::Value* stack_segment();
+  void note_stack_bottom();
+  void take_remote_thaws();
   /// The code round such a call need not save a register.
   llvm::Value* call_rarely(llvm::Value* target, llvm::ArrayRef<llvm::Value*> words);
   Returned call_directly(const ir::Operation& operation);
@@ -125,7 +127,7 @@ class Lowering {
   llvm::FunctionType* code_type_;
   llvm::Function* function_;
   llvm::Value* context_;
-  llvm::Value* locals_;
+  llvm::Value* room_;
   std::vector<llvm::Value*> variables_;
   std::vector<std::uint32_t> use_counts_;
   std::vector<llvm::BasicBlock*> blocks_;

@@ -165,6 +165,7 @@ class OrcBackend : public Backend {
       session_->tell_gdb();
     }
     auto code = std::make_unique<LinkedCode>(session_);
+    code->extent = object->getBufferSize();
     code->link(std::move(object), name);
     code->listing = std::move(listing);
     if (wanted.lists_assembly) {

@@ -63,7 +63,7 @@ std::unique_ptr<backend::MachineCode> Compiler::install(const backend::Assembled
   auto code = std::make_unique<InstalledCode>();
   code->chunk = chunk_;
   code->function = reinterpret_cast<ir::Code>(start);
-  code->listing.size = size;
+  code->extent = code->listing.size = size;
   code->listing.starts = assembled.starts;
   return code;
 }

@@ -20,7 +20,7 @@ namespace weft::baseline {
 
 // As in ir/abi.hpp.
 inline constexpr Register context_register = r12;
-inline constexpr Register locals_register = r13;
+inline constexpr Register room_register = r13;
 inline constexpr Register link_register = r11;
 inline constexpr std::array<Register, ir::register_arguments> link_arguments = {r14, r15, rdi, rsi,
                                                                                 rdx, rcx, r8,  r9};

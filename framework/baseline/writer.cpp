@@ -23,7 +23,7 @@ constexpr std::array c_arguments = {rdi, rsi, rdx, rcx, r8, r9};
 constexpr std::size_t c_float_arguments = 8;
 
 /// The words of the frame. Those from `call_words` on take a call's arguments and then its results.
-enum FrameWord : std::uint32_t { context_word, locals_word, thrown_word, call_words };
+enum FrameWord : std::uint32_t { context_word, room_word, thrown_word, call_words };
 
 std::uint32_t words_to_reserve(const Steps& steps) {
   std::size_t most = ir::most_results;
@@ -57,6 +57,7 @@ class Writer {
         side_(code, places_, lines_) {}
 
   backend::Assembled run() {
+    require_room();
     const std::size_t frame_reservation = code_.reserve_frame();
     places_.define_parameters(request_.trace.blocks[0].parameters);
     if (request_.runs != nullptr) {
@@ -92,6 +93,16 @@ class Writer {
                .arguments = arguments,
                .jumps = {code_.jump_if(condition)},
                .back = code_.getSize()});
+  }
+
+  void require_room() {
+    if (request_.locals_bytes != 0) {
+      code_.cmp(qword[room_register + offsetof(ir::Room, bytes)], request_.locals_bytes);
+      const Assembler::Jump is_large_enough = code_.jump_if(Condition::AboveOrEqual);
+      code_.mov(qword[in_context(offsetof(Context, room_wanted))], request_.locals_bytes);
+      code_.jmp(qword[in_context(offsetof(Context, make_room))]);
+      code_.land(is_large_enough);
+    }
   }
 
   void count_run() {
@@ -162,13 +173,28 @@ class Writer {
 
   // ---- Calls ----
 
-  /// Leaves the free end of the side stack in rdx.
-  void push_call_record(const Operation& call) {
+  void load_stack_segment(const Register& into) {
+    code_.mov(into, qword[room_register + offsetof(ir::Room, segment)]);
+  }
+
+  void note_stack_bottom() {
+    load_stack_segment(r11);
     code_.mov(rdx, ir::word_of(request_.unit));
-    code_.mov(qword[locals_register + call.offset + offsetof(ir::CallRecord, unit)], rdx);
-    code_.mov(qword[locals_register + call.offset + offsetof(ir::CallRecord, below)],
-              locals_register);
-    code_.lea(rdx, ptr[locals_register + call.offset + sizeof(ir::CallRecord)]);
+    code_.mov(qword[r11 + offsetof(ir::StackSegment, innermost_unit)], rdx);
+    code_.mov(qword[r11 + offsetof(ir::StackSegment, bottom)], rsp);
+  }
+
+  /// Follows a call whose result is in rax, which must be kept.
+  void take_remote_thaws(const Operation& call) {
+    if (call.flags.has(Flag::Invalidates)) {
+      code_.cmp(byte[in_context(offsetof(Context, has_remote_thaws))], 0);
+      const Assembler::Jump has_none = code_.jump_if(Condition::Equal);
+      code_.mov(frame_word(thrown_word), rax);
+      code_.mov(rdi, context_register);
+      code_.call(qword[in_context(offsetof(Context, take_remote_thaws))]);
+      code_.mov(rax, frame_word(thrown_word));
+      code_.land(has_none);
+    }
   }
 
   /// Leaves the result in rax.
@@ -187,6 +213,7 @@ class Writer {
     lines_.announce(is_probe ? ir::Activity::Kind::Log : ir::Activity::Kind::Call);
     code_.call(r11);
     code_.take_result(call.size != 0 ? call.type() : ir::Type::Void);
+    take_remote_thaws(call);
   }
 
   // These two leave their results in the frame's `call_words`, and the exception in rax.
@@ -199,25 +226,26 @@ class Writer {
     code_.lea(rsi, frame_word(call_words));
     lines_.announce();
     code_.call_address(call.address);
+    take_remote_thaws(call);
   }
 
   void call_portal(const Operation& call) {
     const std::vector<Place> arguments = places_.of_all(call.arguments);
     places_.vacate_registers();
     code_.mov(frame_word(context_word), context_register);
-    code_.mov(frame_word(locals_word), locals_register);
-    push_call_record(call);
-    code_.mov(locals_register, rdx);
+    code_.mov(frame_word(room_word), room_register);
+    static_assert(offsetof(ir::StackSegment, empty_room) == 0);
+    load_stack_segment(room_register);
     side_.hand_over(arguments, link_arguments);
     code_.mov(link_register, call.address);
     code_.call(qword[link_register + offsetof(ir::Link, code)]);
     code_.mov(context_register, frame_word(context_word));
-    code_.mov(locals_register, frame_word(locals_word));
+    code_.mov(room_register, frame_word(room_word));
 
     code_.test(rax, rax);
     const Assembler::Jump has_finished = code_.jump_if(Condition::Equal);
     code_.mov(rdi, context_register);
-    code_.lea(rsi, ptr[locals_register + call.offset + sizeof(ir::CallRecord)]);
+    load_stack_segment(rsi);
     code_.mov(rdx, rax);
     lines_.announce();
     code_.call(qword[in_context(offsetof(Context, complete_call))]);
@@ -233,8 +261,7 @@ class Writer {
     const Operation& call = *step.operation;
     const bool is_portal = call.opcode == Opcode::CallPortal;
     if (!is_portal && call.flags.has(Flag::Reenters)) {
-      push_call_record(call);
-      code_.mov(qword[in_context(offsetof(Context, locals_top))], rdx);
+      note_stack_bottom();
     }
     if (call.flags.has(Flag::Direct) && !call.flags.has(Flag::Conditional) &&
         step.outcomes.empty() && fits_c_registers(call)) {
@@ -305,7 +332,7 @@ class Writer {
     switch (operation.opcode) {
       case Opcode::Load: operations_.load(operation); break;
       case Opcode::Store: operations_.store(operation); break;
-      case Opcode::Local: code_.lea(rax, ptr[locals_register + operation.offset]); break;
+      case Opcode::Local: code_.lea(rax, ptr[room_register + sizeof(ir::Room) + operation.offset]); break;
       case Opcode::Thaw: thaw(operation); break;
       case Opcode::Guard:
       case Opcode::GuardValid: guard(operation); break;

@@ -17,6 +17,9 @@ function(weft_add_interpreter name)
   add_executable(${name} ${arg_SOURCES})
   # Unlike target_link_libraries, this leaves the caller free to use either of its signatures.
   set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES Weft::runtime)
+  # For a library that is opened at run time, and changes an Immutable.
+  set_property(TARGET ${name} APPEND PROPERTY LINK_OPTIONS
+    LINKER:--export-dynamic-symbol=weft_thaw_untranslated)
   _weft_translate(${name})
   _weft_point_to_backend(${name})
   if(arg_PLAIN)

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "heap/fatal.hpp"
+#include "support/messages.hpp"
 #include "weft/room.hpp"
 
 namespace weft::heap {
@@ -64,7 +64,7 @@ using heap::Object;
 
 Ref detail::allocate_when_eden_is_full(std::uint64_t header_word, std::size_t words) noexcept {
   if (hot.heap == nullptr) {
-    heap::fatal("an object was allocated on a thread that has no weft::Heap");
+    support::fatal("an object was allocated on a thread that has no weft::Heap");
   }
   heap::request_collection();
   heap::Word* const start = hot.heap->old.allocate(words);

@@ -32,6 +32,7 @@ Object checked_for_become(const HeapState& state, Ref value) {
   if (!value.is_object()) {
     throw Refused("only objects can take part in a become");
   }
+  heap::require_own(state, value);
   if (state.pins.contains(Object(value).address())) {
     throw Refused("a pinned object cannot take part in a become");
   }
@@ -70,7 +71,11 @@ void refuse_overlaps(std::span<const Pair> pairs, bool is_one_way) {
   }
 }
 
+/// The JIT hears of every object. The flag is the language's, which must not see the JIT set it.
 void announce_change(HeapState& state, Object object) {
+  if (jit_roots != nullptr) {
+    jit_roots->before_watched_changes(object.ref());
+  }
   if (is_watched(object.ref())) {
     state.roots.before_watched_changes(object.ref());
   }
@@ -135,6 +140,7 @@ void change_class(Ref object, ClassIndex index) {
   if (!object.is_object() || class_index(object) == float_class) {
     throw Refused("an immediate or a float cannot change its class");
   }
+  heap::require_own(state, object);
   if (!state.classes.is_instantiable(index)) {
     throw Refused(fmt::format("{} is not the index of a class of objects", index));
   }
@@ -144,14 +150,6 @@ void change_class(Ref object, ClassIndex index) {
 }
 
 // ---- Following ---------------------------------------------------------------------------------
-
-Ref detail::follow_forwarder(Ref forwarder) noexcept {
-  Object object(forwarder);
-  while (object.is_forwarder()) {
-    object = Object(object.target());
-  }
-  return object.ref();
-}
 
 Ref follow_slot(Ref object, std::size_t index) {
   object = follow(object);
@@ -200,6 +198,7 @@ Ref pin(Ref object) {
   if (!object.is_object()) {
     throw Refused("only an object can be pinned");
   }
+  heap::require_own(state, object);
   if (detail::is_young(object) && object == nil()) {
     collect_all();  // Languages know nil by its bits, so no slot may hold a forwarder to it.
     object = nil();

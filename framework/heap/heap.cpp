@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "heap/fatal.hpp"
 #include "heap/state.hpp"
+#include "support/messages.hpp"
 
 namespace weft::heap {
 namespace {
@@ -16,6 +16,8 @@ void copy_hot_state(const detail::HotState& from, detail::HotState& to) {
   to.eden_top = from.eden_top;
   to.eden_limit = from.eden_limit;
   to.old_end = from.old_end;
+  to.barrier_holders_end = from.barrier_holders_end;
+  to.barrier_values_begin = from.barrier_values_begin;
   to.stack_top = from.stack_top;
   to.stack_limit = from.stack_limit;
   to.nil = from.nil;
@@ -56,6 +58,7 @@ Ref checked_class(Ref cls) {
   if (!cls.is_object()) {
     throw Refused("only an object can be a class");
   }
+  require_own(serving(), cls);
   return follow(cls);
 }
 
@@ -63,10 +66,14 @@ Ref checked_class(Ref cls) {
 
 Service::Service(HeapState& heap) : requests_(hot.requests) {
   auto* const frames = reinterpret_cast<Ref*>(heap.stack_zone.begin());
+  const std::uintptr_t old_end = bits_of(heap.young.all().begin) - 1;
+  const bool is_nested = hot.heap != nullptr;
   copy_hot_state(hot, before_);
   copy_hot_state({.eden_top = bits_of(heap.young.eden().begin),
                   .eden_limit = bits_of(heap.young.eden().end),
-                  .old_end = bits_of(heap.young.all().begin) - 1,
+                  .old_end = old_end,
+                  .barrier_holders_end = is_nested ? UINTPTR_MAX : old_end,
+                  .barrier_values_begin = is_nested ? 0 : old_end,
                   .stack_top = frames,
                   .stack_limit = frames + (heap.options.stack / sizeof(Ref)),
                   .nil = Ref(),
@@ -96,7 +103,10 @@ Heap::Heap(std::string_view options)
 
 Heap::~Heap() {
   if (detail::hot.heap != state_.get()) {
-    heap::fatal("a weft::Heap must end on its own thread, and after any that was made later");
+    support::fatal("a weft::Heap must end on its own thread, and after any that was made later");
+  }
+  if (state_->nesting) {
+    state_->nesting->check_before_end();
   }
   if (state_->options.stats) {
     heap::print_summary(heap_statistics());
@@ -152,16 +162,28 @@ void bind_class(ClassIndex index, Ref cls) {
 
 Ref class_at(ClassIndex index) { return follow(serving().classes.at(index)); }
 
-void detail::remember(Ref holder) noexcept { hot.heap->remember(Object(holder)); }
-
-std::uint32_t detail::assign_hash(Ref object) noexcept {
-  const Object target(follow(object));
-  while (target.hash() == 0) {
-    // A congruential generator of full period: no hash repeats until all have been used.
-    hot.heap->last_hash = ((hot.heap->last_hash * 1664525) + 1013904223) & header::hash_mask;
-    target.set_hash(hot.heap->last_hash);
+void detail::remember(Ref holder) noexcept {
+  if (hot.heap->nesting && !hot.heap->owns(holder)) {
+    heap::report_use_of_older_heap("an object of the older one was written");
   }
-  return target.hash();
+  if (!is_in_young_space(holder)) {
+    hot.heap->remember(Object(holder));
+  }
+}
+
+std::uint32_t detail::next_hash() noexcept {
+  std::uint32_t& hash = hot.heap->last_hash;
+  do {
+    // A congruential generator of full period: no hash repeats until all have been used.
+    hash = ((hash * 1664525) + 1013904223) & header::hash_mask;
+  } while (hash == 0);
+  return hash;
+}
+
+void detail::report_frames_out_of_order() noexcept {
+  support::fatal(
+      "a weft::Frame has ended before one that was made later\n"
+      "  cure: let no fiber switch, and no longjmp pass, while it has a Frame; use Roots there");
 }
 
 void detail::throw_stack_overflow() {

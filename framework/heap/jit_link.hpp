@@ -27,21 +27,16 @@ class JitLink final : RootProvider, Collector {
 
  private:
   /// A collection would turn a forwarder into its target, behind the trace's back.
-  bool watch(Ref object) noexcept override {
-    if (is_forwarder(object)) {
-      return false;
-    }
-    set_watched(object);
-    return true;
-  }
+  bool watch(Ref object) noexcept override { return !is_forwarder(object); }
 
+  /// The JIT's constants are objects of the heap that serves.
   RootProvider& jit() {
-    return jit_roots != nullptr ? *jit_roots : static_cast<RootProvider&>(no_jit_);
+    const bool is_served = jit_roots != nullptr && serving_collector == this;
+    return is_served ? *jit_roots : static_cast<RootProvider&>(no_jit_);
   }
 
   void visit_strong(RootVisitor& visitor) override { jit().visit_strong(visitor); }
   void visit_weak(RootVisitor& visitor) override { jit().visit_weak(visitor); }
-  void before_watched_changes(Ref object) override { jit().before_watched_changes(object); }
   void after_become() override { jit().after_become(); }
 
   struct NoJit final : RootProvider {

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "support/messages.hpp"
+
 namespace weft::heap {
 namespace {
 
@@ -41,13 +43,29 @@ class Marker {
 
   [[nodiscard]] Word* unreached(Word value) const {
     const Ref referent = follow(Ref::from_bits(value));
-    Word* const address = address_of(referent.bits());
-    return referent.is_object() && !marks_.test(address) ? address : nullptr;
+    return is_unmarked_object(referent.bits()) ? address_of(referent.bits()) : nullptr;
   }
 
  private:
   /// A long array is scanned in pieces, lest all its elements be on the stack at once.
   static constexpr std::size_t piece_slots = 256;
+
+  [[nodiscard, gnu::always_inline]] bool is_unmarked_object(Word value) const {
+    if (extent_.holds(value)) {
+      return !marks_.test(address_of(value));
+    }
+    if (is_object(value)) [[unlikely]] {
+      report_foreign_object();
+    }
+    return false;
+  }
+
+  [[noreturn, gnu::noinline]] void report_foreign_object() const {
+    if (heap_.nesting) {
+      report_use_of_older_heap("the newer one holds an object of the older");
+    }
+    support::fatal("the heap holds a reference to none of its objects; try WEFT_HEAP=stress,verify");
+  }
 
   void drain_slots() {
     while (!unscanned_.empty()) {
@@ -68,7 +86,7 @@ class Marker {
 
   /// Answers `value`, past any forwarders.
   [[gnu::always_inline]] Word mark(Word value) {
-    while (is_object(value) && !marks_.test(address_of(value))) {
+    while (is_unmarked_object(value)) {
       const Object object(value);
       if (!object.is_forwarder()) [[likely]] {
         visit(object);
@@ -124,6 +142,7 @@ class Marker {
 
   HeapState& heap_;
   Bitmap& marks_;
+  const Range extent_ = heap_.old.extent();
   std::vector<Range> unscanned_;
   std::vector<bool> has_instances_;  // By class index.
   std::vector<ClassIndex> unmarked_classes_;

@@ -66,7 +66,6 @@ void RootRegistry::remove(RootRegistration& registration) {
 }
 
 void RootRegistry::note_young(RootRegistration& registration) {
-  registration.holds_young_ = true;
   enter(Young, registration);
 }
 

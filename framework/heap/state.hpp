@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <memory>
 #include <set>
 #include <span>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "heap/class_table.hpp"
 #include "heap/ephemerons.hpp"
 #include "heap/jit_link.hpp"
+#include "heap/nesting.hpp"
 #include "heap/old_space.hpp"
 #include "heap/options.hpp"
 #include "heap/roots.hpp"
@@ -34,6 +36,8 @@ class Service {
 
   /// The request word of the thread that is served.
   [[nodiscard]] std::atomic<std::uint32_t>& requests() const { return requests_; }
+  /// The hot state of the heap that served before, which is all zero if none did.
+  [[nodiscard]] const detail::HotState& before() const { return before_; }
 
  private:
   std::atomic<std::uint32_t>& requests_;
@@ -69,6 +73,10 @@ struct HeapState {
     roots.visit_weak(visitor);
   }
 
+  [[nodiscard]] bool owns(Ref object) const {
+    return heap::Range{old.extent().begin, young.all().end}.holds(object.bits());
+  }
+
   void remember(heap::Object object) {
     if (!object.is_remembered()) {
       object.set_remembered(true);
@@ -93,6 +101,9 @@ struct HeapState {
   heap::Service service{*this};
   heap::MournQueue mourners;  // After the service, since it registers with the serving heap.
   heap::JitLink jit;
+  /// Null unless an older heap waits behind this one.
+  std::unique_ptr<heap::Nesting> nesting =
+      service.before().heap != nullptr ? std::make_unique<heap::Nesting>(*this) : nullptr;
   HeapStatistics totals;
   std::uint32_t last_hash = 1;
 };

@@ -3,11 +3,14 @@
 
 static_assert(offsetof(weft::ir::Context, slots) == 0 && offsetof(weft::ir::Link, code) == 0 &&
               weft::ir::register_arguments == 8);
+static_assert(offsetof(weft::ir::Context, room_wanted) == 0x8008 &&
+              offsetof(weft::ir::Context, vacate_room) == 0x8010 &&
+              offsetof(weft::ir::Room, segment) == 8 && sizeof(weft::ir::Room) == 16);
 
 asm(R"(
   .pushsection .text
-  .globl weft_follow, weft_return_to_runtime, weft_call_rarely
-  .hidden weft_follow, weft_return_to_runtime, weft_call_rarely
+  .globl weft_follow, weft_make_room, weft_return_to_runtime, weft_call_rarely
+  .hidden weft_follow, weft_make_room, weft_return_to_runtime, weft_call_rarely
 
   .type weft_follow, @function
   .p2align 4
@@ -37,6 +40,37 @@ weft_follow:
   ret
   .cfi_endproc
   .size weft_follow, . - weft_follow
+
+  .type weft_make_room, @function
+  .p2align 4
+weft_make_room:
+  .cfi_startproc
+  push %rbp
+  .cfi_adjust_cfa_offset 8
+  .cfi_rel_offset %rbp, 0
+  mov %rsp, %rbp
+  .cfi_def_cfa_register %rbp
+  push %r12
+  push %r12                 # Keeps the stack aligned.
+  mov 0x8008(%r12), %rax
+  sub %rax, %rsp
+  push 8(%r13)              # The new room's header: the same segment, and its size.
+  push %rax
+  mov %rsp, %r13
+  call *(%r11)
+  test %rax, %rax
+  jz 1f
+  mov -8(%rbp), %rdi        # The code stopped at a link, and its locals may still be alive.
+  mov %rsp, %rsi
+  mov %rax, %rdx
+  call *0x8010(%rdi)
+1:
+  leave
+  .cfi_def_cfa %rsp, 8
+  .cfi_restore %rbp
+  ret
+  .cfi_endproc
+  .size weft_make_room, . - weft_make_room
 
   .type weft_return_to_runtime, @function
   .p2align 4

@@ -3,6 +3,9 @@
 // Units of code hand control on through links, by tail calls. A link stands for a merge point or
 // for the exit of a guard. While it has no code of its own it returns to the run time, so attaching
 // a bridge, moving up a tier and invalidating each write one pointer, and no code is ever patched.
+//
+// All the state of an activation lies on the native stack that runs it. So a longjmp may drop it,
+// and a fiber may leave it waiting, without telling the JIT.
 #pragma once
 
 #include <array>
@@ -16,6 +19,7 @@ namespace weft::ir {
 
 struct Context;
 struct Link;
+struct StackSegment;
 
 /// Either the link that had no code, or, if that is null, the portal's first result.
 struct Outcome {
@@ -27,8 +31,8 @@ struct Outcome {
 /// change of unit costs no pushes. C++ can call it only by `follow`. It answers an Outcome, and
 /// takes:
 ///
-///   r12  the context                      r14 r15 rdi rsi rdx rcx r8 r9  the first values
-///   r13  the free end of the side stack   r11                            the link that led to it
+///   r12  the context                r14 r15 rdi rsi rdx rcx r8 r9  the first values
+///   r13  the room for its locals    r11                            the link that led to it
 ///
 /// Any later value, number n, travels in `slots[n]`, and so does any result but the first.
 using Code = void (*)();
@@ -39,24 +43,40 @@ inline constexpr std::size_t register_arguments = 8;
 using Thunk = void* (*)(Word function, Word* values);
 inline constexpr std::size_t most_results = 4;
 
+inline constexpr std::size_t local_alignment = 16;
+
+/// The header of the memory for the locals whose address escapes a trace. They must outlast a tail
+/// call to a bridge, so they cannot lie in a unit's own frame. An activation starts with an empty
+/// room, and a unit that finds its room too small has `weft_make_room` call it with a larger one.
+struct alignas(local_alignment) Room {
+  std::size_t bytes = 0;
+  StackSegment* segment = nullptr;
+
+  [[nodiscard]] std::byte* locals() { return reinterpret_cast<std::byte*>(this + 1); }
+};
+
+/// The part of a native stack that compiled code has filled since the run time called it. Before a
+/// call that may come back to the JIT, code notes here how far that reaches, so that the run time
+/// can tell which units are running.
+struct StackSegment {
+  Room empty_room{.segment = this};
+  const void* bottom = nullptr;
+  const void* innermost_unit = nullptr;  ///< Its return address lies below `bottom`.
+};
+
 extern "C" {
+/// Code that calls its link again, with a room of `room_wanted` bytes.
+void weft_make_room();
 /// Code that puts its values in the slots, and answers its link.
 void weft_return_to_runtime();
 /// Calls its third argument on the first two, by LLVM's `preserve_all` up to 128-bit vectors.
 void weft_call_rarely();
-Outcome weft_follow(Context* context, Link* link, std::byte* locals) noexcept;
+Outcome weft_follow(Context* context, Link* link, Room* room) noexcept;
 }
 
 struct Link {
   Code code = &weft_return_to_runtime;
   std::uint32_t entry = 0;  ///< Which entry of that code is meant.
-};
-
-/// Compiled code leaves this just above its locals before a call that may come back to the JIT.
-/// The chain of them names all the code that is running.
-struct alignas(16) CallRecord {
-  const void* unit;
-  std::byte* below;
 };
 
 struct Completion {
@@ -84,24 +104,37 @@ struct Context {
   static constexpr std::size_t slot_count = 4096;
   std::array<Word, slot_count> slots;
 
-  Link* link = nullptr;                    ///< Where exits that share their code keep their link.
-  std::byte* locals_top = nullptr;         ///< Valid while native code runs.
-  std::uint32_t guards_until_failure = 0;  ///< For `fail_guards`.
-
+  Link* link = nullptr;  ///< Where exits that share their code keep their link.
+  std::size_t room_wanted = 0;
+  /// Takes an activation from the link that had no code to a point where its locals have died.
+  Outcome (*vacate_room)(Context*, Room*, Link*) = nullptr;
   /// Takes a called portal from the link that had no code to its end.
-  Completion (*complete_call)(Context*, std::byte* locals, Link*) = nullptr;
+  Completion (*complete_call)(Context*, StackSegment*, Link*) = nullptr;
   void (*thaw)(Context*, Word owner, std::uint32_t source) = nullptr;
   /// Tier 1 calls this now and then, to report that it is hot.
   void (*poll)(Context*, const void* unit) = nullptr;
   Code call_rarely = &weft_call_rarely;
+  Code make_room = &weft_make_room;
+
+  /// Another thread has thawed something that this one's traces rely on. Code tests this after each
+  /// call that may have synchronized with that thread, and then calls `take_remote_thaws`.
+  std::atomic<bool> has_remote_thaws = false;
+  void (*take_remote_thaws)(Context*) = nullptr;
+  void catch_up_with_other_threads() {
+    if (has_remote_thaws.load(std::memory_order_relaxed)) [[unlikely]] {
+      take_remote_thaws(this);
+    }
+  }
+
+  std::uint32_t guards_until_failure = 0;  ///< For `fail_guards`.
 
   std::atomic<Activity> activity;
   void begin(Activity next) { activity.store(next, std::memory_order_relaxed); }
 };
 
 /// Runs the code of `link` on the values in the slots.
-inline Outcome follow(Context& context, Link& link, std::byte* locals) {
-  return weft_follow(&context, &link, locals);
+inline Outcome follow(Context& context, Link& link, Room& room) {
+  return weft_follow(&context, &link, &room);
 }
 
 /// A thaw is worth a call only where this table, indexed by a hash of the owner, is not zero.

@@ -11,10 +11,10 @@ namespace {
 
 class Evaluator {
  public:
-  Evaluator(const Trace& trace, Context& context, std::byte* locals, const bool& invalidated)
+  Evaluator(const Trace& trace, Context& context, Room& room, const bool& invalidated)
       : trace_(trace),
         context_(context),
-        locals_(locals),
+        room_(room),
         invalidated_(invalidated),
         variables_(trace.variable_count) {}
 
@@ -50,14 +50,10 @@ class Evaluator {
 
   Outcome take_exit(const Operation& guard) {
     for (const Operation& deferred : guard.snapshot->deferred) {
-      execute(deferred, variables_.data(), locals_);
+      execute(deferred, variables_.data(), room_.locals());
     }
     pass(guard.snapshot->values);
-    return follow(context_, *pointer_at<Link>(guard.address), locals_);
-  }
-
-  [[nodiscard]] std::byte* above(const Operation& call) const {
-    return locals_ + call.offset + sizeof(CallRecord);
+    return follow(context_, *pointer_at<Link>(guard.address), room_);
   }
 
   Returned call(const Operation& operation) {
@@ -67,7 +63,6 @@ class Evaluator {
     }
     values.resize(values.size() + most_results);
     Returned returned;
-    context_.locals_top = above(operation);
     const auto thunk = reinterpret_cast<Thunk>(operation.address);
     returned.exception = thunk(word(operation.left()), values.data());
     std::copy_n(values.begin(), operation.size, returned.results.begin());
@@ -77,10 +72,10 @@ class Evaluator {
   Returned call_portal(const Operation& operation) {
     pass(operation.arguments);
     const Outcome outcome =
-        follow(context_, *pointer_at<Link>(operation.address), above(operation));
+        follow(context_, *pointer_at<Link>(operation.address), room_.segment->empty_room);
     const Completion completion =
         outcome.link == nullptr ? Completion{nullptr, outcome.result}
-                                : context_.complete_call(&context_, above(operation), outcome.link);
+                                : context_.complete_call(&context_, room_.segment, outcome.link);
     context_.slots[0] = completion.result;
     Returned returned{.exception = completion.exception};
     std::copy_n(context_.slots.begin(), operation.size, returned.results.begin());
@@ -129,18 +124,18 @@ class Evaluator {
         break;
       case Opcode::Leave:
         pass(operation.arguments);
-        return follow(context_, *pointer_at<Link>(operation.address), locals_);
+        return follow(context_, *pointer_at<Link>(operation.address), room_);
       case Opcode::Finish:
         pass(operation.arguments);
         return Outcome{nullptr, operation.arguments.empty() ? 0 : context_.slots[0]};
-      default: execute(operation, variables_.data(), locals_);
+      default: execute(operation, variables_.data(), room_.locals());
     }
     return std::nullopt;
   }
 
   const Trace& trace_;
   Context& context_;
-  std::byte* locals_;
+  Room& room_;
   const bool& invalidated_;
   std::vector<Word> variables_;
   std::unordered_map<std::uint32_t, Returned> calls_;
@@ -149,9 +144,9 @@ class Evaluator {
 
 }  // namespace
 
-Outcome evaluate(const Trace& trace, BlockId entry, Context& context, std::byte* locals,
+Outcome evaluate(const Trace& trace, BlockId entry, Context& context, Room& room,
                  const bool& invalidated) {
-  return Evaluator(trace, context, locals, invalidated).run(entry);
+  return Evaluator(trace, context, room, invalidated).run(entry);
 }
 
 void execute(const Operation& operation, Word* variables, std::byte* locals) {

@@ -8,7 +8,7 @@
 namespace weft::ir {
 
 /// Behaves as the compiled trace would, with its arguments in the slots.
-Outcome evaluate(const Trace& trace, BlockId entry, Context& context, std::byte* locals,
+Outcome evaluate(const Trace& trace, BlockId entry, Context& context, Room& room,
                  const bool& invalidated);
 
 /// Does a pure operation, `load`, `store`, `fill`, `local`, or a call that cannot throw.

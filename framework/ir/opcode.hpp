@@ -86,7 +86,7 @@ enum class Shape : std::uint8_t {
   /* thaw owner: throws away the code that folded reads from it. */                             \
   X(Thaw, "thaw", Special, false)                                                               \
   /* call function, arguments...: through the thunk at `address`, writing the set `alias`. */   \
-  /* Both kinds of call have `size` results, and `offset` bytes of locals in use below them. */ \
+  /* Both kinds of call have `size` results. */ \
   X(Call, "call", Special, false)                                                               \
   /* call_portal reds...: runs a portal to its end, from the link at `address`. */              \
   X(CallPortal, "call_portal", Special, false)                                                  \

@@ -82,8 +82,8 @@ struct Instruction {
   std::uint32_t source = 0;
   CallHint hint = CallHint::None;
   bool may_throw = false;
-  bool may_collect = false;
-  std::uint8_t reserved = 0;  ///< Padding would put arbitrary bytes into the program.
+  bool may_collect = false;  ///< If the callee is not known.
+  bool is_tail_call = false;  ///< The call must take no stack. The instructions after it return.
 };
 
 /// Why the tracer does not follow calls into a function.
@@ -111,6 +111,9 @@ struct Function {
   ir::Flags effects = {};
   Opacity opacity = Opacity::None;
   ir::Role role = ir::Role::None;
+  /// A portal with a local that stays in place across a merge point, in the frame of its caller.
+  bool has_lasting_locals = false;
+  std::array<std::uint8_t, 3> reserved = {};  ///< Padding would put arbitrary bytes in the program.
   // Only of a function with a role:
   std::uint32_t pair = 0;  ///< Its box pair's name, in `strings`.
   std::uint32_t signature = 0;
@@ -152,6 +155,8 @@ struct SourceLine {
 struct ReadOnly {
   Operand address = 0;
   std::uint32_t size = 0;
+  /// Of a vtable: the offset of an Immutable in the objects of its class, or 0 if they have none.
+  std::uint32_t immutable_member = 0;
 };
 
 template <class T>

@@ -11,8 +11,9 @@ namespace weft::jitcode {
 /// At zero it calls `weft_enter`.
 inline constexpr unsigned counter_bits = 14;
 
-/// The answer of `weft_enter` when the portal has returned.
+// What `weft_enter` returns in place of a site's number.
 inline constexpr std::uint32_t portal_returned = ~0U;
+inline constexpr std::uint32_t portal_tail_calls = ~1U;
 
 }  // namespace weft::jitcode
 
@@ -21,9 +22,9 @@ extern "C" {
 /// Null while the JIT is off.
 extern thread_local constinit std::uint8_t* weft_counters;
 
-/// Takes the site's greens and reds in `values`, and may run the portal on for any length. Answers
-/// the site at which to go on, with its values; or `portal_returned`, with the results; or throws
-/// what the portal threw.
+/// Takes the site's greens and reds in `values`, and may run the portal on for any length. Returns
+/// the site at which to go on, with its values; or `portal_returned`, with the results; or
+/// `portal_tail_calls`, with the callee and its arguments; or throws what the portal threw.
 std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
                          std::uint32_t is_back_edge, std::uint8_t* counter, weft::ir::Word* values);
 

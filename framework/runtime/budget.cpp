@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/guest_state.hpp"
+
 namespace weft::runtime {
 namespace {
 
@@ -42,6 +44,7 @@ std::size_t Budget::grant(Purpose purpose) {
   if (is_unlimited_) {
     return SIZE_MAX;
   }
+  const support::SavedGuestState guest_state;
   const double age = age_();
   statistics_.held_back_seconds += waiting_ ? age - last_asked_ : 0;
   last_asked_ = age;

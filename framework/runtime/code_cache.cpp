@@ -1,12 +1,14 @@
 #include "runtime/code_cache.hpp"
 
 #include <bit>
+#include <map>
 #include <unordered_set>
 
 #include "ir/verifier.hpp"
 #include "jitcode/hooks.hpp"
 #include "optimizer/optimizer.hpp"
 #include "runtime/journal.hpp"
+#include "support/guest_state.hpp"
 #include "support/memory_limits.hpp"
 #include "support/messages.hpp"
 
@@ -22,11 +24,11 @@ constexpr std::size_t tracer_memory_bytes = std::size_t{16} << 20;
 }  // namespace
 
 CodeCache::CodeCache(const support::Options& options, const ir::Context& context, Journal& journal,
-                     const std::byte* side_stack)
+                     StackSegments& stacks)
     : options_(options),
       context_(context),
       journal_(journal),
-      side_stack_(side_stack),
+      stacks_(stacks),
       has_tier2_(options.tier >= 2),
       optimizing_(options.sync) {}
 
@@ -53,6 +55,7 @@ Unit& CodeCache::new_unit(Tier tier, ir::Trace trace,
                   .thread_pointer = ir::word_of(__builtin_thread_pointer())};
   for (const std::shared_ptr<Fragment>& member : unit.members) {
     member->units.push_back(&unit);
+    unit.request.locals_bytes = std::max(unit.request.locals_bytes, member->locals_bytes);
     if (member->has_dependencies) {
       unit.request.invalidated = &unit.invalidated;
     }
@@ -119,6 +122,7 @@ void CodeCache::optimize_around(Fragment& fragment) {
 }
 
 void CodeCache::take_from_compiler() {
+  const support::SavedGuestState guest_state;
   journal_.compiles(0);
   install(static_cast<Unit&>(optimizing_.take_finished()));
 }
@@ -219,17 +223,31 @@ void CodeCache::retire(Unit& unit) {
   }
 }
 
-void CodeCache::free_all_but_running(const std::byte* locals) {
-  std::unordered_set<const void*> running;
-  std::size_t depth = 0;
-  for (; locals != side_stack_; ++depth) {
-    const auto* record = reinterpret_cast<const ir::CallRecord*>(locals) - 1;
-    running.insert(record->unit);
-    locals = record->below;
+void CodeCache::free_all_but_running() {
+  const support::SavedGuestState guest_state;
+  // A stack names a unit by a return address into its code, or by the address of the Unit itself.
+  std::map<ir::Word, std::pair<ir::Word, const Unit*>> ranges;  // By their starts.
+  for (const std::unique_ptr<Unit>& unit : retired_) {
+    if (unit->code) {
+      ranges[reinterpret_cast<ir::Word>(unit->code->function)] = {unit->code->extent, unit.get()};
+      ranges[ir::word_of(unit.get())] = {1, unit.get()};
+    }
   }
-  countdown_to_freeing_ = 1 + depth + retired_.size();  // Pays for this walk.
+  std::unordered_set<const Unit*> running;
+  std::size_t words = 0;
+  const bool has_seen_all = stacks_.for_each_word([&](ir::Word word) {
+    ++words;
+    if (const auto after = ranges.upper_bound(word); after != ranges.begin()) {
+      if (const auto& [start, range] = *std::prev(after); word - start < range.first) {
+        running.insert(range.second);
+      }
+    }
+  });
+  // The wait pays for this search. One that leaves code behind would come again, so it waits more.
+  const std::size_t patience = has_seen_all && running.empty() ? 1 : 256;
+  countdown_to_freeing_ = (patience * (1 + stacks_.size())) + (words / 16) + retired_.size();
   std::erase_if(retired_, [&](const std::unique_ptr<Unit>& unit) {
-    if (running.contains(unit.get())) {
+    if (!has_seen_all || running.contains(unit.get())) {
       return false;
     }
     for (const std::shared_ptr<Fragment>& member : unit->members) {
@@ -238,6 +256,13 @@ void CodeCache::free_all_but_running(const std::byte* locals) {
     ++journal_.statistics.freed_units;
     return true;
   });
+}
+
+void CodeCache::stop_compiler(bool waits) {
+  has_tier2_ = false;
+  if (waits) {
+    optimizing_.wait();
+  }
 }
 
 void CodeCache::give_up(const std::string& reason) {

@@ -7,6 +7,7 @@
 #include "baseline/compiler.hpp"
 #include "runtime/compiler_thread.hpp"
 #include "runtime/region.hpp"
+#include "runtime/stack_segments.hpp"
 #include "support/options.hpp"
 
 namespace weft::runtime {
@@ -32,7 +33,7 @@ struct Unit : Job {
 class CodeCache {
  public:
   CodeCache(const support::Options& options, const ir::Context& context, Journal& journal,
-            const std::byte* side_stack);
+            StackSegments& stacks);
 
   [[nodiscard]] Fragment* root_at(const tracer::Anchor& anchor) const;
   /// Whether there is room for another trace, here and in the system. Ask before recording it.
@@ -52,18 +53,17 @@ class CodeCache {
       take_from_compiler();
     }
   }
-  /// For when all running code has a call record, the latest of which ends at `locals`.
-  void free_dead_code(const std::byte* locals) {
+  /// For when all running code waits in calls that may come back to the JIT.
+  void free_dead_code() {
     if (!retired_.empty() && --countdown_to_freeing_ == 0) {
-      free_all_but_running(locals);
+      free_all_but_running();
     }
   }
 
-  [[nodiscard]] bool is_compiling() const { return optimizing_.is_busy(); }
   /// Says why on stderr. Code that exists goes on running.
   void give_up(const std::string& reason);
   [[nodiscard]] bool has_given_up() const { return has_given_up_; }
-  void stop_compiler() { optimizing_.stop(); }
+  void stop_compiler(bool waits);
   [[nodiscard]] std::vector<const Fragment*> live_fragments() const;
 
  private:
@@ -75,13 +75,13 @@ class CodeCache {
   void serve(Fragment& fragment, Unit* unit, std::uint32_t entry);
   void invalidate(Unit& unit);
   void retire(Unit& unit);
-  void free_all_but_running(const std::byte* locals);
+  void free_all_but_running();
   void warn(const char* consequence, const std::string& cause);
 
   const support::Options& options_;
   const ir::Context& context_;
   Journal& journal_;
-  const std::byte* side_stack_;
+  StackSegments& stacks_;
   Roots roots_;
   std::unordered_map<const Unit*, std::unique_ptr<Unit>> units_;
   std::vector<std::unique_ptr<Unit>> retired_;

@@ -1,12 +1,13 @@
 // Runs tier 2 beside the guest, one job at a time. It sees only traces, never the guest's memory.
+//
+// Each job has a thread of its own, which costs a hundredth of the shortest job. So no idle thread
+// keeps the process alive, or is missed in the child of a fork.
 #pragma once
 
 #include <pthread.h>
 
 #include <atomic>
-#include <condition_variable>
 #include <functional>
-#include <mutex>
 #include <optional>
 
 #include "backend/backend.hpp"
@@ -27,11 +28,11 @@ struct Job {
 
 class CompilerThread {
  public:
-  /// The thread starts, and loads LLVM, at the first job. With `is_in_line` there is none.
+  /// The first job loads LLVM. With `is_in_line`, jobs run on the caller's thread.
   explicit CompilerThread(bool is_in_line) : is_in_line_(is_in_line) {}
   CompilerThread(const CompilerThread&) = delete;
   CompilerThread& operator=(const CompilerThread&) = delete;
-  ~CompilerThread() { stop(); }
+  ~CompilerThread() { wait(); }
 
   /// The job belongs to the thread until `take_finished`. It must not be busy.
   void submit(Job& job);
@@ -39,23 +40,19 @@ class CompilerThread {
   [[nodiscard]] bool has_finished() const { return has_finished_.load(std::memory_order_relaxed); }
   Job& take_finished();
 
-  /// Waits for the job, if it has been begun.
-  void stop();
+  /// Waits until the job, if there is one, has finished.
+  void wait();
 
  private:
-  int start();
-  void serve();
+  void start();
   void compile();
 
   bool is_in_line_;
   std::unique_ptr<backend::Backend> backend_;
-
-  std::mutex mutex_;
-  std::condition_variable wake_;
   Job* job_ = nullptr;  // Only the guest's thread writes it.
-  bool is_stopping_ = false;
   std::atomic<bool> has_finished_ = false;
   std::optional<pthread_t> thread_;
+  pid_t process_ = 0;  // The one that has the thread.
 };
 
 }  // namespace weft::runtime

@@ -1,8 +1,10 @@
 #include "runtime/engine.hpp"
 
+#include <alloca.h>
+
 #include "jitcode/hooks.hpp"
 #include "runtime/branchy_callees.hpp"
-#include "support/memory_limits.hpp"
+#include "support/guest_state.hpp"
 #include "support/messages.hpp"
 
 namespace weft::runtime {
@@ -11,8 +13,6 @@ namespace {
 using ir::Activity;
 using ir::Word;
 using tracer::TaggedLink;
-
-constexpr std::size_t side_stack_bytes = std::size_t{256} << 20;
 
 /// Lays out a merge point's values as native code takes them.
 void gather(const tracer::Anchor& anchor, const Word* reds, Word* values) {
@@ -30,26 +30,54 @@ Arrival arrival_after(ir::Outcome outcome, const tracer::Stop& stop) {
   return outcome.link == stop.anchor ? Arrival::FromCompiledCode : Arrival::BackEdge;
 }
 
+/// The run time waits in this segment, below all its compiled code.
+[[gnu::always_inline]] inline void note_stack_bottom(ir::StackSegment& segment) {
+  segment.bottom = __builtin_frame_address(0);
+  segment.innermost_unit = nullptr;
+}
+
+std::string_view cause_of_thaw(bool is_quasi) { return is_quasi ? "quasi_immutable" : "immutable"; }
+
 std::uint32_t site_number(const tracer::Anchor& anchor) {
   return anchor.site - anchor.image->sites.begin();
 }
 
 }  // namespace
 
-Engine::Engine(support::Options options, ir::Thunk portal_runner)
+Engine::Engine(support::Options options, ir::Thunk portal_runner, tracer::ThawRegistry& thaws)
     : options_(std::move(options)),
-      side_stack_(support::fitted_to_limits(side_stack_bytes)),
-      surroundings_{*this, anchors_, portal_runner},
-      frozen_(weft_thaw_filter),
+      surroundings_{*this, anchors_, workspace_, portal_runner},
+      frozen_(thaws, has_remote_thaws),
       policy_(options_),
       journal_(options_, *this, anchors_),
-      cache_(options_, *this, journal_, side_stack_.begin()) {
-  locals_top = side_stack_.begin();
-  complete_call = [](Context* context, std::byte* locals, ir::Link* stopped_at) {
+      cache_(options_, *this, journal_, stacks_) {
+  stopped_.tag = TaggedLink::Tag::Stopped;
+  offer_services();
+  arm_failure();
+}
+
+/// Fills in the functions of the context, which compiled code calls.
+void Engine::offer_services() {
+  complete_call = [](Context* context, ir::StackSegment* segment, ir::Link* stopped_at) {
     auto& engine = static_cast<Engine&>(*context);
+    note_stack_bottom(*segment);
     void* exception = support::exiting_if_out_of_memory(
-        [&] { return engine.run_to_end(engine.take_over({stopped_at, 0}, locals), locals); });
+        [&] { return engine.run_to_end(engine.take_over({stopped_at, 0})); });
     return ir::Completion{exception, engine.slots[0]};
+  };
+  vacate_room = [](Context* context, ir::Room* room, ir::Link* stopped_at) {
+    auto& engine = static_cast<Engine&>(*context);
+    if (static_cast<TaggedLink*>(stopped_at)->tag == TaggedLink::Tag::Anchor) {
+      return ir::Outcome{stopped_at, 0};
+    }
+    note_stack_bottom(*room->segment);
+    engine.stopped_.stop =
+        support::exiting_if_out_of_memory([&] { return engine.take_over({stopped_at, 0}, room); });
+    return ir::Outcome{&engine.stopped_, 0};
+  };
+  take_remote_thaws = [](Context* context) {
+    support::exiting_if_out_of_memory(
+        [&] { static_cast<Engine&>(*context).invalidate_for_remote_thaws(); });
   };
   thaw = [](Context* context, Word owner, std::uint32_t source) {
     const auto& traced = static_cast<Engine&>(*context).interpreters_;
@@ -60,6 +88,7 @@ Engine::Engine(support::Options options, ir::Thunk portal_runner)
   poll = [](Context* context, const void* unit) {
     auto& engine = static_cast<Engine&>(*context);
     Fragment& fragment = *static_cast<const Unit*>(unit)->members.front();
+    const support::SavedGuestState guest_state;
     engine.budget_.earn_from(fragment);
     support::exiting_if_out_of_memory([&] {
       engine.cache_.install_finished();
@@ -68,7 +97,6 @@ Engine::Engine(support::Options options, ir::Thunk portal_runner)
       }
     });
   };
-  arm_failure();
 }
 
 void Engine::arm_failure() {
@@ -82,6 +110,7 @@ std::uint64_t Engine::arrivals_until_hot(Anchor& anchor, Arrival arrival, std::u
       !may_record() || budget_.is_waiting(times)) {
     return UINT64_MAX;
   }
+  const support::SavedGuestState guest_state;
   const std::uint64_t wanted = policy_.count(anchor, arrival, times);
   if (wanted != 0 || budget_.grant(Budget::Purpose::Root) == 0) {
     return std::max<std::uint64_t>(wanted, 1);
@@ -96,12 +125,13 @@ bool Engine::may_run(Anchor& anchor) {
 
 Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, Arrival arrival,
                               std::uint8_t& counter, Word* values) {
-  if (locals_top >= deepest_locals_ || !anchors_.admits(image.sites[site], values)) [[unlikely]] {
+  if (!anchors_.admits(image.sites[site], values)) [[unlikely]] {
     counter = UINT8_MAX;
     return {site, nullptr};
   }
   begin({Activity::Kind::Runtime});
   Anchor& anchor = anchors_.at(image, image.sites[site], values);
+  catch_up_with_other_threads();
   cache_.install_finished();
   const bool runs_code = may_run(anchor);
   if (!runs_code) {
@@ -118,60 +148,74 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
   }
   ++journal_.statistics.entries;
   copy_few(values + anchor.greens.size(), anchor.site->reds.count, slots.data());
-  std::byte* const locals = locals_top;
   Stop stop{.kind = Stop::Kind::AtMergePoint, .counts = true, .anchor = &anchor};
   if (runs_code) {
     budget_.earn_from_entry(anchor);
-    const ir::Outcome outcome = follow(*this, anchor, locals);
+    const ir::Outcome outcome = run_code(anchor);
     if (outcome.link == nullptr) {
-      locals_top = locals;
       begin({Activity::Kind::Interpreter});
       pass_results(outcome, values);
       return {jitcode::portal_returned, nullptr};
     }
-    stop = take_over(outcome, locals);
+    stop = take_over(outcome);
     arrival = arrival_after(outcome, stop);
   }
-  stop = run_from(stop, arrival, locals);
-  locals_top = locals;
+  stop = run_from(stop, arrival, anchor.site);
   if (stop.kind == Stop::Kind::AtMergePoint) {
     gather(*stop.anchor, slots.data(), values);
     journal_.interprets_from(*stop.anchor);
     return {site_number(*stop.anchor), nullptr};
   }
   begin({Activity::Kind::Interpreter});
+  if (stop.kind == Stop::Kind::TailCalls) {
+    std::copy_n(slots.begin(), 1 + stop.argument_count, values);
+    return {jitcode::portal_tail_calls, nullptr};
+  }
   std::copy_n(slots.begin(), ir::most_results, values);
   return {jitcode::portal_returned, stop.exception};
 }
 
-/// Goes on until the portal ends, or comes to a merge point that is best left to native code.
-Engine::Stop Engine::run_from(Stop stop, Arrival arrival, std::byte* locals) {
-  while (stop.kind == Stop::Kind::AtMergePoint && locals < deepest_locals_) {
+/// Goes on until the portal ends, or comes to a merge point that is best left to native code. If
+/// native code has entered at a site, it can only go on in that site's function, which a tail call
+/// may have left.
+Engine::Stop Engine::run_from(Stop stop, Arrival arrival, const jitcode::Site* entry) {
+  while (stop.kind == Stop::Kind::AtMergePoint) {
     cache_.install_finished();
-    cache_.free_dead_code(locals);
+    cache_.free_dead_code();
     Anchor& anchor = *stop.anchor;
     if (may_run(anchor)) {
-      const ir::Outcome outcome = follow(*this, anchor, locals);
-      stop = take_over(outcome, locals);
+      const ir::Outcome outcome = run_code(anchor);
+      stop = take_over(outcome);
       arrival = arrival_after(outcome, stop);
-    } else if (stop.counts && arrivals_until_hot(anchor, arrival, 1) == 0) {
-      stop = record_root(anchor, locals);
-      arrival = Arrival::BackEdge;
-    } else {
+      continue;
+    }
+    const bool is_hot = stop.counts && arrivals_until_hot(anchor, arrival, 1) == 0;
+    if (!is_hot && (entry == nullptr || entry->function == anchor.site->function)) {
       break;
     }
+    stop = run_machine_from(anchor, is_hot);
+    arrival = Arrival::BackEdge;
   }
   return stop;
 }
 
-Engine::Stop Engine::take_over(ir::Outcome outcome, std::byte* locals) {
+[[gnu::noinline]] Engine::Stop Engine::run_machine_from(Anchor& anchor, bool records) {
+  tracer::Machine machine(surroundings_, anchor);
+  return records ? record(begin_root(anchor, machine), machine) : machine.run();
+}
+
+/// `room` is the one that the code had, unless that was empty.
+Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
   begin({Activity::Kind::Runtime});
   auto* stopped_at = static_cast<TaggedLink*>(outcome.link);
   while (stopped_at != nullptr && stopped_at->tag == TaggedLink::Tag::Detour) {
     const auto& detour = static_cast<Detour&>(*stopped_at);
-    detour.run(slots.data(), locals);
-    outcome = has_failed_on_purpose() ? ir::Outcome{detour.target, 0}
-                                      : follow(*this, *detour.target, locals);
+    detour.run(slots.data(), room != nullptr ? room->locals() : nullptr);
+    if (has_failed_on_purpose()) {
+      outcome = {detour.target, 0};
+    } else {
+      outcome = room != nullptr ? follow(*this, *detour.target, *room) : run_code(*detour.target);
+    }
     stopped_at = static_cast<TaggedLink*>(outcome.link);
   }
   if (stopped_at == nullptr) {
@@ -183,24 +227,32 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, std::byte* locals) {
       return {.kind = Stop::Kind::AtMergePoint,
               .counts = true,
               .anchor = static_cast<Anchor*>(stopped_at)};
-    case TaggedLink::Tag::Exit: return resume(static_cast<Exit&>(*stopped_at), locals);
+    case TaggedLink::Tag::Exit: return resume(static_cast<Exit&>(*stopped_at));
+    case TaggedLink::Tag::Stopped: return stopped_.stop;
     case TaggedLink::Tag::Detour:
     case TaggedLink::Tag::Raise: break;
   }
   return {.kind = Stop::Kind::Threw, .exception = ir::pointer_at<void>(slots[0])};
 }
 
-// Apart, so that its large frame is gone when a recursive portal goes deeper.
-[[gnu::noinline]] Engine::Stop Engine::resume(Exit& exit, std::byte* locals) {
+// Apart, so that the locals that it makes end with it.
+[[gnu::noinline]] Engine::Stop Engine::resume(Exit& exit) {
   ++journal_.statistics.exits;
   begin({Activity::Kind::Blackhole, exit.number, exit.owner->id});
-  Anchor& home = exit.owner->tree->anchor;
-  tracer::Machine machine(surroundings_, *home.image, exit.resume.frames, locals);
-  exit.restore(machine, slots.data(), locals);
+  tracer::Machine machine(surroundings_, *exit.owner->tree->anchor.image, exit.resume.frames);
+  void* const locals = alloca(exit.locals_bytes);
+  exit.restore(machine, slots.data(), static_cast<std::byte*>(locals));
+  const RecordingId bridge = count_failure(exit, machine);
+  return bridge != no_recording ? record(bridge, machine) : machine.run();
+}
+
+[[gnu::noinline]] Engine::RecordingId Engine::count_failure(Exit& exit, tracer::Machine& machine) {
   if (has_failed_on_purpose()) {
     arm_failure();
-    return machine.run();
+    return no_recording;
   }
+  const support::SavedGuestState guest_state;
+  Anchor& home = exit.owner->tree->anchor;
   const auto abandon_tree = [&](tracer::AbortReason reason) {
     Fragment& root = *cache_.root_at(home);
     journal_.aborted(root, {reason, machine.frame().next->source}, root.trace, 0);
@@ -210,59 +262,69 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, std::byte* locals) {
     case Verdict::Wait: break;
     case Verdict::Bridge:
     case Verdict::BridgeForAnyValue:
-      if (blame_for_divergence(*cache_.root_at(home), anchors_)) {
-        abandon_tree(tracer::AbortReason::Diverged);
-      } else {
-        record_bridge(exit, machine, verdict == Verdict::BridgeForAnyValue);
+      if (!blame_for_divergence(*cache_.root_at(home), anchors_)) {
+        return begin_bridge(exit, machine, verdict == Verdict::BridgeForAnyValue);
       }
+      abandon_tree(tracer::AbortReason::Diverged);
       break;
     case Verdict::AbandonTree:
       abandon_tree(tracer::AbortReason::TooManyBridges);
       Policy::ban(home);
       break;
   }
-  return machine.run();
+  return no_recording;
 }
 
-/// Answers what the portal threw. Otherwise its results are in the slots.
-void* Engine::run_to_end(Stop stop, std::byte* locals) {
-  stop = run_from(stop, Arrival::FromCompiledCode, locals);
+/// Returns what the portal threw. Otherwise its results are in the slots.
+[[gnu::noinline]] void* Engine::run_to_end(Stop stop) {
+  stop = run_from(stop, Arrival::FromCompiledCode, nullptr);
+  if (stop.kind == Stop::Kind::TailCalls) {
+    auto* values = static_cast<Word*>(alloca((stop.argument_count + ir::most_results) * sizeof(Word)));
+    std::copy_n(slots.begin() + 1, stop.argument_count, values);
+    begin({Activity::Kind::Interpreter});
+    return call_native(stop.thunk, slots[0], values);
+  }
   if (stop.kind != Stop::Kind::AtMergePoint) {
     return stop.exception;
   }
-  budget_.pay_for_handover();
   const Anchor& anchor = *stop.anchor;
   const jitcode::Image& image = *anchor.image;
-  boost::container::small_vector<Word, 16> values(anchor.site->types.count);
-  gather(anchor, slots.data(), values.data());
-  std::array<Word, ir::most_results> call = {site_number(anchor), ir::word_of(values.data())};
+  auto* values = static_cast<Word*>(alloca(anchor.site->types.count * sizeof(Word)));
+  gather(anchor, slots.data(), values);
+  std::array<Word, ir::most_results> call = {site_number(anchor), ir::word_of(values)};
   const auto thunk =
       reinterpret_cast<ir::Thunk>(image.constant(image.signatures[anchor.site->signature].thunk));
-  locals_top = locals;
   journal_.interprets_from(anchor);
-  void* exception = thunk(image.constant(anchor.site->continuation), call.data());
-  copy_few(call.data(), call.size(), slots.data());
+  return call_native(thunk, image.constant(anchor.site->continuation), call.data());
+}
+
+/// Hands the rest of a portal to native code, and leaves its results in the slots.
+inline void* Engine::call_native(ir::Thunk thunk, Word function, Word* values) {
+  budget_.pay_for_handover();
+  void* exception = thunk(function, values);
+  catch_up_with_other_threads();
+  copy_few(values, ir::most_results, slots.data());
   return exception;
 }
 
 void* Engine::run_portal(const jitcode::Image& image, Word* values) {
   begin({Activity::Kind::Runtime});
+  catch_up_with_other_threads();
   const jitcode::Site& site = image.sites[values[0]];
   const Word* const greens = values + 2;
   Anchor& anchor = anchors_.at(image, site, greens);
   copy_few(greens + site.greens.count, site.reds.count, slots.data());
-  std::byte* const locals = locals_top;
   Stop stop{.kind = Stop::Kind::AtMergePoint, .counts = values[1] != 0, .anchor = &anchor};
-  if (stop.counts && locals < deepest_locals_ && may_run(anchor)) {
+  if (stop.counts && may_run(anchor)) {
     cache_.install_finished();
-    const ir::Outcome outcome = follow(*this, anchor, locals);
+    const ir::Outcome outcome = run_code(anchor);
     if (outcome.link == nullptr) {
       pass_results(outcome, values);
       return nullptr;
     }
-    stop = take_over(outcome, locals);
+    stop = take_over(outcome);
   }
-  void* exception = run_to_end(stop, locals);
+  void* exception = run_to_end(stop);
   copy_few(slots.data(), ir::most_results, values);
   return exception;
 }
@@ -273,11 +335,22 @@ inline void Engine::pass_results(ir::Outcome outcome, Word* values) const {
   copy_few(slots.data() + 1, ir::most_results - 1, values + 1);
 }
 
-void Engine::invalidate_readers_of(Word owner, SourcePlace written_at) {
+void Engine::invalidate_readers_of(Word owner, tracer::SourcePlace written_at) {
+  catch_up_with_other_threads();  // The owner at this address may not be the one that was frozen.
   tracer::Dependents invalidated;
   const auto [read_at, is_quasi] = frozen_.describe(owner);
   frozen_.thaw(owner, invalidated);
-  discard(invalidated, {is_quasi ? "quasi_immutable" : "immutable", read_at, written_at});
+  discard(invalidated, {cause_of_thaw(is_quasi), read_at, written_at});
+}
+
+void Engine::invalidate_for_remote_thaws() {
+  const support::SavedGuestState guest_state;
+  for (const auto& [owner, written_at] : frozen_.take_remote_thaws()) {
+    tracer::Dependents invalidated;
+    const auto [read_at, is_quasi] = frozen_.describe(owner);
+    frozen_.forget(owner, invalidated);
+    discard(invalidated, {cause_of_thaw(is_quasi), read_at, written_at});
+  }
 }
 
 void Engine::visit_constants(RootVisitor& visitor) {
@@ -309,10 +382,10 @@ void Engine::discard(const tracer::Dependents& invalidated, const Invalidation& 
   }
 }
 
-void Engine::shut_down() {
+void Engine::shut_down(bool waits_for_compiler) {
   if (!std::exchange(is_shut_down_, true)) {
-    cache_.stop_compiler();
-    report();
+    cache_.stop_compiler(waits_for_compiler);
+    journal_.finish(cache_.live_fragments());
   }
 }
 

@@ -10,7 +10,7 @@
 #include "runtime/budget.hpp"
 #include "runtime/journal.hpp"
 #include "runtime/policy.hpp"
-#include "support/mapping.hpp"
+#include "runtime/recording.hpp"
 #include "tracer/checker.hpp"
 #include "tracer/objects.hpp"
 #include "tracer/primitives.hpp"
@@ -20,7 +20,7 @@ namespace weft::runtime {
 class Engine : ir::Context {
  public:
   /// `portal_runner` must call `run_portal` of this engine. Throws OptionError.
-  Engine(support::Options options, ir::Thunk portal_runner);
+  Engine(support::Options options, ir::Thunk portal_runner, tracer::ThawRegistry& thaws);
 
   /// As `weft_enter`, except that it answers an exception instead of throwing it.
   struct Entered {
@@ -33,17 +33,15 @@ class Engine : ir::Context {
   /// See `Surroundings::run_portal`.
   void* run_portal(const jitcode::Image& image, ir::Word* values);
 
-  void invalidate_readers_of(ir::Word owner, SourcePlace written_at);
+  void invalidate_readers_of(ir::Word owner, tracer::SourcePlace written_at);
 
   // As in JitRoots.
   void visit_constants(RootVisitor& visitor);
   void forget_constant(Ref object);
   void forget_constants();
 
-  /// Stops the compilers, and reports. Later calls do nothing.
-  void shut_down();
-  void report() { journal_.finish(cache_.live_fragments()); }
-  [[nodiscard]] bool is_compiling() const { return cache_.is_compiling(); }
+  /// Compiles no more, and reports. Later calls do nothing.
+  void shut_down(bool waits_for_compiler = true);
 
   [[nodiscard]] bool is_off() const { return options_.off; }
   [[nodiscard]] const Statistics& statistics() const { return journal_.statistics; }
@@ -61,35 +59,54 @@ class Engine : ir::Context {
     tracer::Primitives primitives;
   };
 
+  /// Stands for a stop that was reached within a room, on its way out to the code's caller.
+  struct StoppedLink : tracer::TaggedLink {
+    Stop stop{};
+  };
+
+  /// The id of its fragment.
+  using RecordingId = std::uint32_t;
+  static constexpr RecordingId no_recording = 0;
+
   // engine.cpp
-  Stop run_from(Stop stop, Arrival arrival, std::byte* locals);
-  Stop take_over(ir::Outcome outcome, std::byte* locals);
-  Stop resume(Exit& exit, std::byte* locals);
-  void* run_to_end(Stop stop, std::byte* locals);
+  void offer_services();
+  ir::Outcome run_code(ir::Link& link) { return stacks_.run(*this, link); }
+  Stop run_from(Stop stop, Arrival arrival, const jitcode::Site* entry);
+  Stop run_machine_from(Anchor& anchor, bool records);
+  Stop take_over(ir::Outcome outcome, ir::Room* room = nullptr);
+  Stop resume(Exit& exit);
+  RecordingId count_failure(Exit& exit, tracer::Machine& machine);
+  void* run_to_end(Stop stop);
+  void* call_native(ir::Thunk thunk, ir::Word function, ir::Word* values);
   void pass_results(ir::Outcome outcome, ir::Word* values) const;
   std::uint64_t arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times);
   bool may_run(Anchor& anchor);
   void discard(const tracer::Dependents& invalidated, const Invalidation& why);
+  void invalidate_for_remote_thaws();
   void arm_failure();
   [[nodiscard]] bool has_failed_on_purpose() const {
     return options_.fail_guards != 0 && guards_until_failure == 0;
   }
 
   // recording.cpp
-  Stop record_root(Anchor& anchor, std::byte* locals);
-  void record_bridge(Exit& exit, tracer::Machine& machine, bool for_any_value);
-  void record(const std::shared_ptr<Fragment>& fragment, tracer::Machine& machine,
-              tracer::Recorder& recorder, ir::Value left_variable, std::size_t affordable);
-  [[nodiscard]] std::unique_ptr<tracer::Recorder> new_recorder(tracer::Machine& machine) const;
+  Recording& new_recording(tracer::Machine& machine, const ir::Link& start);
+  void drop_waiting_recording(const ir::Link& start);
+  [[nodiscard]] Recording* find_recording(RecordingId id) const;
+  RecordingId begin_root(Anchor& anchor, tracer::Machine& machine);
+  RecordingId begin_bridge(Exit& exit, tracer::Machine& machine, bool for_any_value);
+  void start_tracer(Recording& recording, tracer::Machine& machine, std::size_t affordable);
+  Stop record(RecordingId id, tracer::Machine& machine);
+  void end_recording(Recording& recording, std::optional<tracer::Abort> abort);
+  void compile_or_back_off(Recording& recording, std::optional<tracer::Abort> abort);
   [[nodiscard]] bool may_record() const;
 
   support::Options options_;
-  support::Mapping side_stack_;
-  /// No code is entered beyond this. The other half is for code that is running by then.
-  const std::byte* deepest_locals_ = side_stack_.begin() + (side_stack_.size() / 2);
+  StackSegments stacks_;
+  tracer::Workspace workspace_;
   tracer::Anchors anchors_;
   tracer::Surroundings surroundings_;
   tracer::TaggedLink raise_;
+  StoppedLink stopped_;
   tracer::FrozenMemory frozen_;
   tracer::ObjectConstants objects_;
   tracer::Checker checker_;
@@ -100,7 +117,7 @@ class Engine : ir::Context {
                  [age = support::Stopwatch()] { return age.seconds(); }};
   CodeCache cache_;
   std::uint32_t last_fragment_id_ = 0;
-  std::uint32_t recordings_ = 0;  // In progress: a call that is being recorded may get hot itself.
+  std::vector<std::unique_ptr<Recording>> recordings_;  // Oldest first.
   std::minstd_rand random_;
   bool is_shut_down_ = false;
 };

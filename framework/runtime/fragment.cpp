@@ -6,8 +6,32 @@ namespace weft::runtime {
 
 using ir::Operation;
 
+namespace {
+
+std::uint32_t room_for(const Operation& local) {
+  return (local.size + ir::local_alignment - 1) / ir::local_alignment * ir::local_alignment;
+}
+
+/// Gives the local its offset in the tree's room, and returns where it ends.
+std::uint32_t pack(Operation& local, Tree& tree) {
+  const auto [place, is_new] =
+      tree.packed_locals.try_emplace({local.offset, local.size}, tree.locals_bytes);
+  tree.locals_bytes += is_new ? room_for(local) : 0;
+  local.offset = place->second;
+  return place->second + room_for(local);
+}
+
+}  // namespace
+
 void Exit::restore(tracer::Machine& machine, ir::Word* slots, std::byte* locals) const {
-  recovery.run(slots, locals);
+  for (const Operation& deferred : recovery.snapshot.deferred) {
+    if (deferred.opcode == ir::Opcode::Local) {
+      slots[deferred.result.id()] = ir::word_of(locals);
+      locals += room_for(deferred);
+    } else {
+      ir::execute(deferred, slots, nullptr);
+    }
+  }
   const std::span<ir::Word> registers = machine.registers();
   auto next = recovery.snapshot.values.begin();
   machine.for_each_live([&](std::size_t live) { registers[live] = ir::word_in(slots, *next++); });
@@ -28,6 +52,9 @@ bool Fragment::adopt(ir::Trace optimized, std::vector<tracer::ResumePoint> resum
   trace.blocks[0].operations.shrink_to_fit();
   ir::Renaming scratch;
   for (Operation& operation : trace.blocks[0].operations) {
+    if (operation.opcode == ir::Opcode::Local) {
+      locals_bytes = std::max(locals_bytes, pack(operation, *tree));
+    }
     if (!operation.snapshot) {
       continue;
     }
@@ -39,6 +66,9 @@ bool Fragment::adopt(ir::Trace optimized, std::vector<tracer::ResumePoint> resum
     operation.address = ir::word_of<ir::Link>(&exit);
     if (!exit.recovery.take_from(operation, scratch)) {
       return false;
+    }
+    for (const Operation& deferred : exit.recovery.snapshot.deferred) {
+      exit.locals_bytes += deferred.opcode == ir::Opcode::Local ? room_for(deferred) : 0;
     }
   }
   if (parent != nullptr && !exits.empty() &&

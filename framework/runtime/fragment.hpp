@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <unordered_map>
 
@@ -31,7 +32,10 @@ struct Exit : tracer::TaggedLink {
   std::vector<std::pair<ir::Word, std::uint32_t>> frequent_values;
   std::uint8_t values_before = 0;
 
-  /// Fills in the machine's registers from the inputs, which are in `slots`.
+  std::uint32_t locals_bytes = 0;  ///< Of the locals that its recovery makes.
+
+  /// Fills in the machine's registers from the inputs, which are in `slots`. `locals` must have
+  /// `locals_bytes`, and last as long as the machine.
   void restore(tracer::Machine& machine, ir::Word* slots, std::byte* locals) const;
   [[nodiscard]] std::uint64_t times_taken() const;
 };
@@ -58,6 +62,11 @@ struct Tree {
   Period since_review = {};          ///< Of whether its ways multiply.
   std::uint64_t unserved_exits = 0;  ///< Since it may have no more bridges.
   std::string name = {};             ///< Of its anchor, if an option needs it.
+
+  /// Most locals never need memory, so those that do are packed. This maps the offset and the size
+  /// that the tracer gave one to its offset in the room, which a bridge shares with its parent.
+  std::map<std::pair<std::int64_t, std::uint32_t>, std::uint32_t> packed_locals = {};
+  std::uint32_t locals_bytes = 0;
 };
 
 struct Fragment : tracer::Dependent, std::enable_shared_from_this<Fragment> {
@@ -66,7 +75,9 @@ struct Fragment : tracer::Dependent, std::enable_shared_from_this<Fragment> {
   Exit* parent = nullptr;  ///< Null for a root, and once it is invalidated.
   ir::Trace trace;         ///< Optimized. A guard's `address` is its exit.
   std::deque<Exit> exits;
+  std::uint32_t locals_bytes = 0;  ///< The room that its code needs.
 
+  std::string guest;  ///< Where it starts. Only with a log.
   bool serves_any_value = false;       ///< It is the last bridge of a `promote`.
   std::vector<backend::Probe> probes;  ///< Only with a log.
 

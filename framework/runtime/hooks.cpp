@@ -2,9 +2,11 @@
 #include "jitcode/hooks.hpp"
 
 #include <cxxabi.h>
+#include <pthread.h>
 #include <unwind.h>
 
 #include "runtime/engine.hpp"
+#include "support/guest_state.hpp"
 #include "support/messages.hpp"
 
 namespace weft {
@@ -16,6 +18,14 @@ using Counters = std::array<std::uint8_t, std::size_t{1} << jitcode::counter_bit
 Counters expired_counters;
 
 thread_local constinit detail::RuntimeState* current = nullptr;
+/// The thread is running its last destructors, or the process its exit handlers.
+thread_local constinit bool is_ending = false;
+
+/// Never destroyed, since a static object may thaw in its destructor.
+tracer::ThawRegistry& thaw_registry() {
+  static auto* const registry = new tracer::ThawRegistry(weft_thaw_filter);
+  return *registry;
+}
 
 void shut_down_at_thread_exit();
 
@@ -24,31 +34,45 @@ void shut_down_at_thread_exit();
 class detail::RuntimeState final : JitRoots {
  public:
   explicit RuntimeState(std::string_view options)
-      : engine(support::Options::from_user(options), &run_portal),
-        previous(std::exchange(current, this)),
-        previous_counters_(
-            std::exchange(weft_counters, engine.is_off() ? nullptr : counters_.data())) {
-    jit_roots = this;
+      : engine(support::Options::from_user(options), &run_portal, thaw_registry()),
+        previous_(current) {
+    serve_thread(this);
     shut_down_at_thread_exit();
   }
   RuntimeState(const RuntimeState&) = delete;
   RuntimeState& operator=(const RuntimeState&) = delete;
   ~RuntimeState() {
     support::exiting_if_out_of_memory([&] { engine.shut_down(); });
-    jit_roots = current = previous;
-    weft_counters = previous_counters_;
+    RuntimeState** place = &current;  // With fibers, it need not be the newest.
+    while (*place != this) {
+      if (*place == nullptr) {
+        support::fatal("a weft::Runtime must end on the thread that made it");
+      }
+      place = &(*place)->previous_;
+    }
+    *place = previous_;
+    serve_thread(current);
+  }
+
+  static void serve_thread(RuntimeState* runtime) {
+    jit_roots = current = runtime;
+    if (runtime != nullptr) {
+      weft_counters = runtime->engine.is_off() ? nullptr : runtime->counters_.data();
+    } else {
+      weft_counters = is_ending ? nullptr : expired_counters.data();
+    }
   }
 
   /// This runtime's, and those of the ones that wait behind it.
   template <class Action>
   void for_each_engine(Action action) {
-    for (RuntimeState* each = this; each != nullptr; each = each->previous) {
+    const support::SavedGuestState guest_state;
+    for (RuntimeState* each = this; each != nullptr; each = each->previous_) {
       support::exiting_if_out_of_memory([&] { action(each->engine); });
     }
   }
 
   runtime::Engine engine;
-  RuntimeState* const previous;
 
  private:
   static void* run_portal(ir::Word image, ir::Word* values) {
@@ -68,37 +92,46 @@ class detail::RuntimeState final : JitRoots {
   }
 
   Counters counters_{};
-  std::uint8_t* previous_counters_;
+  RuntimeState* previous_;
 };
 
 namespace {
 
 /// exit() does not destroy a Runtime on the stack, which must still report and stop its compiler.
-struct ThreadState {
-  ThreadState() = default;
-  ThreadState(const ThreadState&) = delete;
-  ThreadState& operator=(const ThreadState&) = delete;
-  ~ThreadState() {
+struct ShutDownAtExit {
+  ShutDownAtExit() = default;
+  ShutDownAtExit(const ShutDownAtExit&) = delete;
+  ShutDownAtExit& operator=(const ShutDownAtExit&) = delete;
+  ~ShutDownAtExit() {
     if (current != nullptr) {
       current->for_each_engine([](runtime::Engine& each) { each.shut_down(); });
     }
-    implicit_runtime.reset();
+    is_ending = true;
     weft_counters = nullptr;
   }
-
-  std::unique_ptr<detail::RuntimeState> implicit_runtime;
 };
 
-ThreadState& thread_state() {
-  thread_local ThreadState state;
-  return state;
+void shut_down_at_thread_exit() { thread_local const ShutDownAtExit at_exit; }
+
+/// A key's destructor runs after those of all thread_locals, and never at exit(). So the code stays
+/// while a destructor or an exit handler may still resume a fiber that waits in it.
+pthread_key_t implicit_runtime_key() {
+  static const pthread_key_t key = [] {
+    pthread_key_t made{};
+    const auto destroy = [](void* runtime) { delete static_cast<detail::RuntimeState*>(runtime); };
+    if (const int error = pthread_key_create(&made, destroy)) {
+      throw std::system_error(error, std::generic_category(), "cannot make a key for threads");
+    }
+    return made;
+  }();
+  return key;
 }
 
-void shut_down_at_thread_exit() { thread_state(); }
-
-void start_implicit_runtime() {
+[[gnu::noinline]] void start_implicit_runtime() {
+  const support::SavedGuestState guest_state;
   try {
-    thread_state().implicit_runtime = std::make_unique<detail::RuntimeState>("");
+    const pthread_key_t key = implicit_runtime_key();
+    pthread_setspecific(key, new detail::RuntimeState(""));
   } catch (const std::system_error& refusal) {
     support::warn("going on without the JIT", refusal.what());
     weft_counters = nullptr;
@@ -115,12 +148,8 @@ Runtime::~Runtime() = default;
 Statistics Runtime::statistics() const { return state_->engine.statistics(); }
 
 void Runtime::exit(int code) const {
-  if (!state_->engine.is_compiling()) {
-    std::exit(code);
-  }
-  state_->for_each_engine([](runtime::Engine& each) { each.report(); });
-  std::fflush(nullptr);
-  std::_Exit(code);  // exit() would wait for the compiler.
+  state_->for_each_engine([](runtime::Engine& each) { each.shut_down(false); });
+  std::exit(code);
 }
 
 }  // namespace weft
@@ -172,8 +201,19 @@ std::uint64_t weft_drop_share(std::int32_t* count) noexcept {
 // NOLINTEND(readability-non-const-parameter)
 
 void weft_thaw(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept {
-  if (weft::current != nullptr) {
-    weft::current->for_each_engine(
-        [&](weft::runtime::Engine& each) { each.invalidate_readers_of(owner, {file, line}); });
+  using namespace weft;
+  if (current != nullptr) {
+    current->for_each_engine(
+        [&](runtime::Engine& each) { each.invalidate_readers_of(owner, {file, line}); });
+  }
+  support::exiting_if_out_of_memory([&] { thaw_registry().post({owner, {file, line}}); });
+}
+
+// A shared library may call it too.
+extern "C" [[gnu::visibility("default")]] void weft_thaw_untranslated(const void* owner) noexcept {
+  const weft::ir::Word word = weft::ir::word_of(owner);
+  const auto& readers = weft_thaw_filter.owners.at(weft::ir::ThawFilter::index(word));
+  if (readers.load(std::memory_order_relaxed) != 0) {
+    weft_thaw(word, "", 0);
   }
 }

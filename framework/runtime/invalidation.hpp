@@ -4,19 +4,15 @@
 #include <cstdint>
 #include <string_view>
 
-namespace weft::runtime {
+#include "tracer/thaw_registry.hpp"
 
-/// A line of the interpreter, or, without a number, none.
-struct SourcePlace {
-  const char* file = "";
-  std::uint32_t line = 0;
-};
+namespace weft::runtime {
 
 struct Invalidation {
   std::string_view cause;  ///< As the log names it.
   // Of a thaw:
   std::uint32_t read_at = 0;  ///< Where it was frozen, among the sources of the readers' image.
-  SourcePlace written_at = {};
+  tracer::SourcePlace written_at = {};
 };
 
 }  // namespace weft::runtime

@@ -14,6 +14,13 @@ Journal::Journal(const support::Options& options, ir::Context& context, tracer::
   }
 }
 
+void Journal::begins(Fragment& fragment) {
+  context_.begin({ir::Activity::Kind::Tracer, 0, fragment.id});
+  if (log_) {
+    log_->begins(fragment);
+  }
+}
+
 void Journal::recorded(Fragment& fragment, const ir::Trace& raw, double seconds) {
   ++(fragment.parent != nullptr ? statistics.bridges : statistics.traces);
   statistics.tracing_seconds += seconds;

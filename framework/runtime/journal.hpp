@@ -5,6 +5,7 @@
 #include <span>
 
 #include "runtime/log.hpp"
+#include "support/guest_state.hpp"
 #include "support/stopwatch.hpp"
 #include "weft/runtime.hpp"
 
@@ -19,11 +20,14 @@ class Journal {
   /// Native code goes on from this anchor.
   void interprets_from(const tracer::Anchor& anchor) {
     if (log_) {
+      const support::SavedGuestState guest_state;
       log_->reached(anchor);
     }
     context_.begin({ir::Activity::Kind::Interpreter, ++stretches_, anchor.id});
   }
+  void begins(Fragment& fragment);
   void recorded(Fragment& fragment, const ir::Trace& raw, double seconds);
+
   void aborted(const Fragment& fragment, tracer::Abort abort, const ir::Trace& raw, double seconds);
 
   /// The guest's thread turns to the work of compiling.

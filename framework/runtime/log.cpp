@@ -113,7 +113,7 @@ void Log::write(JsonWriter& record) { unwritten_ += record.add("time", file_.sec
 
 // ---- Things that are written once, and then named by number ------------------------------------
 
-std::uint32_t Log::source_number(SourcePlace place) {
+std::uint32_t Log::source_number(tracer::SourcePlace place) {
   if (place.line == 0) {
     return 0;
   }
@@ -196,18 +196,24 @@ void Log::reached(const tracer::Anchor& anchor) {
 
 // ---- Traces ------------------------------------------------------------------------------------
 
+/// Names its start now: if it never ends, the guest's position may be gone when it is reported.
+void Log::begins(Fragment& fragment) {
+  const tracer::Anchor& anchor = fragment.tree->anchor;
+  const Exit* parent = fragment.parent;
+  reached(anchor);
+  fragment.guest =
+      (parent != nullptr ? anchors_[parent->resume.frames.back().position] : anchor).location();
+}
+
 JsonWriter Log::start_of(const Fragment& fragment, std::string_view event, const ir::Trace& raw,
                          double seconds) {
   const tracer::Anchor& anchor = fragment.tree->anchor;
   JsonWriter record = record_of(event);
   record.add("trace", fragment.id).add("anchor", anchor_number(anchor));
   if (const Exit* parent = fragment.parent) {
-    record.add("parent", parent->owner->id)
-        .add("exit", parent->number)
-        .add("guest", anchors_[parent->resume.frames.back().position].location());
-  } else {
-    record.add("guest", anchor.location());
+    record.add("parent", parent->owner->id).add("exit", parent->number);
   }
+  record.add("guest", fragment.guest);
   record.add("seconds", seconds).add("recorded", raw.operation_count());
   return record;
 }

@@ -17,6 +17,7 @@ class Log {
 
   // As in Journal.
   void reached(const tracer::Anchor& anchor);
+  void begins(Fragment& fragment);
   void recorded(Fragment& fragment, const ir::Trace& raw, double seconds);
   void aborted(const Fragment& fragment, tracer::Abort abort, const ir::Trace& raw, double seconds);
   void compiled(const Unit& unit);
@@ -30,7 +31,7 @@ class Log {
   class Batch;
 
   // Each of these first writes the record that defines the number, if need be.
-  std::uint32_t source_number(SourcePlace place);
+  std::uint32_t source_number(tracer::SourcePlace place);
   std::uint32_t source_number(const jitcode::Image& image, std::uint32_t source);
   std::uint32_t frame_number(std::uint32_t stack);
   std::uint32_t function_number(const jitcode::Image& image, ir::Word address);

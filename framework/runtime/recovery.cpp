@@ -49,14 +49,10 @@ bool Recovery::take_from(Operation& guard, ir::Renaming& scratch) {
   return true;
 }
 
-void Recovery::run(ir::Word* slots, std::byte* locals) const {
-  for (const Operation& deferred : snapshot.deferred) {
+void Detour::run(ir::Word* slots, std::byte* locals) const {
+  for (const Operation& deferred : recovery.snapshot.deferred) {
     ir::execute(deferred, slots, locals);
   }
-}
-
-void Detour::run(ir::Word* slots, std::byte* locals) const {
-  recovery.run(slots, locals);
   boost::container::small_vector<ir::Word, 32> words;
   for (const Value value : recovery.snapshot.values) {
     words.push_back(ir::word_in(slots, value));

@@ -16,9 +16,6 @@ struct Recovery {
   /// Takes the guard's snapshot, and leaves it one of just the inputs. False, with the guard
   /// unchanged, if the slots cannot hold all the variables. One `scratch` serves a whole trace.
   bool take_from(ir::Operation& guard, ir::Renaming& scratch);
-
-  /// Does the deferred work. The inputs are in `slots`, and so are all variables afterwards.
-  void run(ir::Word* slots, std::byte* locals) const;
 };
 
 /// Tier 2 finds more that an exit must do, such as writing back the frame of a peeled loop. For a

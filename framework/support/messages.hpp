@@ -11,6 +11,13 @@ inline void warn(const char* consequence, const char* cause) noexcept {
   std::fprintf(stderr, "weft: warning: %s: %s\n", consequence, cause);
 }
 
+/// The end for a program that misuses Weft in a place that cannot throw.
+[[noreturn]] inline void fatal(const char* message) noexcept {
+  std::fflush(nullptr);
+  std::fprintf(stderr, "weft: %s\n", message);
+  std::abort();
+}
+
 /// For a place that can neither throw nor go on. Exit handlers would only need more memory.
 [[noreturn]] inline void exit_out_of_memory(const char* where) noexcept {
   std::fflush(nullptr);

@@ -16,7 +16,7 @@ namespace weft::tracer {
 
 /// A link that says what it stands for, so that the run time can take over when it has no code.
 struct TaggedLink : ir::Link {
-  enum class Tag : std::uint8_t { Anchor, Exit, Detour, Raise };
+  enum class Tag : std::uint8_t { Anchor, Exit, Detour, Raise, Stopped };
   Tag tag = Tag::Raise;
 };
 

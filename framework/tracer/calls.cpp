@@ -1,7 +1,6 @@
 // How the tracer treats calls and returns.
 #include <algorithm>
 
-#include "support/stopwatch.hpp"
 #include "tracer/tracer.hpp"
 
 namespace weft::tracer {
@@ -28,6 +27,9 @@ void Tracer::call(const Instruction& instruction) {
   if (callee != nullptr && !promote(instruction.a)) {
     callee = nullptr;
   }
+  if (instruction.is_tail_call && follow_tail_call(instruction, callee)) {
+    return;
+  }
   if (callee != nullptr && is_primitive(instruction, *callee)) {
     call_primitive(instruction, assignment_.primitives.of(*callee));
   } else if (callee != nullptr && may_inline(instruction, *callee)) {
@@ -46,8 +48,11 @@ bool Tracer::is_primitive(const Instruction& call, const Function& callee) const
 }
 
 bool Tracer::may_inline(const Instruction& call, const Function& callee) const {
-  const bool is_wanted = callee.opacity == Opacity::None ||
-                         (callee.opacity == Opacity::Loop && call.hint == CallHint::LookInside);
+  // A handler's loop is traced like a portal's, since a call of it might never come back.
+  const bool may_loop = call.hint == CallHint::LookInside ||
+                        (call.is_tail_call && callee.effects.has(Flag::Reenters));
+  const bool is_wanted =
+      callee.opacity == Opacity::None || (callee.opacity == Opacity::Loop && may_loop);
   return is_wanted && callee.code.count != 0 && callee.parameter_count == call.list.count &&
          machine_.frames().size() < deepest_inlining;
 }
@@ -57,6 +62,31 @@ void Tracer::inline_call(const Instruction& call, const Function& callee) {
   recorder_.append_values(call.list, arguments);
   bind_results(call, {}, Value::word(0));  // They are live in the snapshots within the callee.
   machine_.step_into(callee);
+  bind_parameters(arguments);
+}
+
+/// The handlers of an interpreter may tail-call each other without end, so they share one frame.
+/// Returns false if an ordinary call will do.
+bool Tracer::follow_tail_call(const Instruction& call, const Function* callee) {
+  if (callee != nullptr && !callee->effects.has(Flag::Reenters)) {
+    return false;
+  }
+  const bool is_outermost = machine_.frames().size() == 1;
+  if (callee != nullptr && may_inline(call, *callee) &&
+      !(is_outermost && callee->has_lasting_locals)) {
+    ir::Arguments arguments;
+    recorder_.append_values(call.list, arguments);
+    machine_.jump_into(*callee);
+    bind_parameters(arguments);
+    return true;
+  }
+  if (is_outermost) {
+    leave_to_blackhole(GuardKind::Final);  // Which leaves the call to native code.
+  }
+  return is_outermost;
+}
+
+void Tracer::bind_parameters(const ir::Arguments& arguments) {
   recorder_.make_room_for_frame();
   for (std::size_t index = 0; index < arguments.size(); ++index) {
     recorder_.bind(static_cast<jitcode::Operand>(index), arguments[index]);
@@ -67,7 +97,7 @@ void Tracer::call_primitive(const Instruction& call, const ir::Primitive& primit
   ir::Arguments arguments;
   recorder_.append_values(call.list, arguments);
   Operation operation = primitive.call(arguments);
-  machine_.step();
+  step();
   if (primitive.role == ir::Role::New && machine_.word(call.result + 1) != 0) {
     give_up(AbortReason::OutOfMemory);
     return;
@@ -86,7 +116,6 @@ void Tracer::residual_call(const Instruction& call, const Function* callee) {
   const jitcode::Signature& signature = image_.signatures[call.index];
   Operation operation{.opcode = Opcode::Call,
                       .arguments = {recorder_.value(call.a)},
-                      .offset = machine_.locals_in_use(),
                       .address = image_.constant(signature.thunk),
                       .alias = callee != nullptr ? callee->writes : ir::any_memory,
                       .flags = callee != nullptr ? callee->effects
@@ -98,8 +127,15 @@ void Tracer::residual_call(const Instruction& call, const Function* callee) {
   flags.set(Flag::Elidable, flags.has(Flag::Elidable) && call.hint != CallHint::PassesLocal);
   flags.set(Flag::Collects, callee != nullptr ? flags.has(Flag::Collects) : call.may_collect);
   flags.set(Flag::Direct, signature.is_plain && !flags.has(Flag::Throws));
+  pending_call_ = {std::move(operation), callee};
+}
 
-  step_over_call();
+/// The machine has just made the call.
+void Tracer::finish_call(PendingCall pending) {
+  auto& [operation, callee] = pending;
+  const Instruction& call = machine_.frame().next[-1];
+  const jitcode::Signature& signature = image_.signatures[call.index];
+  const ir::Flags flags = operation.flags;
   const bool has_returned = machine_.word(call.result + signature.result_count) == 0;
   const bool is_elided = flags.has(Flag::Elidable) && has_returned &&
                          std::ranges::all_of(operation.arguments, &Value::is_constant);
@@ -131,12 +167,6 @@ void Tracer::record_checked_call(Operation operation, const Instruction& call,
   }
   assignment_.checker->check_answer(recorder_, callee, arguments, results, folded,
                                     recorder_.value(call.result + count));
-}
-
-void Tracer::step_over_call() {
-  const support::Stopwatch stopwatch;
-  machine_.step();
-  seconds_in_calls_ += stopwatch.seconds();
 }
 
 /// Records a call that the machine has just made for the instruction `call`.
@@ -183,7 +213,7 @@ void Tracer::leave_frame(const ir::Arguments& results, Value exception) {
     is_done_ = true;
     return;
   }
-  machine_.step();
+  step();
   bind_results(machine_.frame().next[-1], results, exception);
 }
 

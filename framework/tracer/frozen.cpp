@@ -1,7 +1,6 @@
 #include "tracer/frozen.hpp"
 
 #include <algorithm>
-#include <limits>
 
 namespace weft::tracer {
 namespace {
@@ -15,17 +14,8 @@ constexpr unsigned weight_while_recording = 8;
 }  // namespace
 
 FrozenMemory::~FrozenMemory() {
-  for (const auto& [owner, watch] : watches_) {
-    count_in_filter(owner, -1);
-  }
-}
-
-// All threads share the filter. A count that has filled up stays full, which is merely slower.
-void FrozenMemory::count_in_filter(Word owner, int change) {
-  std::atomic<std::uint8_t>& count = filter_.owners.at(ir::ThawFilter::index(owner));
-  std::uint8_t seen = count.load(std::memory_order_relaxed);
-  while (seen != std::numeric_limits<std::uint8_t>::max() &&
-         !count.compare_exchange_weak(seen, seen + change, std::memory_order_relaxed)) {
+  for (const auto& [owner, unused] : watches_) {
+    registry_.unsubscribe(owner, inbox_);
   }
 }
 
@@ -44,14 +34,19 @@ void FrozenMemory::freeze(Word owner, Word begin, std::size_t size, std::uint8_t
     latest_ = recent = {begin, span->second};
     return;
   }
-  const auto [watch, is_new_watch] = watches_.try_emplace(owner);
-  if (is_new_watch) {
-    count_in_filter(owner, 1);
+  Watch& its_watch = watch(owner, rewrites, source);
+  its_watch.spans.push_back(begin);
+  span->second = {begin + size, &its_watch};
+}
+
+FrozenMemory::Watch& FrozenMemory::watch(Word owner, std::uint8_t* rewrites, std::uint32_t source) {
+  const auto [found, is_new] = watches_.try_emplace(owner);
+  if (is_new) {
+    registry_.subscribe(owner, inbox_, rewrites);
   }
-  watch->second.rewrites = rewrites;
-  watch->second.source = source;
-  watch->second.spans.push_back(begin);
-  span->second = {begin + size, &watch->second};
+  found->second.rewrites = rewrites;
+  found->second.source = source;
+  return found->second;
 }
 
 std::pair<std::uint32_t, bool> FrozenMemory::describe(Word owner) const {
@@ -82,8 +77,14 @@ bool FrozenMemory::rely_on(Word address, std::size_t size,
 
 void FrozenMemory::thaw_all(Dependents& invalidated) {
   while (!watches_.empty()) {
-    watches_.begin()->second.rewrites = nullptr;
-    thaw(watches_.begin()->first, invalidated);
+    forget(watches_.begin()->first, invalidated);
+  }
+}
+
+void FrozenMemory::forget(Word owner, Dependents& invalidated) {
+  if (const auto found = watches_.find(owner); found != watches_.end()) {
+    found->second.rewrites = nullptr;
+    thaw(owner, invalidated);
   }
 }
 
@@ -92,22 +93,22 @@ void FrozenMemory::thaw(Word owner, Dependents& invalidated) {
   if (found == watches_.end()) {
     return;
   }
-  const Watch& watch = found->second;
-  watch.dependents.invalidate(invalidated);
+  const Watch& thawed = found->second;
+  thawed.dependents.invalidate(invalidated);
   unsigned cost = 0;
-  for (const std::shared_ptr<Dependent>& dependent : watch.dependents.living()) {
+  for (const std::shared_ptr<Dependent>& dependent : thawed.dependents.living()) {
     cost = std::max(cost, dependent->is_being_recorded ? weight_while_recording : 1);
   }
-  if (watch.rewrites != nullptr) {
-    *watch.rewrites += cost;
+  if (thawed.rewrites != nullptr) {
+    *thawed.rewrites += cost;
   }
-  for (const Word begin : watch.spans) {
+  for (const Word begin : thawed.spans) {
     spans_.erase(begin);
     recent_at(begin) = {};
   }
   latest_ = {};
   watches_.erase(found);
-  count_in_filter(owner, -1);
+  registry_.unsubscribe(owner, inbox_);
 }
 
 }  // namespace weft::tracer

@@ -1,8 +1,8 @@
 // The memory that traces may read once and for all, and who has done so.
 //
 // C++ objects die, and others take their addresses. So even an immutable field is only frozen until
-// its owner is thawed, which its destructor does; a table of virtual functions, until the next
-// constructor or destructor at that address. A quasi-immutable is the same thing, thawed by writes.
+// its owner is thawed, which its destructor does. A quasi-immutable is the same thing, thawed by
+// writes.
 #pragma once
 
 #include <array>
@@ -11,14 +11,16 @@
 #include <unordered_map>
 #include <vector>
 
-#include "ir/abi.hpp"
 #include "tracer/dependent.hpp"
+#include "tracer/thaw_registry.hpp"
 
 namespace weft::tracer {
 
 class FrozenMemory {
  public:
-  explicit FrozenMemory(ir::ThawFilter& filter) : filter_(filter) {}
+  /// Another thread sets `has_remote_thaws` when there are some to take.
+  FrozenMemory(ThawRegistry& registry, std::atomic<bool>& has_remote_thaws)
+      : registry_(registry), inbox_{has_remote_thaws} {}
   FrozenMemory(const FrozenMemory&) = delete;
   FrozenMemory& operator=(const FrozenMemory&) = delete;
   ~FrozenMemory();
@@ -34,8 +36,17 @@ class FrozenMemory {
   /// If those bytes are frozen, notes that `reader` depends on them and answers true.
   bool rely_on(ir::Word address, std::size_t size, const std::shared_ptr<Dependent>& reader);
 
+  /// Notes that `reader` depends on `owner` not being thawed, though it reads none of its bytes.
+  void rely_on_life(ir::Word owner, std::uint32_t source, const std::shared_ptr<Dependent>& reader) {
+    watch(owner, nullptr, source).dependents.add(reader);
+  }
+
+  std::vector<RemoteThaw> take_remote_thaws() { return registry_.take(inbox_); }
+
   // Each of these adds the dependents that it invalidates.
   void thaw(ir::Word owner, Dependents& invalidated);
+  /// For an owner that may be dead by now, and so must not be written.
+  void forget(ir::Word owner, Dependents& invalidated);
   void thaw_all(Dependents& invalidated);
 
  private:
@@ -60,10 +71,11 @@ class FrozenMemory {
     return recent_.at(begin / sizeof(ir::Word) % recent_.size());
   }
 
+  Watch& watch(ir::Word owner, std::uint8_t* rewrites, std::uint32_t source);
   [[nodiscard]] const Span* span_at(ir::Word address, std::size_t size) const;
-  void count_in_filter(ir::Word owner, int change);
 
-  ir::ThawFilter& filter_;
+  ThawRegistry& registry_;
+  ThawRegistry::Inbox inbox_;
   std::unordered_map<ir::Word, Watch> watches_;  // By owner.
   std::map<ir::Word, Span> spans_;               // By first byte.
   std::array<Recent, 512> recent_;

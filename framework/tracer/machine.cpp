@@ -1,9 +1,11 @@
 #include "tracer/machine.hpp"
 
+#include <alloca.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>
+#include <memory>
 
 #include "ir/semantics.hpp"
 #include "jitcode/program.hpp"
@@ -15,15 +17,27 @@ using jitcode::Instruction;
 using jitcode::Kind;
 using jitcode::Operand;
 
+namespace {
+
+[[noreturn, gnu::noinline]] void report_unreachable(const jitcode::Image& image,
+                                                    const Instruction& instruction) {
+  fmt::print(stderr, "weft: the interpreter has reached undefined behaviour at {}\n",
+             jitcode::source_text(image, instruction.source));
+  std::abort();
+}
+
+}  // namespace
+
 AnchorId innermost_entry(std::span<const Frame> frames) {
   const auto found = std::ranges::find_if(frames.rbegin(), frames.rend(), &Frame::entered_at);
   return found != frames.rend() ? found->entered_at : 0;
 }
 
-Machine::Machine(const Surroundings& surroundings, const Anchor& anchor, std::byte* locals)
-    : surroundings_(surroundings), image_(*anchor.image), locals_(locals) {
+Machine::Machine(const Surroundings& surroundings, const Anchor& anchor)
+    : surroundings_(surroundings), image_(*anchor.image), frames_(surroundings.workspace.frames) {
   const jitcode::Site& site = *anchor.site;
   const jitcode::Function& portal = image_.functions[site.function];
+  frames_.clear();
   frames_.push_back({.function = &portal,
                      .next = &image_.instructions[portal.code.first + site.instruction + 1],
                      .entered_at = anchor.id,
@@ -40,20 +54,49 @@ Machine::Machine(const Surroundings& surroundings, const Anchor& anchor, std::by
 }
 
 Machine::Machine(const Surroundings& surroundings, const jitcode::Image& image,
-                 std::span<const Frame> frames, std::byte* locals)
-    : surroundings_(surroundings),
-      image_(image),
-      locals_(locals),
-      frames_(frames.begin(), frames.end()) {
+                 std::span<const Frame> frames)
+    : surroundings_(surroundings), image_(image), frames_(surroundings.workspace.frames) {
+  frames_.assign(frames.begin(), frames.end());
   activate_top_frame();
 }
 
 void Machine::activate_top_frame() {
+  std::vector<Word>& registers = surroundings_.workspace.registers;
   const std::size_t needed = frame().first_register + frame().function->register_count;
-  if (needed > registers_.size()) {
-    registers_.resize(needed, boost::container::default_init);
+  if (needed > registers.size()) {
+    registers.resize(needed);
   }
-  current_ = &registers_[frame().first_register];
+  current_ = registers.data() + frame().first_register;
+}
+
+// ---- Locals ------------------------------------------------------------------------------------
+
+Machine::Local* Machine::find_local(const Instruction& instruction) const {
+  const std::uint32_t offset = frame().locals_offset + instruction.offset;
+  Local* local = newest_local_;
+  while (local != nullptr && (local->offset != offset || local->size != instruction.index)) {
+    local = local->older;
+  }
+  return local;
+}
+
+void Machine::supply_local(void* memory) {
+  const Instruction& next = *frame().next;
+  newest_local_ = new (memory) Local{newest_local_, frame().locals_offset + next.offset, next.index};
+}
+
+bool Machine::is_in_local(Word address) const {
+  const Local* local = newest_local_;
+  while (local != nullptr && address - ir::word_of(local + 1) >= local->size) {
+    local = local->older;
+  }
+  return local != nullptr;
+}
+
+// ---- Operands and jumps ------------------------------------------------------------------------
+
+void Machine::copy_words(jitcode::Run operands, Word* words) const {
+  std::ranges::transform(image_.lists[operands], words, [&](Operand each) { return word(each); });
 }
 
 void Machine::append_words(jitcode::Run operands, Words& words) const {
@@ -69,7 +112,8 @@ Anchor& Machine::anchor_here() const {
   return surroundings_.anchors.at(image_, site, greens.data());
 }
 
-void Machine::move_and_go(const Instruction& instruction) {
+// Apart, like the others with a buffer, so that the frame of `run` is small while it waits.
+[[gnu::noinline]] void Machine::move_and_go(const Instruction& instruction) {
   const std::span<const Operand> moves = image_.lists[instruction.list];
   Words values(moves.size() / 2, boost::container::default_init);
   for (std::size_t index = 0; index < moves.size(); index += 2) {
@@ -92,15 +136,30 @@ std::uint32_t Machine::case_for(const Instruction& instruction) const {
   return instruction.otherwise;
 }
 
-void* Machine::call_out(ir::Thunk thunk, Word function, Words& values) {
-  values.resize(values.size() + ir::most_results);
-  std::byte* record = locals_ + locals_in_use();
-  new (record) ir::CallRecord{nullptr, locals_};
-  surroundings_.context.locals_top = record + sizeof(ir::CallRecord);
-  const ir::Activity activity = surroundings_.context.activity.load(std::memory_order_relaxed);
-  surroundings_.context.begin({ir::Activity::Kind::Interpreter});
-  void* exception = thunk(function, values.data());
-  surroundings_.context.begin(activity);
+// ---- Calls and returns -------------------------------------------------------------------------
+
+/// Every frame must stand behind a call, where its live registers are known.
+[[gnu::always_inline]] inline void* Machine::call_out(ir::Thunk thunk, Word function,
+                                                      Word* values) {
+  std::vector<Word>& registers = surroundings_.workspace.registers;
+  const std::size_t depth = frames_.size();
+  auto* const saved_frames = static_cast<Frame*>(alloca(depth * sizeof(Frame)));
+  auto* const saved_words = static_cast<Word*>(alloca(live_count() * sizeof(Word)));
+  std::uninitialized_copy_n(frames_.begin(), depth, saved_frames);
+  Word* next = saved_words;
+  for_each_live([&](std::size_t live) { *next++ = registers[live]; });
+
+  ir::Context& context = surroundings_.context;
+  const ir::Activity activity = context.activity.load(std::memory_order_relaxed);
+  context.begin({ir::Activity::Kind::Interpreter});
+  void* exception = thunk(function, values);
+  context.catch_up_with_other_threads();
+  context.begin(activity);
+
+  frames_.assign(saved_frames, saved_frames + depth);
+  activate_top_frame();
+  next = saved_words;
+  for_each_live([&](std::size_t live) { registers[live] = *next++; });
   return exception;
 }
 
@@ -112,12 +171,39 @@ void Machine::deliver(const Instruction& call, const Word* results, void* except
   current_[call.result + count] = ir::word_of(exception);
 }
 
-void Machine::call(const Instruction& instruction) {
-  Words values;
-  append_words(instruction.list, values);
+// Apart, like `call_portal`, so that its allocas end with it.
+[[gnu::noinline]] void Machine::call(const Instruction& instruction) {
+  auto* const values =
+      static_cast<Word*>(alloca((instruction.list.count + ir::most_results) * sizeof(Word)));
+  copy_words(instruction.list, values);
   const Word thunk = image_.constant(image_.signatures[instruction.index].thunk);
   void* exception = call_out(reinterpret_cast<ir::Thunk>(thunk), word(instruction.a), values);
-  deliver(instruction, values.data(), exception);
+  deliver(instruction, values, exception);
+}
+
+/// An inlined portal may have any amount of work left: too much for this slow machine.
+[[gnu::noinline]] void Machine::call_portal(const Instruction& merge_point) {
+  const jitcode::Site& site = image_.sites[merge_point.index];
+  auto* const values =
+      static_cast<Word*>(alloca((2 + site.types.count + ir::most_results) * sizeof(Word)));
+  values[0] = merge_point.index;
+  values[1] = 0;
+  copy_words(site.greens, values + 2);
+  copy_words(site.reds, values + 2 + site.greens.count);
+  frames_.pop_back();
+  void* exception = call_out(surroundings_.run_portal, ir::word_of(&image_), values);
+  deliver(frame().next[-1], values, exception);
+}
+
+/// Only the native frame below this machine can make the call without taking stack.
+Stop Machine::stop_for_tail_call(const Instruction& call) const {
+  Word* const slots = surroundings_.context.slots.data();
+  slots[0] = word(call.a);
+  copy_words(call.list, slots + 1);
+  const Word thunk = image_.constant(image_.signatures[call.index].thunk);
+  return {.kind = Stop::Kind::TailCalls,
+          .argument_count = call.list.count,
+          .thunk = reinterpret_cast<ir::Thunk>(thunk)};
 }
 
 void Machine::step_into(const jitcode::Function& callee) {
@@ -127,8 +213,17 @@ void Machine::step_into(const jitcode::Function& callee) {
   frames_.push_back({.function = &callee,
                      .next = &image_.instructions[callee.code.first],
                      .first_register = caller.first_register + caller.function->register_count,
-                     .locals_offset = locals_in_use(),
+                     .locals_offset = caller.locals_offset + caller.function->locals_size,
                      .position = caller.position});
+  activate_top_frame();
+  std::ranges::copy(arguments, current_);
+}
+
+void Machine::jump_into(const jitcode::Function& callee) {
+  Words arguments;
+  append_words(frame().next->list, arguments);
+  frame().function = &callee;
+  go_to(0);
   activate_top_frame();
   std::ranges::copy(arguments, current_);
 }
@@ -147,22 +242,21 @@ std::optional<Stop> Machine::leave_frame(const Word* results, void* exception) {
   return Stop{.kind = Stop::Kind::Returned};
 }
 
-std::optional<Stop> Machine::merge_point(const Instruction& instruction) {
-  const jitcode::Site& site = image_.sites[instruction.index];
-  if (frames_.size() == 1) {
-    frame().next = &instruction;
-    std::ranges::transform(image_.lists[site.reds], surroundings_.context.slots.begin(),
-                           [&](Operand red) { return current_[red]; });
-    return Stop{.kind = Stop::Kind::AtMergePoint,
-                .counts = frame().took_back_edge || site.always_counts,
-                .anchor = &anchor_here()};
-  }
-  // An inlined portal may have any amount of work left: too much for this slow machine.
-  Words values{instruction.index, 0};
-  append_words(site.greens, values);
-  append_words(site.reds, values);
-  void* exception = call_out(surroundings_.run_portal, ir::word_of(&image_), values);
-  return leave_frame(values.data(), exception);
+std::optional<Stop> Machine::return_from_frame(const Instruction& instruction) {
+  std::array<Word, ir::most_results> results{};
+  copy_words(instruction.list, results.data());
+  return leave_frame(results.data(), nullptr);
+}
+
+// ---- Steps -------------------------------------------------------------------------------------
+
+[[gnu::noinline]] Stop Machine::stop_at(const Instruction& merge_point) {
+  const jitcode::Site& site = image_.sites[merge_point.index];
+  frame().next = &merge_point;
+  copy_words(site.reds, surroundings_.context.slots.data());
+  return {.kind = Stop::Kind::AtMergePoint,
+          .counts = frame().took_back_edge || site.always_counts,
+          .anchor = &anchor_here()};
 }
 
 [[gnu::always_inline]] inline std::optional<Stop> Machine::execute() {
@@ -177,27 +271,27 @@ std::optional<Stop> Machine::merge_point(const Instruction& instruction) {
     case Kind::Load:
     case Kind::LoadVTable: answer(ir::load(instruction.type, address())); break;
     case Kind::Store: ir::store(instruction.type, address(), word(instruction.b)); break;
-    case Kind::Local:
-      answer(ir::word_of(locals_) + frame().locals_offset + instruction.offset);
+    case Kind::Local: answer(ir::word_of(find_local(instruction) + 1)); break;
+    case Kind::Call:
+      if (instruction.is_tail_call && frames_.size() == 1) {
+        return stop_for_tail_call(instruction);
+      }
+      call(instruction);
       break;
-    case Kind::Call: call(instruction); break;
     case Kind::Goto: move_and_go(instruction); break;
     case Kind::Branch:
       go_to(word(instruction.a) != 0 ? instruction.target : instruction.otherwise);
       break;
     case Kind::Switch: go_to(case_for(instruction)); break;
-    case Kind::Return: {
-      Words results;
-      append_words(instruction.list, results);
-      results.resize(ir::most_results);
-      return leave_frame(results.data(), nullptr);
-    }
+    case Kind::Return: return return_from_frame(instruction);
     case Kind::Throw: return leave_frame(nullptr, ir::pointer_at<void>(word(instruction.a)));
-    case Kind::Unreachable:
-      fmt::print(stderr, "weft: the interpreter has reached undefined behaviour at {}\n",
-                 jitcode::source_text(image_, instruction.source));
-      std::abort();
-    case Kind::MergePoint: return merge_point(instruction);
+    case Kind::Unreachable: report_unreachable(image_, instruction);
+    case Kind::MergePoint:
+      if (frames_.size() == 1) {
+        return stop_at(instruction);
+      }
+      call_portal(instruction);
+      break;
     case Kind::CanEnterJit: frame().took_back_edge = true; break;
     case Kind::Late:
     case Kind::Promote: answer(word(instruction.a)); break;
@@ -213,10 +307,19 @@ std::optional<Stop> Machine::merge_point(const Instruction& instruction) {
   return std::nullopt;
 }
 
-std::optional<Stop> Machine::step() { return execute(); }
+void Machine::step() {
+  if (frame().next->kind == Kind::Call) {
+    call(*frame().next++);  // Even a tail call: the tracer has chosen to wait for it.
+  } else {
+    execute();
+  }
+}
 
 Stop Machine::run() {
   while (true) {
+    if (const std::size_t bytes = missing_local_bytes()) {
+      supply_local(alloca(bytes));
+    }
     if (const std::optional<Stop> stop = execute()) {
       return *stop;
     }

@@ -1,11 +1,16 @@
 // The machine that runs jitcodes. Alone it is the blackhole: it takes over where a guard failed,
 // finishes the frames that the trace had inlined, and stops at the portal's next merge point. The
 // tracer drives the same machine a step at a time, so it can give up at any step.
+//
+// A machine owns no memory. It works in its engine's workspace, and for the length of a call moves
+// what is alive there to the native stack. So a call may run other machines, switch to another
+// fiber, or never come back, and a deep recursion pays a few words for each machine that waits.
 #pragma once
 
 #include <boost/container/small_vector.hpp>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "jitcode/format.hpp"
 #include "tracer/anchors.hpp"
@@ -26,19 +31,29 @@ struct Frame {
 /// The entry of the innermost guest function among these frames, or zero.
 AnchorId innermost_entry(std::span<const Frame> frames);
 
-/// How the outermost frame ended, or paused. Its reds or its results are in the context's slots.
+/// How the outermost frame ended, or paused. The context's slots hold its reds, or its results, or
+/// the function that it wants to tail-call and then the arguments.
 struct Stop {
-  enum class Kind : std::uint8_t { AtMergePoint, Returned, Threw };
+  enum class Kind : std::uint8_t { AtMergePoint, Returned, Threw, TailCalls };
   Kind kind;
-  bool counts = false;  ///< This merge point counts toward a trace.
+  bool counts = false;               ///< This merge point counts toward a trace.
+  std::uint32_t argument_count = 0;  ///< Of a tail call, which `thunk` can make.
   Anchor* anchor = nullptr;
   void* exception = nullptr;
+  ir::Thunk thunk = nullptr;
+};
+
+/// The frames and the registers of the one machine that is not waiting in a call.
+struct Workspace {
+  std::vector<Frame> frames;
+  std::vector<ir::Word> registers;
 };
 
 /// The parts of a runtime that jitcodes need.
 struct Surroundings {
   ir::Context& context;
   Anchors& anchors;
+  Workspace& workspace;
   /// Runs a portal from a site to its end. Takes the image as its function. Its values are the
   /// site's number, whether this arrival counts toward a trace, the greens and the reds.
   ir::Thunk run_portal;
@@ -47,16 +62,29 @@ struct Surroundings {
 class Machine {
  public:
   /// Starts just after the anchor's merge point, with the reds that are in the slots.
-  Machine(const Surroundings& surroundings, const Anchor& anchor, std::byte* locals);
+  Machine(const Surroundings& surroundings, const Anchor& anchor);
   /// Resumes frames. Their live registers are then to be filled in by `for_each_live`.
   Machine(const Surroundings& surroundings, const jitcode::Image& image,
-          std::span<const Frame> frames, std::byte* locals);
+          std::span<const Frame> frames);
 
   Stop run();
-  /// Does one instruction. A call runs natively.
-  std::optional<Stop> step();
+  /// Does one instruction, which must not end the outermost frame. A call runs natively.
+  void step();
   /// Does the call that is next by pushing a frame for `callee`.
   void step_into(const jitcode::Function& callee);
+  /// Does the tail call that is next by giving the top frame to `callee`.
+  void jump_into(const jitcode::Function& callee);
+
+  /// A local lies on the native stack of whoever drives the machine. If the next instruction makes
+  /// one that has no memory yet, this returns the bytes that `supply_local` wants, and otherwise 0.
+  [[nodiscard]] std::size_t missing_local_bytes() const {
+    const jitcode::Instruction& next = *frame().next;
+    return next.kind == jitcode::Kind::Local && find_local(next) == nullptr
+               ? sizeof(Local) + next.index
+               : 0;
+  }
+  void supply_local(void* memory);
+  [[nodiscard]] bool is_in_local(ir::Word address) const;
 
   void go_to(std::uint32_t target) {
     frame().next = &image_.instructions[frame().function->code.first + target];
@@ -89,38 +117,49 @@ class Machine {
   }
   /// The anchor of the merge point that is next.
   [[nodiscard]] Anchor& anchor_here() const;
-  /// The bytes of side stack that all frames take.
-  [[nodiscard]] std::uint32_t locals_in_use() const {
-    return frame().locals_offset + frame().function->locals_size;
-  }
 
   [[nodiscard]] const jitcode::Image& image() const { return image_; }
   [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
-  [[nodiscard]] std::span<const Frame> frames() const { return {frames_.data(), frames_.size()}; }
+  [[nodiscard]] std::span<const Frame> frames() const { return frames_; }
   [[nodiscard]] const Frame& frame() const { return frames_.back(); }
   Frame& frame() { return frames_.back(); }
-  std::span<ir::Word> registers() { return {registers_.data(), registers_.size()}; }
+  /// Those of all frames.
+  [[nodiscard]] std::span<ir::Word> registers() const {
+    return std::span(surroundings_.workspace.registers)
+        .first(frame().first_register + frame().function->register_count);
+  }
 
  private:
   using Words = boost::container::small_vector<ir::Word, 16>;
 
+  /// Stands before the bytes of a local. A frame that takes the place of another takes its locals.
+  struct alignas(ir::local_alignment) Local {
+    Local* older;
+    std::uint32_t offset;
+    std::uint32_t size;
+  };
+
+  [[nodiscard]] Local* find_local(const jitcode::Instruction& instruction) const;
   std::optional<Stop> execute();
   void activate_top_frame();
   void append_words(jitcode::Run operands, Words& words) const;
   void move_and_go(const jitcode::Instruction& instruction);
   [[nodiscard]] std::uint32_t case_for(const jitcode::Instruction& instruction) const;
-  void* call_out(ir::Thunk thunk, ir::Word function, Words& values);
+  void copy_words(jitcode::Run operands, ir::Word* words) const;
+  void* call_out(ir::Thunk thunk, ir::Word function, ir::Word* values);
   void deliver(const jitcode::Instruction& call, const ir::Word* results, void* exception);
   void call(const jitcode::Instruction& instruction);
+  Stop stop_for_tail_call(const jitcode::Instruction& call) const;
+  void call_portal(const jitcode::Instruction& merge_point);
   std::optional<Stop> leave_frame(const ir::Word* results, void* exception);
-  std::optional<Stop> merge_point(const jitcode::Instruction& instruction);
+  std::optional<Stop> return_from_frame(const jitcode::Instruction& instruction);
+  Stop stop_at(const jitcode::Instruction& merge_point);
 
   const Surroundings& surroundings_;
   const jitcode::Image& image_;
-  std::byte* locals_;
-  boost::container::small_vector<Frame, 4> frames_;
-  boost::container::small_vector<ir::Word, 96> registers_;
+  std::vector<Frame>& frames_;
   ir::Word* current_ = nullptr;  // The top frame's registers.
+  Local* newest_local_ = nullptr;
 };
 
 }  // namespace weft::tracer

@@ -16,8 +16,6 @@ constexpr std::uint32_t most_short_copies = 8;
 
 /// How many activations of one guest function a trace may hold.
 constexpr std::ptrdiff_t most_recursion = 2;
-/// A call needs no check of the side stack if that has room for so many of it.
-constexpr std::size_t unchecked_depth = 450'000;
 
 }  // namespace
 
@@ -140,24 +138,11 @@ std::optional<Remark> Tracer::reason_to_call(Anchor& anchor) {
                                                            : std::nullopt;
 }
 
-/// Compiled code calls itself without the run time, which would notice that the stack is filling.
-void Tracer::guard_side_stack() {
-  const std::uint32_t used = machine_.locals_in_use();
-  if ((used + sizeof(ir::CallRecord)) * unchecked_depth > assignment_.side_stack.size() / 2) {
-    const Value top = recorder_.record({.opcode = Opcode::Local, .offset = used}, ir::Type::I64);
-    const Value limit = Value::word(ir::word_of(assignment_.deepest_locals) + used);
-    recorder_.guard(recorder_.record(Opcode::ULt, ir::Type::I1, {top, limit}), Value::boolean(true),
-                    GuardKind::Final);
-  }
-}
-
 /// Without an anchor the greens are not constants, and the run time looks it up at each call.
 /// It also counts the call, since native code goes on behind the merge point and its counter.
 void Tracer::call_portal(const jitcode::Site& site, Anchor* anchor) {
-  guard_side_stack();
   ir::Operation operation{
       .opcode = Opcode::CallPortal,
-      .offset = machine_.locals_in_use(),
       .address = ir::word_of<ir::Link>(anchor),
       .flags = {Flag::Throws, Flag::Invalidates, Flag::Reenters, Flag::UsesFrames}};
   operation.flags.set(Flag::Collects, image_.functions[site.function].effects.has(Flag::Collects));
@@ -170,8 +155,7 @@ void Tracer::call_portal(const jitcode::Site& site, Anchor* anchor) {
   }
   recorder_.append_values(site.reds, operation.arguments);
   ++portal_calls_;
-  step_over_call();
-  record_call(std::move(operation), machine_.frame().next[-1]);
+  pending_call_ = {std::move(operation), nullptr};
 }
 
 /// The inlined guest function that has made the most guards, with its own callees.

@@ -56,8 +56,10 @@ class Recorder {
   void bind(jitcode::Operand target, ir::Value value) {
     shadows_[machine_.frame().first_register + target] = value;
   }
-  /// Follows `Machine::step_into`.
-  void make_room_for_frame() { shadows_.resize(machine_.registers().size()); }
+  /// Follows `Machine::step_into` and `jump_into`.
+  void make_room_for_frame() {
+    shadows_.resize(std::max(shadows_.size(), machine_.registers().size()));
+  }
   void append_values(jitcode::Run operands, ir::Arguments& values) const;
 
   /// Records an operation whose result, if any, has `type`.

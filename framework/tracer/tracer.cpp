@@ -13,6 +13,13 @@ using ir::Word;
 using jitcode::Kind;
 using jitcode::Operand;
 
+namespace {
+
+/// Neither a reference, which needs a handle, nor a float, whose operations raise flags.
+bool is_number_of_bits(Type type) { return type != Type::Ref && !is_float(type); }
+
+}  // namespace
+
 /// Most steps only decode the guest's program, so they have a short way of their own.
 [[gnu::always_inline]] inline bool Tracer::folds_at_once(const Instruction& instruction) {
   if (instruction.kind == Kind::Branch && recorder_.is_plain_constant(instruction.a)) {
@@ -25,7 +32,7 @@ using jitcode::Operand;
   }
   if (instruction.kind != Kind::Compute || !recorder_.is_plain_constant(instruction.a) ||
       !recorder_.is_plain_constant(instruction.b) || !recorder_.is_plain_constant(instruction.c) ||
-      instruction.type == Type::Ref || instruction.from == Type::Ref) {
+      !is_number_of_bits(instruction.type) || !is_number_of_bits(instruction.from)) {
     return false;
   }
   const Word bits = ir::compute(instruction.opcode, instruction.type, instruction.from,
@@ -36,14 +43,35 @@ using jitcode::Operand;
   return true;
 }
 
-std::optional<Abort> Tracer::run() {
+Tracer::Pause Tracer::advance() {
+  support::SavedGuestState guest_state;
+  guest_state_ = &guest_state;
+  if (pending_call_) {
+    finish_call(*std::exchange(pending_call_, std::nullopt));
+  }
+  const Pause pause = record_until_pause();
+  guest_state_ = nullptr;
+  return pause;
+}
+
+void Tracer::step() {
+  guest_state_->lend_to([&] { machine_.step(); });
+}
+
+Tracer::Pause Tracer::record_until_pause() {
   // Steps that fold record nothing, so the length alone would not stop an endless loop.
   const std::size_t most_steps = 100'000 + (100 * assignment_.limit);
-  for (std::size_t steps = 0; !is_done_; ++steps) {
+  for (; !is_done_; ++steps_) {
+    if (pending_call_) {
+      return Pause::ForCall;
+    }
+    if (machine_.missing_local_bytes() != 0) {
+      return Pause::ForLocal;
+    }
     const Instruction& instruction = *machine_.frame().next;
     recorder_.set_origin(instruction);
     const bool is_resumable = instruction.kind == Kind::Branch || instruction.kind == Kind::Call;
-    if (steps > most_steps) {
+    if (steps_ > most_steps) {
       give_up(AbortReason::TooManySteps);
     } else if (folds_at_once(instruction)) {
       continue;
@@ -59,7 +87,7 @@ std::optional<Abort> Tracer::run() {
   for (const auto& [anchor, length] : passed_) {
     anchor->tail = recorded - length;
   }
-  return abort_;
+  return Pause::Done;
 }
 
 void Tracer::give_up(AbortReason reason) {
@@ -117,7 +145,7 @@ void Tracer::trace(const Instruction& instruction) {
     case Kind::Late: notice_late(instruction); return;
     case Kind::Thaw:
       recorder_.record({.opcode = Opcode::Thaw, .arguments = {a()}});
-      machine_.step();
+      step();
       recorder_.guard_valid();
       return;
 
@@ -140,7 +168,7 @@ void Tracer::trace(const Instruction& instruction) {
     case Kind::CanEnterJit:
     case Kind::Unreachable: break;
   }
-  machine_.step();
+  step();
 }
 
 Value Tracer::constant(Type type, Word bits) {
@@ -149,12 +177,12 @@ Value Tracer::constant(Type type, Word bits) {
 }
 
 void Tracer::step_and_bind(const Instruction& instruction, Value result) {
-  machine_.step();
+  step();
   recorder_.bind(instruction.result, result);
 }
 
 void Tracer::step_and_fold(const Instruction& instruction) {
-  machine_.step();
+  step();
   recorder_.bind(instruction.result, constant(instruction.type, machine_.word(instruction.result)));
 }
 
@@ -196,10 +224,14 @@ void Tracer::compute(const Instruction& instruction) {
 bool Tracer::is_foldable(const Instruction& load) {
   const Word address = machine_.word(load.a) + load.offset;
   const std::size_t size = byte_size(load.type);
-  // Only the translated code thaws an object whose class changes, so only its classes count.
-  if (load.kind == Kind::LoadVTable &&
-      assignment_.program.is_read_only(*ir::pointer_at<const Word>(address), size)) {
-    freeze(address, address, size, nullptr);
+  if (load.kind == Kind::LoadVTable && !machine_.is_in_local(address)) {
+    // See translator/vtables.hpp for who thaws which of the two.
+    if (const auto member = assignment_.program.immutable_member(ir::load(load.type, address))) {
+      for (const Word owner : {address, address + member}) {
+        assignment_.frozen.rely_on_life(owner, recorder_.origin().source, assignment_.dependent);
+      }
+      return true;
+    }
   }
   return assignment_.frozen.rely_on(address, size, assignment_.dependent) ||
          assignment_.program.is_read_only(address, size);
@@ -265,7 +297,7 @@ void Tracer::move(const Instruction& instruction) {
   for (std::size_t index = 0; index < moves.size(); index += 2) {
     recorder_.bind(moves[index], values[index / 2]);
   }
-  machine_.step();
+  step();
 }
 
 void Tracer::choose_case(const Instruction& instruction) {
@@ -333,7 +365,8 @@ void Tracer::freeze(const Instruction& instruction) {
 }
 
 void Tracer::freeze(Word owner, Word begin, std::size_t size, std::uint8_t* rewrites) {
-  if (owner - ir::word_of(assignment_.side_stack.data()) >= assignment_.side_stack.size()) {
+  // The machine's locals die with this recording, and compiled code has them elsewhere.
+  if (!machine_.is_in_local(owner)) {
     assignment_.frozen.freeze(owner, begin, size, rewrites, recorder_.origin().source);
   }
 }

@@ -6,6 +6,7 @@
 #include <unordered_set>
 
 #include "jitcode/program.hpp"
+#include "support/guest_state.hpp"
 #include "tracer/abort.hpp"
 #include "tracer/checker.hpp"
 #include "tracer/objects.hpp"
@@ -24,9 +25,6 @@ struct Assignment {
   FrozenMemory& frozen;
   ObjectConstants& objects;
   Checker* checker;  ///< Null without the option `check`.
-  /// Where locals lie. They are never frozen, so those that a trace does without need no thaw.
-  std::span<const std::byte> side_stack;
-  const std::byte* deepest_locals;  ///< From here on, portals are left to native code.
   ir::Link& raise;                  ///< Takes an exception out of the portal.
   std::size_t limit;                ///< Of the optimized operations.
   std::size_t affordable;           ///< Of the recorded ones.
@@ -43,15 +41,28 @@ class Tracer {
   /// Does not promote this value, or what is loaded from it: it has had too many values.
   void leave_variable(ir::Value value);
 
-  /// Records until the trace is whole, or answers why not. Either way `Machine::run` goes on.
-  std::optional<Abort> run();
-  /// How much of that was the guest's own time, in calls that were not traced.
-  [[nodiscard]] double seconds_in_calls() const { return seconds_in_calls_; }
+  /// Why `advance` has returned. What needs the native stack is left to the tracer's driver, so that
+  /// no frame of the tracer's is in the way if a call never returns.
+  enum class Pause : std::uint8_t {
+    ForLocal,  ///< Supply the machine with the local that it misses.
+    ForCall,   ///< Step the machine over the call that is next.
+    Done,      ///< The trace is whole, or given up. Either way `Machine::run` goes on.
+  };
+  Pause advance();
+  [[nodiscard]] std::optional<Abort> abort() const { return abort_; }
 
  private:
   using Instruction = jitcode::Instruction;
 
+  /// A call that the driver is making.
+  struct PendingCall {
+    ir::Operation operation;
+    const jitcode::Function* callee;  ///< Null if it is not known, or is a portal.
+  };
+
   // tracer.cpp
+  Pause record_until_pause();
+  void step();
   bool folds_at_once(const Instruction& instruction);
   void trace(const Instruction& instruction);
   ir::Value constant(ir::Type type, ir::Word bits);
@@ -78,11 +89,13 @@ class Tracer {
   [[nodiscard]] bool is_primitive(const Instruction& call, const jitcode::Function& callee) const;
   [[nodiscard]] bool may_inline(const Instruction& call, const jitcode::Function& callee) const;
   void inline_call(const Instruction& call, const jitcode::Function& callee);
+  bool follow_tail_call(const Instruction& call, const jitcode::Function* callee);
+  void bind_parameters(const ir::Arguments& arguments);
   void call_primitive(const Instruction& call, const ir::Primitive& primitive);
   void residual_call(const Instruction& call, const jitcode::Function* callee);
   void record_checked_call(ir::Operation operation, const Instruction& call,
                            const jitcode::Function& callee, const ir::Arguments& folded);
-  void step_over_call();
+  void finish_call(PendingCall pending);
   void record_call(ir::Operation operation, const Instruction& call);
   void bind_results(const Instruction& call, const ir::Arguments& results, ir::Value exception);
   void leave_frame(const ir::Arguments& results, ir::Value exception);
@@ -94,7 +107,6 @@ class Tracer {
   [[nodiscard]] bool is_in_branchy_callee() const;
   bool is_polymorphic_call(const Anchor& callee);
   std::optional<Remark> reason_to_call(Anchor& anchor);
-  void guard_side_stack();
   void call_portal(const jitcode::Site& site, Anchor* anchor);
   Anchor* largest_callee();
 
@@ -107,7 +119,9 @@ class Tracer {
   std::pair<ir::Word, ir::Word> last_immutable_;          // Its address and size, folded or not.
   std::vector<std::pair<Anchor*, std::size_t>> passed_;   // In its own portal, and at what weight.
   std::size_t portal_calls_ = 0;
-  double seconds_in_calls_ = 0;
+  std::size_t steps_ = 0;
+  std::optional<PendingCall> pending_call_;
+  support::SavedGuestState* guest_state_ = nullptr;  // While it advances.
   bool has_promoted_ = false;  // With a guard, since the last merge point.
   bool is_done_ = false;
   std::optional<Abort> abort_;

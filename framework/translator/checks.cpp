@@ -7,6 +7,7 @@
 
 #include "translator/hints.hpp"
 #include "translator/source.hpp"
+#include "translator/tail_calls.hpp"
 #include "translator/words.hpp"
 
 namespace weft::translator {
@@ -79,7 +80,11 @@ const Value* driver_of(const CallInst& marker) {
   return driver;
 }
 
-void check_back_edge(const CallInst& hint, const std::vector<CallInst*>& merge_points) {
+void check_back_edge(CallInst& hint, const std::vector<CallInst*>& merge_points) {
+  if (any_of(tail_calls_of(*hint.getFunction()),
+             [&](const CallInst* each) { return isPotentiallyReachable(&hint, each); })) {
+    return;  // The merge point may be in the next handler.
+  }
   const auto shares_driver = [&](const CallInst* each) {
     return driver_of(*each) == driver_of(hint);
   };
@@ -145,7 +150,7 @@ void check_drivers(Module& module) {
     for (const CallInst* merge_point : merge_points) {
       driver_of(*merge_point);
     }
-    for (const CallInst* hint : find_markers(function, Marker::CanEnterJit)) {
+    for (CallInst* hint : find_markers(function, Marker::CanEnterJit)) {
       driver_of(*hint);
       check_back_edge(*hint, merge_points);
     }

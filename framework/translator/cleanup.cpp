@@ -5,10 +5,12 @@
 #include <llvm/Support/CommandLine.h>
 
 #include "translator/checks.hpp"
+#include "translator/containers.hpp"
 #include "translator/hints.hpp"
 #include "translator/legalize.hpp"
 #include "translator/library.hpp"
 #include "translator/references.hpp"
+#include "translator/tail_calls.hpp"
 #include "translator/vtables.hpp"
 
 namespace weft::translator {
@@ -25,7 +27,8 @@ constexpr std::string_view simplify =
     "simplifycfg<no-speculate-blocks>";
 
 /// Code that was not translated has inline functions of the same names, but without the hints. The
-/// linker must not choose those.
+/// linker must not choose those. A function whose address may be compared has to stay one function
+/// in the whole program, so it keeps its name; this object comes first in the link, and wins.
 void take_own_copies(Module& module) {
   for (GlobalAlias& alias : make_early_inc_range(module.aliases())) {
     if (!alias.isInterposable() && isa<Function>(alias.getAliasee())) {
@@ -33,7 +36,12 @@ void take_own_copies(Module& module) {
     }
   }
   for (Function& function : module) {
-    if (function.hasLinkOnceODRLinkage()) {
+    function.removeDeadConstantUsers();
+    const bool has_identity =
+        !function.hasGlobalUnnamedAddr() &&
+        function.hasAddressTaken(nullptr, false, /*IgnoreAssumeLikeCalls=*/true,
+                                 /*IngoreLLVMUsed=*/true);
+    if (function.hasLinkOnceODRLinkage() && !has_identity) {
       function.setLinkage(GlobalValue::InternalLinkage);
       function.setComdat(nullptr);
     }
@@ -87,8 +95,8 @@ void clean_up(Module& module, Toolchain& toolchain) {
   if (module.getFunction("llvm.coro.id") != nullptr) {  // Makes ordinary functions of coroutines.
     toolchain.run_passes("coro-early,cgscc(coro-split),coro-cleanup");
   }
-  take_own_copies(module);
   read_annotations(module);
+  take_own_copies(module);
   describe_markers(module);
   for (Function& function : module) {
     if (is_annotated(function)) {
@@ -110,6 +118,8 @@ void clean_up(Module& module, Toolchain& toolchain) {
     }
   }
   check_annotations(module);
+  check_containers(module);
+  find_immutable_members(module);
   mark_library_primitives(module);
   describe_markers(module);
   inline_back_edge_helpers(module);
@@ -123,6 +133,7 @@ void clean_up(Module& module, Toolchain& toolchain) {
                   simplify));
   sinking = true;
   drop_inlined_back_edges(module);
+  mark_implicit_tail_calls(module);
   check_drivers(module);
   check_references(module);
   thaw_at_construction(module);

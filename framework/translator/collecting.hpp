@@ -17,6 +17,8 @@ class Collecting {
     return functions_.contains(&function);
   }
   [[nodiscard]] bool operator()(const llvm::CallBase& call) const;
+  /// Whether any function does. Then code that the translator has not seen may call it back.
+  [[nodiscard]] bool is_possible() const { return !functions_.empty(); }
 
  private:
   llvm::DenseSet<const llvm::Function*> functions_;

@@ -1,5 +1,6 @@
 #include "translator/effects.hpp"
 
+#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -9,6 +10,9 @@
 #include <llvm/TargetParser/Triple.h>
 
 #include "translator/hints.hpp"
+#include "translator/library.hpp"
+#include "translator/local_accesses.hpp"
+#include "translator/marks.hpp"
 
 namespace weft::translator {
 namespace {
@@ -16,14 +20,37 @@ namespace {
 using namespace llvm;
 using ir::Flag;
 
-Effects unknown_effects() {
-  return {.writes_anything = true, .flags = {Flag::Invalidates, Flag::Reenters, Flag::UsesFrames}};
+/// Unseen code may do all that any code does: construct and destroy, call back into the
+/// interpreter, enter a portal, thaw, and wait for a thread that does so.
+Effects effects_of_unseen_code(const Collecting& collecting) {
+  Effects effects{.writes_anything = true,
+                  .flags = {Flag::Invalidates, Flag::Reenters, Flag::UsesFrames},
+                  .sees_machine_state = true};
+  effects.flags.set(Flag::Collects, collecting.is_possible());
+  return effects;
+}
+
+bool tells_stack_position(const Instruction& instruction) {
+  if (isa<AllocaInst>(instruction)) {
+    return PointerMayBeCaptured(&instruction, true, true);
+  }
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  return call != nullptr &&
+         is_contained({Intrinsic::frameaddress, Intrinsic::returnaddress,
+                       Intrinsic::addressofreturnaddress, Intrinsic::eh_dwarf_cfa},
+                      call->getIntrinsicID());
+}
+
+/// Whether the writes of other threads may become visible here, and with them their thaws.
+bool may_synchronize(const Instruction& instruction) {
+  const auto* load = dyn_cast<LoadInst>(&instruction);
+  return instruction.isAtomic() && (load == nullptr || isStrongerThanMonotonic(load->getOrdering()));
 }
 
 class Analysis {
  public:
   Analysis(const Module& module, const Collecting& collecting)
-      : library_(Triple(module.getTargetTriple())) {
+      : library_(Triple(module.getTargetTriple())), unseen_(effects_of_unseen_code(collecting)) {
     MDBuilder tags(module.getContext());
     MDNode* character =
         tags.createTBAAScalarTypeNode("omnipotent char", tags.createTBAARoot("Simple C++ TBAA"));
@@ -33,11 +60,16 @@ class Analysis {
     for (const Function& function : module) {
       Effects& effects = effects_[&function];
       if (collecting(function)) {
-        effects = unknown_effects();
-        effects.flags.set(Flag::Collects);
-      } else if (!function.hasFnAttribute(annotation::heap_internal) &&
-                 role_of(function) == ir::Role::None) {
-        effects = has_known_body(function) ? of_body(function) : of_external(function);
+        effects = unseen_;
+      } else if (role_of(function) != ir::Role::None) {
+        continue;  // The optimizer knows what these do.
+      } else if (function.hasFnAttribute(annotation::heap_internal)) {
+        effects = of_heap_internal(function);
+      } else if (has_known_body(function)) {
+        effects = of_body(function);
+        note_callees(function);
+      } else {
+        effects = of_external(function);
       }
     }
     propagate(module);
@@ -45,7 +77,7 @@ class Analysis {
       effects.flags.set(Flag::Throws, !function->doesNotThrow());
       effects.flags.set(Flag::Conditional, function->hasFnAttribute(annotation::conditional));
       effects.flags.set(Flag::Elidable, function->hasFnAttribute(annotation::elidable) ||
-                                            (function->doesNotAccessMemory() &&
+                                            (function->doesNotAccessMemory() && !effects.sees_machine_state &&
                                              !function->getReturnType()->isVoidTy()));
     }
   }
@@ -53,38 +85,54 @@ class Analysis {
   DenseMap<const Function*, Effects> take() { return std::move(effects_); }
 
  private:
-  static bool has_known_body(const Function& function) {
-    return !function.isDeclaration() && !function.isInterposable();
-  }
-
-  /// These touch only memory that nobody has loaded from, or will load from again.
+  /// Their specifications let them touch only memory that nobody has loaded from, or will load from
+  /// again. A placement `new` is not among them: it is anybody's function.
   static bool is_harmless(const Function& function) {
     static const Regex names(
-        "^(_Z(nw|na|dl|da).*|malloc|free|abort|__assert_fail|_ZSt9terminatev|_ZSt[0-9]+__throw_.*|"
+        "^(malloc|free|abort|__assert_fail|_ZSt9terminatev|_ZSt[0-9]+__throw_.*|"
         "__cxa_(allocate_exception|free_exception|throw|rethrow|begin_catch)|"
         "_Unwind_Resume_or_Rethrow)$");
-    return names.match(function.getName());
+    return names.match(function.getName()) || is_standard_allocation(function);
   }
 
+  /// Most of the C library may call back: through a stream's cookie, a comparison, or a handler.
+  /// So only what LLVM knows of a function's accesses counts, never that it knows the name.
   [[nodiscard]] Effects of_external(const Function& function) const {
+    if (is_harmless(function)) {
+      return {};
+    }
+    LibFunc name{};
+    const bool is_specified = function.isIntrinsic() || library_.getLibFunc(function, name);
     const MemoryEffects memory = function.getMemoryEffects();
-    if (is_harmless(function) ||
-        memory.getWithoutLoc(IRMemLocation::InaccessibleMem).onlyReadsMemory()) {
-      // calloc says the same of itself, yet what it clears may have been loaded before a free.
-      return {.writes_anything = function.getName() == "calloc"};
+    if (memory.getWithoutLoc(IRMemLocation::InaccessibleMem).onlyReadsMemory()) {
+      // calloc says the same of itself, yet what it clears may have been loaded before a free. And
+      // a pure function of the program's own may run an interpreter to get its result.
+      return {.writes_anything = function.getName() == "calloc",
+              .flags = is_specified ? ir::Flags{} : ir::Flags{Flag::Reenters}};
     }
-    LibFunc known{};
-    if (!library_.getLibFunc(function, known) || known == LibFunc_qsort) {
-      const bool calls_back = !function.hasFnAttribute(Attribute::NoCallback) &&
-                              !memory.onlyAccessesInaccessibleOrArgMem();
-      return calls_back ? unknown_effects() : Effects{.writes_anything = true};
-    }
-    Effects effects;
     const auto is_pointer = [](const Argument& each) { return each.getType()->isPointerTy(); };
-    if (function.onlyWritesMemory() && none_of(function.args(), is_pointer)) {
-      effects.writes.insert(errno_tag_);  // The functions of <cmath>.
-    } else {
-      effects.writes_anything = true;
+    if (is_specified && !function.isIntrinsic() && function.onlyWritesMemory() &&
+        none_of(function.args(), is_pointer)) {
+      Effects of_mathematics;
+      of_mathematics.writes.insert(errno_tag_);
+      return of_mathematics;
+    }
+    const bool stays_within = function.isIntrinsic() && function.hasFnAttribute(Attribute::NoCallback);
+    return stays_within || (is_specified && memory.onlyAccessesInaccessibleOrArgMem())
+               ? Effects{.writes_anything = true}
+               : unseen_;
+  }
+
+  /// The mark is believed only of the code that cannot be seen. Even that is taken to write the
+  /// header of an object that it is given.
+  [[nodiscard]] Effects of_heap_internal(const Function& function) const {
+    Effects effects;
+    for (const Function* each : with_its_callees(function)) {
+      if (has_known_body(*each)) {
+        effects.include(of_body(*each));
+      } else if (any_of(each->getFunctionType()->params(), points_into_heap)) {
+        effects.areas |= ir::object_raw & ir::area_bits;
+      }
     }
     return effects;
   }
@@ -100,26 +148,42 @@ class Analysis {
     }
   }
 
-  void note_call(const CallBase& call, Effects& effects) {
+  static bool is_described_by_its_callee(const CallBase& call) {
+    const auto* intrinsic = dyn_cast<IntrinsicInst>(&call);
+    return !marker_of(call) && !isa<MemIntrinsic>(call) && call.getCalledFunction() != nullptr &&
+           (intrinsic == nullptr || !intrinsic->isAssumeLikeIntrinsic());
+  }
+
+  void note_callees(const Function& function) {
+    for (const Instruction& instruction : instructions(function)) {
+      if (const auto* call = dyn_cast<CallBase>(&instruction);
+          call != nullptr && is_described_by_its_callee(*call)) {
+        callers_[call->getCalledFunction()].insert(&function);
+      }
+    }
+  }
+
+  void note_call(const CallBase& call, Effects& effects) const {
     if (const std::optional<Marker> marker = marker_of(call)) {
       if (marker == Marker::Thaw || marker == Marker::Site) {
         effects.flags.set(marker == Marker::Thaw ? Flag::Invalidates : Flag::Reenters);
       }
     } else if (const auto* memory = dyn_cast<MemIntrinsic>(&call)) {
       note_write(call, memory->getRawDest(), effects);
-    } else if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&call);
-               intrinsic != nullptr && intrinsic->isAssumeLikeIntrinsic()) {
-      return;
-    } else if (const Function* callee = call.getCalledFunction()) {
-      callers_[callee].insert(call.getFunction());
-    } else {
-      effects.include(unknown_effects());
+    } else if (call.getCalledFunction() == nullptr) {
+      effects.include(unseen_);
     }
   }
 
-  Effects of_body(const Function& function) {
+  /// Without those of the functions that it calls directly.
+  [[nodiscard]] Effects of_body(const Function& function) const {
     Effects effects;
     for (const Instruction& instruction : instructions(function)) {
+      effects.sees_machine_state |= tells_stack_position(instruction);
+      // C++ promises nothing of `volatile`, but programs do signal with it.
+      if (may_synchronize(instruction) || instruction.isVolatile()) {
+        effects.flags.set(Flag::Invalidates);
+      }
       if (const auto* call = dyn_cast<CallBase>(&instruction)) {
         note_call(*call, effects);
       } else if (const auto area = isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic()
@@ -128,9 +192,7 @@ class Analysis {
         effects.areas |= isa<StoreInst>(instruction) ? *area & ir::area_bits : 0;
         effects.flags |= ir::is_in_stack_zone(*area) ? ir::Flags{Flag::UsesFrames} : ir::Flags{};
       } else if (instruction.isAtomic()) {
-        // Other threads' writes become visible here.
-        const auto* load = dyn_cast<LoadInst>(&instruction);
-        effects.writes_anything |= load == nullptr || isStrongerThanMonotonic(load->getOrdering());
+        effects.writes_anything |= may_synchronize(instruction);
       } else if (const auto* store = dyn_cast<StoreInst>(&instruction)) {
         note_write(*store, store->getPointerOperand(), effects);
       } else if (isa<VAArgInst>(instruction)) {
@@ -156,6 +218,7 @@ class Analysis {
   }
 
   TargetLibraryInfoImpl library_;
+  Effects unseen_;
   const MDNode* errno_tag_;
   DenseMap<const Function*, Effects> effects_;
   DenseMap<const Function*, SetVector<const Function*>> callers_;
@@ -164,14 +227,15 @@ class Analysis {
 }  // namespace
 
 bool Effects::include(const Effects& callee) {
-  const auto before = std::tuple(writes_anything, writes.size(), areas, flags);
+  const auto before = std::tuple(writes_anything, writes.size(), areas, flags, sees_machine_state);
   writes_anything = writes_anything || callee.writes_anything;
   areas |= callee.areas;
   flags |= callee.flags;
+  sees_machine_state = sees_machine_state || callee.sees_machine_state;
   if (!writes_anything) {
     writes.set_union(callee.writes);
   }
-  return before != std::tuple(writes_anything, writes.size(), areas, flags);
+  return before != std::tuple(writes_anything, writes.size(), areas, flags, sees_machine_state);
 }
 
 DenseMap<const Function*, Effects> analyze_effects(const Module& module,

@@ -17,6 +17,8 @@ struct Effects {
   llvm::SetVector<const llvm::MDNode*> writes = {};
   ir::AliasId areas = 0;  ///< The bits of those that it writes.
   ir::Flags flags = {};
+  /// Its result may vary although it reads no memory, as with the depth of the stack.
+  bool sees_machine_state = false;
 
   /// Answers whether that added anything.
   bool include(const Effects& callee);

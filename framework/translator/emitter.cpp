@@ -62,7 +62,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     into.code = image_.code(code_.finish());
     into.parameter_count = parameter_count;
     into.register_count = registers_.count();
-    into.locals_size = alignTo(locals_size_, alignof(ir::CallRecord));
+    into.locals_size = alignTo(locals_size_, ir::local_alignment);
   }
 
   // ---- Values ----
@@ -312,7 +312,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
                                            .index = image_.signature(call),
                                            .hint = hint_for(call),
                                            .may_throw = !call.doesNotThrow(),
-                                           .may_collect = collecting_(call)};
+                                           .may_collect = collecting_.is_possible(),
+                                           .is_tail_call = call.isMustTailCall()};
     code_.write(instruction, registers_.operands(call.args()), registers_.define(call).size() + 1);
     return registers_.add(ir::Type::I64);
   }

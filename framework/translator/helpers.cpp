@@ -51,6 +51,27 @@ InvokeInst* invoke_and_stop(IRBuilder<>& builder, FunctionCallee callee, ArrayRe
 
 }  // namespace
 
+AttributeList passing_of(const CallBase& call) {
+  AttributeList passing;
+  LLVMContext& context = call.getContext();
+  for (unsigned index = 0; index < call.arg_size(); ++index) {
+    AttrBuilder kept(context);
+    for (const auto kind : {Attribute::ZExt, Attribute::SExt, Attribute::InReg, Attribute::Nest}) {
+      if (call.paramHasAttr(index, kind)) {
+        kept.addAttribute(kind);
+      }
+    }
+    if (Type* type = call.getParamStructRetType(index)) {
+      kept.addStructRetAttr(type);
+    }
+    if (Type* type = call.getParamByValType(index)) {
+      kept.addByValAttr(type).addAlignmentAttr(call.getParamAlign(index));
+    }
+    passing = passing.addParamAttributes(context, index, kept);
+  }
+  return passing;
+}
+
 Function* write_thunk(const CallBase& call, AttributeList passing) {
   IRBuilder<> builder(call.getContext());
   Type* pointer = builder.getPtrTy();

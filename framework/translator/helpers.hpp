@@ -6,6 +6,9 @@
 
 namespace weft::translator {
 
+/// The attributes that change how arguments are passed, from the call and from its callee.
+llvm::AttributeList passing_of(const llvm::CallBase& call);
+
 /// Writes an `ir::Thunk` that makes calls of the same shape as `call`.
 llvm::Function* write_thunk(const llvm::CallBase& call, llvm::AttributeList passing);
 

@@ -42,6 +42,7 @@ inline constexpr llvm::StringLiteral conditional = "weft.conditional";
 inline constexpr llvm::StringLiteral may_collect = "weft.may_collect";
 inline constexpr llvm::StringLiteral heap_internal = "weft.heap_internal";
 inline constexpr llvm::StringLiteral portal = "weft.portal";
+inline constexpr llvm::StringLiteral lasting_locals = "weft.lasting_locals";
 }  // namespace annotation
 
 /// Turns annotations into attributes.
@@ -54,6 +55,9 @@ ir::Role role_of(const llvm::Function& function);
 void give_role(llvm::Function& function, ir::Role role);
 /// The name that a box and its unbox share.
 llvm::StringRef pair_of(const llvm::Function& function);
+inline bool has_known_body(const llvm::Function& function) {
+  return !function.isDeclaration() && !function.isInterposable();
+}
 bool has_loop(const llvm::Function& function);
 inline bool is_portal(const llvm::Function& function) {
   return function.hasFnAttribute(annotation::portal);

@@ -3,6 +3,7 @@
 #include <llvm/IR/Module.h>
 
 #include "translator/helpers.hpp"
+#include "translator/vtables.hpp"
 #include "translator/words.hpp"
 
 namespace weft::translator {
@@ -10,28 +11,6 @@ namespace {
 
 using namespace llvm;
 using jitcode::Operand;
-
-/// The attributes that change how arguments are passed, from the call and from its callee.
-AttributeList passing_of(const CallBase& call) {
-  AttributeList passing;
-  LLVMContext& context = call.getContext();
-  for (unsigned index = 0; index < call.arg_size(); ++index) {
-    AttrBuilder kept(context);
-    for (const auto kind : {Attribute::ZExt, Attribute::SExt, Attribute::InReg, Attribute::Nest}) {
-      if (call.paramHasAttr(index, kind)) {
-        kept.addAttribute(kind);
-      }
-    }
-    if (Type* type = call.getParamStructRetType(index)) {
-      kept.addStructRetAttr(type);
-    }
-    if (Type* type = call.getParamByValType(index)) {
-      kept.addByValAttr(type).addAlignmentAttr(call.getParamAlign(index));
-    }
-    passing = passing.addParamAttributes(context, index, kept);
-  }
-  return passing;
-}
 
 bool is_plain(const CallBase& call, const AttributeList& passing) {
   const auto is_scalar = [](const Value* each) { return scalar_type(each->getType()).has_value(); };
@@ -148,7 +127,7 @@ std::vector<jitcode::ReadOnly> ImageBuilder::read_only_globals() {
     if (global.isConstant() && global.hasDefinitiveInitializer() && !global.isThreadLocal() &&
         !global.hasAvailableExternallyLinkage() && !global.hasSection() && !is_stray_literal) {
       const std::uint64_t size = module_.getDataLayout().getTypeAllocSize(global.getValueType());
-      globals.push_back({address(global), static_cast<std::uint32_t>(size)});
+      globals.push_back({address(global), static_cast<std::uint32_t>(size), immutable_member_of(global)});
     }
   }
   return globals;

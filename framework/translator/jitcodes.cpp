@@ -10,6 +10,7 @@
 #include "translator/emitter.hpp"
 #include "translator/hints.hpp"
 #include "translator/legalize.hpp"
+#include "translator/marks.hpp"
 #include "translator/portal.hpp"
 #include "translator/words.hpp"
 
@@ -37,7 +38,7 @@ Opacity opacity_of(const Function& function) {
   if (function.hasFnAttribute(annotation::conditional)) {
     return Opacity::Conditional;
   }
-  if (function.isDeclaration() || function.isInterposable()) {
+  if (!has_known_body(function)) {
     return Opacity::External;
   }
   if (function.doesNotReturn() || function.hasFnAttribute(Attribute::Cold)) {
@@ -75,6 +76,7 @@ class JitcodeWriter {
     for (const auto& [portal, continuation] : portals) {
       describe_sites(*portal, *continuation);
     }
+    check_marks(module_, traced_functions());
     const DenseMap<const Function*, Effects> effects = analyze_effects(module_, collecting_);
     for (auto& [function, entry] : entries_) {
       entry.address = image_.address(*function);
@@ -82,6 +84,7 @@ class JitcodeWriter {
       entry.source = image_.source(place_of(*function));
       entry.writes = image_.aliases.writes_of(effects.at(function));
       entry.effects = effects.at(function).flags;
+      entry.has_lasting_locals = function->hasFnAttribute(annotation::lasting_locals);
       if (role_of(*function) != ir::Role::None) {
         describe_primitive(*function, entry);
       }
@@ -91,6 +94,16 @@ class JitcodeWriter {
   }
 
  private:
+  [[nodiscard]] std::vector<const Function*> traced_functions() const {
+    std::vector<const Function*> traced;
+    for (const auto& [function, entry] : entries_) {
+      if (entry.code.count != 0 && entry.opacity != Opacity::Primitive) {
+        traced.push_back(function);
+      }
+    }
+    return traced;
+  }
+
   void reach(Function& function, bool looks_inside) {
     const auto [entry, is_new] = entries_.insert({&function, {}});
     Opacity& opacity = entry->second.opacity;
@@ -106,13 +119,14 @@ class JitcodeWriter {
   }
 
   void reach_callees(Function& caller) {
-    const bool looks_inside = caller.hasFnAttribute(annotation::look_inside);
     for (Instruction& instruction : instructions(caller)) {
       auto* call = dyn_cast<CallBase>(&instruction);
       if (call == nullptr || marker_of(*call) ||
           call->getIntrinsicID() != Intrinsic::not_intrinsic) {
         continue;
       }
+      const bool looks_inside =
+          caller.hasFnAttribute(annotation::look_inside) || call->isMustTailCall();
       if (Function* callee = call->getCalledFunction()) {
         reach(*callee, looks_inside);
         continue;

@@ -22,11 +22,14 @@ constexpr std::uint64_t most_expanded_bytes = 128;
 
 /// Names what an instruction does that only a native frame can do.
 const char* need_of_native_frame(const Instruction& instruction) {
+  if (instruction.getFunction()->hasFnAttribute(Attribute::Naked)) {
+    return "the attribute 'naked'";
+  }
   if (const auto* local = dyn_cast<AllocaInst>(&instruction)) {
     if (!local->isStaticAlloca()) {
       return "a local of variable size";
     }
-    return local->getAlign() > alignof(ir::CallRecord) ? "a local aligned to over 16 bytes"
+    return local->getAlign() > ir::local_alignment ? "a local aligned to over 16 bytes"
                                                        : nullptr;
   }
   if (const auto* pad = dyn_cast<LandingPadInst>(&instruction)) {
@@ -43,7 +46,17 @@ const char* need_of_native_frame(const Instruction& instruction) {
   if (call->hasFnAttr(Attribute::ReturnsTwice)) {
     return "setjmp";
   }
+  if (call->isMustTailCall() && any_of(seq(call->arg_size()), [&](unsigned index) {
+        return call->isByValArgument(index);
+      })) {
+    return "a tail call with a large argument by value";
+  }
   switch (call->getIntrinsicID()) {
+    // Its own frame's address tells how deep the stack is, and a helper's does that as well.
+    case Intrinsic::frameaddress:
+      return cast<Constant>(call->getArgOperand(0))->isNullValue() ? nullptr : "its caller's frame";
+    case Intrinsic::eh_dwarf_cfa: return "its caller's frame";
+    case Intrinsic::eh_sjlj_setjmp: return "setjmp";
     case Intrinsic::vastart: return "a variable argument list";
     case Intrinsic::stacksave: return "a local of variable size";
     case Intrinsic::returnaddress:

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -16,10 +17,9 @@ using namespace llvm;
 constexpr StringLiteral control_block = "_ZNSt16_Sp_counted_baseILN9__gnu_cxx12_Lock_policyE2EE";
 constexpr std::uint64_t use_count_offset = 8;
 
-/// A program's own operator has effects that it may want.
 void mark_operator(Module& module, StringRef name, ir::Role role) {
   if (Function* function = module.getFunction(name);
-      function != nullptr && function->isDeclaration()) {
+      function != nullptr && is_standard_allocation(*function)) {
     give_role(*function, role);
   }
 }
@@ -79,6 +79,15 @@ void mark_release(Function& release) {
 }
 
 }  // namespace
+
+bool is_standard_allocation(const Function& function) {
+  static const Regex names(
+      "^_Z(n[wa]m|d[la]Pvm?)(St11align_val_t)?(RKSt9nothrow_t)?$");
+  // A program's own operator has effects that it may want, and so has its new_handler.
+  return function.isDeclaration() && names.match(function.getName()) &&
+         (function.getName().starts_with("_Zd") ||
+          function.getParent()->getFunction("_ZSt15set_new_handlerPFvvE") == nullptr);
+}
 
 void mark_library_primitives(Module& module) {
   mark_operator(module, "_Znwm", ir::Role::New);

@@ -10,9 +10,11 @@
 #include <map>
 
 #include "jitcode/hooks.hpp"
+#include "translator/helpers.hpp"
 #include "translator/hints.hpp"
 #include "translator/portal.hpp"
 #include "translator/source.hpp"
+#include "translator/tail_calls.hpp"
 #include "translator/words.hpp"
 
 namespace weft::translator {
@@ -53,15 +55,15 @@ void demote_to_memory(Function& function) {
 
 class NativePortal {
  public:
-  NativePortal(Function& function, Constant& image)
+  NativePortal(Function& function, Constant& image, bool is_continuation)
       : function_(function), image_(image), builder_(function.getContext()) {
+    std::size_t words = std::max(ir::most_results, prepare_tail_calls(is_continuation));
     const std::vector<CallInst*> hints = find_markers(function, Marker::CanEnterJit);
     for (CallInst* hint : hints) {
       hint->getParent()->splitBasicBlock(hint->getNextNode());
     }
     demote_to_memory(function);
     body_ = separate_locals();
-    std::size_t words = ir::most_results;
     for (CallInst* site : find_markers(function, Marker::Site)) {
       words = std::max<std::size_t>(words, site->arg_size());
       prepare_to_resume(*site);
@@ -92,6 +94,32 @@ class NativePortal {
     AllocaInst* answer;
     BasicBlock* block;
   };
+
+  /// How the portal calls the next handler.
+  struct TailCall {
+    FunctionType* type;
+    CallingConv::ID convention;
+    AttributeList passing;
+    CallInst::TailCallKind kind;
+  };
+
+  /// Returns the words that a callee and its arguments take.
+  std::size_t prepare_tail_calls(bool is_continuation) {
+    std::size_t words = 0;
+    for (CallInst* call : tail_calls_of(function_)) {
+      // A continuation has another type. It is called once for a guest call, so it can afford a frame.
+      if (is_continuation) {
+        call->setTailCall(false);
+      }
+      tail_call_ = {call->getFunctionType(), call->getCallingConv(), passing_of(*call),
+                    call->getTailCallKind()};
+      words = 1;
+      for (Type* parameter : call->getFunctionType()->params()) {
+        words += parts_of(parameter, function_.getDataLayout()).size();
+      }
+    }
+    return words;
+  }
 
   BasicBlock* new_block() { return BasicBlock::Create(function_.getContext(), "", &function_); }
 
@@ -232,19 +260,37 @@ class NativePortal {
     const FunctionCallee enter =
         module.getOrInsertFunction("weft_enter", number, pointer, number, number, pointer, pointer);
     // No landing pad: the portal's own handlers have had their turn in the jitcodes.
-    resume(builder_.CreateCall(
-               enter, {&image_, builder_.getInt32(site.number()),
-                       builder_.getInt32(arrival == Arrival::BackEdge ? 1 : 0), counter, values_}),
-           values_);
-    if (Type* result = function_.getReturnType(); result->isVoidTy()) {
-      builder_.CreateRetVoid();
-    } else {
-      builder_.CreateRet(WordCursor(builder_, values_).read(result));
+    SwitchInst* choice = resume(
+        builder_.CreateCall(enter, {&image_, builder_.getInt32(site.number()),
+                                    builder_.getInt32(arrival == Arrival::BackEdge ? 1 : 0),
+                                    counter, values_}),
+        values_);
+    Type* result = function_.getReturnType();
+    builder_.CreateRet(result->isVoidTy() ? nullptr : WordCursor(builder_, values_).read(result));
+    if (tail_call_) {
+      builder_.SetInsertPoint(new_block());
+      choice->addCase(builder_.getInt32(jitcode::portal_tail_calls), builder_.GetInsertBlock());
+      make_tail_call(*tail_call_);
     }
   }
 
+  /// Calls the function in the values on those after it.
+  void make_tail_call(const TailCall& model) {
+    WordCursor cursor(builder_, values_);
+    Value* callee = cursor.read(builder_.getPtrTy());
+    SmallVector<Value*> arguments;
+    for (Type* parameter : model.type->params()) {
+      arguments.push_back(cursor.read(parameter));
+    }
+    CallInst* call = builder_.CreateCall(model.type, callee, arguments);
+    call->setCallingConv(model.convention);
+    call->setAttributes(model.passing);
+    call->setTailCallKind(model.kind);
+    builder_.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
+  }
+
   /// Goes on behind the site `number`, and writes on for the case that there is no such site.
-  void resume(Value* number, Value* values) {
+  SwitchInst* resume(Value* number, Value* values) {
     SwitchInst* choice = builder_.CreateSwitch(number, new_block());
     for (const auto& [site, resumption] : resumptions_) {
       builder_.SetInsertPoint(new_block());
@@ -259,6 +305,7 @@ class NativePortal {
       builder_.CreateBr(resumption.block);
     }
     builder_.SetInsertPoint(choice->getDefaultDest());
+    return choice;
   }
 
   Function& function_;
@@ -266,6 +313,7 @@ class NativePortal {
   IRBuilder<> builder_;
   BasicBlock* body_ = nullptr;
   AllocaInst* values_ = nullptr;
+  std::optional<TailCall> tail_call_;
   std::map<unsigned, Resumption> resumptions_;  // By site.
   SmallPtrSet<BasicBlock*, 4> ends_;            // The blocks that end in a site.
   DenseMap<BasicBlock*, Arrival> copies_;
@@ -307,7 +355,7 @@ Function* declare_continuation(Function& portal) {
 
 void make_native_portal(Function& portal, Function& continuation, Constant& image) {
   for (Instruction& instruction : instructions(portal)) {
-    if (auto* call = dyn_cast<CallInst>(&instruction)) {
+    if (auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && !call->isMustTailCall()) {
       call->setTailCall(false);
     }
   }
@@ -321,8 +369,8 @@ void make_native_portal(Function& portal, Function& continuation, Constant& imag
   continuation.setVisibility(GlobalValue::DefaultVisibility);
   continuation.setCallingConv(CallingConv::C);
   continuation.setMemoryEffects(MemoryEffects::unknown());
-  NativePortal(continuation, image).enter_at_site();
-  NativePortal(portal, image).enter_at_top();
+  NativePortal(continuation, image, true).enter_at_site();
+  NativePortal(portal, image, false).enter_at_top();
 }
 
 void remove_hints(Module& module) {

@@ -365,6 +365,9 @@ class Splitter {
       if (not_red_.contains(value)) {
         continue;
       }
+      if (isa<AllocaInst>(value)) {
+        portal_.addFnAttr(annotation::lasting_locals);
+      }
       for (Site* site : sites_crossed_by(*value)) {
         if (!is_contained(site->greens(), value)) {
           site->reds.push_back(value);

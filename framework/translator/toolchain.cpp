@@ -69,6 +69,9 @@ Toolchain::Toolchain(Module& module) : module_(module) {
   }
   TargetOptions options;
   options.UseInitArray = true;
+  // Otherwise a function that is never meant to run has no bytes, and the address of the next.
+  options.TrapUnreachable = true;
+  options.NoTrapAfterNoreturn = true;
   // Each function names its own processor and features.
   machine_.reset(target->createTargetMachine(module.getTargetTriple(), "", "", options, Reloc::PIC_,
                                              std::nullopt, CodeGenOptLevel::Aggressive));

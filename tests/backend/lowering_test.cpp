@@ -19,7 +19,7 @@ std::unique_ptr<testing::Compiled> compile(Tier tier, const Request& request) {
 
 ir::Outcome run(testing::Compiled& code, const std::vector<Word>& arguments) {
   std::ranges::copy(arguments, sandbox().context.slots.begin());
-  return follow(sandbox().context, code.entry(0), sandbox().locals.data());
+  return follow(sandbox().context, code.entry(0), sandbox().room);
 }
 
 TEST_CASE("compiled operations have their known answers") {

@@ -9,15 +9,17 @@ foreach(topic limits threads)
 endforeach()
 
 weft_add_interpreter(faults-host SOURCES host.cpp)
+weft_add_interpreter(faults-heap-host SOURCES heap_host.cpp)
+target_link_libraries(faults-heap-host PRIVATE Weft::heap)
 
 add_library(unwilling-system MODULE unwilling_system.cpp)
 set_target_properties(unwilling-system PROPERTIES LIBRARY_OUTPUT_DIRECTORY .)
 
-foreach(subject memory refusals output exits)
+foreach(subject memory refusals output exits mistakes)
   add_test(NAME faults.${subject}
            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_${subject}.py")
   set_tests_properties(faults.${subject} PROPERTIES TIMEOUT 600 ENVIRONMENT
-    "BIN=$<TARGET_FILE_DIR:weft-st>;HOST=$<TARGET_FILE:faults-host>;MOCK=$<TARGET_FILE:unwilling-system>")
+    "BIN=$<TARGET_FILE_DIR:weft-st>;HOST=$<TARGET_FILE:faults-host>;HEAP_HOST=$<TARGET_FILE:faults-heap-host>;MOCK=$<TARGET_FILE:unwilling-system>")
 endforeach()
 
 # A sanitizer reserves terabytes of addresses, and must itself be the one to replace malloc and mmap.

@@ -18,6 +18,23 @@ def geometric(first, last, factor):
         yield int(first)
         first *= factor
 
+DEEP_SEARCH = """
+Graph = ( | next seen |
+  size: n = (
+    next := (1 to: n) collect: [ :i |
+      i < n ifTrue: [ { i + 1. (i quo: 2) + 1 } ] ifFalse: [ #() ] ] )
+  visit: v = ( | count |
+    seen at: v put: true. count := 1.
+    (next at: v) do: [ :w | (seen at: w) ifNil: [ count := count + (self visit: w) ] ].
+    ^ count )
+  search = ( seen := Array new: next size. ^ self visit: 1 ) )
+| graph |
+graph := Graph new size: 100000.
+3 timesRepeat: [ graph search ].
+graph search println.
+(system loadFile: '/proc/self/status') print
+"""
+
 
 class Memory(Case):
     def fate(self, guest, done):
@@ -94,6 +111,19 @@ class Memory(Case):
     def test_a_small_native_stack(self):
         done = run(self.command(BRAINFUCK), BACKGROUND, {RLIMIT_STACK: 128 * 1024})
         self.assert_runs(BRAINFUCK, done)
+
+    def test_deep_recursion_takes_under_twice_the_memory_of_the_interpreter(self):
+        def peak(jit):
+            done = run(self.command(SMALLTALK, DEEP_SEARCH), jit + ",stats")
+            result, status = done.stdout.split("\n", 1)
+            self.assertEqual(result, "100000")
+            self.assertRegex(done.stderr, r"exits +0\n" if jit == "off" else r"exits +[1-9]")
+            return int(re.search(r"VmHWM:\s*(\d+)", status)[1])
+
+        interpreted = peak("off")
+        for jit in ("on", IN_LINE, "bridge_threshold=1000000000,tier=1"):
+            with self.subTest(jit):
+                self.assertLess(peak(jit), 2 * interpreted)
 
     def test_no_room_for_the_runtime_that_a_thread_gets_by_itself(self):
         done = run([HOST, "no_room_for_a_runtime"])

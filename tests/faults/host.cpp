@@ -82,16 +82,42 @@ void end_thread_within_compiled_code() {
   }).join();
 }
 
-/// The child has no compiler's thread, and runs on with the code that it has.
+/// Returns just after tier 2 has been given its first job, which takes long, as it loads LLVM.
+void start_compiling() { count(0); }
+
+/// The child goes on to tier 2 by itself, and ends as any process does.
 void in_child_process() {
   const weft::Runtime runtime(eager);
-  reach_tier2(runtime);
+  start_compiling();
   if (fork() == 0) {
-    _exit(count(0) + count(1) == 2 * sum_of_rounds ? EXIT_SUCCESS : EXIT_FAILURE);
+    reach_tier2(runtime);
+    std::exit(count(0) + count(1) == 2 * sum_of_rounds ? EXIT_SUCCESS : EXIT_FAILURE);
   }
   if (int status = 0; wait(&status) > 0 && status == 0) {
     print_count();
   }
+}
+
+void exit_at_once_while_compiling() {
+  std::atexit(print_count);
+  const weft::Runtime runtime(eager);
+  start_compiling();
+  runtime.exit(EXIT_SUCCESS);
+}
+
+/// The process ends with its last thread, so the JIT must leave none behind.
+void end_main_thread() {
+  static const weft::Runtime runtime(eager);
+  reach_tier2(runtime);
+  print_count();
+  pthread_exit(nullptr);
+}
+
+/// The handler runs after the runtime has been destroyed.
+void run_guest_in_exit_handler() {
+  std::atexit(print_count);
+  static const weft::Runtime runtime(eager);
+  reach_tier2(runtime);
 }
 
 void limit_data_to(rlim_t megabytes) {
@@ -129,6 +155,9 @@ int main(int /*argc*/, char** argv) {
       {"exit_while_another_thread_compiles", exit_while_another_thread_compiles},
       {"end_thread_within_compiled_code", end_thread_within_compiled_code},
       {"child_process", in_child_process},
+      {"exit_at_once_while_compiling", exit_at_once_while_compiling},
+      {"end_main_thread", end_main_thread},
+      {"guest_in_exit_handler", run_guest_in_exit_handler},
       {"no_room_for_a_runtime", without_room_for_a_runtime},
       {"fill_memory", fill_memory_from_compiled_code}};
   ways.at(argv[1])();

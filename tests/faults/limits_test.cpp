@@ -83,7 +83,7 @@ int64_t sum_down_from(int64_t depth) {
   return below + buffer.back();
 }
 
-TEST_CASE("a recursion whose locals would overflow the side stack", "[limits]") {
+TEST_CASE("a recursion with a large local at each level", "[limits]") {
   const weft::Runtime runtime(eager + GENERATE("tier=1", "tier2_threshold=5", "fail_guards=50"));
   for (int warm_up = 0; warm_up < 20; ++warm_up) {
     CHECK(sum_down_from(20) == 210);

@@ -151,6 +151,26 @@ TEST_CASE("an interrupt reaches one safepoint, from a signal or a thread", "[col
   CHECK(safepoint());
 }
 
+TEST_CASE("an older heap may be read while a newer one serves", "[collection]") {
+  const Heap outer("verify");
+  const Root holder(allocate_with(first_language_class, nil()));
+  collect_all();
+  set_slot(holder.get(), 0, cell(7));
+  {
+    const Heap inner("eden=16K,verify");
+    const Root copy(allocate_with(first_language_class, nil()));
+    collect_all();
+    set_slot(copy.get(), 0, cell(number_of(slot(holder.get(), 0))));
+    scavenge();
+    CHECK(number_of(slot(copy.get(), 0)) == 7);
+    CHECK_THROWS_AS(become(copy.get(), holder.get()), Refused);
+    CHECK_THROWS_AS(pin(holder.get()), Refused);
+    CHECK_THROWS_AS(register_class(holder.get()), Refused);
+  }
+  scavenge();
+  CHECK(number_of(slot(holder.get(), 0)) == 7);
+}
+
 TEST_CASE("heaps nest, and each thread has its own", "[collection]") {
   const Heap outer("verify");
   set_nil(cell(9));

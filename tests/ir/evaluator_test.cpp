@@ -18,7 +18,7 @@ Outcome run(const Trace& trace, std::vector<Word> arguments = {}, BlockId entry 
   testing::Sandbox& box = sandbox();
   box.reset();
   std::ranges::copy(arguments, box.context.slots.begin());
-  return evaluate(trace, entry, box.context, box.locals.data(), box.invalidated);
+  return evaluate(trace, entry, box.context, box.room, box.invalidated);
 }
 
 Word slot(std::size_t index) { return sandbox().context.slots.at(index); }

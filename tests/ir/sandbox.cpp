@@ -18,9 +18,9 @@ void record(std::initializer_list<Word> words) {
 }  // namespace
 
 /// Takes five arguments and has two results. It leaves half its calls to `complete_call`.
-extern "C" ir::Outcome sandbox_portal(ir::Context* context, std::byte* locals, ir::Link* link) {
+extern "C" ir::Outcome sandbox_portal(ir::Context* context, ir::Room* room, ir::Link* link) {
   const auto [a, b, c, d, e] = *reinterpret_cast<const std::array<Word, 5>*>(&context->slots);
-  record({ir::word_of(locals), a, b, c, d, e});
+  record({ir::word_of(room), a, b, c, d, e});
   std::fill_n(context->slots.begin(), 16, hash(a, b));
   return {hash(c, d) % 2 == 0 ? nullptr : link, hash(b, c)};
 }
@@ -57,8 +57,8 @@ void Sandbox::reset() {
   context.thaw = [](ir::Context*, Word owner, std::uint32_t) {
     invalidate_sometimes(owner - ir::word_of(&sandbox().regions));
   };
-  context.complete_call = [](ir::Context*, std::byte* above, ir::Link* link) {
-    record({ir::word_of(above), ir::word_of(link)});
+  context.complete_call = [](ir::Context*, ir::StackSegment* its_segment, ir::Link* link) {
+    record({ir::word_of(its_segment), ir::word_of(link)});
     return ir::Completion{nullptr, 42};
   };
 }
@@ -100,7 +100,7 @@ Observation observe(const Sample& sample, const Input& input,
 Observation evaluate(const ir::Trace& trace, const Sample& sample, const Input& input) {
   Sandbox& box = sandbox();
   return observe(sample, input, [&] {
-    return ir::evaluate(trace, input.entry, box.context, box.locals.data(), box.invalidated);
+    return ir::evaluate(trace, input.entry, box.context, box.room, box.invalidated);
   });
 }
 

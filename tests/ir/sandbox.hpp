@@ -50,7 +50,9 @@ inline constexpr std::size_t region_bytes = 48;
 struct Sandbox {
   /// Each region is one alias class.
   std::array<std::array<Word, region_bytes / sizeof(Word)>, 2> regions;
-  alignas(ir::CallRecord) std::array<std::byte, 1024> locals;
+  ir::StackSegment segment;
+  ir::Room room{1024, &segment};
+  std::array<std::byte, 1024> locals;  ///< Those of `room`.
   ToyHeap heap;
   bool invalidated;
   std::vector<Word> calls;

@@ -168,7 +168,6 @@ class TraceWriter {
                      [&](Value each) { return word(each); });
       reinterpret_cast<ir::Thunk>(operation.address)(operation.left().bits(), values.data());
     }
-    operation.offset = locals_in_use();
     const Value result = write(operation, type);
     words_.back() = values[0] & all_ones(type);
     if (operation.flags.has(Flag::Elidable)) {

@@ -16,6 +16,17 @@ add_test(NAME tracer COMMAND tracer-tests "~[unsanitized]")
 add_test(NAME tracer.unsanitized COMMAND tracer-tests "[unsanitized]")
 set_tests_properties(tracer.unsanitized PROPERTIES LABELS unsanitized)
 
+# What an interpreter may do besides interpreting. One library stays out of the translator's sight.
+add_library(tracer-unseen STATIC unseen.cpp)
+target_link_libraries(tracer-unseen PUBLIC weft-headers)
+weft_add_interpreter(tracer-host-tests SOURCES stacks_test.cpp tail_calls_test.cpp unseen_test.cpp)
+target_link_libraries(tracer-host-tests PRIVATE weft-observer tracer-unseen)
+add_test(NAME tracer.host COMMAND tracer-host-tests "~[unsanitized]")
+
+# A sanitizer must be told of each fiber, and moves locals off the stack.
+add_test(NAME tracer.host.unsanitized COMMAND tracer-host-tests "[unsanitized]")
+set_tests_properties(tracer.host.unsanitized PROPERTIES LABELS unsanitized)
+
 weft_add_interpreter(tracer-lies SOURCES lies.cpp)
 add_test(NAME tracer.lies COMMAND Python3::Interpreter -B
          "${CMAKE_CURRENT_SOURCE_DIR}/check_lies.py" $<TARGET_FILE:tracer-lies>)

@@ -1,4 +1,6 @@
 // What a trace leaves of objects, boxes and frames, and that collections cannot tell.
+#include <array>
+#include <cstdlib>
 #include <weft/heap.hpp>
 
 #include "repeat.hpp"
@@ -52,6 +54,70 @@ int calls_of(const std::vector<std::string>& lines, const std::string& primitive
   return static_cast<int>(std::ranges::count_if(lines, [&](const std::string& line) {
     return line.substr(0, line.find('[')).find("primitive=" + primitive) != std::string::npos;
   }));
+}
+
+TEST_CASE("the JIT does not use the flag by which a language watches an object") {
+  const Observed observed = check_heaps(
+      [](Globals& globals, FrameView) { globals.constant.set(pair(integer(0), nil())); },
+      [](Globals& globals, FrameView, int64_t round) {
+        if (round % 100 == 99) {
+          set_watched(globals.constant.get(), false);
+          change_class(globals.constant.get(), round % 200 == 99 ? other_class : pair_class);
+        }
+        const Ref object = globals.constant.get();
+        return (is_watched(object) ? 1000 : 0) + class_index(object) - pair_class;
+      });
+  CHECK(observed.result == 201);
+}
+
+TEST_CASE("watching an object keeps what the barrier has noted in its header") {
+  check_heaps([](Globals& globals, FrameView) { globals.variable.set(pair(nil(), nil())); },
+              [](Globals& globals, FrameView, int64_t round) {
+                const Ref holder = globals.variable.get();
+                const bool was_watched = is_watched(holder);
+                const int64_t before = round > 0 ? number_in(slot(holder, 0)) : 0;
+                set_slot(holder, 0, pair(integer(round), nil()));
+                set_watched(holder, !was_watched);
+                return before;
+              });
+}
+
+TEST_CASE("a library calls back into code that collects") {
+  const Observed observed = check_heaps(nothing, [](Globals&, FrameView, int64_t round) {
+    const Frame own(1);
+    own.set(0, pair(integer(round), nil()));
+    std::array<int, 2> numbers = {2, 1};
+    qsort(numbers.data(), numbers.size(), sizeof(int), [](const void*, const void*) {
+      scavenge();
+      return 0;
+    });
+    return number_in(own.get(0));
+  });
+  CHECK(observed.result == rounds * (rounds - 1) / 2);
+}
+
+/// The translator must not take these for containers that a collection leaves stale.
+TEST_CASE("a container may live across a collection if it is empty, rooted, or not read again") {
+  struct Provider final : RootProvider {
+    explicit Provider(std::vector<Ref>& held) : values(held) {}
+    void visit_strong(RootVisitor& visitor) override {
+      std::ranges::for_each(values, [&](Ref& each) { visitor.visit(each); });
+    }
+    std::vector<Ref>& values;
+    RootRegistration registration{*this};
+  };
+  const Observed observed = check_heaps(nothing, [](Globals&, FrameView, int64_t round) {
+    std::vector<Ref> scratch{pair(integer(1), nil())};
+    std::vector<Ref> provided{pair(integer(round), nil())};
+    const Provider provider(provided);
+    const std::vector<Root> roots{Root(scratch.front())};
+    scavenge();
+    const auto count = static_cast<int64_t>(scratch.size());
+    scratch.clear();
+    scratch.push_back(roots.front().get());
+    return count + number_in(scratch.front()) + number_in(provided.front());
+  });
+  CHECK(observed.result == (2 * rounds) + (rounds * (rounds - 1) / 2));
 }
 
 TEST_CASE("temporary objects, floats and frames leave nothing in a trace") {

@@ -43,7 +43,10 @@ inline FramePointer push_frame(std::size_t count) {
   return base;
 }
 
-inline void pop_frame(FramePointer base) noexcept {
+inline void pop_frame(FramePointer base, FramePointer end) noexcept {
+  if (end < load_any<space::frame, FramePointer>(&hot.stack_top, 0)) [[unlikely]] {
+    report_frames_out_of_order();
+  }
   store_any<space::frame, FramePointer>(&hot.stack_top, 0, base);
 }
 
@@ -71,11 +74,13 @@ class FrameView {
   detail::FramePointer slots_;
 };
 
-/// A run of slots on the stack zone. Frames end in the reverse order of their making, as locals do.
+/// A run of slots on the stack zone. Frames end in the reverse order of their making, as locals do;
+/// one that does not, as under fibers, ends the process with a message.
 class Frame {
  public:
   /// `count` slots, all nil. Throws StackOverflow.
-  [[gnu::always_inline]] explicit Frame(std::size_t count) : view_(detail::push_frame(count)) {
+  [[gnu::always_inline]] explicit Frame(std::size_t count)
+      : view_(detail::push_frame(count)), end_(view_.from(count).slots_) {
     detail::for_each_index(count, [view = view_, filler = detail::nil()](std::size_t index) {
       view.set(index, filler);
     });
@@ -83,7 +88,7 @@ class Frame {
   Frame(const Frame&) = delete;
   Frame& operator=(const Frame&) = delete;
   // Left as a call in a landing pad, it would keep the Frame itself in memory.
-  [[gnu::always_inline]] ~Frame() { detail::pop_frame(view_.slots_); }
+  [[gnu::always_inline]] ~Frame() { detail::pop_frame(view_.slots_, end_); }
 
   [[nodiscard]] Ref get(std::size_t index) const noexcept { return view_.get(index); }
   void set(std::size_t index, Ref value) const noexcept { view_.set(index, value); }
@@ -91,6 +96,7 @@ class Frame {
 
  private:
   FrameView view_;
+  detail::FramePointer end_;
 };
 
 }  // namespace weft

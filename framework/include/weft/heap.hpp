@@ -205,6 +205,7 @@ class RootRegistration {
   /// The write barrier of a provider with the policy VisitIfYoung.
   void note(Ref value) noexcept {
     if (detail::is_young(value) && !holds_young_) [[unlikely]] {
+      holds_young_ = true;
       note_young();
     }
   }

@@ -147,11 +147,11 @@ template <class Function, class... Arguments>
 // ---- Data --------------------------------------------------------------------------------------
 // Reads from these fold away, with no guard, where the object's address is a constant of the trace.
 // Changing, moving or destroying one throws away the code that relied on it, even running code, so
-// they need no rules of lifetime. Do that on the thread that runs the guest.
+// they need no rules of lifetime. Any code may do that, translated or not, on any thread.
 
 /// A field that is set once. All the bytes of the T fold, but not what it points to.
 template <class T>
-class Immutable {
+class Immutable : detail::ThawsWhenMade<Immutable<T>> {
   static_assert(!std::is_same_v<T, Ref>, "objects move: use weft::QuasiImmutableRoot");
 
  public:

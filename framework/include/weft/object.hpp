@@ -96,6 +96,37 @@ inline std::size_t byte_size(Ref object) noexcept {
 
 // ---- Identity ----------------------------------------------------------------------------------
 
+/// A become leaves forwarders, and any slot of an object may hold one.
+inline bool is_forwarder(Ref value) noexcept { return class_index(value) == forwarder_class; }
+
+// What the heap does to an object outside of a collection is written here, in the translator's
+// sight, so that its effects are inferred and need no mark.
+namespace detail {
+
+[[gnu::cold]] inline Ref follow_forwarder(Ref forwarder) noexcept {
+  do {
+    forwarder = forwarder.load<Ref, Area::Shape>(header::body_offset);
+  } while (is_forwarder(forwarder));
+  return forwarder;
+}
+
+[[gnu::cold]] inline std::uint32_t assign_hash(Ref object) noexcept {
+  const Ref target = is_forwarder(object) ? follow_forwarder(object) : object;
+  auto bits = target.load<std::uint32_t>(header::hash_offset);
+  if ((bits & header::hash_mask) == 0) {
+    bits |= next_hash();
+    target.store(header::hash_offset, bits);
+  }
+  return bits & header::hash_mask;
+}
+
+}  // namespace detail
+
+/// The object that a forwarder stands for; any other value as it is.
+inline Ref follow(Ref value) noexcept {
+  return is_forwarder(value) ? detail::follow_forwarder(value) : value;
+}
+
 /// 22 bits that stay the same when an object moves. A forwarder answers its target's.
 inline std::uint32_t identity_hash(Ref value) noexcept {
   using namespace detail::header;
@@ -106,20 +137,14 @@ inline std::uint32_t identity_hash(Ref value) noexcept {
   return hash != 0 ? hash : detail::assign_hash(value);
 }
 
-/// A become leaves forwarders, and any slot of an object may hold one.
-inline bool is_forwarder(Ref value) noexcept { return class_index(value) == forwarder_class; }
-
-/// The object that a forwarder stands for; any other value as it is.
-inline Ref follow(Ref value) noexcept {
-  return is_forwarder(value) ? detail::follow_forwarder(value) : value;
-}
-
 inline bool is_watched(Ref object) noexcept {
   using namespace detail::header;
   return (object.load<std::uint8_t>(flags_offset) & watched_flag) != 0;
 }
 
 /// Root providers are told when a become changes a watched object.
+// It stays a call, since the barrier may have set the other flag since a trace read this byte.
+WEFT_DETAIL_ANNOTATE("weft.dont_look_inside")
 inline void set_watched(Ref object, bool watched = true) noexcept {
   using namespace detail::header;
   const unsigned others = object.load<std::uint8_t>(flags_offset) & ~watched_flag;
@@ -134,13 +159,13 @@ using detail::nil;
 /// Goes with each store of `value` into `holder`, so that a scavenge need not search old space.
 WEFT_WRITE_BARRIER inline void write_barrier(Ref holder, Ref value) noexcept {
   using namespace detail::header;
-  if (detail::is_in_young_space(holder)) [[likely]] {
+  if (holder.bits() > detail::hot.barrier_holders_end) [[likely]] {
     return;
   }
   if ((holder.load<std::uint8_t>(flags_offset) & remembered_flag) != 0) {
     return;
   }
-  if (detail::is_young(value)) [[unlikely]] {
+  if (value.bits() > detail::hot.barrier_values_begin && value.tag() == 0) [[unlikely]] {
     detail::remember(holder);
   }
 }

@@ -52,9 +52,8 @@ class Runtime {
 
   [[nodiscard]] Statistics statistics() const;
 
-  /// Reports as the destructor does, flushes the C streams, and ends the process. The destructor
-  /// must wait for a compilation that is under way, which may take longer than the guest did. This
-  /// does not, and in that case it runs no exit handlers.
+  /// Reports as the destructor does, and calls std::exit. The destructor must wait for a
+  /// compilation that is under way, which may take longer than the guest did. This does not.
   [[noreturn]] void exit(int code) const;
 
  private:

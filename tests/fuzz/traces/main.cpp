@@ -126,13 +126,13 @@ class Trial {
                          .context = seed_ % 3 != 0 ? &box_.context : nullptr});
     const std::string_view stage = tier == Tier::Quick ? "tier 1" : "tier 2";
     compare_runs(stage, trace, trace, [&](ir::BlockId entry) {
-      return follow(box_.context, code.entry(entry), box_.locals.data());
+      return follow(box_.context, code.entry(entry), box_.room);
     });
     note(stage);
   }
 
   ir::Outcome interpret(const ir::Trace& trace, ir::BlockId entry) {
-    return ir::evaluate(trace, entry, box_.context, box_.locals.data(), box_.invalidated);
+    return ir::evaluate(trace, entry, box_.context, box_.room, box_.invalidated);
   }
 
   void compare(std::string_view stage, const ir::Trace& before, const ir::Trace& after) {

@@ -22,6 +22,9 @@ std::string_view cure_for_abort(std::string_view reason) {
   if (reason == "too_many_values") {
     return "Keep fewer values alive here: inline less deeply, or let a large object be allocated.";
   }
+  if (reason == "no_return") {
+    return "A path that ends in a longjmp gets no trace. Return a status where that path is hot.";
+  }
   if (reason == "too_many_bridges") {
     return "Put the most branching code in a WEFT_DONT_LOOK_INSIDE function, or compute without "
            "branches.";

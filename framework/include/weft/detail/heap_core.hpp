@@ -68,6 +68,10 @@ struct HotState {
   std::uintptr_t eden_top = 0;
   std::uintptr_t eden_limit = 0;
   std::uintptr_t old_end = 0;  ///< Young space lies above.
+  /// The barrier's slow path is for a holder up to the first and a value above the second. Both are
+  /// `old_end`, unless an older heap waits: then it is for every store of an object.
+  std::uintptr_t barrier_holders_end = 0;
+  std::uintptr_t barrier_values_begin = 0;
   Ref* stack_top = nullptr;
   Ref* stack_limit = nullptr;
   Ref nil;
@@ -95,9 +99,10 @@ inline bool is_young(Ref value) noexcept { return is_in_young_space(value) && va
 /// Makes an object of any size, filled with nil or with zeros. Throws OutOfMemory.
 WEFT_HEAP_INTERNAL Ref allocate_large(std::uint32_t shape, std::size_t count);
 WEFT_HEAP_INTERNAL void remember(Ref holder) noexcept;
-std::uint32_t assign_hash(Ref object) noexcept;
-WEFT_HEAP_INTERNAL Ref follow_forwarder(Ref forwarder) noexcept;
+/// Never zero.
+WEFT_HEAP_INTERNAL std::uint32_t next_hash() noexcept;
 [[noreturn]] WEFT_HEAP_INTERNAL void throw_stack_overflow();
+[[noreturn]] WEFT_HEAP_INTERNAL void report_frames_out_of_order() noexcept;
 [[gnu::cold]] WEFT_MAY_COLLECT bool serve_requests();
 
 // ---- Allocation --------------------------------------------------------------------------------

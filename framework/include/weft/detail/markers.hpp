@@ -1,5 +1,6 @@
 // What the hints of <weft/jit.hpp> expand to. Under the translator each is a call of a function
-// that nobody defines: the translator finds it by name and replaces it. Elsewhere it is nothing.
+// that nobody defines: the translator finds it by name and replaces it. Elsewhere it is nothing,
+// but for a thaw.
 #pragma once
 
 #include <bit>
@@ -39,6 +40,10 @@ enum class Lateness : std::uint8_t { Safepoint, StackOverflow, Depth };
 /// Whether a program may run on with the condition true, so that it deserves a bridge.
 constexpr bool may_last(Lateness lateness) { return lateness == Lateness::Depth; }
 
+/// Code outside of SOURCES may be part of a program with a JIT too. In any other, this is null.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void weft_thaw_untranslated(
+    const void* owner) noexcept;
+
 // NOLINTBEGIN(readability-named-parameter)
 WEFT_DETAIL_MARKER(void, weft_hint_can_enter_jit(const DriverInfo*), )
 WEFT_DETAIL_MARKER(Word, weft_hint_promote(Word value), return value)
@@ -49,7 +54,8 @@ WEFT_DETAIL_MARKER(void, weft_hint_assume(bool), )
 // (owner, begin, size, rewrites): those bytes stay as they are until their owner is thawed. The run
 // time counts in `rewrites`, if it is not null, how often that has cost it code.
 WEFT_DETAIL_MARKER(void, weft_hint_freeze(const void*, const void*, std::size_t, std::uint8_t*), )
-WEFT_DETAIL_MARKER(void, weft_hint_thaw(const void*), )
+WEFT_DETAIL_MARKER(void, weft_hint_thaw(const void* owner),
+                   if (&weft_thaw_untranslated != nullptr) weft_thaw_untranslated(owner))
 // (kind, condition): the condition, which may be noticed late. A trace tests only the first of each
 // kind.
 WEFT_DETAIL_MARKER(bool, weft_hint_late(Lateness, bool condition), return condition)
@@ -62,6 +68,20 @@ template <class... Words>
 [[gnu::always_inline]] inline void weft_hint_merge_point(const DriverInfo* /*driver*/,
                                                          Words... /*greens*/) noexcept {}
 #endif
+
+/// The base of an Immutable. The last one at its address may have ended on another thread, or in an
+/// arena that runs no destructors. Bases of distinct types can all share their owners' addresses.
+template <class Owner>
+struct ThawsWhenMade {
+  [[gnu::always_inline]] constexpr ThawsWhenMade() noexcept {
+    if (!std::is_constant_evaluated()) {
+      weft_hint_thaw(this);
+    }
+  }
+  [[gnu::always_inline]] ThawsWhenMade(const ThawsWhenMade& /*other*/) noexcept : ThawsWhenMade() {}
+  ThawsWhenMade& operator=(const ThawsWhenMade&) = default;
+  ~ThawsWhenMade() = default;
+};
 
 /// What fits one register, and so can be a green or be promoted.
 template <class T>

@@ -1,0 +1,59 @@
+#include "heap/nesting.hpp"
+
+#include <fmt/format.h>
+
+#include "heap/state.hpp"
+#include "support/messages.hpp"
+
+namespace weft::heap {
+
+// The barrier would pass a holder that has the flag.
+Nesting::Nesting(HeapState& newer) : newer_(newer) { set_older_remembered_flags(false); }
+
+Nesting::~Nesting() { set_older_remembered_flags(true); }
+
+void Nesting::set_older_remembered_flags(bool on) const {
+  for (const Object object : newer_.service.before().heap->remembered) {
+    object.set_remembered(on);
+  }
+}
+
+void Nesting::check_older_roots() const {
+  const auto check = [&](Ref& root) {
+    if (newer_.owns(root)) {
+      report_use_of_older_heap("a Frame or a root of the older one was given an object of the newer");
+    }
+  };
+  VisitorOf visitor(check);
+  for (const detail::HotState* older = &newer_.service.before(); older->heap != nullptr;
+       older = &older->heap->service.before()) {
+    std::for_each(reinterpret_cast<Ref*>(older->heap->stack_zone.begin()), older->stack_top, check);
+    older->heap->roots.visit_strong(visitor);
+    older->heap->roots.visit_weak(visitor);
+  }
+}
+
+void Nesting::check_before_end() const {
+  check_older_roots();
+  VisitorOf visitor([&](Ref& root) {
+    if (root.is_object() && !newer_.owns(root)) {
+      report_use_of_older_heap("a root of the newer one outlives it with an object of the older");
+    }
+  });
+  newer_.roots.visit_strong(visitor);
+}
+
+void require_own(const HeapState& heap, Ref object) {
+  if (!heap.owns(object)) {
+    throw Refused("the object belongs to another weft::Heap than the one that serves this thread");
+  }
+}
+
+void report_use_of_older_heap(const char* use) noexcept {
+  support::fatal(fmt::format("this thread has two heaps, and {}\n"
+                             "  cure: leave the older weft::Heap alone until the newer has ended",
+                             use)
+                     .c_str());
+}
+
+}  // namespace weft::heap

@@ -1,0 +1,50 @@
+// Keeps the JIT's own work out of the state that it shares with the interpreter's thread.
+#pragma once
+
+#include <xmmintrin.h>
+
+#include <cerrno>
+
+namespace weft::support {
+
+/// Puts `errno` and the floating-point flags back as it found them. Meanwhile no floating-point
+/// exception traps, even if the interpreter has asked for that.
+class SavedGuestState {
+ public:
+  SavedGuestState() { save(); }
+  SavedGuestState(const SavedGuestState&) = delete;
+  SavedGuestState& operator=(const SavedGuestState&) = delete;
+  ~SavedGuestState() { restore(); }
+
+  /// Does a piece of the interpreter's work, which sees its state and may change it.
+  template <class Work>
+  void lend_to(const Work& work) {
+    restore();
+    work();
+    save();
+  }
+
+ private:
+  /// Writing the register takes ten times as long as reading it.
+  static void set_float_control(unsigned bits) {
+    if (_mm_getcsr() != bits) {
+      _mm_setcsr(bits);
+    }
+  }
+
+  void save() {
+    error_number_ = errno;
+    float_control_ = _mm_getcsr();
+    set_float_control(float_control_ | _MM_MASK_MASK);
+  }
+
+  void restore() const {
+    errno = error_number_;
+    set_float_control(float_control_);
+  }
+
+  int error_number_ = 0;
+  unsigned float_control_ = 0;
+};
+
+}  // namespace weft::support
