@@ -161,11 +161,14 @@ enum class Flag : std::uint8_t {
   UsesFrames,   ///< The call may look at the stack zone.
   Fresh,        ///< This deferred store is to a frame whose address has not escaped.
   Late,         ///< One such guard on a path is enough, for each `size`.
+  /// The call reaches unseen code, which may call back and move objects. But the program may know
+  /// better, so references may outlive it too.
+  MightCollect,
 };
 
 inline constexpr auto flag_names = std::to_array<std::string_view>(
     {"throws", "invalidates", "reenters", "elidable", "direct", "conditional", "peel", "collects",
-     "uses_frames", "fresh", "late"});
+     "uses_frames", "fresh", "late", "might_collect"});
 
 /// What a function is to the optimizer. See primitive.hpp.
 enum class Role : std::uint8_t {
@@ -193,6 +196,9 @@ class Flags {
   }
 
   [[nodiscard]] constexpr bool has(Flag flag) const { return (bits_ & bit(flag)) != 0; }
+  [[nodiscard]] constexpr bool may_move_objects() const {
+    return has(Flag::Collects) || has(Flag::MightCollect);
+  }
   constexpr void set(Flag flag, bool on = true) {
     bits_ = on ? bits_ | bit(flag) : bits_ & ~bit(flag);
   }

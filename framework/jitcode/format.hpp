@@ -82,7 +82,7 @@ struct Instruction {
   std::uint32_t source = 0;
   CallHint hint = CallHint::None;
   bool may_throw = false;
-  bool may_collect = false;  ///< If the callee is not known.
+  bool may_collect = false;
   bool is_tail_call = false;  ///< The call must take no stack. The instructions after it return.
 };
 
@@ -113,7 +113,9 @@ struct Function {
   ir::Role role = ir::Role::None;
   /// A portal with a local that stays in place across a merge point, in the frame of its caller.
   bool has_lasting_locals = false;
-  std::array<std::uint8_t, 3> reserved = {};  ///< Padding would put arbitrary bytes in the program.
+  /// It may call `new` or `delete`, and its effects hold only if those are the C++ library's.
+  bool allocates = false;
+  std::array<std::uint8_t, 2> reserved = {};  ///< Padding would put arbitrary bytes in the program.
   // Only of a function with a role:
   std::uint32_t pair = 0;  ///< Its box pair's name, in `strings`.
   std::uint32_t signature = 0;

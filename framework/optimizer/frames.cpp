@@ -148,7 +148,7 @@ void Frames::prepare(const Operation& operation, Sweep& sweep) {
   }
   if (is_terminator(operation.opcode)) {
     release([](const Cell&) { return true; }, sweep);
-  } else if (operation.flags.has(Flag::Collects)) {
+  } else if (operation.flags.may_move_objects()) {
     write([](const Cell&) { return true; }, sweep);
     std::erase_if(cells, [&](const Cell& cell) {
       return !is_fresh(cell.base) || !(cell.value.is_constant() || is_immediate(cell.value, sweep));

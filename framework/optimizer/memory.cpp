@@ -141,7 +141,7 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
   } else if (is_call(operation.opcode) && operation.alias != ir::no_memory) {
     forget_if([&](Cell& cell) {
       const bool keeps_shape =
-          cell.alias == ir::object_shape && !operation.flags.has(ir::Flag::Collects);
+          cell.alias == ir::object_shape && !operation.flags.may_move_objects();
       return is_lost_to_class(cell) && !keeps_shape;
     });
   }

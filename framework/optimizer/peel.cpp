@@ -60,8 +60,11 @@ std::vector<Value> LoopState::open(Sweep& sweep) {
   sweep.block = label_ = sweep.output.new_block();
   Knowledge& knowledge = sweep.knowledge;
   knowledge.guards.begin_round();
-  if (collects_) {
+  if (moves_) {
     knowledge.forget_addresses();
+  }
+  if (collects_) {
+    knowledge.virtuals.forget_objects();
   }
 
   std::vector<Value> leaves;
@@ -132,10 +135,13 @@ void LoopState::arrive(Carried& carried, Value value, const Sweep& sweep,
 }
 
 ir::Arguments LoopState::arrive(const ir::Arguments& arguments, Sweep& sweep) {
-  if (sweep.knowledge.collections != after_first_round_.collections && !collects_) {
-    collects_ = true;
-    stable_ = false;
-  }
+  const auto note = [&](bool& happens, std::uint32_t Knowledge::* count) {
+    if (sweep.knowledge.*count != after_first_round_.*count && !std::exchange(happens, true)) {
+      stable_ = false;
+    }
+  };
+  note(moves_, &Knowledge::moves);
+  note(collects_, &Knowledge::collections);
   std::vector<Value> values(arguments.begin(), arguments.end());
   const auto leaves =
       add_frame_slots(values, sweep) ? outline_.match(values, not_virtual_, sweep) : std::nullopt;

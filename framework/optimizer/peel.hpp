@@ -74,7 +74,8 @@ class LoopState {
   Outline outline_;  // Of the arguments, and then the frames' slots.
   std::vector<Carried> leaves_;
   std::vector<CarriedCell> cells_;
-  bool collects_ = false;
+  bool moves_ = false;     // Some round may move objects.
+  bool collects_ = false;  // Some round has a call that no reference outlives.
   ir::BlockId label_ = 0;
   bool stable_ = false;
 };

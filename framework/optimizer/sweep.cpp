@@ -80,9 +80,13 @@ bool Sweep::is_left_to_frames(const Operation& operation) const {
 Value Sweep::write(Operation operation) {
   knowledge.frames.prepare(operation, *this);
   knowledge.shares.prepare(operation, *this);
+  if (operation.flags.may_move_objects()) {
+    ++knowledge.moves;
+    knowledge.forget_addresses();
+  }
   if (operation.flags.has(ir::Flag::Collects)) {
     ++knowledge.collections;
-    knowledge.forget_addresses();
+    knowledge.virtuals.forget_objects();
   }
   if (operation.result.is_variable()) {
     declare(operation);

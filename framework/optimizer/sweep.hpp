@@ -34,11 +34,12 @@ struct Knowledge {
   Guards guards;
   Reuse reuse;
   Memory memory;
-  std::uint32_t collections = 0;  ///< How many calls on the way may have collected.
+  std::uint32_t moves = 0;        ///< How many calls on the way may have moved objects.
+  std::uint32_t collections = 0;  ///< How many of those no reference outlives.
 
   /// Forgets all that a collection may make untrue.
   void forget_addresses() {
-    virtuals.forget_addresses();
+    virtuals.forget_boxes();
     reuse.forget_addresses();
   }
 };

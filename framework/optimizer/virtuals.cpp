@@ -247,13 +247,18 @@ Value Virtuals::force(Value value, Sweep& sweep) {
              : sweep.emit(Opcode::Add, Type::I64, {base, Value::word(address.offset)});
 }
 
-void Virtuals::forget_addresses() {
+void Virtuals::forget_objects() {
   for (auto& [id, object] : objects_) {
     if (object.is_on_heap()) {
       object.real = Value::constant(Type::Ref, 0);  // A dead field of a local may still name it.
       object.fields.clear();
-    } else if (role_of(&object.allocation) == ir::Role::Box &&
-               !object.allocation.primitive->is_immediate) {
+    }
+  }
+}
+
+void Virtuals::forget_boxes() {
+  for (auto& [id, object] : objects_) {
+    if (role_of(&object.allocation) == ir::Role::Box && !object.allocation.primitive->is_immediate) {
       object.real = Value();
     }
   }

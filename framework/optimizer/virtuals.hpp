@@ -34,7 +34,9 @@ class Virtuals {
   ir::Value force(ir::Value value, Sweep& sweep);
 
   /// After a collection: the objects in frames have been made, and no others are alive.
-  void forget_addresses();
+  void forget_objects();
+  /// After objects may have moved: a box that is needed again is made again.
+  void forget_boxes();
 
   struct Field {
     std::int64_t offset;

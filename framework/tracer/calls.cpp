@@ -1,6 +1,7 @@
 // How the tracer treats calls and returns.
 #include <algorithm>
 
+#include "support/allocator.hpp"
 #include "tracer/tracer.hpp"
 
 namespace weft::tracer {
@@ -21,6 +22,14 @@ using jitcode::CallHint;
 using jitcode::Function;
 using jitcode::Opacity;
 
+namespace {
+
+bool has_unseen_effects(const Function& callee) {
+  return callee.allocates && support::has_own_allocator();
+}
+
+}  // namespace
+
 void Tracer::call(const Instruction& instruction) {
   const Function* callee = assignment_.program.function_at(machine_.word(instruction.a));
   // A guard on the target pays only if something is known of that function.
@@ -40,6 +49,9 @@ void Tracer::call(const Instruction& instruction) {
 }
 
 bool Tracer::is_primitive(const Instruction& call, const Function& callee) const {
+  if (has_unseen_effects(callee)) {
+    return false;
+  }
   if (callee.role != ir::Role::New) {
     return callee.role != ir::Role::None;
   }
@@ -118,14 +130,16 @@ void Tracer::residual_call(const Instruction& call, const Function* callee) {
                       .arguments = {recorder_.value(call.a)},
                       .address = image_.constant(signature.thunk),
                       .alias = callee != nullptr ? callee->writes : ir::any_memory,
-                      .flags = callee != nullptr ? callee->effects
-                                                 : ir::Flags{Flag::Throws, Flag::Invalidates,
-                                                             Flag::Reenters, Flag::UsesFrames}};
+                      .flags = callee != nullptr ? callee->effects : ir::Flags{Flag::Throws}};
   recorder_.append_values(call.list, operation.arguments);
   ir::Flags& flags = operation.flags;
+  if (callee == nullptr || has_unseen_effects(*callee)) {
+    operation.alias = ir::any_memory;
+    flags |= {Flag::Invalidates, Flag::Reenters, Flag::UsesFrames,
+              call.may_collect ? Flag::Collects : Flag::MightCollect};
+  }
   flags.set(Flag::Throws, flags.has(Flag::Throws) && call.may_throw);
   flags.set(Flag::Elidable, flags.has(Flag::Elidable) && call.hint != CallHint::PassesLocal);
-  flags.set(Flag::Collects, callee != nullptr ? flags.has(Flag::Collects) : call.may_collect);
   flags.set(Flag::Direct, signature.is_plain && !flags.has(Flag::Throws));
   pending_call_ = {std::move(operation), callee};
 }

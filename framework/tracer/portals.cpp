@@ -145,7 +145,9 @@ void Tracer::call_portal(const jitcode::Site& site, Anchor* anchor) {
       .opcode = Opcode::CallPortal,
       .address = ir::word_of<ir::Link>(anchor),
       .flags = {Flag::Throws, Flag::Invalidates, Flag::Reenters, Flag::UsesFrames}};
-  operation.flags.set(Flag::Collects, image_.functions[site.function].effects.has(Flag::Collects));
+  for (const Flag flag : {Flag::Collects, Flag::MightCollect}) {
+    operation.flags.set(flag, image_.functions[site.function].effects.has(flag));
+  }
   if (anchor == nullptr) {
     operation.opcode = Opcode::Call;
     operation.address = reinterpret_cast<ir::Word>(machine_.surroundings().run_portal);

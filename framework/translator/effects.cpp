@@ -26,7 +26,7 @@ Effects effects_of_unseen_code(const Collecting& collecting) {
   Effects effects{.writes_anything = true,
                   .flags = {Flag::Invalidates, Flag::Reenters, Flag::UsesFrames},
                   .sees_machine_state = true};
-  effects.flags.set(Flag::Collects, collecting.is_possible());
+  effects.flags.set(Flag::MightCollect, collecting.is_possible());
   return effects;
 }
 
@@ -61,6 +61,9 @@ class Analysis {
       Effects& effects = effects_[&function];
       if (collecting(function)) {
         effects = unseen_;
+        effects.flags.set(Flag::Collects);
+      } else if (is_standard_allocation(function)) {
+        effects.allocates = true;
       } else if (role_of(function) != ir::Role::None) {
         continue;  // The optimizer knows what these do.
       } else if (function.hasFnAttribute(annotation::heap_internal)) {
@@ -74,6 +77,8 @@ class Analysis {
     }
     propagate(module);
     for (auto& [function, effects] : effects_) {
+      effects.flags.set(Flag::MightCollect,
+                        effects.flags.has(Flag::MightCollect) && !effects.flags.has(Flag::Collects));
       effects.flags.set(Flag::Throws, !function->doesNotThrow());
       effects.flags.set(Flag::Conditional, function->hasFnAttribute(annotation::conditional));
       effects.flags.set(Flag::Elidable, function->hasFnAttribute(annotation::elidable) ||
@@ -86,13 +91,13 @@ class Analysis {
 
  private:
   /// Their specifications let them touch only memory that nobody has loaded from, or will load from
-  /// again. A placement `new` is not among them: it is anybody's function.
+  /// again.
   static bool is_harmless(const Function& function) {
     static const Regex names(
         "^(malloc|free|abort|__assert_fail|_ZSt9terminatev|_ZSt[0-9]+__throw_.*|"
         "__cxa_(allocate_exception|free_exception|throw|rethrow|begin_catch)|"
         "_Unwind_Resume_or_Rethrow)$");
-    return names.match(function.getName()) || is_standard_allocation(function);
+    return names.match(function.getName());
   }
 
   /// Most of the C library may call back: through a stream's cookie, a comparison, or a handler.
@@ -227,15 +232,16 @@ class Analysis {
 }  // namespace
 
 bool Effects::include(const Effects& callee) {
-  const auto before = std::tuple(writes_anything, writes.size(), areas, flags, sees_machine_state);
+  const auto before = std::tuple(writes_anything, writes.size(), areas, flags, sees_machine_state, allocates);
   writes_anything = writes_anything || callee.writes_anything;
   areas |= callee.areas;
   flags |= callee.flags;
+  allocates = allocates || callee.allocates;
   sees_machine_state = sees_machine_state || callee.sees_machine_state;
   if (!writes_anything) {
     writes.set_union(callee.writes);
   }
-  return before != std::tuple(writes_anything, writes.size(), areas, flags, sees_machine_state);
+  return before != std::tuple(writes_anything, writes.size(), areas, flags, sees_machine_state, allocates);
 }
 
 DenseMap<const Function*, Effects> analyze_effects(const Module& module,

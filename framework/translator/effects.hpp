@@ -19,6 +19,7 @@ struct Effects {
   ir::Flags flags = {};
   /// Its result may vary although it reads no memory, as with the depth of the stack.
   bool sees_machine_state = false;
+  bool allocates = false;  ///< By `new` or `delete`.
 
   /// Answers whether that added anything.
   bool include(const Effects& callee);

@@ -312,7 +312,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
                                            .index = image_.signature(call),
                                            .hint = hint_for(call),
                                            .may_throw = !call.doesNotThrow(),
-                                           .may_collect = collecting_.is_possible(),
+                                           .may_collect = collecting_(call),
                                            .is_tail_call = call.isMustTailCall()};
     code_.write(instruction, registers_.operands(call.args()), registers_.define(call).size() + 1);
     return registers_.add(ir::Type::I64);

@@ -84,6 +84,7 @@ class JitcodeWriter {
       entry.source = image_.source(place_of(*function));
       entry.writes = image_.aliases.writes_of(effects.at(function));
       entry.effects = effects.at(function).flags;
+      entry.allocates = effects.at(function).allocates;
       entry.has_lasting_locals = function->hasFnAttribute(annotation::lasting_locals);
       if (role_of(*function) != ir::Role::None) {
         describe_primitive(*function, entry);

@@ -126,9 +126,9 @@ class Memory(Case):
                 self.assertLess(peak(jit), 2 * interpreted)
 
     def test_no_room_for_the_runtime_that_a_thread_gets_by_itself(self):
-        done = run([HOST, "no_room_for_a_runtime"])
+        done = run([HOST, "no_room_for_a_runtime"], "threshold=2")
         self.assertEqual((done.returncode, done.stdout), (0, "499500\n"))
-        self.assertRegex(done.stderr, r"\Aweft: warning: going on without the JIT: .*\n\Z")
+        self.assertRegex(done.stderr, r"\Aweft: warning: compiling no more: memory is short\n\Z")
 
     def test_a_new_that_the_optimizer_has_delayed(self):
         done = run([HOST, "fill_memory"])

@@ -85,12 +85,14 @@ int64_t sum_down_from(int64_t depth) {
 
 TEST_CASE("a recursion with a large local at each level", "[limits]") {
   const weft::Runtime runtime(eager + GENERATE("tier=1", "tier2_threshold=5", "fail_guards=50"));
-  for (int warm_up = 0; warm_up < 20; ++warm_up) {
-    CHECK(sum_down_from(20) == 210);
-  }
-  CHECK(runtime.statistics().traces > 0);
   int64_t sum = 0;
-  weft::run_on_large_stack(std::size_t{700} << 20, [&] { sum = sum_down_from(300); });
+  weft::run_on_large_stack(std::size_t{1000} << 20, [&] {
+    for (int warm_up = 0; warm_up < 20; ++warm_up) {
+      CHECK(sum_down_from(20) == 210);
+    }
+    sum = sum_down_from(300);
+  });
+  CHECK(runtime.statistics().traces > 0);
   CHECK(sum == 300 * 301 / 2);
 }
 

@@ -22,7 +22,7 @@ MODES = ["off", "on", TINY, f"sync,verify,{TINY}", f"sync,fail_guards=5,{TINY}",
 
 # For one round of the guest's loop, which has about 20 instructions or nodes.
 MOST_LOADS = {"vector_stack": 8, "variant_values": 60, "shared_objects": 30, "nan_boxing": 6,
-              "computed_goto": 6, "handler_table": 10}
+              "computed_goto": 6, "handler_table": 10, "tail_calls": 10}
 
 
 def run(program, style, options):

@@ -12,7 +12,8 @@ int main(int argc, char** argv) {
       {"shared_objects", styles::run_shared_objects},
       {"nan_boxing", styles::run_nan_boxing},
       {"computed_goto", styles::run_computed_goto},
-      {"handler_table", styles::run_handler_table}};
+      {"handler_table", styles::run_handler_table},
+      {"tail_calls", styles::run_tail_calls}};
   if (argc != 3 || !all.contains(argv[1])) {
     std::fputs("usage: weft-styles STYLE ROUNDS\n", stderr);
     return 2;

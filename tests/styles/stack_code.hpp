@@ -1,4 +1,4 @@
-// The bytecode that the four stack machines share.
+// The bytecode that the five stack machines share.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// Six small interpreters, each in a style that C++ authors really use, with nothing added but
+// Seven small interpreters, each in a style that C++ authors really use, with nothing added but
 // hints. Each runs its own version of one guest program, and answers the sum:
 //
 //   sum = 0; i = 0
@@ -18,5 +18,6 @@ std::int64_t run_shared_objects(std::int64_t rounds);
 std::int64_t run_nan_boxing(std::int64_t rounds);
 std::int64_t run_computed_goto(std::int64_t rounds);
 std::int64_t run_handler_table(std::int64_t rounds);
+std::int64_t run_tail_calls(std::int64_t rounds);
 
 }  // namespace styles

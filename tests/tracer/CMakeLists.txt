@@ -27,6 +27,12 @@ add_test(NAME tracer.host COMMAND tracer-host-tests "~[unsanitized]")
 add_test(NAME tracer.host.unsanitized COMMAND tracer-host-tests "[unsanitized]")
 set_tests_properties(tracer.host.unsanitized PROPERTIES LABELS unsanitized)
 
+add_library(tracer-counting-new OBJECT counting_new.cpp)
+weft_add_interpreter(tracer-replaced-new-tests SOURCES replaced_new_test.cpp)
+target_link_libraries(tracer-replaced-new-tests PRIVATE weft-observer tracer-counting-new)
+add_test(NAME tracer.replaced_new COMMAND tracer-replaced-new-tests)
+set_tests_properties(tracer.replaced_new PROPERTIES LABELS unsanitized)
+
 weft_add_interpreter(tracer-lies SOURCES lies.cpp)
 add_test(NAME tracer.lies COMMAND Python3::Interpreter -B
          "${CMAKE_CURRENT_SOURCE_DIR}/check_lies.py" $<TARGET_FILE:tracer-lies>)

@@ -174,30 +174,30 @@ TEST_CASE("fibers take turns within one portal, while its code is thrown away", 
 
 TEST_CASE("code stays while a fiber waits in it, and goes with the fiber", "[unsanitized]") {
   const bool is_resumed = GENERATE(true, false);
-  const weft::Runtime runtime("sync,threshold=3,function_threshold=3,bridge_threshold=2,tier=1");
+  const weft::Runtime runtime("sync,threshold=3,bridge_threshold=1000000,tier=1");
   Shared shared;
   std::unique_ptr<Fiber> waiting = summing_fiber(shared, 1);
-  for (int turn = 0; turn < 102; ++turn) {
+  for (int turn = 0; turn < 100; ++turn) {
     waiting->resume();
   }
   shared.scale.set(2);
   const auto run_other_code = [] {
     char subject = 0;
-    for (int run = 0; run < 2000; ++run) {
-      repeat_on(&subject, [](char&, int64_t) { return 0; });
+    for (int run = 0; run < 20; ++run) {  // Dead code is looked for now and then, after exits.
+      repeat_on(&subject, [](char& each, int64_t round) { return round % 2 == 0 ? ++each : 0; });
     }
   };
   run_other_code();
   const weft::Statistics meanwhile = runtime.statistics();
-  CHECK(meanwhile.invalidations > 0);
-  CHECK(meanwhile.freed_units < meanwhile.invalidations);
+  CHECK(meanwhile.invalidations == 1);
+  CHECK(meanwhile.freed_units == 0);
 
   while (is_resumed && waiting->resume()) {
   }
   CHECK((shared.sum != 0) == is_resumed);
   waiting.reset();
   run_other_code();
-  CHECK(runtime.statistics().freed_units == meanwhile.invalidations);
+  CHECK(runtime.statistics().freed_units == 1);
 }
 
 TEST_CASE("the runtimes of two fibers end in the order of their making", "[unsanitized]") {
@@ -226,8 +226,7 @@ std::uintptr_t position_of_frame() {
 
 std::uintptr_t position_of_local() {
   const char here = 0;
-  const auto position = reinterpret_cast<std::uintptr_t>(&here);
-  return position;  // NOLINT(clang-analyzer-core.StackAddressEscape)
+  return reinterpret_cast<std::uintptr_t>(&here) & ~std::uintptr_t{1};
 }
 
 WEFT_DONT_LOOK_INSIDE std::uintptr_t position_of_callee() { return position_of_frame(); }

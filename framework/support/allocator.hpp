@@ -1,0 +1,35 @@
+// Whether `new` and `delete` are what the translator took them for. It sees only SOURCES, and any
+// other file of the program may replace them.
+#pragma once
+
+#include <cxxabi.h>
+#include <dlfcn.h>
+
+#include <new>
+
+// Null unless the program has a sanitizer, whose operators are linked into it and harmless.
+extern "C" [[gnu::weak]] void __sanitizer_print_stack_trace();
+
+namespace weft::support {
+
+/// The executable or shared library that holds a function.
+template <class Function>
+const void* module_of(Function* function) {
+  Dl_info found{};
+  dladdr(reinterpret_cast<const void*>(function), &found);
+  return found.dli_fbase;
+}
+
+/// An allocator that is a shared library of its own, such as jemalloc, knows nothing of the
+/// program's data. One that is linked into the program may well change it, and so may a handler.
+inline bool has_own_allocator() {
+  static const bool is_replaced = [] {
+    const void* program = module_of(&has_own_allocator);
+    return module_of<void*(std::size_t)>(&::operator new) == program &&
+           module_of(&abi::__cxa_begin_catch) != program &&
+           &__sanitizer_print_stack_trace == nullptr;
+  }();
+  return is_replaced || std::get_new_handler() != nullptr;
+}
+
+}  // namespace weft::support
