@@ -1,7 +1,7 @@
 # What is installed beside the framework, and the .deb and the tarball that cpack makes of it all.
 
 install(TARGETS weft-st weft-inspect RUNTIME DESTINATION bin)
-install(FILES README.md CONTRIBUTING.md LICENSE DESTINATION share/doc/weft)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md LICENSE DESTINATION share/doc/weft)
 install(DIRECTORY docs examples DESTINATION share/doc/weft
         REGEX "/examples/CMakeLists\\.txt$" EXCLUDE REGEX "/examples/[^/]+/build$" EXCLUDE)
 
