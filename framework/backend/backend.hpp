@@ -47,7 +47,7 @@ class MachineCode {
 
   ir::Code function = nullptr;
   std::size_t extent = 0;  ///< All its instructions lie within so many bytes of `function`.
-  Listing listing;  ///< Empty unless it is inspected.
+  Listing listing;         ///< Empty unless it is inspected.
 };
 
 /// Position-independent code of tier 1.

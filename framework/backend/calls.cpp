@@ -44,7 +44,8 @@ llvm::Value* Lowering::stack_segment() {
 
 void Lowering::note_stack_bottom() {
   llvm::Value* segment = stack_segment();
-  builder_.CreateStore(builder_.CreateStackSave(), plus(segment, offsetof(ir::StackSegment, bottom)));
+  builder_.CreateStore(builder_.CreateStackSave(),
+                       plus(segment, offsetof(ir::StackSegment, bottom)));
   builder_.CreateStore(address(ir::word_of(request_.unit)),
                        plus(segment, offsetof(ir::StackSegment, innermost_unit)));
 }
@@ -132,7 +133,8 @@ Lowering::Returned Lowering::call_portal(const Operation& operation) {
   llvm::Value* exception = nullptr;
   llvm::Value* late_result = nullptr;
   BasicBlock* side = rarely_if(builder_.CreateIsNotNull(link), [&] {
-    llvm::Value* completion = call_runtime(offsetof(Context, complete_call), pair_, {stack_segment(), link});
+    llvm::Value* completion =
+        call_runtime(offsetof(Context, complete_call), pair_, {stack_segment(), link});
     exception = builder_.CreateExtractValue(completion, 0);
     late_result = builder_.CreateExtractValue(completion, 1);
   });

@@ -237,7 +237,8 @@ llvm::Value* Lowering::lower_value(const Operation& operation) {
           builder_.CreateAlignedLoad(in_memory(operation.type()), address_of(operation),
                                      llvm::Align(1), operation.alias == ir::shared_memory),
           type_of(operation.type()));
-    case Opcode::Local: return builder_.CreatePtrToInt(plus(room_, sizeof(ir::Room) + operation.offset), word_);
+    case Opcode::Local:
+      return builder_.CreatePtrToInt(plus(room_, sizeof(ir::Room) + operation.offset), word_);
     case Opcode::Call:
     case Opcode::CallPortal: return lower_call(operation);
     case Opcode::Result:

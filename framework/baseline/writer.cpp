@@ -332,7 +332,9 @@ class Writer {
     switch (operation.opcode) {
       case Opcode::Load: operations_.load(operation); break;
       case Opcode::Store: operations_.store(operation); break;
-      case Opcode::Local: code_.lea(rax, ptr[room_register + sizeof(ir::Room) + operation.offset]); break;
+      case Opcode::Local:
+        code_.lea(rax, ptr[room_register + sizeof(ir::Room) + operation.offset]);
+        break;
       case Opcode::Thaw: thaw(operation); break;
       case Opcode::Guard:
       case Opcode::GuardValid: guard(operation); break;

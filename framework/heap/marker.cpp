@@ -64,7 +64,8 @@ class Marker {
     if (heap_.nesting) {
       report_use_of_older_heap("the newer one holds an object of the older");
     }
-    support::fatal("the heap holds a reference to none of its objects; try WEFT_HEAP=stress,verify");
+    support::fatal(
+        "the heap holds a reference to none of its objects; try WEFT_HEAP=stress,verify");
   }
 
   void drain_slots() {

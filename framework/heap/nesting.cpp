@@ -21,7 +21,8 @@ void Nesting::set_older_remembered_flags(bool on) const {
 void Nesting::check_older_roots() const {
   const auto check = [&](Ref& root) {
     if (newer_.owns(root)) {
-      report_use_of_older_heap("a Frame or a root of the older one was given an object of the newer");
+      report_use_of_older_heap(
+          "a Frame or a root of the older one was given an object of the newer");
     }
   };
   VisitorOf visitor(check);

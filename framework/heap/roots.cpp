@@ -65,9 +65,7 @@ void RootRegistry::remove(RootRegistration& registration) {
   }
 }
 
-void RootRegistry::note_young(RootRegistration& registration) {
-  enter(Young, registration);
-}
+void RootRegistry::note_young(RootRegistration& registration) { enter(Young, registration); }
 
 void RootRegistry::visit_noting(RootRegistration& registration, Visit visit, RootVisitor& visitor) {
   heap::VisitorOf noting([&](Ref& root) {

@@ -90,8 +90,9 @@ bool is_well_typed(const Operation& operation) {
 }
 
 bool has_flag_of_call(const Operation& operation) {
-  constexpr std::array flags = {Flag::Throws, Flag::Invalidates, Flag::Reenters, Flag::Elidable,
-                                Flag::Direct, Flag::Conditional, Flag::Collects, Flag::UsesFrames, Flag::MightCollect};
+  constexpr std::array flags = {Flag::Throws,   Flag::Invalidates, Flag::Reenters,
+                                Flag::Elidable, Flag::Direct,      Flag::Conditional,
+                                Flag::Collects, Flag::UsesFrames,  Flag::MightCollect};
   return std::ranges::any_of(flags, [&](Flag each) { return operation.flags.has(each); });
 }
 

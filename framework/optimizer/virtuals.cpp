@@ -258,7 +258,8 @@ void Virtuals::forget_objects() {
 
 void Virtuals::forget_boxes() {
   for (auto& [id, object] : objects_) {
-    if (role_of(&object.allocation) == ir::Role::Box && !object.allocation.primitive->is_immediate) {
+    if (role_of(&object.allocation) == ir::Role::Box &&
+        !object.allocation.primitive->is_immediate) {
       object.real = Value();
     }
   }

@@ -279,7 +279,8 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
 [[gnu::noinline]] void* Engine::run_to_end(Stop stop) {
   stop = run_from(stop, Arrival::FromCompiledCode, nullptr);
   if (stop.kind == Stop::Kind::TailCalls) {
-    auto* values = static_cast<Word*>(alloca((stop.argument_count + ir::most_results) * sizeof(Word)));
+    auto* values =
+        static_cast<Word*>(alloca((stop.argument_count + ir::most_results) * sizeof(Word)));
     std::copy_n(slots.begin() + 1, stop.argument_count, values);
     begin({Activity::Kind::Interpreter});
     return call_native(stop.thunk, slots[0], values);

@@ -77,7 +77,7 @@ struct Fragment : tracer::Dependent, std::enable_shared_from_this<Fragment> {
   std::deque<Exit> exits;
   std::uint32_t locals_bytes = 0;  ///< The room that its code needs.
 
-  std::string guest;  ///< Where it starts. Only with a log.
+  std::string guest;                   ///< Where it starts. Only with a log.
   bool serves_any_value = false;       ///< It is the last bridge of a `promote`.
   std::vector<backend::Probe> probes;  ///< Only with a log.
 

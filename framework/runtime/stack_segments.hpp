@@ -1,7 +1,8 @@
 // Finds the compiled code that is running, on any of a thread's stacks.
 //
-// Each call of compiled code by the run time opens a segment of the native stack. While the run time
-// is at work, all segments wait in calls, and their words hold the return addresses of their units.
+// Each call of compiled code by the run time opens a segment of the native stack. While the run
+// time is at work, all segments wait in calls, and their words hold the return addresses of their
+// units.
 //
 // Segments need not close in order, or at all: a fiber may wait in one, and a longjmp or the end of
 // a fiber drops some without a word. So a segment's record lies here, and its top word on the stack

@@ -76,9 +76,9 @@ void Checker::check_assumption(Recorder& recorder, Value fact) {
 }
 
 void Checker::check_folded_load(Recorder& recorder, Word address, Value folded) {
-  const Value claimed = claim(
-      recorder, {.lie = "an immutable field that is read here has been changed",
-                 .cure = "make it a QuasiImmutable, and write it with set(), in one of SOURCES"});
+  const Value claimed =
+      claim(recorder, {.lie = "an immutable field that is read here has been changed",
+                       .cure = "make it a QuasiImmutable, and write it with set()"});
   const Value found = recorder.record(
       {.opcode = Opcode::Load, .arguments = {Value::word(address)}, .alias = ir::shared_memory},
       folded.type());

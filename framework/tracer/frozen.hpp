@@ -37,7 +37,8 @@ class FrozenMemory {
   bool rely_on(ir::Word address, std::size_t size, const std::shared_ptr<Dependent>& reader);
 
   /// Notes that `reader` depends on `owner` not being thawed, though it reads none of its bytes.
-  void rely_on_life(ir::Word owner, std::uint32_t source, const std::shared_ptr<Dependent>& reader) {
+  void rely_on_life(ir::Word owner, std::uint32_t source,
+                    const std::shared_ptr<Dependent>& reader) {
     watch(owner, nullptr, source).dependents.add(reader);
   }
 

@@ -82,7 +82,8 @@ Machine::Local* Machine::find_local(const Instruction& instruction) const {
 
 void Machine::supply_local(void* memory) {
   const Instruction& next = *frame().next;
-  newest_local_ = new (memory) Local{newest_local_, frame().locals_offset + next.offset, next.index};
+  newest_local_ =
+      new (memory) Local{newest_local_, frame().locals_offset + next.offset, next.index};
 }
 
 bool Machine::is_in_local(Word address) const {

@@ -24,10 +24,10 @@ struct Assignment {
   Primitives& primitives;
   FrozenMemory& frozen;
   ObjectConstants& objects;
-  Checker* checker;  ///< Null without the option `check`.
-  ir::Link& raise;                  ///< Takes an exception out of the portal.
-  std::size_t limit;                ///< Of the optimized operations.
-  std::size_t affordable;           ///< Of the recorded ones.
+  Checker* checker;        ///< Null without the option `check`.
+  ir::Link& raise;         ///< Takes an exception out of the portal.
+  std::size_t limit;       ///< Of the optimized operations.
+  std::size_t affordable;  ///< Of the recorded ones.
 };
 
 class Tracer {
@@ -41,8 +41,8 @@ class Tracer {
   /// Does not promote this value, or what is loaded from it: it has had too many values.
   void leave_variable(ir::Value value);
 
-  /// Why `advance` has returned. What needs the native stack is left to the tracer's driver, so that
-  /// no frame of the tracer's is in the way if a call never returns.
+  /// Why `advance` has returned. What needs the native stack is left to the tracer's driver, so
+  /// that no frame of the tracer's is in the way if a call never returns.
   enum class Pause : std::uint8_t {
     ForLocal,  ///< Supply the machine with the local that it misses.
     ForCall,   ///< Step the machine over the call that is next.
@@ -122,7 +122,7 @@ class Tracer {
   std::size_t steps_ = 0;
   std::optional<PendingCall> pending_call_;
   support::SavedGuestState* guest_state_ = nullptr;  // While it advances.
-  bool has_promoted_ = false;  // With a guard, since the last merge point.
+  bool has_promoted_ = false;                        // With a guard, since the last merge point.
   bool is_done_ = false;
   std::optional<Abort> abort_;
 };

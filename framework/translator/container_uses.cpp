@@ -117,7 +117,8 @@ void ContainerUses::derive(const Value& value) {
 /// A view is another local of one of the library's types, such as an iterator.
 bool ContainerUses::is_in_view(const Value& address) const {
   const auto* local = dyn_cast<AllocaInst>(getUnderlyingObject(&address, 0));
-  return local != nullptr && local != &object_ && is_library_scope(struct_name(local->getAllocatedType()));
+  return local != nullptr && local != &object_ &&
+         is_library_scope(struct_name(local->getAllocatedType()));
 }
 
 /// A pointer into the container is stored there.

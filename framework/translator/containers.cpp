@@ -76,7 +76,8 @@ class ContainerChecker {
 
   /// A recursive call is taken to leave the contents as they are.
   Outcome follow_into(const Argument& parameter, Contents at_entry) {
-    const auto [known, is_new] = outcomes_.try_emplace({&parameter, at_entry.age}, Outcome{at_entry});
+    const auto [known, is_new] =
+        outcomes_.try_emplace({&parameter, at_entry.age}, Outcome{at_entry});
     if (is_new) {
       known->second = follow(parameter, *parameter.getParent(), at_entry);
     }

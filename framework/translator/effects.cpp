@@ -44,7 +44,8 @@ bool tells_stack_position(const Instruction& instruction) {
 /// Whether the writes of other threads may become visible here, and with them their thaws.
 bool may_synchronize(const Instruction& instruction) {
   const auto* load = dyn_cast<LoadInst>(&instruction);
-  return instruction.isAtomic() && (load == nullptr || isStrongerThanMonotonic(load->getOrdering()));
+  return instruction.isAtomic() &&
+         (load == nullptr || isStrongerThanMonotonic(load->getOrdering()));
 }
 
 class Analysis {
@@ -77,13 +78,14 @@ class Analysis {
     }
     propagate(module);
     for (auto& [function, effects] : effects_) {
-      effects.flags.set(Flag::MightCollect,
-                        effects.flags.has(Flag::MightCollect) && !effects.flags.has(Flag::Collects));
+      effects.flags.set(Flag::MightCollect, effects.flags.has(Flag::MightCollect) &&
+                                                !effects.flags.has(Flag::Collects));
       effects.flags.set(Flag::Throws, !function->doesNotThrow());
       effects.flags.set(Flag::Conditional, function->hasFnAttribute(annotation::conditional));
-      effects.flags.set(Flag::Elidable, function->hasFnAttribute(annotation::elidable) ||
-                                            (function->doesNotAccessMemory() && !effects.sees_machine_state &&
-                                             !function->getReturnType()->isVoidTy()));
+      effects.flags.set(Flag::Elidable,
+                        function->hasFnAttribute(annotation::elidable) ||
+                            (function->doesNotAccessMemory() && !effects.sees_machine_state &&
+                             !function->getReturnType()->isVoidTy()));
     }
   }
 
@@ -122,7 +124,8 @@ class Analysis {
       of_mathematics.writes.insert(errno_tag_);
       return of_mathematics;
     }
-    const bool stays_within = function.isIntrinsic() && function.hasFnAttribute(Attribute::NoCallback);
+    const bool stays_within =
+        function.isIntrinsic() && function.hasFnAttribute(Attribute::NoCallback);
     return stays_within || (is_specified && memory.onlyAccessesInaccessibleOrArgMem())
                ? Effects{.writes_anything = true}
                : unseen_;
@@ -232,7 +235,8 @@ class Analysis {
 }  // namespace
 
 bool Effects::include(const Effects& callee) {
-  const auto before = std::tuple(writes_anything, writes.size(), areas, flags, sees_machine_state, allocates);
+  const auto before =
+      std::tuple(writes_anything, writes.size(), areas, flags, sees_machine_state, allocates);
   writes_anything = writes_anything || callee.writes_anything;
   areas |= callee.areas;
   flags |= callee.flags;
@@ -241,7 +245,8 @@ bool Effects::include(const Effects& callee) {
   if (!writes_anything) {
     writes.set_union(callee.writes);
   }
-  return before != std::tuple(writes_anything, writes.size(), areas, flags, sees_machine_state, allocates);
+  return before !=
+         std::tuple(writes_anything, writes.size(), areas, flags, sees_machine_state, allocates);
 }
 
 DenseMap<const Function*, Effects> analyze_effects(const Module& module,

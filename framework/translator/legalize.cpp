@@ -29,8 +29,7 @@ const char* need_of_native_frame(const Instruction& instruction) {
     if (!local->isStaticAlloca()) {
       return "a local of variable size";
     }
-    return local->getAlign() > ir::local_alignment ? "a local aligned to over 16 bytes"
-                                                       : nullptr;
+    return local->getAlign() > ir::local_alignment ? "a local aligned to over 16 bytes" : nullptr;
   }
   if (const auto* pad = dyn_cast<LandingPadInst>(&instruction)) {
     const auto is_filter = [&](unsigned index) { return pad->isFilter(index); };
@@ -46,9 +45,8 @@ const char* need_of_native_frame(const Instruction& instruction) {
   if (call->hasFnAttr(Attribute::ReturnsTwice)) {
     return "setjmp";
   }
-  if (call->isMustTailCall() && any_of(seq(call->arg_size()), [&](unsigned index) {
-        return call->isByValArgument(index);
-      })) {
+  if (call->isMustTailCall() &&
+      any_of(seq(call->arg_size()), [&](unsigned index) { return call->isByValArgument(index); })) {
     return "a tail call with a large argument by value";
   }
   switch (call->getIntrinsicID()) {

@@ -81,8 +81,7 @@ void mark_release(Function& release) {
 }  // namespace
 
 bool is_standard_allocation(const Function& function) {
-  static const Regex names(
-      "^_Z(n[wa]m|d[la]Pvm?)(St11align_val_t)?(RKSt9nothrow_t)?$");
+  static const Regex names("^_Z(n[wa]m|d[la]Pvm?)(St11align_val_t)?(RKSt9nothrow_t)?$");
   // A program's own operator has effects that it may want, and so has its new_handler.
   return function.isDeclaration() && names.match(function.getName()) &&
          (function.getName().starts_with("_Zd") ||

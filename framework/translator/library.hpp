@@ -7,8 +7,8 @@
 
 namespace weft::translator {
 
-/// Whether it is one of the replaceable forms of `new` and `delete`, whose calls C++ lets a compiler
-/// drop, and the program has not made it its own.
+/// Whether it is one of the replaceable forms of `new` and `delete`, whose calls C++ lets a
+/// compiler drop, and the program has not made it its own.
 bool is_standard_allocation(const llvm::Function& function);
 
 /// Must run before anything but `always_inline` is inlined.

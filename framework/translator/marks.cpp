@@ -32,7 +32,8 @@ struct Access {
     const Value* address =
         bulk != nullptr ? bulk->getRawDest() : MemoryLocation::get(&instruction).Ptr;
     const LocationSize size =
-        (bulk != nullptr ? MemoryLocation::getForDest(bulk) : MemoryLocation::get(&instruction)).Size;
+        (bulk != nullptr ? MemoryLocation::getForDest(bulk) : MemoryLocation::get(&instruction))
+            .Size;
     Access access{&instruction, getUnderlyingObject(address, 0), std::nullopt, 0, INT64_MAX};
     if (isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic()) {
       access.area = area_of(instruction);
@@ -119,7 +120,8 @@ class MarkChecker {
   [[noreturn]] static void refuse(const Function& marked, const Instruction& culprit,
                                   std::string_view deed, const std::string& cure) {
     throw SourceError(place_of(culprit),
-                      fmt::format("'{}' is {}, but {}", name_of(marked), mark_of(marked), deed), cure);
+                      fmt::format("'{}' is {}, but {}", name_of(marked), mark_of(marked), deed),
+                      cure);
   }
 
   static bool must_only_read(const Function& marked) {
@@ -135,7 +137,8 @@ class MarkChecker {
       deed = "may collect";
     } else if (callee != nullptr && is_portal(*callee)) {
       deed = "runs the interpreter";
-    } else if (must_only_read(marked) && callee != nullptr && role_of(*callee) == ir::Role::Allocator) {
+    } else if (must_only_read(marked) && callee != nullptr &&
+               role_of(*callee) == ir::Role::Allocator) {
       deed = "allocates";
     }
     if (deed != nullptr) {
@@ -148,10 +151,11 @@ class MarkChecker {
     if (!write.area) {
       return isa<AllocaInst>(write.base) || isNoAliasCall(write.base);
     }
-    const bool is_given = isa<LoadInst>(write.base) ||
-                          (isa<Argument>(write.base) && any_of(marked.args(), [](const Argument& each) {
-                             return each.getType()->isPointerTy() && each.getType()->getPointerAddressSpace() != 0;
-                           }));
+    const bool is_given =
+        isa<LoadInst>(write.base) ||
+        (isa<Argument>(write.base) && any_of(marked.args(), [](const Argument& each) {
+           return each.getType()->isPointerTy() && each.getType()->getPointerAddressSpace() != 0;
+         }));
     const bool is_of_barrier =
         role_of(marked) == ir::Role::Barrier ||
         (role_of(marked) == ir::Role::None && !called_by_traces_.contains(&marked));
@@ -205,10 +209,10 @@ void check_elidable_result(const Function& function) {
   for (std::size_t next = 0; next < slice.size(); ++next) {
     const Instruction& instruction = *slice[next];
     if (const char* source = source_of_variation(instruction)) {
-      throw SourceError(
-          place_of(instruction),
-          fmt::format("'{}' is WEFT_ELIDABLE, but its result comes from {}", name_of(function), source),
-          "pass that value as an argument, or use WEFT_DONT_LOOK_INSIDE instead");
+      throw SourceError(place_of(instruction),
+                        fmt::format("'{}' is WEFT_ELIDABLE, but its result comes from {}",
+                                    name_of(function), source),
+                        "pass that value as an argument, or use WEFT_DONT_LOOK_INSIDE instead");
     }
     for (const Value* operand : instruction.operands()) {
       if (const auto* earlier = dyn_cast<Instruction>(operand)) {

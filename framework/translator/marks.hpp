@@ -1,8 +1,8 @@
 // Holds the marks on functions against what their bodies do.
 //
 // The optimizer drops, moves and repeats calls of a marked function, so a false mark is a wrong
-// result. Only what is certain is an error here: a write and a traced read that name one global, one
-// field of a struct, or the same bytes of an object.
+// result. Only what is certain is an error here: a write and a traced read that name one global,
+// one field of a struct, or the same bytes of an object.
 #pragma once
 
 #include <llvm/ADT/SetVector.h>

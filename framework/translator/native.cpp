@@ -107,7 +107,8 @@ class NativePortal {
   std::size_t prepare_tail_calls(bool is_continuation) {
     std::size_t words = 0;
     for (CallInst* call : tail_calls_of(function_)) {
-      // A continuation has another type. It is called once for a guest call, so it can afford a frame.
+      // A continuation has another type. It is called once for a guest call, so it can afford a
+      // frame.
       if (is_continuation) {
         call->setTailCall(false);
       }
@@ -260,11 +261,11 @@ class NativePortal {
     const FunctionCallee enter =
         module.getOrInsertFunction("weft_enter", number, pointer, number, number, pointer, pointer);
     // No landing pad: the portal's own handlers have had their turn in the jitcodes.
-    SwitchInst* choice = resume(
-        builder_.CreateCall(enter, {&image_, builder_.getInt32(site.number()),
-                                    builder_.getInt32(arrival == Arrival::BackEdge ? 1 : 0),
-                                    counter, values_}),
-        values_);
+    SwitchInst* choice =
+        resume(builder_.CreateCall(enter, {&image_, builder_.getInt32(site.number()),
+                                           builder_.getInt32(arrival == Arrival::BackEdge ? 1 : 0),
+                                           counter, values_}),
+               values_);
     Type* result = function_.getReturnType();
     builder_.CreateRet(result->isVoidTy() ? nullptr : WordCursor(builder_, values_).read(result));
     if (tail_call_) {

@@ -46,7 +46,8 @@ bool passes_like_its_caller(const CallInst& call) {
          call.getCallingConv() == caller.getCallingConv() && !call.hasByValArgument() &&
          none_of(caller.args(), [](const Argument& each) { return each.hasByValAttr(); }) &&
          call.hasStructRetAttr() == caller.hasStructRetAttr() &&
-         (!call.hasStructRetAttr() || call.getParamStructRetType(0) == caller.getParamStructRetType(0)) &&
+         (!call.hasStructRetAttr() ||
+          call.getParamStructRetType(0) == caller.getParamStructRetType(0)) &&
          agrees_on(Attribute::ZExt) && agrees_on(Attribute::SExt);
 }
 

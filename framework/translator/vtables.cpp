@@ -78,7 +78,8 @@ std::optional<std::int64_t> find_immutable(Function& destructor) {
       return !isa<ReturnInst>(block.getTerminator()) ||
              dominators.dominates(call, block.getTerminator());
     });
-    if (const std::optional<std::int64_t> within = is_certain ? find_immutable(*of_part) : std::nullopt) {
+    if (const std::optional<std::int64_t> within =
+            is_certain ? find_immutable(*of_part) : std::nullopt) {
       return offset.getSExtValue() + *within;
     }
   }

@@ -1,8 +1,8 @@
 // A trace may fold the class of a constant C++ object if it will hear when that object ends.
 //
 // Code that was not translated may destroy the object and make one of another class in its place,
-// and says nothing of either. But an Immutable thaws wherever it is destroyed. So a class folds if it
-// has an Immutable member, as the node of a syntax tree does, and any other class gets a guard.
+// and says nothing of either. But an Immutable thaws wherever it is destroyed. So a class folds if
+// it has an Immutable member, as the node of a syntax tree does, and any other class gets a guard.
 #pragma once
 
 #include <llvm/IR/Module.h>

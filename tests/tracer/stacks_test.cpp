@@ -149,7 +149,8 @@ struct Shared {
 std::unique_ptr<Fiber> summing_fiber(Shared& shared, int64_t salt) {
   return std::make_unique<Fiber>([&shared, salt](Fiber& fiber) {
     const int64_t sum = repeat_on(&shared, [&fiber, salt](Shared& each, int64_t round) {
-      int64_t mine = (round * salt) + each.scale;  // NOLINT(misc-const-correctness): it must be stored.
+      int64_t mine =
+          (round * salt) + each.scale;  // NOLINT(misc-const-correctness): it must be stored.
       fiber.yield(&mine);
       return (round % 5 == 0 ? mine : -mine) + each.scale;
     });

@@ -13,7 +13,7 @@ struct Triangle : Shape {
 
 Builtin default_builtin() { return &twice; }
 
-Pool::Pool() : shape(new (bytes.data()) Square) {}
+Pool::Pool() : shape(new(bytes.data()) Square) {}
 
 Pool::~Pool() { std::destroy_at(shape); }
 

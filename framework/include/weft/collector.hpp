@@ -19,6 +19,7 @@
 #define WEFT_WRITE_BARRIER WEFT_DETAIL_ANNOTATE("weft.write_barrier")
 
 /// Marks a slow path of those, or another function that changes nothing that a trace has read.
+/// The translator holds each of these three marks against as much of the function as it can see.
 #define WEFT_HEAP_INTERNAL WEFT_DETAIL_ANNOTATE("weft.heap_internal")
 
 namespace weft {

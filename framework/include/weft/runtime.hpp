@@ -23,7 +23,7 @@ struct Statistics {
   std::uint64_t bridges = 0;        ///< Recorded from a guard that failed often.
   std::uint64_t tier1_units = 0;    ///< Traces and bridges compiled quickly.
   std::uint64_t tier2_units = 0;    ///< Groups of them compiled well.
-  std::uint64_t entries = 0;        ///< Times that the interpreter entered compiled code.
+  std::uint64_t entries = 0;        ///< Times that the interpreter entered code or a recording.
   std::uint64_t exits = 0;          ///< Failed guards that had no bridge.
   std::uint64_t invalidations = 0;  ///< Traces and bridges thrown away.
   std::uint64_t freed_units = 0;    ///< Dead units whose memory was given back.
