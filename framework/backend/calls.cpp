@@ -42,7 +42,14 @@ llvm::Value* Lowering::stack_segment() {
   return load(pointer_, room_, offsetof(ir::Room, segment));
 }
 
-void Lowering::note_stack_bottom() {
+void Lowering::set_busy(bool is_busy) {
+  builder_.CreateStore(builder_.getInt8(is_busy ? 1 : 0),
+                       plus(context_, offsetof(Context, is_busy)),
+                       /*isVolatile=*/true);
+}
+
+void Lowering::before_native_code() {
+  set_busy(false);
   llvm::Value* segment = stack_segment();
   builder_.CreateStore(builder_.CreateStackSave(),
                        plus(segment, offsetof(ir::StackSegment, bottom)));
@@ -50,7 +57,17 @@ void Lowering::note_stack_bottom() {
                        plus(segment, offsetof(ir::StackSegment, innermost_unit)));
 }
 
-void Lowering::take_remote_thaws() {
+void Lowering::after_native_code(const Operation& call) {
+  if (call.flags.has(Flag::Reenters)) {
+    set_busy(true);
+  }
+  if (may_run_unseen_code(call)) {
+    llvm::Value* epoch = plus(context_, offsetof(Context, epoch));
+    builder_.CreateStore(builder_.CreateAdd(load(word_, epoch), builder_.getInt64(1)), epoch);
+  }
+  if (!call.flags.has(Flag::Invalidates)) {
+    return;
+  }
   llvm::Value* flag = load(builder_.getInt8Ty(), context_, offsetof(Context, has_remote_thaws));
   rarely_if(builder_.CreateIsNotNull(flag),
             [&] { call_runtime(offsetof(Context, take_remote_thaws), builder_.getVoidTy(), {}); });
@@ -104,13 +121,11 @@ Lowering::Returned Lowering::call_through_thunk(const Operation& operation) {
 
 Lowering::Returned Lowering::call_function(const Operation& operation) {
   if (operation.flags.has(Flag::Reenters)) {
-    note_stack_bottom();
+    before_native_code();
   }
   const Returned returned =
       operation.flags.has(Flag::Direct) ? call_directly(operation) : call_through_thunk(operation);
-  if (operation.flags.has(Flag::Invalidates)) {
-    take_remote_thaws();
-  }
+  after_native_code(operation);
   return returned;
 }
 
@@ -167,6 +182,16 @@ llvm::Value* Lowering::lower_call(const Operation& operation) {
   }
   return returned.words[0] != nullptr ? from_word(returned.words[0], operation.type())
                                       : get(operation.result);
+}
+
+void Lowering::lower_check_of_classes(const Operation& check) {
+  llvm::Value* is_due =
+      builder_.CreateICmpNE(load(word_, address(check.address), offsetof(ir::ClassCheck, epoch)),
+                            load(word_, context_, offsetof(Context, epoch)));
+  rarely_if(is_due, [&] {
+    call_rarely(load(pointer_, context_, offsetof(Context, check_classes)),
+                {builder_.CreatePtrToInt(context_, word_), builder_.getInt64(check.address)});
+  });
 }
 
 void Lowering::lower_thaw(const Operation& thaw) {

@@ -277,6 +277,7 @@ void Lowering::lower(const Operation& operation) {
           address_of(operation), llvm::Align(1));
       break;
     case Opcode::Thaw: lower_thaw(operation); break;
+    case Opcode::CheckClasses: lower_check_of_classes(operation); break;
     case Opcode::Assume: break;
     case Opcode::Guard:
     case Opcode::GuardValid: lower_guard(operation); break;

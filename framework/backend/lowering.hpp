@@ -93,8 +93,10 @@ class Lowering {
   llvm::CallInst* call(llvm::Type* result, llvm::Value* target,
                        llvm::ArrayRef<llvm::Value*> arguments);
   llvm::Value* stack_segment();
-  void note_stack_bottom();
-  void take_remote_thaws();
+  void set_busy(bool is_busy);
+  // As those of the context. The first also notes how far the stack segment reaches.
+  void before_native_code();
+  void after_native_code(const ir::Operation& call);
   /// The code round such a call need not save a register.
   llvm::Value* call_rarely(llvm::Value* target, llvm::ArrayRef<llvm::Value*> words);
   Returned call_directly(const ir::Operation& operation);
@@ -104,6 +106,7 @@ class Lowering {
   Returned call_portal(const ir::Operation& operation);
   llvm::Value* lower_call(const ir::Operation& operation);
   void lower_thaw(const ir::Operation& thaw);
+  void lower_check_of_classes(const ir::Operation& check);
 
   // primitives.cpp
   [[nodiscard]] bool is_inlined(const ir::Operation& call) const;

@@ -177,15 +177,23 @@ class Writer {
     code_.mov(into, qword[room_register + offsetof(ir::Room, segment)]);
   }
 
-  void note_stack_bottom() {
+  /// As `Context::before_native_code`, and notes how far the stack segment reaches.
+  void before_native_code() {
     load_stack_segment(r11);
     code_.mov(rdx, ir::word_of(request_.unit));
     code_.mov(qword[r11 + offsetof(ir::StackSegment, innermost_unit)], rdx);
     code_.mov(qword[r11 + offsetof(ir::StackSegment, bottom)], rsp);
+    code_.mov(byte[in_context(offsetof(Context, is_busy))], 0);
   }
 
-  /// Follows a call whose result is in rax, which must be kept.
-  void take_remote_thaws(const Operation& call) {
+  /// As `Context::after_native_code`. Keeps the call's result in rax.
+  void after_native_code(const Operation& call) {
+    if (call.flags.has(Flag::Reenters)) {
+      code_.mov(byte[in_context(offsetof(Context, is_busy))], 1);
+    }
+    if (may_run_unseen_code(call)) {
+      code_.inc(qword[in_context(offsetof(Context, epoch))]);
+    }
     if (call.flags.has(Flag::Invalidates)) {
       code_.cmp(byte[in_context(offsetof(Context, has_remote_thaws))], 0);
       const Assembler::Jump has_none = code_.jump_if(Condition::Equal);
@@ -213,7 +221,7 @@ class Writer {
     lines_.announce(is_probe ? ir::Activity::Kind::Log : ir::Activity::Kind::Call);
     code_.call(r11);
     code_.take_result(call.size != 0 ? call.type() : ir::Type::Void);
-    take_remote_thaws(call);
+    after_native_code(call);
   }
 
   // These two leave their results in the frame's `call_words`, and the exception in rax.
@@ -226,7 +234,7 @@ class Writer {
     code_.lea(rsi, frame_word(call_words));
     lines_.announce();
     code_.call_address(call.address);
-    take_remote_thaws(call);
+    after_native_code(call);
   }
 
   void call_portal(const Operation& call) {
@@ -261,7 +269,7 @@ class Writer {
     const Operation& call = *step.operation;
     const bool is_portal = call.opcode == Opcode::CallPortal;
     if (!is_portal && call.flags.has(Flag::Reenters)) {
-      note_stack_bottom();
+      before_native_code();
     }
     if (call.flags.has(Flag::Direct) && !call.flags.has(Flag::Conditional) &&
         step.outcomes.empty() && fits_c_registers(call)) {
@@ -314,6 +322,13 @@ class Writer {
                     {Place::in(rdx), places_.of(Value::word(thaw.origin.source))});
   }
 
+  void check_classes(const Operation& check) {
+    code_.mov(rdx, check.address);
+    code_.mov(rcx, qword[in_context(offsetof(Context, epoch))]);
+    code_.cmp(rcx, qword[rdx + offsetof(ir::ClassCheck, epoch)]);
+    call_runtime_if(Condition::NotEqual, offsetof(Context, check_classes), {Place::in(rdx)});
+  }
+
   // ---- Steps ----
 
   /// Whether the guard or branch that comes next can take a test's result from the flags.
@@ -336,6 +351,7 @@ class Writer {
         code_.lea(rax, ptr[room_register + sizeof(ir::Room) + operation.offset]);
         break;
       case Opcode::Thaw: thaw(operation); break;
+      case Opcode::CheckClasses: check_classes(operation); break;
       case Opcode::Guard:
       case Opcode::GuardValid: guard(operation); break;
       case Opcode::Finish: finish(operation); break;

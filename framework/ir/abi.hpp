@@ -79,6 +79,11 @@ struct Link {
   std::uint32_t entry = 0;  ///< Which entry of that code is meant.
 };
 
+/// Stands for some C++ objects whose classes a trace has folded.
+struct ClassCheck {
+  Word epoch = 0;  ///< The context's, when they were last found unchanged.
+};
+
 struct Completion {
   void* exception;
   Word result;
@@ -116,11 +121,23 @@ struct Context {
   Code call_rarely = &weft_call_rarely;
   Code make_room = &weft_make_room;
 
-  /// Another thread has thawed something that this one's traces rely on. Code tests this after each
-  /// call that may have synchronized with that thread, and then calls `take_remote_thaws`.
+  /// Another thread has thawed something that this one's traces rely on.
   std::atomic<bool> has_remote_thaws = false;
   void (*take_remote_thaws)(Context*) = nullptr;
-  void catch_up_with_other_threads() {
+  /// Changes whenever code may have run that the translator has not seen.
+  Word epoch = 1;
+  /// For a check whose epoch is another.
+  void (*check_classes)(Context*, ClassCheck*) = nullptr;
+  /// The slots and the workspace are in use, so a signal handler's guest must stay out of the JIT.
+  std::atomic<bool> is_busy = false;
+
+  // These two stand round all native code. Compiled code does the same round its calls, as far as
+  // their flags demand.
+  void before_native_code() { is_busy.store(false, std::memory_order_release); }
+  void after_native_code() {
+    is_busy.store(true, std::memory_order_relaxed);
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    ++epoch;
     if (has_remote_thaws.load(std::memory_order_relaxed)) [[unlikely]] {
       take_remote_thaws(this);
     }

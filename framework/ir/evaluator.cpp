@@ -102,6 +102,9 @@ class Evaluator {
         define(operation, word_of(calls_[operation.left().id()].exception));
         break;
       case Opcode::Thaw: context_.thaw(&context_, word(operation.left()), 0); break;
+      case Opcode::CheckClasses:
+        context_.check_classes(&context_, pointer_at<ClassCheck>(operation.address));
+        break;
       case Opcode::Assume: break;
       case Opcode::Guard:
         if (word(operation.left()) != word(operation.right())) {

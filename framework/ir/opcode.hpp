@@ -27,82 +27,84 @@ enum class Shape : std::uint8_t {
 };
 
 // X(enumerator, name in text, shape, commutative)
-#define WEFT_OPCODES(X)                                                                       \
-  X(Add, "add", IntBinary, true)                                                              \
-  X(Sub, "sub", IntBinary, false)                                                             \
-  X(Mul, "mul", IntBinary, true)                                                              \
-  /* These four may trap, so they are never moved or run on speculation. */                   \
-  X(SDiv, "sdiv", IntBinary, false)                                                           \
-  X(UDiv, "udiv", IntBinary, false)                                                           \
-  X(SRem, "srem", IntBinary, false)                                                           \
-  X(URem, "urem", IntBinary, false)                                                           \
-  X(And, "and", IntBinary, true)                                                              \
-  X(Or, "or", IntBinary, true)                                                                \
-  X(Xor, "xor", IntBinary, true)                                                              \
-  /* The count is taken modulo the width. */                                                  \
-  X(Shl, "shl", IntBinary, false)                                                             \
-  X(LShr, "lshr", IntBinary, false)                                                           \
-  X(AShr, "ashr", IntBinary, false)                                                           \
-  X(RotateLeft, "rotl", IntBinary, false)                                                     \
-  X(PopCount, "popcount", IntUnary, false)                                                    \
-  X(LeadingZeros, "clz", IntUnary, false)                                                     \
-  X(TrailingZeros, "ctz", IntUnary, false)                                                    \
-  /* The other comparisons swap the operands, or negate with xor. */                          \
-  X(Eq, "eq", IntTest, true)                                                                  \
-  X(SLt, "slt", IntTest, false)                                                               \
-  X(ULt, "ult", IntTest, false)                                                               \
-  X(AddOverflows, "add_overflows", IntTest, true)                                             \
-  X(SubOverflows, "sub_overflows", IntTest, false)                                            \
-  X(MulOverflows, "mul_overflows", IntTest, true)                                             \
-  X(UMulOverflows, "umul_overflows", IntTest, true)                                           \
-  X(FAdd, "fadd", FloatBinary, false)                                                         \
-  X(FSub, "fsub", FloatBinary, false)                                                         \
-  X(FMul, "fmul", FloatBinary, false)                                                         \
-  X(FDiv, "fdiv", FloatBinary, false)                                                         \
-  X(FNeg, "fneg", FloatUnary, false)                                                          \
-  X(FAbs, "fabs", FloatUnary, false)                                                          \
-  X(FSqrt, "fsqrt", FloatUnary, false)                                                        \
-  /* False when an operand is a NaN. */                                                       \
-  X(FEq, "feq", FloatTest, true)                                                              \
-  X(FLt, "flt", FloatTest, false)                                                             \
-  X(FLe, "fle", FloatTest, false)                                                             \
-  X(ZExt, "zext", Widen, false)                                                               \
-  X(SExt, "sext", Widen, false)                                                               \
-  X(Trunc, "trunc", Narrow, false)                                                            \
-  X(SIToFP, "sitofp", IntToFloat, false)                                                      \
-  X(UIToFP, "uitofp", IntToFloat, false)                                                      \
-  X(FPToSI, "fptosi", FloatToInt, false)                                                      \
-  X(FPToUI, "fptoui", FloatToInt, false)                                                      \
-  X(FConvert, "fconvert", FloatToFloat, false)                                                \
-  X(Bitcast, "bitcast", SameWidth, false)                                                     \
-  X(Select, "select", Choice, false)                                                          \
-  /* load base; store base, value. Both add `offset`, and belong to the class `alias`. */     \
-  X(Load, "load", Special, false)                                                             \
-  X(Store, "store", Special, false)                                                           \
-  /* fill base, words...: the stores of neighbouring words, as one. It is always deferred. */ \
-  X(Fill, "fill", Special, false)                                                             \
-  /* The address of `size` fresh bytes at `offset` in the activation's locals. */             \
-  X(Local, "local", Special, false)                                                           \
-  /* thaw owner: throws away the code that folded reads from it. */                           \
-  X(Thaw, "thaw", Special, false)                                                             \
-  /* call function, arguments...: through the thunk at `address`, writing the set `alias`. */ \
-  /* Both kinds of call have `size` results. */                                               \
-  X(Call, "call", Special, false)                                                             \
-  /* call_portal reds...: runs a portal to its end, from the link at `address`. */            \
-  X(CallPortal, "call_portal", Special, false)                                                \
-  /* The result number `offset` of a call, and the exception that it threw, or 0. */          \
-  X(Result, "result", Special, false)                                                         \
-  X(Thrown, "thrown", Special, false)                                                         \
-  /* guard value, constant: if they differ, leaves for the link at `address`. */              \
-  X(Guard, "guard", Special, false)                                                           \
-  /* Leaves likewise if this code has been invalidated. */                                    \
-  X(GuardValid, "guard_valid", Special, false)                                                \
-  /* branch value, constant: a guard whose bridge, the block `target`, is in this trace. */   \
-  X(Branch, "branch", Special, false)                                                         \
-  X(Assume, "assume", Special, false)                                                         \
-  /* Go on with the block `target`; with the link at `address`; or return from the portal. */ \
-  X(Jump, "jump", Terminator, false)                                                          \
-  X(Leave, "leave", Terminator, false)                                                        \
+#define WEFT_OPCODES(X)                                                                            \
+  X(Add, "add", IntBinary, true)                                                                   \
+  X(Sub, "sub", IntBinary, false)                                                                  \
+  X(Mul, "mul", IntBinary, true)                                                                   \
+  /* These four may trap, so they are never moved or run on speculation. */                        \
+  X(SDiv, "sdiv", IntBinary, false)                                                                \
+  X(UDiv, "udiv", IntBinary, false)                                                                \
+  X(SRem, "srem", IntBinary, false)                                                                \
+  X(URem, "urem", IntBinary, false)                                                                \
+  X(And, "and", IntBinary, true)                                                                   \
+  X(Or, "or", IntBinary, true)                                                                     \
+  X(Xor, "xor", IntBinary, true)                                                                   \
+  /* The count is taken modulo the width. */                                                       \
+  X(Shl, "shl", IntBinary, false)                                                                  \
+  X(LShr, "lshr", IntBinary, false)                                                                \
+  X(AShr, "ashr", IntBinary, false)                                                                \
+  X(RotateLeft, "rotl", IntBinary, false)                                                          \
+  X(PopCount, "popcount", IntUnary, false)                                                         \
+  X(LeadingZeros, "clz", IntUnary, false)                                                          \
+  X(TrailingZeros, "ctz", IntUnary, false)                                                         \
+  /* The other comparisons swap the operands, or negate with xor. */                               \
+  X(Eq, "eq", IntTest, true)                                                                       \
+  X(SLt, "slt", IntTest, false)                                                                    \
+  X(ULt, "ult", IntTest, false)                                                                    \
+  X(AddOverflows, "add_overflows", IntTest, true)                                                  \
+  X(SubOverflows, "sub_overflows", IntTest, false)                                                 \
+  X(MulOverflows, "mul_overflows", IntTest, true)                                                  \
+  X(UMulOverflows, "umul_overflows", IntTest, true)                                                \
+  X(FAdd, "fadd", FloatBinary, false)                                                              \
+  X(FSub, "fsub", FloatBinary, false)                                                              \
+  X(FMul, "fmul", FloatBinary, false)                                                              \
+  X(FDiv, "fdiv", FloatBinary, false)                                                              \
+  X(FNeg, "fneg", FloatUnary, false)                                                               \
+  X(FAbs, "fabs", FloatUnary, false)                                                               \
+  X(FSqrt, "fsqrt", FloatUnary, false)                                                             \
+  /* False when an operand is a NaN. */                                                            \
+  X(FEq, "feq", FloatTest, true)                                                                   \
+  X(FLt, "flt", FloatTest, false)                                                                  \
+  X(FLe, "fle", FloatTest, false)                                                                  \
+  X(ZExt, "zext", Widen, false)                                                                    \
+  X(SExt, "sext", Widen, false)                                                                    \
+  X(Trunc, "trunc", Narrow, false)                                                                 \
+  X(SIToFP, "sitofp", IntToFloat, false)                                                           \
+  X(UIToFP, "uitofp", IntToFloat, false)                                                           \
+  X(FPToSI, "fptosi", FloatToInt, false)                                                           \
+  X(FPToUI, "fptoui", FloatToInt, false)                                                           \
+  X(FConvert, "fconvert", FloatToFloat, false)                                                     \
+  X(Bitcast, "bitcast", SameWidth, false)                                                          \
+  X(Select, "select", Choice, false)                                                               \
+  /* load base; store base, value. Both add `offset`, and belong to the class `alias`. */          \
+  X(Load, "load", Special, false)                                                                  \
+  X(Store, "store", Special, false)                                                                \
+  /* fill base, words...: the stores of neighbouring words, as one. It is always deferred. */      \
+  X(Fill, "fill", Special, false)                                                                  \
+  /* The address of `size` fresh bytes at `offset` in the activation's locals. */                  \
+  X(Local, "local", Special, false)                                                                \
+  /* thaw owner: throws away the code that folded reads from it. */                                \
+  X(Thaw, "thaw", Special, false)                                                                  \
+  /* Thaws each object of the ClassCheck at `address` that unseen code has given another class. */ \
+  X(CheckClasses, "check_classes", Special, false)                                                 \
+  /* call function, arguments...: through the thunk at `address`, writing the set `alias`. */      \
+  /* Both kinds of call have `size` results. */                                                    \
+  X(Call, "call", Special, false)                                                                  \
+  /* call_portal reds...: runs a portal to its end, from the link at `address`. */                 \
+  X(CallPortal, "call_portal", Special, false)                                                     \
+  /* The result number `offset` of a call, and the exception that it threw, or 0. */               \
+  X(Result, "result", Special, false)                                                              \
+  X(Thrown, "thrown", Special, false)                                                              \
+  /* guard value, constant: if they differ, leaves for the link at `address`. */                   \
+  X(Guard, "guard", Special, false)                                                                \
+  /* Leaves likewise if this code has been invalidated. */                                         \
+  X(GuardValid, "guard_valid", Special, false)                                                     \
+  /* branch value, constant: a guard whose bridge, the block `target`, is in this trace. */        \
+  X(Branch, "branch", Special, false)                                                              \
+  X(Assume, "assume", Special, false)                                                              \
+  /* Go on with the block `target`; with the link at `address`; or return from the portal. */      \
+  X(Jump, "jump", Terminator, false)                                                               \
+  X(Leave, "leave", Terminator, false)                                                             \
   X(Finish, "finish", Terminator, false)
 
 enum class Opcode : std::uint8_t {

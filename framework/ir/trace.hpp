@@ -53,6 +53,11 @@ struct Operation {
   [[nodiscard]] Value right() const { return arguments[1]; }
 };
 
+/// Whether the call may have run code that the translator has not seen, or waited for such code.
+inline bool may_run_unseen_code(const Operation& call) {
+  return call.flags.has(Flag::Invalidates) && call.alias == any_memory;
+}
+
 /// What a failing guard hands to its link.
 struct Snapshot {
   /// Work that only this exit needs, such as making an object that the trace did without.

@@ -65,6 +65,7 @@ bool is_well_typed(const Operation& operation) {
     case Opcode::Local:
       return count == 0 && operation.type() == Type::I64 &&
              std::in_range<std::uint32_t>(operation.offset);
+    case Opcode::CheckClasses: return count == 0 && !has_result;
     case Opcode::Thaw: return count == 1 && first == Type::I64 && !has_result;
     case Opcode::Call:
       if (operation.flags.has(Flag::Conditional) &&

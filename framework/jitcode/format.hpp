@@ -83,7 +83,9 @@ struct Instruction {
   CallHint hint = CallHint::None;
   bool may_throw = false;
   bool may_collect = false;
-  bool is_tail_call = false;  ///< The call must take no stack. The instructions after it return.
+  /// The call must take no stack, and the instructions after it return. `offset` numbers the way in
+  /// which it passes its arguments, for the native portal that may have to make it.
+  bool is_tail_call = false;
 };
 
 /// Why the tracer does not follow calls into a function.
@@ -157,8 +159,6 @@ struct SourceLine {
 struct ReadOnly {
   Operand address = 0;
   std::uint32_t size = 0;
-  /// Of a vtable: the offset of an Immutable in the objects of its class, or 0 if they have none.
-  std::uint32_t immutable_member = 0;
 };
 
 template <class T>

@@ -13,7 +13,7 @@ inline constexpr unsigned counter_bits = 14;
 
 // What `weft_enter` returns in place of a site's number.
 inline constexpr std::uint32_t portal_returned = ~0U;
-inline constexpr std::uint32_t portal_tail_calls = ~1U;
+constexpr std::uint32_t portal_tail_calls(std::uint32_t number) { return ~(1 + number); }
 
 }  // namespace weft::jitcode
 

@@ -14,7 +14,7 @@ Program::Program(const Image& image) {
   }
   for (const ReadOnly& global : image.read_only) {
     const ir::Word begin = image.constant(global.address);
-    read_only_.push_back({begin, begin + global.size, global.immutable_member});
+    read_only_.push_back({begin, begin + global.size});
   }
   std::ranges::sort(read_only_, {}, &Span::begin);
 }
@@ -24,24 +24,9 @@ const Function* Program::function_at(ir::Word address) const {
   return found != functions_.end() ? found->second : nullptr;
 }
 
-const Program::Span* Program::span_at(ir::Word address, std::size_t size) const {
-  const auto after = std::ranges::upper_bound(read_only_, address, {}, &Span::begin);
-  const bool is_inside = after != read_only_.begin() && address + size <= std::prev(after)->end;
-  return is_inside ? &*std::prev(after) : nullptr;
-}
-
 bool Program::is_read_only(ir::Word address, std::size_t size) const {
-  return span_at(address, size) != nullptr;
-}
-
-std::uint32_t Program::immutable_member(ir::Word vtable_pointer) const {
-  const Span* vtable = span_at(vtable_pointer, sizeof(ir::Word));
-  if (vtable == nullptr || vtable->immutable_member == 0) {
-    return 0;
-  }
-  // The C++ ABI puts the distance to the start of the whole object two words before the functions.
-  const bool is_at_start = ir::pointer_at<const ir::Word>(vtable_pointer)[-2] == 0;
-  return is_at_start ? vtable->immutable_member : 0;
+  const auto after = std::ranges::upper_bound(read_only_, address, {}, &Span::begin);
+  return after != read_only_.begin() && address + size <= std::prev(after)->end;
 }
 
 std::string source_text(const Image& image, std::uint32_t source) {

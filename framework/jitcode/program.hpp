@@ -16,17 +16,12 @@ class Program {
   /// Null for a function that the translator never saw, or that shares its address with another.
   [[nodiscard]] const Function* function_at(ir::Word address) const;
   [[nodiscard]] bool is_read_only(ir::Word address, std::size_t size) const;
-  /// The offset of an Immutable in an object that begins with this pointer to a vtable, or 0.
-  [[nodiscard]] std::uint32_t immutable_member(ir::Word vtable_pointer) const;
 
  private:
   struct Span {
     ir::Word begin;
     ir::Word end;
-    std::uint32_t immutable_member;
   };
-
-  [[nodiscard]] const Span* span_at(ir::Word address, std::size_t size) const;
 
   std::unordered_map<ir::Word, const Function*> functions_;
   std::vector<Span> read_only_;  // Sorted.

@@ -87,6 +87,9 @@ std::optional<Value> Guards::simplify(const Operation& operation) const {
           operation.left() == operation.right() || (late_guards_ & late_bit(operation)) != 0;
       break;
     case Opcode::Assume: redundant = operation.left().is_constant(); break;
+    case Opcode::CheckClasses:
+      redundant = std::ranges::count(class_checks_, operation.address) != 0;
+      break;
     case Opcode::GuardValid: redundant = !may_be_invalid_; break;
     default: break;
   }
@@ -95,11 +98,23 @@ std::optional<Value> Guards::simplify(const Operation& operation) const {
 
 void Guards::learn(const Operation& operation) {
   late_guards_ |= late_bit(operation);
-  if (operation.opcode == Opcode::Thaw || operation.flags.has(ir::Flag::Invalidates)) {
+  if (operation.opcode == Opcode::CheckClasses) {
+    class_checks_.push_back(operation.address);
+  } else if (may_run_unseen_code(operation)) {
+    class_checks_.clear();
+  }
+  if (operation.opcode == Opcode::Thaw || operation.opcode == Opcode::CheckClasses ||
+      operation.flags.has(ir::Flag::Invalidates)) {
     may_be_invalid_ = true;
   } else if (operation.opcode == Opcode::GuardValid) {
     may_be_invalid_ = false;
   }
+}
+
+bool Guards::keep_only_checks_of(const Guards& other) {
+  return std::erase_if(class_checks_, [&](ir::Word check) {
+           return std::ranges::count(other.class_checks_, check) == 0;
+         }) != 0;
 }
 
 void Guards::learn_constant(Value variable, Value constant) {

@@ -25,13 +25,16 @@ class Guards {
   void learn(const ir::Operation& operation);
   void learn_constant(ir::Value variable, ir::Value constant);
   void begin_round() { late_guards_ = 0; }
+  /// Forgets the checks of classes that do not hold in `other`. Returns whether there were any.
+  bool keep_only_checks_of(const Guards& other);
 
   [[nodiscard]] ir::Value known(ir::Value value) const;
 
  private:
   ByVariable<ir::Value> constants_;
   bool may_be_invalid_ = false;
-  unsigned late_guards_ = 0;  // A bit for each kind.
+  unsigned late_guards_ = 0;            // A bit for each kind.
+  std::vector<ir::Word> class_checks_;  // Those made since unseen code last may have run.
 };
 
 using Equalities = boost::container::small_vector<std::pair<ir::Value, ir::Value>, 4>;

@@ -142,6 +142,9 @@ ir::Arguments LoopState::arrive(const ir::Arguments& arguments, Sweep& sweep) {
   };
   note(moves_, &Knowledge::moves);
   note(collects_, &Knowledge::collections);
+  if (after_first_round_.guards.keep_only_checks_of(sweep.knowledge.guards)) {
+    stable_ = false;
+  }
   std::vector<Value> values(arguments.begin(), arguments.end());
   const auto leaves =
       add_frame_slots(values, sweep) ? outline_.match(values, not_virtual_, sweep) : std::nullopt;

@@ -11,6 +11,7 @@
 #include "support/guest_state.hpp"
 #include "support/memory_limits.hpp"
 #include "support/messages.hpp"
+#include "support/signals.hpp"
 
 namespace weft::runtime {
 namespace {
@@ -97,6 +98,7 @@ bool CodeCache::is_ripe(const Fragment& fragment) const {
 }
 
 void CodeCache::optimize_around(Fragment& fragment) {
+  const auto signals = support::BlockedSignals::interruptions();
   if (fragment.serving != nullptr && fragment.serving->tier == Tier::Optimized) {
     fragment.may_widen = false;  // Only as a fallback can its own code have got hot again.
   }
@@ -122,6 +124,7 @@ void CodeCache::optimize_around(Fragment& fragment) {
 }
 
 void CodeCache::take_from_compiler() {
+  const auto signals = support::BlockedSignals::interruptions();
   const support::SavedGuestState guest_state;
   journal_.compiles(0);
   install(static_cast<Unit&>(optimizing_.take_finished()));
@@ -178,6 +181,7 @@ void CodeCache::discard(Fragment& fragment) {
   if (fragment.units.empty()) {
     return;  // It is still being recorded, or has gone with its parent.
   }
+  const auto signals = support::BlockedSignals::interruptions();
   const std::shared_ptr<Fragment> kept = fragment.shared_from_this();
   fragment.invalidated = true;
   for (Exit& exit : fragment.exits) {
@@ -224,6 +228,7 @@ void CodeCache::retire(Unit& unit) {
 }
 
 void CodeCache::free_all_but_running() {
+  const auto signals = support::BlockedSignals::interruptions();
   const support::SavedGuestState guest_state;
   // A stack names a unit by a return address into its code, or by the address of the Unit itself.
   std::map<ir::Word, std::pair<ir::Word, const Unit*>> ranges;  // By their starts.

@@ -6,6 +6,7 @@
 #include "runtime/branchy_callees.hpp"
 #include "support/guest_state.hpp"
 #include "support/messages.hpp"
+#include "support/signals.hpp"
 
 namespace weft::runtime {
 namespace {
@@ -29,6 +30,21 @@ void copy_few(const Word* from, std::size_t count, Word* to) {
 Arrival arrival_after(ir::Outcome outcome, const tracer::Stop& stop) {
   return outcome.link == stop.anchor ? Arrival::FromCompiledCode : Arrival::BackEdge;
 }
+
+/// Native code is visiting the run time.
+class Visit {
+ public:
+  explicit Visit(ir::Context& context) : context_(context) {
+    context.begin({Activity::Kind::Runtime});
+    context.after_native_code();
+  }
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+  ~Visit() { context_.before_native_code(); }
+
+ private:
+  ir::Context& context_;
+};
 
 /// The run time waits in this segment, below all its compiled code.
 [[gnu::always_inline]] inline void note_stack_bottom(ir::StackSegment& segment) {
@@ -74,6 +90,12 @@ void Engine::offer_services() {
     engine.stopped_.stop =
         support::exiting_if_out_of_memory([&] { return engine.take_over({stopped_at, 0}, room); });
     return ir::Outcome{&engine.stopped_, 0};
+  };
+  check_classes = [](Context* context, ir::ClassCheck* check) {
+    check->epoch = context->epoch;
+    if (const auto object = static_cast<tracer::FoldedClasses*>(check)->find_changed()) {
+      weft_thaw(*object, "", 0);
+    }
   };
   take_remote_thaws = [](Context* context) {
     support::exiting_if_out_of_memory(
@@ -123,15 +145,22 @@ bool Engine::may_run(Anchor& anchor) {
   return anchor.has_code() && !anchor.is_resting;
 }
 
+/// Whether a signal handler has been called in the midst of the JIT's work or of compiled code. If
+/// one has left by siglongjmp, the engine only seems busy, and then no signal is blocked any more.
+bool Engine::is_interrupted() const {
+  return is_busy.load(std::memory_order_relaxed) && support::is_any_signal_blocked();
+}
+
 Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, Arrival arrival,
                               std::uint8_t& counter, Word* values) {
-  if (!anchors_.admits(image.sites[site], values)) [[unlikely]] {
+  if (is_interrupted() || nesting_.is_crowded() || !anchors_.admits(image.sites[site], values))
+      [[unlikely]] {
     counter = UINT8_MAX;
     return {site, nullptr};
   }
-  begin({Activity::Kind::Runtime});
+  const Visit visit(*this);
+  const Nesting::Level level(nesting_);
   Anchor& anchor = anchors_.at(image, image.sites[site], values);
-  catch_up_with_other_threads();
   cache_.install_finished();
   const bool runs_code = may_run(anchor);
   if (!runs_code) {
@@ -168,8 +197,8 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
   }
   begin({Activity::Kind::Interpreter});
   if (stop.kind == Stop::Kind::TailCalls) {
-    std::copy_n(slots.begin(), 1 + stop.argument_count, values);
-    return {jitcode::portal_tail_calls, nullptr};
+    std::copy_n(slots.begin() + 1, 1 + stop.tail_call->list.count, values);
+    return {jitcode::portal_tail_calls(stop.tail_call->offset), nullptr};
   }
   std::copy_n(slots.begin(), ir::most_results, values);
   return {jitcode::portal_returned, stop.exception};
@@ -279,16 +308,16 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
 [[gnu::noinline]] void* Engine::run_to_end(Stop stop) {
   stop = run_from(stop, Arrival::FromCompiledCode, nullptr);
   if (stop.kind == Stop::Kind::TailCalls) {
-    auto* values =
-        static_cast<Word*>(alloca((stop.argument_count + ir::most_results) * sizeof(Word)));
-    std::copy_n(slots.begin() + 1, stop.argument_count, values);
+    const std::size_t count = stop.tail_call->list.count;
+    auto* values = static_cast<Word*>(alloca((count + ir::most_results) * sizeof(Word)));
+    std::copy_n(slots.begin() + 2, count, values);
     begin({Activity::Kind::Interpreter});
-    return call_native(stop.thunk, slots[0], values);
+    return call_native(reinterpret_cast<ir::Thunk>(slots[0]), slots[1], values);
   }
-  if (stop.kind != Stop::Kind::AtMergePoint) {
-    return stop.exception;
-  }
-  const Anchor& anchor = *stop.anchor;
+  return stop.kind == Stop::Kind::AtMergePoint ? run_natively_from(*stop.anchor) : stop.exception;
+}
+
+void* Engine::run_natively_from(const Anchor& anchor) {
   const jitcode::Image& image = *anchor.image;
   auto* values = static_cast<Word*>(alloca(anchor.site->types.count * sizeof(Word)));
   gather(anchor, slots.data(), values);
@@ -302,30 +331,37 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
 /// Hands the rest of a portal to native code, and leaves its results in the slots.
 inline void* Engine::call_native(ir::Thunk thunk, Word function, Word* values) {
   budget_.pay_for_handover();
+  before_native_code();
   void* exception = thunk(function, values);
-  catch_up_with_other_threads();
+  after_native_code();
   copy_few(values, ir::most_results, slots.data());
   return exception;
 }
 
 void* Engine::run_portal(const jitcode::Image& image, Word* values) {
-  begin({Activity::Kind::Runtime});
-  catch_up_with_other_threads();
+  const Visit visit(*this);
   const jitcode::Site& site = image.sites[values[0]];
   const Word* const greens = values + 2;
   Anchor& anchor = anchors_.at(image, site, greens);
   copy_few(greens + site.greens.count, site.reds.count, slots.data());
-  Stop stop{.kind = Stop::Kind::AtMergePoint, .counts = values[1] != 0, .anchor = &anchor};
-  if (stop.counts && may_run(anchor)) {
+  const bool is_from_compiled_code = values[1] != 0;
+  const Stop start{
+      .kind = Stop::Kind::AtMergePoint, .counts = is_from_compiled_code, .anchor = &anchor};
+  void* exception = nullptr;
+  if (is_from_compiled_code && may_run(anchor)) {
     cache_.install_finished();
     const ir::Outcome outcome = run_code(anchor);
     if (outcome.link == nullptr) {
       pass_results(outcome, values);
       return nullptr;
     }
-    stop = take_over(outcome);
+    exception = run_to_end(take_over(outcome));
+  } else if (nesting_.is_crowded()) {
+    exception = run_natively_from(anchor);
+  } else {
+    const Nesting::Level level(nesting_);
+    exception = run_to_end(start);
   }
-  void* exception = run_to_end(stop);
   copy_few(slots.data(), ir::most_results, values);
   return exception;
 }
@@ -337,7 +373,9 @@ inline void Engine::pass_results(ir::Outcome outcome, Word* values) const {
 }
 
 void Engine::invalidate_readers_of(Word owner, tracer::SourcePlace written_at) {
-  catch_up_with_other_threads();  // The owner at this address may not be the one that was frozen.
+  if (has_remote_thaws.load(std::memory_order_relaxed)) {
+    invalidate_for_remote_thaws();  // The owner at this address may not be the one that was frozen.
+  }
   tracer::Dependents invalidated;
   const auto [read_at, is_quasi] = frozen_.describe(owner);
   frozen_.thaw(owner, invalidated);

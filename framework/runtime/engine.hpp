@@ -9,6 +9,7 @@
 #include "jitcode/program.hpp"
 #include "runtime/budget.hpp"
 #include "runtime/journal.hpp"
+#include "runtime/nesting.hpp"
 #include "runtime/policy.hpp"
 #include "runtime/recording.hpp"
 #include "tracer/checker.hpp"
@@ -77,10 +78,12 @@ class Engine : ir::Context {
   Stop resume(Exit& exit);
   RecordingId count_failure(Exit& exit, tracer::Machine& machine);
   void* run_to_end(Stop stop);
+  void* run_natively_from(const Anchor& anchor);
   void* call_native(ir::Thunk thunk, ir::Word function, ir::Word* values);
   void pass_results(ir::Outcome outcome, ir::Word* values) const;
   std::uint64_t arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times);
   bool may_run(Anchor& anchor);
+  [[nodiscard]] bool is_interrupted() const;
   void discard(const tracer::Dependents& invalidated, const Invalidation& why);
   void invalidate_for_remote_thaws();
   void arm_failure();
@@ -102,6 +105,7 @@ class Engine : ir::Context {
 
   support::Options options_;
   StackSegments stacks_;
+  Nesting nesting_;
   tracer::Workspace workspace_;
   tracer::Anchors anchors_;
   tracer::Surroundings surroundings_;

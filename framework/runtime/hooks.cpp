@@ -8,6 +8,7 @@
 #include "runtime/engine.hpp"
 #include "support/guest_state.hpp"
 #include "support/messages.hpp"
+#include "support/signals.hpp"
 
 namespace weft {
 namespace {
@@ -43,14 +44,13 @@ class detail::RuntimeState final : JitRoots {
   RuntimeState& operator=(const RuntimeState&) = delete;
   ~RuntimeState() {
     support::exiting_if_out_of_memory([&] { engine.shut_down(); });
-    RuntimeState** place = &current;  // With fibers, it need not be the newest.
-    while (*place != this) {
-      if (*place == nullptr) {
-        support::fatal("a weft::Runtime must end on the thread that made it");
+    // With fibers it need not be the newest. A static one ends on whichever thread calls exit.
+    for (RuntimeState** place = &current; *place != nullptr; place = &(*place)->previous_) {
+      if (*place == this) {
+        *place = previous_;
+        break;
       }
-      place = &(*place)->previous_;
     }
-    *place = previous_;
     serve_thread(current);
   }
 
@@ -128,6 +128,7 @@ pthread_key_t implicit_runtime_key() {
 }
 
 [[gnu::noinline]] void start_implicit_runtime() {
+  const auto signals = support::BlockedSignals::interruptions();
   const support::SavedGuestState guest_state;
   try {
     const pthread_key_t key = implicit_runtime_key();

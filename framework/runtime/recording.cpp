@@ -6,6 +6,7 @@
 #include "ir/verifier.hpp"
 #include "runtime/branchy_callees.hpp"
 #include "runtime/engine.hpp"
+#include "support/signals.hpp"
 
 namespace weft::runtime {
 namespace {
@@ -55,6 +56,7 @@ Recording* Engine::find_recording(RecordingId id) const {
 }
 
 [[gnu::noinline]] Engine::RecordingId Engine::begin_root(Anchor& anchor, Machine& machine) {
+  const auto signals = support::BlockedSignals::interruptions();
   const support::SavedGuestState guest_state;
   Recording& recording = new_recording(machine, anchor);
   recording.fragment->tree = std::make_shared<Tree>(Tree{anchor});
@@ -77,6 +79,7 @@ Engine::RecordingId Engine::begin_bridge(Exit& exit, Machine& machine, bool for_
     exit.owner->tree->anchor.is_resting = true;
     return no_recording;
   }
+  const auto signals = support::BlockedSignals::interruptions();
   if (!cache_.admits_more()) {
     return no_recording;
   }
@@ -143,6 +146,7 @@ void Engine::start_tracer(Recording& recording, Machine& machine, std::size_t af
 
 [[gnu::noinline]] void Engine::end_recording(Recording& recording,
                                              std::optional<tracer::Abort> abort) {
+  const auto signals = support::BlockedSignals::interruptions();
   const support::SavedGuestState guest_state;
   Fragment& fragment = *recording.fragment;
   Anchor& home = fragment.tree->anchor;

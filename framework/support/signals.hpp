@@ -15,6 +15,16 @@ class BlockedSignals {
     sigfillset(&set);
     return BlockedSignals(set);
   }
+  /// Those that come from outside. A handler may leave by siglongjmp, as a REPL's does at Ctrl-C.
+  /// That is safe while the interpreter only computes, but the JIT may be inside malloc just then.
+  static BlockedSignals interruptions() {
+    sigset_t set;
+    sigfillset(&set);
+    for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS, SIGPROF}) {
+      sigdelset(&set, number);
+    }
+    return BlockedSignals(set);
+  }
   static BlockedSignals only(std::initializer_list<int> numbers) {
     sigset_t set;
     sigemptyset(&set);
@@ -42,5 +52,13 @@ class BlockedSignals {
   sigset_t blocked_;
   sigset_t before_{};
 };
+
+/// So it is in a signal handler, unless that was installed with SA_NODEFER.
+inline bool is_any_signal_blocked() {
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
+  return sigisemptyset(&blocked) == 0;
+}
 
 }  // namespace weft::support

@@ -1,5 +1,7 @@
 #include "tracer/anchors.hpp"
 
+#include "support/signals.hpp"
+
 namespace weft::tracer {
 
 using ir::Word;
@@ -29,9 +31,12 @@ Anchor*& Anchors::bucket(const jitcode::Site& site, std::span<const Word> greens
 
 Anchor& Anchors::at(const jitcode::Image& image, const jitcode::Site& site, const Word* greens) {
   Anchor*& found = bucket(site, {greens, site.greens.count});
-  if (found != nullptr) {
-    return *found;
-  }
+  return found != nullptr ? *found : add(found, image, site, greens);
+}
+
+[[gnu::noinline]] Anchor& Anchors::add(Anchor*& found, const jitcode::Image& image,
+                                       const jitcode::Site& site, const Word* greens) {
+  const auto signals = support::BlockedSignals::interruptions();
   Anchor& anchor = anchors_.emplace_back();
   anchor.tag = TaggedLink::Tag::Anchor;
   anchor.id = anchors_.size();

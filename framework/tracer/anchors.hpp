@@ -77,6 +77,8 @@ class Anchors {
 
  private:
   Anchor*& bucket(const jitcode::Site& site, std::span<const ir::Word> greens);
+  Anchor& add(Anchor*& found, const jitcode::Image& image, const jitcode::Site& site,
+              const ir::Word* greens);
 
   std::deque<Anchor> anchors_;
   std::vector<Anchor*> buckets_ = std::vector<Anchor*>(64);  // Open addressing, under half full.

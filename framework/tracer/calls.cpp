@@ -188,6 +188,7 @@ void Tracer::record_call(Operation operation, const Instruction& call) {
   const jitcode::Signature& signature = image_.signatures[call.index];
   const ir::Flags flags = operation.flags;
   operation.size = signature.result_count;
+  classes_ = may_run_unseen_code(operation) ? nullptr : classes_;
   const Value first = recorder_.record(
       std::move(operation), signature.result_count > 0 ? signature.results[0] : Type::I1);
   ir::Arguments results{first};

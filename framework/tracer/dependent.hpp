@@ -2,8 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <list>
 #include <memory>
 #include <vector>
+
+#include "tracer/folded_classes.hpp"
 
 namespace weft::tracer {
 
@@ -14,6 +17,7 @@ struct Dependent {
   bool has_dependencies = false;
   bool invalidated = false;
   std::vector<std::shared_ptr<ObjectCell>> objects;  ///< Its code holds their addresses.
+  std::list<FoldedClasses> classes;                  ///< Likewise.
 };
 
 using Dependents = std::vector<std::shared_ptr<Dependent>>;

@@ -1,8 +1,8 @@
 // The memory that traces may read once and for all, and who has done so.
 //
 // C++ objects die, and others take their addresses. So even an immutable field is only frozen until
-// its owner is thawed, which its destructor does. A quasi-immutable is the same thing, thawed by
-// writes.
+// its owner is thawed, which its destructor does, and the next constructor at that address. A
+// quasi-immutable is the same thing, thawed by writes.
 #pragma once
 
 #include <array>

@@ -153,8 +153,9 @@ std::uint32_t Machine::case_for(const Instruction& instruction) const {
   ir::Context& context = surroundings_.context;
   const ir::Activity activity = context.activity.load(std::memory_order_relaxed);
   context.begin({ir::Activity::Kind::Interpreter});
+  context.before_native_code();
   void* exception = thunk(function, values);
-  context.catch_up_with_other_threads();
+  context.after_native_code();
   context.begin(activity);
 
   frames_.assign(saved_frames, saved_frames + depth);
@@ -199,12 +200,10 @@ void Machine::deliver(const Instruction& call, const Word* results, void* except
 /// Only the native frame below this machine can make the call without taking stack.
 Stop Machine::stop_for_tail_call(const Instruction& call) const {
   Word* const slots = surroundings_.context.slots.data();
-  slots[0] = word(call.a);
-  copy_words(call.list, slots + 1);
-  const Word thunk = image_.constant(image_.signatures[call.index].thunk);
-  return {.kind = Stop::Kind::TailCalls,
-          .argument_count = call.list.count,
-          .thunk = reinterpret_cast<ir::Thunk>(thunk)};
+  slots[0] = image_.constant(image_.signatures[call.index].thunk);
+  slots[1] = word(call.a);
+  copy_words(call.list, slots + 2);
+  return {.kind = Stop::Kind::TailCalls, .tail_call = &call};
 }
 
 void Machine::step_into(const jitcode::Function& callee) {

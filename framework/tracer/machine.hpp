@@ -32,15 +32,14 @@ struct Frame {
 AnchorId innermost_entry(std::span<const Frame> frames);
 
 /// How the outermost frame ended, or paused. The context's slots hold its reds, or its results, or
-/// the function that it wants to tail-call and then the arguments.
+/// for a tail call the thunk, the function and the arguments.
 struct Stop {
   enum class Kind : std::uint8_t { AtMergePoint, Returned, Threw, TailCalls };
   Kind kind;
-  bool counts = false;               ///< This merge point counts toward a trace.
-  std::uint32_t argument_count = 0;  ///< Of a tail call, which `thunk` can make.
+  bool counts = false;  ///< This merge point counts toward a trace.
   Anchor* anchor = nullptr;
   void* exception = nullptr;
-  ir::Thunk thunk = nullptr;
+  const jitcode::Instruction* tail_call = nullptr;
 };
 
 /// The frames and the registers of the one machine that is not waiting in a call.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/semantics.hpp"
+#include "support/signals.hpp"
 
 namespace weft::tracer {
 
@@ -44,6 +45,7 @@ bool is_number_of_bits(Type type) { return type != Type::Ref && !is_float(type);
 }
 
 Tracer::Pause Tracer::advance() {
+  const auto signals = support::BlockedSignals::interruptions();
   support::SavedGuestState guest_state;
   guest_state_ = &guest_state;
   if (pending_call_) {
@@ -221,17 +223,30 @@ void Tracer::compute(const Instruction& instruction) {
   }
 }
 
+/// Returns whether it can.
+bool Tracer::fold_class(Word object) {
+  const Word vtable_pointer = ir::load(Type::I64, object);
+  // A guard is as good for a class whose functions the translator has not seen.
+  if (!assignment_.program.is_read_only(vtable_pointer, sizeof(Word)) ||
+      machine_.is_in_local(object)) {
+    return false;
+  }
+  if (classes_ == nullptr) {
+    classes_ = &assignment_.dependent->classes.emplace_back();
+    recorder_.record(
+        {.opcode = Opcode::CheckClasses, .address = ir::word_of<ir::ClassCheck>(classes_)});
+    recorder_.guard_valid();
+  }
+  classes_->add(object, vtable_pointer);
+  assignment_.frozen.rely_on_life(object, recorder_.origin().source, assignment_.dependent);
+  return true;
+}
+
 bool Tracer::is_foldable(const Instruction& load) {
   const Word address = machine_.word(load.a) + load.offset;
   const std::size_t size = byte_size(load.type);
-  if (load.kind == Kind::LoadVTable && !machine_.is_in_local(address)) {
-    // See translator/vtables.hpp for who thaws which of the two.
-    if (const auto member = assignment_.program.immutable_member(ir::load(load.type, address))) {
-      for (const Word owner : {address, address + member}) {
-        assignment_.frozen.rely_on_life(owner, recorder_.origin().source, assignment_.dependent);
-      }
-      return true;
-    }
+  if (load.kind == Kind::LoadVTable) {
+    return assignment_.program.is_read_only(address, size) || fold_class(address);
   }
   return assignment_.frozen.rely_on(address, size, assignment_.dependent) ||
          assignment_.program.is_read_only(address, size);
@@ -352,6 +367,7 @@ bool Tracer::promote(Operand operand) {
   }
   recorder_.bind(operand, now);
   has_promoted_ = true;
+  classes_ = nullptr;
   return true;
 }
 

@@ -69,6 +69,7 @@ class Tracer {
   void step_and_bind(const Instruction& instruction, ir::Value result);
   void step_and_fold(const Instruction& instruction);
   void compute(const Instruction& instruction);
+  bool fold_class(ir::Word object);
   bool is_foldable(const Instruction& load);
   void load(const Instruction& instruction);
   void store(const Instruction& instruction);
@@ -119,6 +120,7 @@ class Tracer {
   std::pair<ir::Word, ir::Word> last_immutable_;          // Its address and size, folded or not.
   std::vector<std::pair<Anchor*, std::size_t>> passed_;   // In its own portal, and at what weight.
   std::size_t portal_calls_ = 0;
+  FoldedClasses* classes_ = nullptr;  // The group that is open.
   std::size_t steps_ = 0;
   std::optional<PendingCall> pending_call_;
   support::SavedGuestState* guest_state_ = nullptr;  // While it advances.

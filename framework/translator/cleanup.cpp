@@ -119,7 +119,6 @@ void clean_up(Module& module, Toolchain& toolchain) {
   }
   check_annotations(module);
   check_containers(module);
-  find_immutable_members(module);
   mark_library_primitives(module);
   describe_markers(module);
   inline_back_edge_helpers(module);
@@ -133,7 +132,7 @@ void clean_up(Module& module, Toolchain& toolchain) {
                   simplify));
   sinking = true;
   drop_inlined_back_edges(module);
-  mark_implicit_tail_calls(module);
+  mark_tail_calls(module);
   check_drivers(module);
   check_references(module);
   thaw_at_construction(module);

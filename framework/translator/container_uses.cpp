@@ -49,6 +49,26 @@ SmallVector<StringRef> template_arguments(StringRef type) {
   return arguments;
 }
 
+void find_library_members(Type* type, std::int64_t offset, const DataLayout& layout,
+                          SmallVector<std::int64_t>& found) {
+  auto* structure = dyn_cast<StructType>(type);
+  if (is_library_scope(struct_name(type))) {
+    found.push_back(offset);
+  } else if (structure != nullptr) {
+    const ArrayRef<TypeSize> offsets = layout.getStructLayout(structure)->getMemberOffsets();
+    for (const auto& [member, start] : zip(structure->elements(), offsets)) {
+      find_library_members(member, offset + static_cast<std::int64_t>(start), layout, found);
+    }
+  }
+}
+
+/// A view is a local of one of the library's types, such as an iterator. Null if it is in none.
+const AllocaInst* view_at(const Value& address) {
+  const auto* local = dyn_cast<AllocaInst>(getUnderlyingObject(&address, 0));
+  return local != nullptr && is_library_scope(struct_name(local->getAllocatedType())) ? local
+                                                                                      : nullptr;
+}
+
 /// Takes over what a partial demangler returns.
 std::string taken(char* text) {
   const std::unique_ptr<char, decltype(&std::free)> owned(text, &std::free);
@@ -68,7 +88,10 @@ LibraryNames::LibraryNames(const Module& module) {
 bool LibraryNames::holds_references(StringRef type) const {
   type.consume_back(" const");
   if (!type.ends_with(">")) {
-    return structs_with_references_.contains(type);
+    // Bitcode names a function's own struct without the function.
+    const auto [function, own_name] = type.rsplit(")::");
+    return structs_with_references_.contains(type) ||
+           (!own_name.empty() && structs_with_references_.contains(own_name));
   }
   const StringRef name = type.take_until([](char letter) { return letter == '<'; });
   const SmallVector<StringRef> arguments = template_arguments(type);
@@ -77,7 +100,8 @@ bool LibraryNames::holds_references(StringRef type) const {
     return element.consume_back(" []") && holds_references(element);
   }
   static const Regex wrappers("^std::(pair|tuple|optional|variant|array)$");
-  return (is_container_template(name) || wrappers.match(name)) &&
+  const bool is_programs = !is_library_scope(name) && structs_with_references_.contains(name);
+  return (is_container_template(name) || wrappers.match(name) || is_programs) &&
          any_of(arguments, [&](StringRef each) { return holds_references(each); });
 }
 
@@ -101,93 +125,131 @@ const LibraryNames::Function& LibraryNames::of(const llvm::Function& function) {
   return *known;
 }
 
-ContainerUses::ContainerUses(const Value& object, LibraryNames& names)
-    : object_(object), names_(names) {
-  derive(object);
+SmallVector<std::int64_t> possible_containers(const AllocaInst& local) {
+  SmallVector<std::int64_t> found;
+  if (!is_registered(local.getAllocatedType())) {
+    find_library_members(local.getAllocatedType(), 0, local.getDataLayout(), found);
+  }
+  return found;
 }
 
-void ContainerUses::derive(const Value& value) {
+ContainerUses::ContainerUses(ContainerHandle handle, LibraryNames& names) : names_(names) {
+  derive(*handle.first, handle.second);
+}
+
+void ContainerUses::derive(const Value& value, Route route) {
   if (derived_.insert(&value).second) {
     for (const Use& use : value.uses()) {
-      note(use);
+      note(use, route);
     }
   }
 }
 
-/// A view is another local of one of the library's types, such as an iterator.
-bool ContainerUses::is_in_view(const Value& address) const {
-  const auto* local = dyn_cast<AllocaInst>(getUnderlyingObject(&address, 0));
-  return local != nullptr && local != &object_ &&
-         is_library_scope(struct_name(local->getAllocatedType()));
+void ContainerUses::note(const Use& use, Route route) {
+  const auto* user = cast<Instruction>(use.getUser());
+  const auto* store = dyn_cast<StoreInst>(user);
+  const auto* call = dyn_cast<CallBase>(user);
+  if (const auto* address = dyn_cast<GetElementPtrInst>(user)) {
+    note_offset(*address, route);
+  } else if (isa<PHINode, SelectInst, ExtractValueInst, InsertValueInst>(user)) {
+    derive(*user, route);
+  } else if (store != nullptr && use.getOperandNo() != StoreInst::getPointerOperandIndex()) {
+    note_store_into(*store, *store->getPointerOperand(), route);
+  } else if (call != nullptr && !isa<IntrinsicInst>(call) && call->isArgOperand(&use)) {
+    note_call(*call, call->getArgOperandNo(&use), route);
+  } else if (route.kind == Route::Kind::Element) {
+    note_element_access(use);
+  } else if (route.kind == Route::Kind::Captures) {
+    is_kept_ |= isa<MemTransferInst>(user);
+    if (isa<LoadInst>(user) && route.offset == 0) {
+      derive(*user, {Route::Kind::Holds, route.within});
+    }
+  }
 }
 
-/// A pointer into the container is stored there.
-void ContainerUses::note_store_into(const Value& address) {
-  if (is_in_view(address)) {
-    derive(*getUnderlyingObject(&address, 0));
+void ContainerUses::note_offset(const GetElementPtrInst& address, Route route) {
+  APInt step(64, 0);
+  if (route.kind == Route::Kind::Element) {
+    derive(address, route);
+  } else if (address.accumulateConstantOffset(address.getDataLayout(), step) &&
+             step.getSExtValue() <= route.offset) {
+    derive(address, {route.kind, route.offset - step.getSExtValue(), route.within});
+  }
+}
+
+void ContainerUses::note_store_into(const Instruction& store, const Value& address, Route stored) {
+  std::int64_t offset = 0;
+  const auto* local = dyn_cast<AllocaInst>(
+      GetPointerBaseWithConstantOffset(&address, offset, store.getDataLayout()));
+  const bool is_closure = local != nullptr && struct_name(local->getAllocatedType()) == "anon";
+  if (is_closure && stored.kind == Route::Kind::Holds) {
+    derive(*local, {Route::Kind::Captures, offset, stored.offset});
+  } else if (const AllocaInst* view = view_at(address);
+             view != nullptr && stored.kind == Route::Kind::Element) {
+    derive(*view, stored);
   } else {
     is_kept_ = true;
   }
 }
 
-void ContainerUses::note(const Use& use) {
+void ContainerUses::note_element_access(const Use& use) {
   const auto* user = cast<Instruction>(use.getUser());
-  const bool is_of_view = use->getType()->isPointerTy() && is_in_view(*use);
-  if (isa<GetElementPtrInst, PHINode, SelectInst, ExtractValueInst, InsertValueInst>(user)) {
-    derive(*user);
-  } else if (isa<LoadInst>(user)) {
+  const bool is_of_view = view_at(*use) != nullptr;
+  if (isa<LoadInst>(user)) {
     if (points_into_heap(user->getType())) {
       uses_[user].reads = true;
     } else if (is_of_view && !user->getType()->isIntegerTy()) {
-      derive(*user);
+      derive(*user, {Route::Kind::Element});
     }
   } else if (const auto* store = dyn_cast<StoreInst>(user)) {
-    if (use.getOperandNo() != StoreInst::getPointerOperandIndex()) {
-      note_store_into(*store->getPointerOperand());
-    } else if (!is_of_view && points_into_heap(store->getValueOperand()->getType())) {
-      uses_[user].fills = true;
-    }
+    uses_[user].fills |= !is_of_view && points_into_heap(store->getValueOperand()->getType());
   } else if (const auto* copy = dyn_cast<MemTransferInst>(user)) {
     const bool is_source = &use == &copy->getRawSourceUse();
     if (!is_of_view) {
       (is_source ? uses_[user].reads : uses_[user].fills) = true;
     } else if (is_source) {
-      note_store_into(*copy->getRawDest());
+      note_store_into(*copy, *copy->getRawDest(), {Route::Kind::Element});
     }
-  } else if (const auto* call = dyn_cast<CallBase>(user);
-             call != nullptr && !isa<IntrinsicInst>(call) && call->isArgOperand(&use)) {
-    note_call(*call, call->getArgOperandNo(&use));
   }
 }
 
-void ContainerUses::note_call(const CallBase& call, unsigned argument) {
+void ContainerUses::note_call(const CallBase& call, unsigned argument, Route route) {
   const Function* callee = call.getCalledFunction();
-  static const LibraryNames::Function indirect;
-  const LibraryNames::Function& named = callee != nullptr ? names_.of(*callee) : indirect;
-  const bool is_result = call.paramHasAttr(argument, Attribute::StructRet);
-  if (named.is_library && !is_result) {
-    const bool is_receiver = named.is_member && argument == (call.hasStructRetAttr() ? 1 : 0);
-    static const Regex accessors("^(operator.*|c?r?(begin|end)|data|size|get|next|prev|distance)$");
-    if (named.is_of_container && is_receiver) {
-      note_member_call(call, named);
-    } else if (named.is_of_container || (!named.is_member && !accessors.match(named.name))) {
-      uses_[&call].reads = true;  // A copy, or an algorithm, which may also write.
-      uses_[&call].fills |= !named.is_member;
-      return;
-    }
-    if ((named.is_constructor && !is_receiver) || call.hasStructRetAttr()) {
-      note_store_into(*call.getArgOperand(0));
-    } else if (!call.getType()->isIntegerTy() && !points_into_heap(call.getType())) {
-      derive(call);
-    }
-  } else if (callee != nullptr && !callee->isDeclaration() && !named.is_library &&
-             argument < callee->arg_size()) {
-    uses_[&call].passes_to = callee->getArg(argument);
-  } else if (is_result) {
-    uses_[&call].empties = uses_[&call].fills = true;
+  const LibraryNames::Function* named = callee != nullptr ? &names_.of(*callee) : nullptr;
+  const bool is_library = named != nullptr && named->is_library;
+  if (callee != nullptr && !is_library && !callee->isDeclaration() &&
+      argument < callee->arg_size()) {
+    uses_[&call].passes_to = {callee->getArg(argument), route};
+  } else if (route.kind == Route::Kind::Captures) {
+    is_kept_ = true;
+  } else if (route.offset != 0) {
+    return;  // It may as well be the address of a member that stands before the container.
+  } else if (call.paramHasAttr(argument, Attribute::StructRet)) {
+    uses_[&call].empties = uses_[&call].fills = route.kind == Route::Kind::Holds;
+  } else if (is_library) {
+    note_library_call(call, argument, *named);
   } else {
     uses_[&call].reads = true;
-    is_kept_ |= named.name == "RootRegistration";
+  }
+}
+
+void ContainerUses::note_library_call(const CallBase& call, unsigned argument,
+                                      const LibraryNames::Function& callee) {
+  static const Regex accessors("^(operator.*|c?r?(begin|end)|data|size|get|next|prev|distance)$");
+  const bool is_receiver = callee.is_member && argument == (call.hasStructRetAttr() ? 1 : 0);
+  if (callee.is_of_container && is_receiver) {
+    note_member_call(call, callee);
+  } else if (callee.is_of_container || (!callee.is_member && !accessors.match(callee.name))) {
+    ContainerUse& use = uses_[&call];  // A copy, or an algorithm, which may also write.
+    use.reads = true;
+    use.fills |= !callee.is_member;
+    use.goes_on_reading = !callee.is_member;
+    return;
+  }
+  if ((callee.is_constructor && !is_receiver) || call.hasStructRetAttr()) {
+    note_store_into(call, *call.getArgOperand(0), {Route::Kind::Element});
+  } else if (!call.getType()->isIntegerTy() && !points_into_heap(call.getType())) {
+    derive(call, {Route::Kind::Element});
   }
 }
 
@@ -197,14 +259,17 @@ void ContainerUses::note_member_call(const CallBase& call, const LibraryNames::F
   if (member.is_constructor || member.name == "resize") {
     // With only a count, its elements are null. A constructor has an allocator after that.
     const unsigned with_count = member.is_constructor ? 3 : 2;
-    use.empties = member.is_constructor;
-    use.fills = call.arg_size() > with_count ||
-                (call.arg_size() > 1 && !call.getArgOperand(1)->getType()->isIntegerTy());
+    const Value* first = call.arg_size() > 1 ? call.getArgOperand(1) : nullptr;
+    use.empties =
+        member.is_constructor || (isa<Constant>(first) && cast<Constant>(first)->isNullValue());
+    use.fills =
+        call.arg_size() > with_count || (first != nullptr && !first->getType()->isIntegerTy());
     return;
   }
   static const Regex adding("^(push|emplace|insert|try_emplace|assign|operator=$|swap|reset)");
   use.empties = member.name == "clear" || member.name == "assign" || member.name == "operator=";
   use.fills = adding.match(member.name);
+  use.tests_for_empty = member.name == "empty";
   // A lookup compares the keys, which may be references.
   use.reads |= member.name == "find" || member.name == "count" || member.name == "contains";
 }

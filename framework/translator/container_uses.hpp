@@ -10,6 +10,8 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+#include <optional>
+
 namespace weft::translator {
 
 /// Tells from their names what the library's functions are.
@@ -33,18 +35,39 @@ class LibraryNames {
   llvm::DenseMap<const llvm::Function*, std::unique_ptr<Function>> known_;
 };
 
+/// How a value leads to a container.
+struct Route {
+  enum class Kind : std::uint8_t {
+    Holds,     ///< The container lies at `offset` from this address.
+    Captures,  ///< An address lies there, as in a closure, and the container at `within` from that.
+    Element,   ///< This is an element's address, or an iterator or a span, or the address of one.
+  };
+  Kind kind = Kind::Holds;
+  std::int64_t offset = 0;
+  std::int64_t within = 0;
+
+  friend auto operator<=>(const Route&, const Route&) = default;
+};
+
+/// A local or a parameter, and its route.
+using ContainerHandle = std::pair<const llvm::Value*, Route>;
+
 /// One instruction's part. If it does several of these, it does them in this order.
 struct ContainerUse {
   bool reads = false;
+  std::optional<ContainerHandle> passes_to;  ///< A parameter of one of the program's functions.
+  bool goes_on_reading = false;  ///< As an algorithm does, between the calls of a function.
   bool empties = false;
   bool fills = false;
-  const llvm::Argument* passes_to = nullptr;  ///< A parameter of one of the program's functions.
+  bool tests_for_empty = false;
 };
+
+/// The offsets in a local of all that may be containers. None if it is, or has, a provider.
+llvm::SmallVector<std::int64_t> possible_containers(const llvm::AllocaInst& local);
 
 class ContainerUses {
  public:
-  /// `object` is a local or a parameter that may be, or contain, or view a container.
-  ContainerUses(const llvm::Value& object, LibraryNames& names);
+  ContainerUses(ContainerHandle handle, LibraryNames& names);
 
   [[nodiscard]] const llvm::DenseMap<const llvm::Instruction*, ContainerUse>& all() const {
     return uses_;
@@ -55,14 +78,16 @@ class ContainerUses {
   [[nodiscard]] bool is_kept() const { return is_kept_; }
 
  private:
-  void derive(const llvm::Value& value);
-  void note(const llvm::Use& use);
-  void note_store_into(const llvm::Value& address);
-  void note_call(const llvm::CallBase& call, unsigned argument);
+  void derive(const llvm::Value& value, Route route);
+  void note(const llvm::Use& use, Route route);
+  void note_offset(const llvm::GetElementPtrInst& address, Route route);
+  void note_store_into(const llvm::Instruction& store, const llvm::Value& address, Route stored);
+  void note_element_access(const llvm::Use& use);
+  void note_call(const llvm::CallBase& call, unsigned argument, Route route);
+  void note_library_call(const llvm::CallBase& call, unsigned argument,
+                         const LibraryNames::Function& callee);
   void note_member_call(const llvm::CallBase& call, const LibraryNames::Function& member);
-  [[nodiscard]] bool is_in_view(const llvm::Value& address) const;
 
-  const llvm::Value& object_;
   LibraryNames& names_;
   llvm::SmallPtrSet<const llvm::Value*, 16> derived_;
   llvm::DenseMap<const llvm::Instruction*, ContainerUse> uses_;

@@ -1,9 +1,8 @@
 #include "translator/containers.hpp"
 
 #include <fmt/format.h>
-#include <llvm/ADT/SetVector.h>
 #include <llvm/IR/CFG.h>
-#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include <map>
 #include <set>
@@ -38,12 +37,11 @@ class ContainerChecker {
     if (function.isDeclaration() || !collecting_(function) || names_.of(function).is_library) {
       return;
     }
-    for (const Instruction& local : function.getEntryBlock()) {
-      if (!isa<AllocaInst>(local) || !is_unrooted_container(local)) {
-        continue;
-      }
-      if (const Outcome outcome = follow(local, function, {}); outcome.reader != nullptr) {
-        report(*outcome.collection, *outcome.reader);
+    for (const Instruction& instruction : function.getEntryBlock()) {
+      if (const auto* local = dyn_cast<AllocaInst>(&instruction)) {
+        for (const std::int64_t offset : possible_containers(*local)) {
+          check({local, {Route::Kind::Holds, offset}}, function);
+        }
       }
     }
   }
@@ -51,23 +49,30 @@ class ContainerChecker {
   std::set<std::pair<Place, std::string>> faults;
 
  private:
-  const ContainerUses& uses_of(const Value& object) {
-    return uses_.try_emplace(&object, object, names_).first->second;
+  void check(ContainerHandle local, const Function& function) {
+    if (is_unrooted_container(local)) {
+      if (const Outcome outcome = follow(local, function, {}); outcome.reader != nullptr) {
+        report(*outcome.collection, *outcome.reader);
+      }
+    }
   }
 
-  bool is_unrooted_container(const Value& local) {
+  const ContainerUses& uses_of(ContainerHandle handle) {
+    return uses_.try_emplace(handle, handle, names_).first->second;
+  }
+
+  bool is_unrooted_container(ContainerHandle local) {
     bool is_container = false;
-    SetVector<const Value*> aliases;
-    aliases.insert(&local);
-    for (std::size_t next = 0; next < aliases.size(); ++next) {
-      const ContainerUses& uses = uses_of(*aliases[next]);
+    std::set<ContainerHandle> seen{local};
+    for (SmallVector<ContainerHandle> pending{local}; !pending.empty();) {
+      const ContainerUses& uses = uses_of(pending.pop_back_val());
       if (uses.is_kept()) {
         return false;
       }
       is_container |= uses.is_container();
       for (const auto& [instruction, use] : uses.all()) {
-        if (use.passes_to != nullptr) {
-          aliases.insert(use.passes_to);
+        if (use.passes_to && seen.insert(*use.passes_to).second) {
+          pending.push_back(*use.passes_to);
         }
       }
     }
@@ -75,13 +80,27 @@ class ContainerChecker {
   }
 
   /// A recursive call is taken to leave the contents as they are.
-  Outcome follow_into(const Argument& parameter, Contents at_entry) {
+  Outcome follow_into(ContainerHandle parameter, Contents at_entry) {
     const auto [known, is_new] =
-        outcomes_.try_emplace({&parameter, at_entry.age}, Outcome{at_entry});
+        outcomes_.try_emplace({parameter, at_entry.age}, Outcome{at_entry});
     if (is_new) {
-      known->second = follow(parameter, *parameter.getParent(), at_entry);
+      known->second = follow(parameter, *cast<Argument>(parameter.first)->getParent(), at_entry);
     }
     return known->second;
+  }
+
+  /// The successor that is taken only when the container is empty, or null.
+  static const BasicBlock* successor_if_empty(const BasicBlock& block, const ContainerUses& uses) {
+    const auto* branch = dyn_cast<BranchInst>(block.getTerminator());
+    if (branch == nullptr || !branch->isConditional()) {
+      return nullptr;
+    }
+    Value* test = branch->getCondition();
+    const bool is_negated = match(test, PatternMatch::m_Not(PatternMatch::m_Value(test)));
+    const auto* call = dyn_cast<Instruction>(test);
+    return call != nullptr && call->getParent() == &block && uses.all().lookup(call).tests_for_empty
+               ? branch->getSuccessor(is_negated ? 1 : 0)
+               : nullptr;
   }
 
   void step(const Instruction& instruction, const ContainerUse& use, Contents& contents,
@@ -90,7 +109,7 @@ class ContainerChecker {
       outcome.collection = contents.collection;
       outcome.reader = &instruction;
     }
-    if (use.passes_to != nullptr) {
+    if (use.passes_to) {
       const Outcome inside = follow_into(*use.passes_to, contents);
       if (inside.reader != nullptr && outcome.reader == nullptr) {
         const bool was_stale = contents.age == Contents::Age::Stale;
@@ -101,6 +120,9 @@ class ContainerChecker {
     } else if (const auto* call = dyn_cast<CallBase>(&instruction);
                call != nullptr && contents.age == Contents::Age::Fresh && collecting_(*call)) {
       contents = {Contents::Age::Stale, call};
+      if (use.goes_on_reading && outcome.reader == nullptr) {
+        outcome.reader = outcome.collection = call;
+      }
     }
     if (use.empties) {
       contents = {};
@@ -110,8 +132,8 @@ class ContainerChecker {
     }
   }
 
-  Outcome follow(const Value& object, const Function& function, Contents at_entry) {
-    const ContainerUses& uses = uses_of(object);
+  Outcome follow(ContainerHandle handle, const Function& function, Contents at_entry) {
+    const ContainerUses& uses = uses_of(handle);
     Outcome outcome;
     DenseMap<const BasicBlock*, Contents> at_starts{{&function.getEntryBlock(), at_entry}};
     SmallVector<const BasicBlock*> pending{&function.getEntryBlock()};
@@ -119,7 +141,7 @@ class ContainerChecker {
       const BasicBlock* block = pending.pop_back_val();
       Contents contents = at_starts[block];
       for (const Instruction& instruction : *block) {
-        if (instruction.isLifetimeStartOrEnd() && instruction.getOperand(1) == &object) {
+        if (instruction.isLifetimeStartOrEnd() && instruction.getOperand(1) == handle.first) {
           contents = {};
         }
         step(instruction, uses.all().lookup(&instruction), contents, outcome);
@@ -128,9 +150,11 @@ class ContainerChecker {
         outcome.at_exit = contents;
       }
       for (const BasicBlock* successor : successors(block)) {
-        const auto [known, is_new] = at_starts.try_emplace(successor, contents);
-        if (is_new || contents.age > known->second.age) {
-          known->second = contents;
+        const Contents there =
+            successor == successor_if_empty(*block, uses) ? Contents{} : contents;
+        const auto [known, is_new] = at_starts.try_emplace(successor, there);
+        if (is_new || there.age > known->second.age) {
+          known->second = there;
           pending.push_back(successor);
         }
       }
@@ -150,8 +174,8 @@ class ContainerChecker {
 
   Collecting collecting_;
   LibraryNames names_;
-  std::map<const Value*, ContainerUses> uses_;
-  std::map<std::pair<const Argument*, Contents::Age>, Outcome> outcomes_;
+  std::map<ContainerHandle, ContainerUses> uses_;
+  std::map<std::pair<ContainerHandle, Contents::Age>, Outcome> outcomes_;
 };
 
 }  // namespace

@@ -132,7 +132,7 @@ class Analysis {
   }
 
   /// The mark is believed only of the code that cannot be seen. Even that is taken to write the
-  /// header of an object that it is given.
+  /// header of an object that it is given, and to write through a pointer.
   [[nodiscard]] Effects of_heap_internal(const Function& function) const {
     Effects effects;
     for (const Function* each : with_its_callees(function)) {
@@ -142,6 +142,10 @@ class Analysis {
         effects.areas |= ir::object_raw & ir::area_bits;
       }
     }
+    effects.writes_anything |=
+        !has_known_body(function) && any_of(function.args(), [](const Argument& each) {
+          return each.getType()->isPointerTy() && !points_into_heap(each.getType());
+        });
     return effects;
   }
 

@@ -9,6 +9,7 @@
 #include "translator/locals.hpp"
 #include "translator/portal.hpp"
 #include "translator/register_map.hpp"
+#include "translator/tail_calls.hpp"
 #include "translator/vtables.hpp"
 
 namespace weft::translator {
@@ -306,14 +307,16 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
   /// Answers the register of the exception.
   Typed write_call(const CallBase& call) {
-    const jitcode::Instruction instruction{.kind = Kind::Call,
-                                           .result = static_cast<Operand>(registers_.count()),
-                                           .a = scalar(call.getCalledOperand()).operand,
-                                           .index = image_.signature(call),
-                                           .hint = hint_for(call),
-                                           .may_throw = !call.doesNotThrow(),
-                                           .may_collect = collecting_(call),
-                                           .is_tail_call = call.isMustTailCall()};
+    const jitcode::Instruction instruction{
+        .kind = Kind::Call,
+        .result = static_cast<Operand>(registers_.count()),
+        .a = scalar(call.getCalledOperand()).operand,
+        .offset = static_cast<std::int32_t>(tail_call_number(call).value_or(0)),
+        .index = image_.signature(call),
+        .hint = hint_for(call),
+        .may_throw = !call.doesNotThrow(),
+        .may_collect = collecting_(call),
+        .is_tail_call = tail_call_number(call).has_value()};
     code_.write(instruction, registers_.operands(call.args()), registers_.define(call).size() + 1);
     return registers_.add(ir::Type::I64);
   }

@@ -3,7 +3,6 @@
 #include <llvm/IR/Module.h>
 
 #include "translator/helpers.hpp"
-#include "translator/vtables.hpp"
 #include "translator/words.hpp"
 
 namespace weft::translator {
@@ -127,8 +126,7 @@ std::vector<jitcode::ReadOnly> ImageBuilder::read_only_globals() {
     if (global.isConstant() && global.hasDefinitiveInitializer() && !global.isThreadLocal() &&
         !global.hasAvailableExternallyLinkage() && !global.hasSection() && !is_stray_literal) {
       const std::uint64_t size = module_.getDataLayout().getTypeAllocSize(global.getValueType());
-      globals.push_back(
-          {address(global), static_cast<std::uint32_t>(size), immutable_member_of(global)});
+      globals.push_back({address(global), static_cast<std::uint32_t>(size)});
     }
   }
   return globals;

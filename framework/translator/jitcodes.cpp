@@ -12,6 +12,7 @@
 #include "translator/legalize.hpp"
 #include "translator/marks.hpp"
 #include "translator/portal.hpp"
+#include "translator/tail_calls.hpp"
 #include "translator/words.hpp"
 
 namespace weft::translator {
@@ -127,7 +128,7 @@ class JitcodeWriter {
         continue;
       }
       const bool looks_inside =
-          caller.hasFnAttribute(annotation::look_inside) || call->isMustTailCall();
+          caller.hasFnAttribute(annotation::look_inside) || tail_call_number(*call).has_value();
       if (Function* callee = call->getCalledFunction()) {
         reach(*callee, looks_inside);
         continue;

@@ -95,7 +95,7 @@ class NativePortal {
     BasicBlock* block;
   };
 
-  /// How the portal calls the next handler.
+  /// How some handler calls the next one.
   struct TailCall {
     FunctionType* type;
     CallingConv::ID convention;
@@ -103,23 +103,46 @@ class NativePortal {
     CallInst::TailCallKind kind;
   };
 
-  /// Returns the words that a callee and its arguments take.
+  /// A continuation is called once for a guest call, so it can afford the frame of an ordinary
+  /// call.
+  void prepare_own_tail_call(CallInst& call, bool is_continuation) {
+    if (is_continuation) {
+      call.setTailCall(false);
+    } else if (call.hasStructRetAttr()) {
+      call.setArgOperand(0, function_.getArg(0));  // As a red, LLVM would take it for a local.
+    }
+    if (call.isMustTailCall()) {
+      tail_calls_.at(*tail_call_number(call)).kind = CallInst::TCK_MustTail;
+    }
+  }
+
+  /// Traces may go on through other handlers, and hand back a tail call of any of them. Returns the
+  /// most words that a callee and its arguments take.
   std::size_t prepare_tail_calls(bool is_continuation) {
-    std::size_t words = 0;
-    for (CallInst* call : tail_calls_of(function_)) {
-      // A continuation has another type. It is called once for a guest call, so it can afford a
-      // frame.
-      if (is_continuation) {
-        call->setTailCall(false);
-      }
-      tail_call_ = {call->getFunctionType(), call->getCallingConv(), passing_of(*call),
-                    call->getTailCallKind()};
-      words = 1;
-      for (Type* parameter : call->getFunctionType()->params()) {
-        words += parts_of(parameter, function_.getDataLayout()).size();
+    if (tail_calls_of(function_).empty()) {
+      return 0;
+    }
+    std::size_t most_words = 0;
+    for (Function& handler : *function_.getParent()) {
+      for (const CallInst* call : tail_calls_of(handler)) {
+        if (call->getType() != function_.getReturnType()) {
+          continue;
+        }
+        tail_calls_.try_emplace(
+            *tail_call_number(*call),
+            TailCall{call->getFunctionType(), call->getCallingConv(), passing_of(*call),
+                     is_continuation ? CallInst::TCK_None : CallInst::TCK_Tail});
+        std::size_t words = 1;
+        for (Type* parameter : call->getFunctionType()->params()) {
+          words += parts_of(parameter, function_.getDataLayout()).size();
+        }
+        most_words = std::max(most_words, words);
       }
     }
-    return words;
+    for (CallInst* call : tail_calls_of(function_)) {
+      prepare_own_tail_call(*call, is_continuation);
+    }
+    return most_words;
   }
 
   BasicBlock* new_block() { return BasicBlock::Create(function_.getContext(), "", &function_); }
@@ -268,10 +291,11 @@ class NativePortal {
                values_);
     Type* result = function_.getReturnType();
     builder_.CreateRet(result->isVoidTy() ? nullptr : WordCursor(builder_, values_).read(result));
-    if (tail_call_) {
+    for (const auto& [its_number, model] : tail_calls_) {
       builder_.SetInsertPoint(new_block());
-      choice->addCase(builder_.getInt32(jitcode::portal_tail_calls), builder_.GetInsertBlock());
-      make_tail_call(*tail_call_);
+      choice->addCase(builder_.getInt32(jitcode::portal_tail_calls(its_number)),
+                      builder_.GetInsertBlock());
+      make_tail_call(model);
     }
   }
 
@@ -286,6 +310,14 @@ class NativePortal {
     CallInst* call = builder_.CreateCall(model.type, callee, arguments);
     call->setCallingConv(model.convention);
     call->setAttributes(model.passing);
+    for (const Attribute::AttrKind extension : {Attribute::ZExt, Attribute::SExt}) {
+      if (function_.hasRetAttribute(extension)) {
+        call->addRetAttr(extension);
+      }
+    }
+    if (call->hasStructRetAttr() && function_.hasStructRetAttr()) {
+      call->setArgOperand(0, function_.getArg(0));
+    }
     call->setTailCallKind(model.kind);
     builder_.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
   }
@@ -314,9 +346,9 @@ class NativePortal {
   IRBuilder<> builder_;
   BasicBlock* body_ = nullptr;
   AllocaInst* values_ = nullptr;
-  std::optional<TailCall> tail_call_;
-  std::map<unsigned, Resumption> resumptions_;  // By site.
-  SmallPtrSet<BasicBlock*, 4> ends_;            // The blocks that end in a site.
+  std::map<std::uint32_t, TailCall> tail_calls_;  // By number.
+  std::map<unsigned, Resumption> resumptions_;    // By site.
+  SmallPtrSet<BasicBlock*, 4> ends_;              // The blocks that end in a site.
   DenseMap<BasicBlock*, Arrival> copies_;
   SmallPtrSet<Value*, 2> hinted_drivers_;  // Those that have a can_enter_jit here.
 };
@@ -356,7 +388,8 @@ Function* declare_continuation(Function& portal) {
 
 void make_native_portal(Function& portal, Function& continuation, Constant& image) {
   for (Instruction& instruction : instructions(portal)) {
-    if (auto* call = dyn_cast<CallInst>(&instruction); call != nullptr && !call->isMustTailCall()) {
+    if (auto* call = dyn_cast<CallInst>(&instruction);
+        call != nullptr && !tail_call_number(*call)) {
       call->setTailCall(false);
     }
   }

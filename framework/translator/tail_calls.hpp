@@ -8,13 +8,18 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 
+#include <optional>
+
 namespace weft::translator {
 
-/// The calls that must take no stack.
-llvm::SmallVector<llvm::CallInst*> tail_calls_of(llvm::Function& function);
+/// Marks each call with [[clang::musttail]]. A chain without that attribute works in the plain
+/// build too, whose optimizer makes jumps of its calls. So this also marks those that it would,
+/// where they lead from a portal to a portal.
+void mark_tail_calls(llvm::Module& module);
 
-/// A chain that has no [[clang::musttail]] still works in the plain build, whose optimizer makes
-/// jumps of its calls. This gives that attribute to the calls of each chain that has a portal.
-void mark_implicit_tail_calls(llvm::Module& module);
+/// Null unless it is marked. Calls that pass their arguments alike have one number.
+std::optional<std::uint32_t> tail_call_number(const llvm::CallBase& call);
+
+llvm::SmallVector<llvm::CallInst*> tail_calls_of(llvm::Function& function);
 
 }  // namespace weft::translator

@@ -1,5 +1,6 @@
 """However a process ends, its runtime ends cleanly and reports what the guest did."""
 
+import os
 import unittest
 
 from guests import GUESTS, HOST, IN_LINE, SPRIG, Case, run
@@ -11,6 +12,13 @@ class Exits(Case):
                     "end_thread_within_compiled_code",
                     "exit_while_another_thread_compiles", "child_process",
                     "exit_at_once_while_compiling", "end_main_thread", "guest_in_exit_handler"):
+            with self.subTest(way):
+                done = run([HOST, way])
+                self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "499500\n", ""))
+
+    @unittest.skipIf("TSAN_OPTIONS" in os.environ, "it holds signals back while a trace runs")
+    def test_signal_handlers(self):
+        for way in ("guest_in_signal_handler", "leave_guest_from_signal_handler"):
             with self.subTest(way):
                 done = run([HOST, way])
                 self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "499500\n", ""))

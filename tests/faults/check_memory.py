@@ -18,6 +18,7 @@ def geometric(first, last, factor):
         yield int(first)
         first *= factor
 
+
 DEEP_SEARCH = """
 Graph = ( | next seen |
   size: n = (

@@ -1,10 +1,13 @@
 // A host program that uses and ends its runtime in one of several awkward ways.
 // usage: faults-host WAY
 #include <sys/resource.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <cinttypes>
+#include <csetjmp>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <latch>
@@ -120,6 +123,50 @@ void run_guest_in_exit_handler() {
   reach_tier2(runtime);
 }
 
+void tick_every(suseconds_t microseconds, void (*handler)(int)) {
+  std::signal(SIGALRM, handler);
+  const itimerval period{{0, microseconds}, {0, microseconds}};
+  setitimer(ITIMER_REAL, &period, nullptr);
+}
+
+/// The handler often comes while the guest's values are on their way to or from the run time.
+void run_guest_in_signal_handler() {
+  static volatile std::sig_atomic_t ticks = 0;
+  const weft::Runtime runtime("threshold=2,bridge_threshold=1000000000,tier=1");
+  const auto zigzag = [](int64_t round) { return round % 2 == 0 ? count(1) : -sum_of_rounds; };
+  loop(2, 10, zigzag);
+  tick_every(200,
+             [](int) { ticks = ticks + (loop(3, 3, [](int64_t) { return 1; }) == 3 ? 1 : 0); });
+  int64_t sum = 0;
+  while (ticks < 2000) {
+    sum += loop(2, 10, zigzag);
+  }
+  tick_every(0, SIG_IGN);
+  if (sum == 0 && runtime.statistics().exits > 0) {
+    print_count();
+  }
+}
+
+/// The guest only computes, so it may be left at any moment. Meanwhile the JIT traces and compiles.
+void leave_guest_from_signal_handler() {
+  static sigjmp_buf time_is_up;
+  static volatile std::sig_atomic_t runs = 0;
+  const weft::Runtime runtime("sync,threshold=50,tier=1");
+  count(0);
+  sigsetjmp(time_is_up, 1);  // NOLINT(cert-err52-cpp)
+  runs = runs + 1;
+  tick_every(0, SIG_IGN);
+  if (runs < 500) {
+    tick_every(20 + (runs % 100), [](int) { siglongjmp(time_is_up, 1); });
+    loop(runs, -1, [](int64_t round) { return round; });
+  }
+  const std::uint64_t before = runtime.statistics().traces;
+  count(runs);
+  if (runtime.statistics().traces > before) {
+    print_count();
+  }
+}
+
 void limit_data_to(rlim_t megabytes) {
   const rlimit limit{megabytes << 20, megabytes << 20};
   setrlimit(RLIMIT_DATA, &limit);
@@ -156,6 +203,8 @@ int main(int /*argc*/, char** argv) {
       {"end_thread_within_compiled_code", end_thread_within_compiled_code},
       {"child_process", in_child_process},
       {"exit_at_once_while_compiling", exit_at_once_while_compiling},
+      {"guest_in_signal_handler", run_guest_in_signal_handler},
+      {"leave_guest_from_signal_handler", leave_guest_from_signal_handler},
       {"end_main_thread", end_main_thread},
       {"guest_in_exit_handler", run_guest_in_exit_handler},
       {"no_room_for_a_runtime", without_room_for_a_runtime},

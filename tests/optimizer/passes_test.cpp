@@ -329,6 +329,33 @@ TEST_CASE("peeling leaves loads and guards that do not vary in the first round")
       jump v5 target=1)");
 }
 
+TEST_CASE("classes are checked again only after unseen code may have run") {
+  const auto loop_with = [](const std::string& call) {
+    return "entry b0(v0:i64):\ncheck_classes address=0x10\nguard_valid [v0]\n" + call +
+           "\njump v0 target=0 peel";
+  };
+  rewrites({Peel, Guards}, loop_with("v1:i1 = call v0 alias=1"), R"(
+    entry b0(v0:i64):
+      check_classes address=0x10
+      guard_valid [v0]
+      v1:i1 = call v0 alias=1
+      jump target=1
+    b1():
+      v2:i1 = call v0 alias=1
+      jump target=1)");
+  rewrites({Peel, Guards}, loop_with("v1:i1 = call v0 invalidates"), R"(
+    entry b0(v0:i64):
+      check_classes address=0x10
+      guard_valid [v0]
+      v1:i1 = call v0 invalidates
+      jump target=1
+    b1():
+      check_classes address=0x10
+      guard_valid [v0]
+      v2:i1 = call v0 invalidates
+      jump target=1)");
+}
+
 TEST_CASE("a cell that the loop changes becomes a parameter") {
   rewrites({Peel, Memory}, R"(
     entry b0(v0:i64):

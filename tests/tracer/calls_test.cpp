@@ -60,33 +60,20 @@ TEST_CASE("one guard on the class serves all virtual calls of an object") {
   CHECK(observed.trace().at("load") == 2);
 }
 
-/// Its class folds, since its Immutable will tell of its end.
-struct Ring : Shape {
-  [[nodiscard]] int64_t corners() const override { return 0; }
-  weft::Immutable<int64_t> radius = 1;
-};
-
-template <class First>
 struct Stage {
-  alignas(Shape) std::array<std::byte, sizeof(Ring)> storage{};
-  const Shape* shape = new (storage.data()) First;
+  alignas(Shape) std::array<std::byte, sizeof(Polygon<3>)> storage{};
+  const Shape* shape = new (storage.data()) Polygon<3>;
 };
 
 TEST_CASE("another class at the address of a constant object is noticed") {
-  const auto body = [](auto& stage, int64_t round) {
+  const Observed observed = check_on<Stage>([](Stage& stage, int64_t round) {
     if (round == 400) {
       stage.shape = new (stage.storage.data()) Polygon<5>;
     }
     return weft::promote(stage.shape)->corners();
-  };
-  const Observed guarded = check_on<Stage<Polygon<3>>>(body);
-  CHECK(guarded.result == (3 * 400) + (5 * 100));
-  CHECK(guarded.statistics.invalidations == 0);
-
-  const Observed folded = check_on<Stage<Ring>>(body);
-  CHECK(folded.result == 5 * 100);
-  CHECK(folded.statistics.invalidations > 0);
-  CHECK(folded.trace().at("guard") == guarded.trace().at("guard") - 1);
+  });
+  CHECK(observed.result == (3 * 400) + (5 * 100));
+  CHECK(observed.statistics.invalidations > 0);
 }
 
 struct Counters {

@@ -111,11 +111,16 @@ TEST_CASE("a container may live across a collection if it is empty, rooted, or n
     std::vector<Ref> provided{pair(integer(round), nil())};
     const Provider provider(provided);
     const std::vector<Root> roots{Root(scratch.front())};
+    std::vector<Ref> work_list = scratch;
+    while (!work_list.empty()) {
+      work_list.pop_back();
+    }
     scavenge();
     const auto count = static_cast<int64_t>(scratch.size());
     scratch.clear();
     scratch.push_back(roots.front().get());
-    return count + number_in(scratch.front()) + number_in(provided.front());
+    work_list.push_back(scratch.front());
+    return count + number_in(work_list.front()) + number_in(provided.front());
   });
   CHECK(observed.result == (2 * rounds) + (rounds * (rounds - 1) / 2));
 }

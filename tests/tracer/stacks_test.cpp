@@ -6,6 +6,7 @@
 #include <array>
 #include <csetjmp>
 #include <memory>
+#include <weft/stack.hpp>
 
 #include "repeat.hpp"
 
@@ -262,6 +263,38 @@ TEST_CASE("an address on the stack tells its depth", "[unsanitized]") {
   CHECK(check_modes(shallow_and_endless<position_of_frame>).result == 1999);
   CHECK(check_modes(shallow_and_endless<position_of_local>).result == 1999);
   CHECK(check_modes(shallow_and_endless<position_of_callee>).result == 1999);
+}
+
+std::uintptr_t deepest_position = 0;
+
+/// Its guard has no bridge in time, and its recursion is within a function that is not traced.
+int64_t descend_through_runtime(int64_t depth);
+
+WEFT_DONT_LOOK_INSIDE int64_t descend_untraced(int64_t depth) {
+  deepest_position = position_of_frame();
+  return depth > 0 ? descend_through_runtime(depth - 1) + 1 : 0;
+}
+
+[[gnu::noinline]] int64_t descend_through_runtime(int64_t depth) {
+  level_driver.jit_merge_point({1});
+  return weft::promote(depth % 50) + descend_untraced(depth);
+}
+
+TEST_CASE("a recursion through the run time takes under twice the stack", "[unsanitized]") {
+  const auto bytes_taken = [] {
+    std::uintptr_t base = 0;
+    weft::run_on_large_stack(std::size_t{1} << 30, [&] {
+      base = position_of_frame();
+      for (const int64_t depth : {3, 3, 3, 100'000}) {
+        descend_through_runtime(depth);
+      }
+    });
+    return static_cast<int64_t>(base - deepest_position);
+  };
+  const int64_t interpreted = observe(bytes_taken, "off").result;
+  const Observed compiled = observe(bytes_taken, GENERATE("", "bridge_threshold=1000000"));
+  CHECK(compiled.statistics.exits > 1000);
+  CHECK(compiled.result < 2 * interpreted);
 }
 
 }  // namespace

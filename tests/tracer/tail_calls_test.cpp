@@ -99,7 +99,7 @@ int64_t op_loop_implicitly(const Cell* pc, int64_t count, int64_t sum) {
   return pc->target->handler(pc->target, count - 1, sum);
 }
 
-constexpr int64_t laps = 20'000;
+constexpr int64_t laps = 40'000;
 constexpr int64_t sum_of_laps = laps * (laps + 1) / 2;
 
 // NOLINTBEGIN(*-avoid-c-arrays): a cell points into its own array.
@@ -155,6 +155,70 @@ TEST_CASE("a handler calls another chain, or throws") {
   CHECK(check_threaded(Loop<op_call, op_add, op_loop>::code).result ==
         sum_of_laps + (laps / 4 * (2 + 6 + 12 + 20)));
   CHECK(check_threaded(Loop<op_add, op_throw_at_last, op_loop>::code).result == -sum_of_laps);
+}
+
+// ---- Other signatures --------------------------------------------------------------------------
+
+struct Tally {
+  int64_t laps = 0;
+  int64_t odd = 0;
+  int64_t sum = 0;
+};
+
+/// The portal and its handlers have different parameters, so only the optimizer can link them.
+template <class Result>
+struct Decoder {
+  [[gnu::noinline]] static Result dispatch(Tally& tally, int pc) {
+    threaded_driver.jit_merge_point({&handlers.at(pc)});
+    return handlers.at(pc)(tally, pc, tally.laps % 2);
+  }
+
+  WEFT_DONT_LOOK_INSIDE static Result count_odd(Tally& tally, int pc, int64_t operand) {
+    tally.odd += operand;
+    return dispatch(tally, pc + 1);
+  }
+
+  static Result lap(Tally& tally, int /*pc*/, int64_t /*operand*/) {
+    tally.sum += ++tally.laps;
+    if (tally.laps == laps) {
+      return Result{tally.odd != 0};
+    }
+    return dispatch(tally, 0);
+  }
+
+  static constexpr std::array<Result (*)(Tally&, int, int64_t), 2> handlers = {count_odd, lap};
+};
+
+TEMPLATE_TEST_CASE("a chain has several signatures, and a narrow result", "", bool, std::int16_t) {
+  const Observed observed = check_modes([] {
+    Tally tally;
+    weft::run_on_large_stack(std::size_t{1} << 20, [&] { Decoder<TestType>::dispatch(tally, 0); });
+    return tally.sum + tally.odd;
+  });
+  CHECK(observed.result == sum_of_laps + (laps / 2));
+}
+
+Tally add_lap(int64_t lap, int64_t sum);
+
+WEFT_DONT_LOOK_INSIDE Tally next_lap(int64_t lap, int64_t sum) {
+  if (lap == laps) {
+    return {lap, 0, sum};
+  }
+  [[clang::musttail]] return add_lap(lap + 1, sum);
+}
+
+Tally add_lap(int64_t lap, int64_t sum) {
+  threaded_driver.jit_merge_point({nullptr});
+  return next_lap(lap, sum + lap);
+}
+
+TEST_CASE("a chain has its result in memory") {
+  const Observed observed = check_modes([] {
+    Tally tally;
+    weft::run_on_large_stack(std::size_t{1} << 20, [&] { tally = add_lap(1, 0); });
+    return tally.sum;
+  });
+  CHECK(observed.result == sum_of_laps);
 }
 
 }  // namespace

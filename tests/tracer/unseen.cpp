@@ -18,20 +18,19 @@ Pool::Pool() : shape(new(bytes.data()) Square) {}
 Pool::~Pool() { std::destroy_at(shape); }
 
 void Pool::replace() {
-  // Each destructor is named, so that this library runs its own copy of it.
+  // The destructor is named, so that this library runs its own copy of it.
   switch (replacements++ % 4) {
     case 0:
       dynamic_cast<Square&>(*shape).Square::~Square();
       shape = new (bytes.data()) Triangle;
       break;
     case 1: shape = new (bytes.data()) Polygon; break;
-    case 2:
-      dynamic_cast<Polygon&>(*shape).Polygon::~Polygon();
-      shape = new (bytes.data()) Triangle;
-      break;
+    case 2: shape = new (bytes.data()) Triangle; break;
     default: shape = new (bytes.data()) Square;
   }
 }
+
+void destroy(Hexagon& hexagon) { hexagon.Hexagon::~Hexagon(); }
 
 void set(weft::QuasiImmutable<std::int64_t>& field, std::int64_t value) { field.set(value); }
 
@@ -40,8 +39,6 @@ void assign(weft::Immutable<std::int64_t>& field, std::int64_t value) { field = 
 void overwrite(weft::Immutable<std::int64_t>& field, std::int64_t value) {
   std::construct_at(&field, value);
 }
-
-void call(const std::function<void()>& callback) { callback(); }
 
 }  // namespace unseen
 

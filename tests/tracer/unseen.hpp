@@ -21,7 +21,7 @@ struct Shape {
   [[nodiscard]] virtual std::int64_t corners() const = 0;
 };
 
-/// The translated code defines these two functions, and so has the vtables.
+/// The translated code defines `corners` of these classes, and so has their vtables.
 struct Square : Shape {
   [[nodiscard]] std::int64_t corners() const override;
 };
@@ -37,13 +37,24 @@ struct Pool {
   Pool& operator=(const Pool&) = delete;
   ~Pool();
 
-  /// Makes a square, a triangle, a polygon, a triangle, and so on.
+  /// Makes a triangle, a polygon, a triangle, a square, and so on. It destroys only the squares.
   void replace();
 
   alignas(std::max_align_t) std::array<std::byte, 64> bytes{};
   Shape* shape = nullptr;
   int replacements = 0;
 };
+
+/// Its destructor runs a guest's finalizer, by when the object has become a Finalized again.
+struct Finalized : Shape {
+  ~Finalized() override { finalizer(*this); }
+  [[nodiscard]] std::int64_t corners() const override;
+  std::function<void(const Shape&)> finalizer;
+};
+struct Hexagon : Finalized {
+  [[nodiscard]] std::int64_t corners() const override;
+};
+void destroy(Hexagon& hexagon);
 
 struct Arena {
   alignas(double) std::array<char, 64> bytes;
@@ -54,8 +65,6 @@ void set(weft::QuasiImmutable<std::int64_t>& field, std::int64_t value);
 void assign(weft::Immutable<std::int64_t>& field, std::int64_t value);
 /// Makes a new one in its place, as an arena does, with no destructor.
 void overwrite(weft::Immutable<std::int64_t>& field, std::int64_t value);
-
-void call(const std::function<void()>& callback);
 
 }  // namespace unseen
 

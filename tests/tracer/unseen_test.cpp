@@ -13,6 +13,8 @@
 
 std::int64_t unseen::Square::corners() const { return 4; }
 std::int64_t unseen::Polygon::corners() const { return count; }
+std::int64_t unseen::Finalized::corners() const { return 0; }
+std::int64_t unseen::Hexagon::corners() const { return 6; }
 
 namespace tests {
 namespace {
@@ -61,6 +63,24 @@ TEST_CASE("a library puts an object of another class at the same address") {
     return weft::promote(pool.shape)->corners();
   });
   CHECK(observed.result == (99 * 4) + (100 * (3 + 5 + 3 + 4)) + 3);
+}
+
+TEST_CASE("a library's destructor changes the class of an object") {
+  const auto sum_of_corners = [](const unseen::Shape& shape) {
+    return repeat_on(&shape, [](const unseen::Shape& each, int64_t) { return each.corners(); });
+  };
+  const Observed observed = check_modes([&] {
+    alignas(unseen::Hexagon) std::array<std::byte, sizeof(unseen::Hexagon)> bytes{};
+    auto* hexagon = new (bytes.data()) unseen::Hexagon;
+    int64_t sum = sum_of_corners(*hexagon);
+    hexagon->finalizer = [&](const unseen::Shape& dying) { sum += sum_of_corners(dying); };
+    unseen::destroy(*hexagon);
+    return sum;
+  });
+  CHECK(observed.result == 6 * rounds);
+  CHECK(observed.statistics.invalidations > 0);
+  CHECK(observed.trace().at("check_classes") == 1);
+  CHECK(observed.loop().count("check_classes") + observed.loop().count("load") == 0);
 }
 
 TEST_CASE("a placement new is an ordinary function") {
