@@ -87,7 +87,8 @@ weft_add_part(weft-runtime
   tracer/portals.cpp tracer/primitives.cpp tracer/recorder.cpp tracer/thaw_registry.cpp
   tracer/tracer.cpp
   runtime/branchy_callees.cpp runtime/budget.cpp runtime/code_cache.cpp runtime/compiler_thread.cpp
-  runtime/engine.cpp runtime/fragment.cpp runtime/hooks.cpp runtime/journal.cpp runtime/policy.cpp
+  runtime/engine.cpp runtime/fragment.cpp runtime/hooks.cpp runtime/invalidation.cpp
+  runtime/journal.cpp runtime/policy.cpp runtime/services.cpp
   runtime/recording.cpp runtime/recovery.cpp runtime/region.cpp runtime/stack_segments.cpp
   runtime/json_writer.cpp runtime/log.cpp runtime/sampler.cpp)
 target_link_libraries(weft-runtime
@@ -102,7 +103,7 @@ add_executable(weft-translate
   translator/helpers.cpp translator/hints.cpp translator/image.cpp translator/jitcodes.cpp
   translator/legalize.cpp translator/library.cpp translator/liveness.cpp
   translator/local_accesses.cpp translator/locals.cpp translator/main.cpp translator/marks.cpp
-  translator/native.cpp translator/tail_calls.cpp
+  translator/native.cpp translator/native_tail_calls.cpp translator/tail_calls.cpp
   translator/portal.cpp translator/references.cpp translator/register_map.cpp translator/source.cpp
   translator/toolchain.cpp translator/vtables.cpp translator/words.cpp)
 target_include_directories(weft-translate SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})

@@ -117,7 +117,8 @@ struct Function {
   bool has_lasting_locals = false;
   /// It may call `new` or `delete`, and its effects hold only if those are the C++ library's.
   bool allocates = false;
-  std::array<std::uint8_t, 2> reserved = {};  ///< Padding would put arbitrary bytes in the program.
+  bool makes_tail_calls = false;
+  std::uint8_t reserved = 0;  ///< Padding would put arbitrary bytes in the program.
   // Only of a function with a role:
   std::uint32_t pair = 0;  ///< Its box pair's name, in `strings`.
   std::uint32_t signature = 0;

@@ -5,7 +5,6 @@
 #include "jitcode/hooks.hpp"
 #include "runtime/branchy_callees.hpp"
 #include "support/guest_state.hpp"
-#include "support/messages.hpp"
 #include "support/signals.hpp"
 
 namespace weft::runtime {
@@ -46,14 +45,6 @@ class Visit {
   ir::Context& context_;
 };
 
-/// The run time waits in this segment, below all its compiled code.
-[[gnu::always_inline]] inline void note_stack_bottom(ir::StackSegment& segment) {
-  segment.bottom = __builtin_frame_address(0);
-  segment.innermost_unit = nullptr;
-}
-
-std::string_view cause_of_thaw(bool is_quasi) { return is_quasi ? "quasi_immutable" : "immutable"; }
-
 std::uint32_t site_number(const tracer::Anchor& anchor) {
   return anchor.site - anchor.image->sites.begin();
 }
@@ -70,55 +61,6 @@ Engine::Engine(support::Options options, ir::Thunk portal_runner, tracer::ThawRe
   stopped_.tag = TaggedLink::Tag::Stopped;
   offer_services();
   arm_failure();
-}
-
-/// Fills in the functions of the context, which compiled code calls.
-void Engine::offer_services() {
-  complete_call = [](Context* context, ir::StackSegment* segment, ir::Link* stopped_at) {
-    auto& engine = static_cast<Engine&>(*context);
-    note_stack_bottom(*segment);
-    void* exception = support::exiting_if_out_of_memory(
-        [&] { return engine.run_to_end(engine.take_over({stopped_at, 0})); });
-    return ir::Completion{exception, engine.slots[0]};
-  };
-  vacate_room = [](Context* context, ir::Room* room, ir::Link* stopped_at) {
-    auto& engine = static_cast<Engine&>(*context);
-    if (static_cast<TaggedLink*>(stopped_at)->tag == TaggedLink::Tag::Anchor) {
-      return ir::Outcome{stopped_at, 0};
-    }
-    note_stack_bottom(*room->segment);
-    engine.stopped_.stop =
-        support::exiting_if_out_of_memory([&] { return engine.take_over({stopped_at, 0}, room); });
-    return ir::Outcome{&engine.stopped_, 0};
-  };
-  check_classes = [](Context* context, ir::ClassCheck* check) {
-    check->epoch = context->epoch;
-    if (const auto object = static_cast<tracer::FoldedClasses*>(check)->find_changed()) {
-      weft_thaw(*object, "", 0);
-    }
-  };
-  take_remote_thaws = [](Context* context) {
-    support::exiting_if_out_of_memory(
-        [&] { static_cast<Engine&>(*context).invalidate_for_remote_thaws(); });
-  };
-  thaw = [](Context* context, Word owner, std::uint32_t source) {
-    const auto& traced = static_cast<Engine&>(*context).interpreters_;
-    const jitcode::Image& image = *traced.begin()->first;
-    const jitcode::SourceLine& place = image.sources[traced.size() == 1 ? source : 0];
-    weft_thaw(owner, image.string(place.file), place.line);
-  };
-  poll = [](Context* context, const void* unit) {
-    auto& engine = static_cast<Engine&>(*context);
-    Fragment& fragment = *static_cast<const Unit*>(unit)->members.front();
-    const support::SavedGuestState guest_state;
-    engine.budget_.earn_from(fragment);
-    support::exiting_if_out_of_memory([&] {
-      engine.cache_.install_finished();
-      if (engine.cache_.is_ripe(fragment) && engine.budget_.affords_tier2()) {
-        engine.cache_.optimize_around(fragment);
-      }
-    });
-  };
 }
 
 void Engine::arm_failure() {
@@ -190,6 +132,10 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
     arrival = arrival_after(outcome, stop);
   }
   stop = run_from(stop, arrival, anchor.site);
+  if (stop.kind == Stop::Kind::AtMergePoint &&
+      stop.anchor->site->function != anchor.site->function) {
+    stop = {.kind = Stop::Kind::Returned, .exception = run_natively_from(*stop.anchor)};
+  }
   if (stop.kind == Stop::Kind::AtMergePoint) {
     gather(*stop.anchor, slots.data(), values);
     journal_.interprets_from(*stop.anchor);
@@ -206,7 +152,8 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
 
 /// Goes on until the portal ends, or comes to a merge point that is best left to native code. If
 /// native code has entered at a site, it can only go on in that site's function, which a tail call
-/// may have left.
+/// may have left. Calling another handler's continuation would put one more frame below the rest
+/// of an endless chain, so the machine runs that handler up to its own tail call.
 Engine::Stop Engine::run_from(Stop stop, Arrival arrival, const jitcode::Site* entry) {
   while (stop.kind == Stop::Kind::AtMergePoint) {
     cache_.install_finished();
@@ -219,7 +166,9 @@ Engine::Stop Engine::run_from(Stop stop, Arrival arrival, const jitcode::Site* e
       continue;
     }
     const bool is_hot = stop.counts && arrivals_until_hot(anchor, arrival, 1) == 0;
-    if (!is_hot && (entry == nullptr || entry->function == anchor.site->function)) {
+    const bool is_other_handler = entry != nullptr && entry->function != anchor.site->function &&
+                                  anchor.image->functions[anchor.site->function].makes_tail_calls;
+    if (!is_hot && !is_other_handler) {
       break;
     }
     stop = run_machine_from(anchor, is_hot);
@@ -370,55 +319,6 @@ void* Engine::run_portal(const jitcode::Image& image, Word* values) {
 inline void Engine::pass_results(ir::Outcome outcome, Word* values) const {
   values[0] = outcome.result;
   copy_few(slots.data() + 1, ir::most_results - 1, values + 1);
-}
-
-void Engine::invalidate_readers_of(Word owner, tracer::SourcePlace written_at) {
-  if (has_remote_thaws.load(std::memory_order_relaxed)) {
-    invalidate_for_remote_thaws();  // The owner at this address may not be the one that was frozen.
-  }
-  tracer::Dependents invalidated;
-  const auto [read_at, is_quasi] = frozen_.describe(owner);
-  frozen_.thaw(owner, invalidated);
-  discard(invalidated, {cause_of_thaw(is_quasi), read_at, written_at});
-}
-
-void Engine::invalidate_for_remote_thaws() {
-  const support::SavedGuestState guest_state;
-  for (const auto& [owner, written_at] : frozen_.take_remote_thaws()) {
-    tracer::Dependents invalidated;
-    const auto [read_at, is_quasi] = frozen_.describe(owner);
-    frozen_.forget(owner, invalidated);
-    discard(invalidated, {cause_of_thaw(is_quasi), read_at, written_at});
-  }
-}
-
-void Engine::visit_constants(RootVisitor& visitor) {
-  tracer::Dependents invalidated;
-  objects_.visit(visitor, invalidated);
-  discard(invalidated, {"object_died"});
-}
-
-void Engine::forget_constant(Ref object) {
-  tracer::Dependents invalidated;
-  objects_.forget(object, invalidated);
-  discard(invalidated, {"object_changed"});
-}
-
-void Engine::forget_constants() {
-  tracer::Dependents invalidated;
-  objects_.forget_all(invalidated);
-  frozen_.thaw_all(invalidated);
-  discard(invalidated, {"heap_changed"});
-}
-
-void Engine::discard(const tracer::Dependents& invalidated, const Invalidation& why) {
-  journal_.invalidated(why, invalidated);
-  for (const std::shared_ptr<tracer::Dependent>& dependent : invalidated) {
-    if (auto& fragment = static_cast<Fragment&>(*dependent); !fragment.units.empty()) {
-      Policy::back_off_after_invalidation(fragment);
-      cache_.discard(fragment);
-    }
-  }
 }
 
 void Engine::shut_down(bool waits_for_compiler) {

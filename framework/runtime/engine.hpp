@@ -70,7 +70,6 @@ class Engine : ir::Context {
   static constexpr RecordingId no_recording = 0;
 
   // engine.cpp
-  void offer_services();
   ir::Outcome run_code(ir::Link& link) { return stacks_.run(*this, link); }
   Stop run_from(Stop stop, Arrival arrival, const jitcode::Site* entry);
   Stop run_machine_from(Anchor& anchor, bool records);
@@ -84,12 +83,17 @@ class Engine : ir::Context {
   std::uint64_t arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times);
   bool may_run(Anchor& anchor);
   [[nodiscard]] bool is_interrupted() const;
-  void discard(const tracer::Dependents& invalidated, const Invalidation& why);
-  void invalidate_for_remote_thaws();
   void arm_failure();
   [[nodiscard]] bool has_failed_on_purpose() const {
     return options_.fail_guards != 0 && guards_until_failure == 0;
   }
+
+  // services.cpp
+  void offer_services();
+
+  // invalidation.cpp
+  void discard(const tracer::Dependents& invalidated, const Invalidation& why);
+  void invalidate_for_remote_thaws();
 
   // recording.cpp
   Recording& new_recording(tracer::Machine& machine, const ir::Link& start);

@@ -86,6 +86,7 @@ class JitcodeWriter {
       entry.writes = image_.aliases.writes_of(effects.at(function));
       entry.effects = effects.at(function).flags;
       entry.allocates = effects.at(function).allocates;
+      entry.makes_tail_calls = !tail_calls_of(*function).empty();
       entry.has_lasting_locals = function->hasFnAttribute(annotation::lasting_locals);
       if (role_of(*function) != ir::Role::None) {
         describe_primitive(*function, entry);

@@ -10,8 +10,8 @@
 #include <map>
 
 #include "jitcode/hooks.hpp"
-#include "translator/helpers.hpp"
 #include "translator/hints.hpp"
+#include "translator/native_tail_calls.hpp"
 #include "translator/portal.hpp"
 #include "translator/source.hpp"
 #include "translator/tail_calls.hpp"
@@ -56,8 +56,11 @@ void demote_to_memory(Function& function) {
 class NativePortal {
  public:
   NativePortal(Function& function, Constant& image, bool is_continuation)
-      : function_(function), image_(image), builder_(function.getContext()) {
-    std::size_t words = std::max(ir::most_results, prepare_tail_calls(is_continuation));
+      : function_(function),
+        image_(image),
+        builder_(function.getContext()),
+        tail_calls_(function, is_continuation) {
+    std::size_t words = std::max(ir::most_results, tail_calls_.most_words());
     const std::vector<CallInst*> hints = find_markers(function, Marker::CanEnterJit);
     for (CallInst* hint : hints) {
       hint->getParent()->splitBasicBlock(hint->getNextNode());
@@ -94,56 +97,6 @@ class NativePortal {
     AllocaInst* answer;
     BasicBlock* block;
   };
-
-  /// How some handler calls the next one.
-  struct TailCall {
-    FunctionType* type;
-    CallingConv::ID convention;
-    AttributeList passing;
-    CallInst::TailCallKind kind;
-  };
-
-  /// A continuation is called once for a guest call, so it can afford the frame of an ordinary
-  /// call.
-  void prepare_own_tail_call(CallInst& call, bool is_continuation) {
-    if (is_continuation) {
-      call.setTailCall(false);
-    } else if (call.hasStructRetAttr()) {
-      call.setArgOperand(0, function_.getArg(0));  // As a red, LLVM would take it for a local.
-    }
-    if (call.isMustTailCall()) {
-      tail_calls_.at(*tail_call_number(call)).kind = CallInst::TCK_MustTail;
-    }
-  }
-
-  /// Traces may go on through other handlers, and hand back a tail call of any of them. Returns the
-  /// most words that a callee and its arguments take.
-  std::size_t prepare_tail_calls(bool is_continuation) {
-    if (tail_calls_of(function_).empty()) {
-      return 0;
-    }
-    std::size_t most_words = 0;
-    for (Function& handler : *function_.getParent()) {
-      for (const CallInst* call : tail_calls_of(handler)) {
-        if (call->getType() != function_.getReturnType()) {
-          continue;
-        }
-        tail_calls_.try_emplace(
-            *tail_call_number(*call),
-            TailCall{call->getFunctionType(), call->getCallingConv(), passing_of(*call),
-                     is_continuation ? CallInst::TCK_None : CallInst::TCK_Tail});
-        std::size_t words = 1;
-        for (Type* parameter : call->getFunctionType()->params()) {
-          words += parts_of(parameter, function_.getDataLayout()).size();
-        }
-        most_words = std::max(most_words, words);
-      }
-    }
-    for (CallInst* call : tail_calls_of(function_)) {
-      prepare_own_tail_call(*call, is_continuation);
-    }
-    return most_words;
-  }
 
   BasicBlock* new_block() { return BasicBlock::Create(function_.getContext(), "", &function_); }
 
@@ -291,35 +244,7 @@ class NativePortal {
                values_);
     Type* result = function_.getReturnType();
     builder_.CreateRet(result->isVoidTy() ? nullptr : WordCursor(builder_, values_).read(result));
-    for (const auto& [its_number, model] : tail_calls_) {
-      builder_.SetInsertPoint(new_block());
-      choice->addCase(builder_.getInt32(jitcode::portal_tail_calls(its_number)),
-                      builder_.GetInsertBlock());
-      make_tail_call(model);
-    }
-  }
-
-  /// Calls the function in the values on those after it.
-  void make_tail_call(const TailCall& model) {
-    WordCursor cursor(builder_, values_);
-    Value* callee = cursor.read(builder_.getPtrTy());
-    SmallVector<Value*> arguments;
-    for (Type* parameter : model.type->params()) {
-      arguments.push_back(cursor.read(parameter));
-    }
-    CallInst* call = builder_.CreateCall(model.type, callee, arguments);
-    call->setCallingConv(model.convention);
-    call->setAttributes(model.passing);
-    for (const Attribute::AttrKind extension : {Attribute::ZExt, Attribute::SExt}) {
-      if (function_.hasRetAttribute(extension)) {
-        call->addRetAttr(extension);
-      }
-    }
-    if (call->hasStructRetAttr() && function_.hasStructRetAttr()) {
-      call->setArgOperand(0, function_.getArg(0));
-    }
-    call->setTailCallKind(model.kind);
-    builder_.CreateRet(call->getType()->isVoidTy() ? nullptr : call);
+    tail_calls_.add_cases(*choice, values_);
   }
 
   /// Goes on behind the site `number`, and writes on for the case that there is no such site.
@@ -344,11 +269,11 @@ class NativePortal {
   Function& function_;
   Constant& image_;
   IRBuilder<> builder_;
+  NativeTailCalls tail_calls_;
   BasicBlock* body_ = nullptr;
   AllocaInst* values_ = nullptr;
-  std::map<std::uint32_t, TailCall> tail_calls_;  // By number.
-  std::map<unsigned, Resumption> resumptions_;    // By site.
-  SmallPtrSet<BasicBlock*, 4> ends_;              // The blocks that end in a site.
+  std::map<unsigned, Resumption> resumptions_;  // By site.
+  SmallPtrSet<BasicBlock*, 4> ends_;            // The blocks that end in a site.
   DenseMap<BasicBlock*, Arrival> copies_;
   SmallPtrSet<Value*, 2> hinted_drivers_;  // Those that have a can_enter_jit here.
 };

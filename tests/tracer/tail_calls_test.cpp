@@ -198,6 +198,29 @@ TEMPLATE_TEST_CASE("a chain has several signatures, and a narrow result", "", bo
   CHECK(observed.result == sum_of_laps + (laps / 2));
 }
 
+[[gnu::noinline]] int64_t run_body(int64_t count, int64_t sum) {
+  for (int64_t step = 0; step < count; ++step) {
+    threaded_driver.jit_merge_point({&subroutine[1]});
+    sum += step % 3 == 0 ? step : 1;
+  }
+  return sum;
+}
+
+[[gnu::noinline]] int64_t enter_function(int64_t count, int64_t sum) {
+  threaded_driver.jit_merge_point({&subroutine[0]});
+  [[clang::musttail]] return run_body(count, sum + 1);
+}
+
+TEST_CASE("one portal hands the rest of a guest call to another") {
+  check_modes([] {
+    int64_t sum = 0;
+    for (int64_t call = 0; call < 300; ++call) {
+      sum = enter_function(call % 20, sum);
+    }
+    return sum;
+  });
+}
+
 Tally add_lap(int64_t lap, int64_t sum);
 
 WEFT_DONT_LOOK_INSIDE Tally next_lap(int64_t lap, int64_t sum) {
