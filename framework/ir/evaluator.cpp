@@ -65,6 +65,7 @@ class Evaluator {
     Returned returned;
     const auto thunk = reinterpret_cast<Thunk>(operation.address);
     returned.exception = thunk(word(operation.left()), values.data());
+    context_.epoch += may_run_unseen_code(operation) ? 1 : 0;
     std::copy_n(values.begin(), operation.size, returned.results.begin());
     return returned;
   }
@@ -103,7 +104,10 @@ class Evaluator {
         break;
       case Opcode::Thaw: context_.thaw(&context_, word(operation.left()), 0); break;
       case Opcode::CheckClasses:
-        context_.check_classes(&context_, pointer_at<ClassCheck>(operation.address));
+        if (auto* check = pointer_at<ClassCheck>(operation.address);
+            check->epoch != context_.epoch) {
+          context_.check_classes(&context_, check);
+        }
         break;
       case Opcode::Assume: break;
       case Opcode::Guard:

@@ -282,11 +282,17 @@ class Generator : HeapWriter {
              Type::I64);
         break;
       case 6:
-        if (chance(50)) {
+        if (chance(35)) {
+          write({.opcode = Opcode::CheckClasses,
+                 .address = ir::word_of(&sandbox().class_checks.at(below(2)))});
+        } else if (chance(40)) {
           write({.opcode = Opcode::Thaw,
                  .arguments = {Value::word(region_start(0) + (8 * below(4)))}});
         } else {
-          call(call_of(&invalidate_sometimes, &unary_thunk, {a}, {Flag::Invalidates}), Type::I64);
+          Operation operation =
+              call_of(&invalidate_sometimes, &unary_thunk, {a}, {Flag::Invalidates});
+          operation.alias = chance(50) ? ir::any_memory : operation.alias;
+          call(operation, Type::I64);
         }
         exit_by({.opcode = Opcode::GuardValid});
         break;

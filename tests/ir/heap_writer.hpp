@@ -263,7 +263,8 @@ class HeapWriter : protected TraceWriter {
 
   void call_collector() {
     Operation collection =
-        call_of(&collect, &unary_thunk, {Value::word(0)}, {Flag::Collects, Flag::UsesFrames});
+        call_of(&collect, &unary_thunk, {Value::word(0)},
+                {chance(70) ? Flag::Collects : Flag::MightCollect, Flag::UsesFrames});
     collection.alias = ir::any_memory;
     call(collection, Type::I64);
     scope_.references.clear();

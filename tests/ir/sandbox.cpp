@@ -57,6 +57,12 @@ void Sandbox::reset() {
   context.thaw = [](ir::Context*, Word owner, std::uint32_t) {
     invalidate_sometimes(owner - ir::word_of(&sandbox().regions));
   };
+  class_checks = {};
+  context.epoch = 1;
+  context.check_classes = [](ir::Context* its_context, ir::ClassCheck* check) {
+    check->epoch = its_context->epoch;
+    invalidate_sometimes(check->epoch + (check - sandbox().class_checks.data()));
+  };
   context.complete_call = [](ir::Context*, ir::StackSegment* its_segment, ir::Link* link) {
     record({ir::word_of(its_segment), ir::word_of(link)});
     return ir::Completion{nullptr, 42};

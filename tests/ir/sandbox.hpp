@@ -56,6 +56,7 @@ struct Sandbox {
   ToyHeap heap;
   bool invalidated;
   std::vector<Word> calls;
+  std::array<ir::ClassCheck, 2> class_checks;
   ir::Link portal;
   ir::Context context;
 
