@@ -8,6 +8,7 @@
 #include <llvm/Support/Regex.h>
 
 #include "translator/hints.hpp"
+#include "translator/local_accesses.hpp"
 #include "translator/source.hpp"
 
 namespace weft::translator {
@@ -88,6 +89,12 @@ const char* mark_of(const Function& function) {
   }
 }
 
+bool is_new_object(const Value& object) {
+  const auto* call = dyn_cast<CallBase>(&object);
+  return call != nullptr && call->getCalledFunction() != nullptr &&
+         role_of(*call->getCalledFunction()) == ir::Role::Allocator;
+}
+
 std::string text_of(const Place& place) { return fmt::format("{}:{}", place.file, place.line); }
 
 class MarkChecker {
@@ -151,11 +158,12 @@ class MarkChecker {
     if (!write.area) {
       return isa<AllocaInst>(write.base) || isNoAliasCall(write.base);
     }
-    const bool is_given =
-        isa<LoadInst>(write.base) ||
-        (isa<Argument>(write.base) && any_of(marked.args(), [](const Argument& each) {
-           return each.getType()->isPointerTy() && each.getType()->getPointerAddressSpace() != 0;
-         }));
+    const bool takes_references = any_of(marked.getFunctionType()->params(), points_into_heap);
+    SmallVector<const Value*> objects;
+    getUnderlyingObjects(write.base, objects, nullptr, 0);
+    const bool is_given = any_of(objects, [&](const Value* object) {
+      return isa<LoadInst>(object) || (takes_references && !is_new_object(*object));
+    });
     const bool is_of_barrier =
         role_of(marked) == ir::Role::Barrier ||
         (role_of(marked) == ir::Role::None && !called_by_traces_.contains(&marked));

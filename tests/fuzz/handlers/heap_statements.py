@@ -102,7 +102,7 @@ class Heap:
         return f"{{ {' '.join(lines)} }}"
 
     def declare_frame(self) -> str:
-        name = self.body.unit.name("f")
+        name = self.body.unit.name("slots")
         fills = [f"{name}.set({index}, {self.cell()});" for index in range(CELLS)]
         self.body.frames.append(name)
         return f"const weft::Frame {name}({CELLS}); {' '.join(fills)}"

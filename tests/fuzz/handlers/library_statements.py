@@ -55,7 +55,7 @@ def loans(body: "Body") -> str:
 
 
 def addresses(body: "Body") -> str:
-    name, known = body.unit.name("u"), body.random.choice(["twice", "doubled"])
+    name, known = body.unit.name("fn"), body.random.choice(["twice", "doubled"])
     return (f"const auto {name} = library::choose_function({body.value(U32, 0)});"
             f" m.see({name} == library::{known}); m.see({name}({body.value(U64, 0)}));")
 
