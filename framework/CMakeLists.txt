@@ -33,11 +33,11 @@ add_library(weft-internal INTERFACE)
 target_include_directories(weft-internal INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/.>")
 target_link_libraries(weft-internal INTERFACE weft-headers fmt::fmt)
 
-weft_add_part(weft-support support/options.cpp support/stack.cpp)
+weft_add_part(weft-support options/options.cpp support/stack.cpp)
 
 add_subdirectory(heap)
 
-weft_add_part(weft-plain support/plain_runtime.cpp)
+weft_add_part(weft-plain runtime/plain_runtime.cpp)
 target_link_libraries(weft-plain PUBLIC weft-headers PRIVATE weft-support)
 target_compile_options(weft-plain INTERFACE ${coverage_flags})  # For the templates of the headers.
 
@@ -80,20 +80,25 @@ target_compile_definitions(weft-compilers PRIVATE WEFT_BACKEND_LIBRARY="$<TARGET
 target_include_directories(weft-compilers SYSTEM PRIVATE "${XBYAK_INCLUDE_DIR}")
 target_link_libraries(weft-compilers PRIVATE weft-ir ${CMAKE_DL_LIBS})
 
+weft_add_part(weft-policy
+  policy/ageing.cpp policy/bridges.cpp policy/budget.cpp policy/fields.cpp policy/forest.cpp
+  policy/guide.cpp policy/hotness.cpp policy/inlining.cpp policy/policy.cpp policy/regions.cpp
+  policy/reviews.cpp)
+
 weft_add_part(weft-runtime
   jitcode/program.cpp
-  tracer/anchors.cpp tracer/calls.cpp tracer/checker.cpp tracer/frozen.cpp
-  tracer/machine.cpp tracer/objects.cpp
-  tracer/portals.cpp tracer/primitives.cpp tracer/recorder.cpp tracer/thaw_registry.cpp
-  tracer/tracer.cpp
-  runtime/branchy_callees.cpp runtime/budget.cpp runtime/code_cache.cpp runtime/compiler_thread.cpp
-  runtime/engine.cpp runtime/fragment.cpp runtime/hooks.cpp runtime/invalidation.cpp
-  runtime/journal.cpp runtime/policy.cpp runtime/services.cpp
-  runtime/recording.cpp runtime/recovery.cpp runtime/region.cpp runtime/stack_segments.cpp
-  runtime/json_writer.cpp runtime/log.cpp runtime/sampler.cpp)
+  invalidation/frozen.cpp invalidation/objects.cpp invalidation/watch_registry.cpp
+  code/cache.cpp code/compiler_thread.cpp code/locations.cpp code/recovery.cpp code/region.cpp
+  code/retired_units.cpp code/stack_segments.cpp code/trace.cpp
+  blackhole/machine.cpp
+  recorder/calls.cpp recorder/checker.cpp recorder/portals.cpp recorder/primitives.cpp
+  recorder/recorder.cpp recorder/trace_builder.cpp
+  events/journal.cpp events/json_writer.cpp events/log.cpp events/sampler.cpp
+  runtime/engine.cpp runtime/hooks.cpp runtime/housekeeping.cpp runtime/invalidation.cpp
+  runtime/recording.cpp runtime/services.cpp)
 target_link_libraries(weft-runtime
   PUBLIC weft-headers
-  PRIVATE weft-compilers weft-optimizer weft-support Threads::Threads
+  PRIVATE weft-compilers weft-optimizer weft-policy weft-support Threads::Threads
           $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 add_executable(weft-translate

@@ -15,6 +15,14 @@ namespace weft::backend {
 
 enum class Tier : std::uint8_t { Quick = 1, Optimized = 2 };
 
+/// Has tier 1 code show a value to an observer each time that it has passed a line of its trace.
+struct Probe {
+  std::uint32_t line = 0;  ///< 0 for a parameter of the trace.
+  ir::Value value;
+  void (*see)(void* observer, ir::Word value) = nullptr;
+  void* observer = nullptr;
+};
+
 struct Request {
   ir::Trace trace;
   /// Names the code in its stack segment and its polls.
@@ -27,7 +35,8 @@ struct Request {
   /// zero.
   std::uint64_t* runs = nullptr;
   std::uint64_t poll_mask = 0;
-  const ir::ThawFilter* thaw_filter = nullptr;
+  std::vector<Probe> probes = {};  ///< For tier 1, in order of their lines.
+  const ir::WatchFilter* watch_filter = nullptr;
   /// A guard also fails, and returns to the run time, when it counts `guards_until_failure` to
   /// zero.
   bool fails_guards = false;

@@ -68,9 +68,9 @@ void Lowering::after_native_code(const Operation& call) {
   if (!call.flags.has(Flag::Invalidates)) {
     return;
   }
-  llvm::Value* flag = load(builder_.getInt8Ty(), context_, offsetof(Context, has_remote_thaws));
+  llvm::Value* flag = load(builder_.getInt8Ty(), context_, offsetof(Context, has_remote_writes));
   rarely_if(builder_.CreateIsNotNull(flag),
-            [&] { call_runtime(offsetof(Context, take_remote_thaws), builder_.getVoidTy(), {}); });
+            [&] { call_runtime(offsetof(Context, take_remote_writes), builder_.getVoidTy(), {}); });
 }
 
 llvm::Value* Lowering::call_rarely(llvm::Value* target, llvm::ArrayRef<llvm::Value*> words) {
@@ -197,9 +197,9 @@ void Lowering::lower_check_of_classes(const Operation& check) {
 void Lowering::lower_thaw(const Operation& thaw) {
   llvm::Value* owner = get(thaw.left());
   llvm::Value* index =
-      builder_.CreateAnd(builder_.CreateLShr(owner, ir::ThawFilter::shift), ir::ThawFilter::mask);
+      builder_.CreateAnd(builder_.CreateLShr(owner, ir::WatchFilter::shift), ir::WatchFilter::mask);
   llvm::Value* count = builder_.CreateIntToPtr(
-      builder_.CreateAdd(index, builder_.getInt64(ir::word_of(request_.thaw_filter))), pointer_);
+      builder_.CreateAdd(index, builder_.getInt64(ir::word_of(request_.watch_filter))), pointer_);
   rarely_if(builder_.CreateIsNotNull(load(builder_.getInt8Ty(), count)), [&] {
     call_runtime(offsetof(Context, thaw), builder_.getVoidTy(),
                  {owner, builder_.getInt32(thaw.origin.source)});

@@ -2,34 +2,18 @@
 // place in the text of a trace, from 0, where the heading of a block counts too.
 #pragma once
 
-#include <span>
+#include <cstdint>
 #include <string>
 #include <vector>
 
-#include "ir/value.hpp"
-
 namespace weft::backend {
-
-/// Finds out whether a value ever varies. Tier 1 code shows it the value after a line.
-struct Probe {
-  std::uint32_t line = 0;
-  ir::Value value;
-
-  ir::Word last = 0;
-  std::uint64_t runs = 0;
-  std::uint64_t changes = 0;
-
-  static void see(Probe* probe, ir::Word now) {
-    probe->changes += probe->runs++ != 0 && now != probe->last ? 1 : 0;
-    probe->last = now;
-  }
-};
 
 struct Inspection {
   std::string name = {};  ///< Of the function, and unique. If it is empty, nothing is inspected.
-  /// Unless it is 0, the code names this unit and its line in `Context::activity` before each call.
+  /// Unless this is 0, the code notes this unit and its line as the thread's activity before each
+  /// call. The `support::CurrentActivity` lies `activity_offset` bytes from the context.
   std::uint32_t sampled_unit = 0;
-  std::span<Probe> probes = {};  ///< In order of their lines.
+  std::int32_t activity_offset = 0;
   bool lists_llvm = false;
   bool lists_assembly = false;
   bool tells_gdb = false;

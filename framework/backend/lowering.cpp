@@ -7,6 +7,7 @@
 
 #include "backend/arithmetic.hpp"
 #include "backend/listing.hpp"
+#include "support/activity.hpp"
 
 namespace weft::backend {
 
@@ -94,9 +95,9 @@ void Lowering::begin_next_line() {
 
 void Lowering::announce_call() {
   if (const std::uint32_t unit = request_.inspection.sampled_unit) {
-    const ir::Activity activity{ir::Activity::Kind::Call, line_, unit};
+    const support::Activity activity{support::Activity::Kind::Call, line_, unit};
     builder_.CreateStore(builder_.getInt64(std::bit_cast<Word>(activity)),
-                         plus(context_, offsetof(Context, activity)));
+                         plus(context_, request_.inspection.activity_offset));
   }
 }
 

@@ -11,10 +11,10 @@ void Lines::begin(std::uint32_t line) {
   }
 }
 
-void Lines::announce(ir::Activity::Kind kind) {
+void Lines::announce(support::Activity::Kind kind) {
   if (const std::uint32_t unit = inspection_.sampled_unit) {
-    code_.mov(rax, std::bit_cast<ir::Word>(ir::Activity{kind, line_, unit}));
-    code_.mov(qword[in_context(offsetof(ir::Context, activity))], rax);
+    code_.mov(rax, std::bit_cast<ir::Word>(support::Activity{kind, line_, unit}));
+    code_.mov(qword[in_context(inspection_.activity_offset)], rax);
   }
 }
 

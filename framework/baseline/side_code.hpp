@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "baseline/places.hpp"
+#include "support/activity.hpp"
 
 namespace weft::baseline {
 
@@ -17,7 +18,7 @@ class Lines {
   void begin(std::uint32_t line);
   [[nodiscard]] std::uint32_t current() const { return line_; }
   /// Tells the log's sampler of the call that follows. May change rax.
-  void announce(ir::Activity::Kind kind = ir::Activity::Kind::Call);
+  void announce(support::Activity::Kind kind = support::Activity::Kind::Call);
 
   std::vector<backend::Listing::Instruction> starts = {{}};
 

@@ -60,21 +60,25 @@ bool can_inline(const ir::Primitive& primitive) {
 
 Steps::Steps(const backend::Request& request) {
   numbering_.variable_count = request.trace.variable_count;
-  std::span<backend::Probe> probes = request.inspection.probes;
+  std::span<const backend::Probe> probes = request.probes;
   std::uint32_t line = 0;
-  for (const Operation& operation : request.trace.blocks[0].operations) {
-    add(operation, ++line);
+  const auto add_probes_of_line = [&] {
     for (; !probes.empty() && probes.front().line == line; probes = probes.subspan(1)) {
-      const Value watched = probes.front().value;
+      const backend::Probe& probe = probes.front();
       const Value bits = numbering_.new_variable(ir::Type::I64);
-      add_made({.opcode = Opcode::Bitcast, .result = bits, .arguments = {watched}}, line);
+      add_made({.opcode = Opcode::Bitcast, .result = bits, .arguments = {probe.value}}, line);
       add_made({.opcode = Opcode::Call,
                 .result = numbering_.new_variable(ir::Type::I1),
-                .arguments = {Value::word(reinterpret_cast<ir::Word>(&backend::Probe::see)),
-                              Value::word(ir::word_of(probes.data())), bits},
+                .arguments = {Value::word(reinterpret_cast<ir::Word>(probe.see)),
+                              Value::word(ir::word_of(probe.observer)), bits},
                 .flags = {ir::Flag::Direct}},
                line);
     }
+  };
+  add_probes_of_line();
+  for (const Operation& operation : request.trace.blocks[0].operations) {
+    add(operation, ++line);
+    add_probes_of_line();
   }
 
   find_last_uses();

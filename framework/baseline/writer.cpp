@@ -195,11 +195,11 @@ class Writer {
       code_.inc(qword[in_context(offsetof(Context, epoch))]);
     }
     if (call.flags.has(Flag::Invalidates)) {
-      code_.cmp(byte[in_context(offsetof(Context, has_remote_thaws))], 0);
+      code_.cmp(byte[in_context(offsetof(Context, has_remote_writes))], 0);
       const Assembler::Jump has_none = code_.jump_if(Condition::Equal);
       code_.mov(frame_word(thrown_word), rax);
       code_.mov(rdi, context_register);
-      code_.call(qword[in_context(offsetof(Context, take_remote_thaws))]);
+      code_.call(qword[in_context(offsetof(Context, take_remote_writes))]);
       code_.mov(rax, frame_word(thrown_word));
       code_.land(has_none);
     }
@@ -217,8 +217,10 @@ class Writer {
       }
     }
     places_.read(r11, call.left());
-    const bool is_probe = call.left().is(reinterpret_cast<Word>(&backend::Probe::see));
-    lines_.announce(is_probe ? ir::Activity::Kind::Log : ir::Activity::Kind::Call);
+    const bool is_probe = std::ranges::any_of(request_.probes, [&](const backend::Probe& probe) {
+      return call.left().is(reinterpret_cast<Word>(probe.see));
+    });
+    lines_.announce(is_probe ? support::Activity::Kind::Log : support::Activity::Kind::Call);
     code_.call(r11);
     code_.take_result(call.size != 0 ? call.type() : ir::Type::Void);
     after_native_code(call);
@@ -314,9 +316,9 @@ class Writer {
   void thaw(const Operation& thaw) {
     places_.read(rdx, thaw.left());
     code_.mov(rax, rdx);
-    code_.shr(rax, ir::ThawFilter::shift);
-    code_.and_(eax, ir::ThawFilter::mask);
-    code_.mov(rcx, ir::word_of(request_.thaw_filter));
+    code_.shr(rax, ir::WatchFilter::shift);
+    code_.and_(eax, ir::WatchFilter::mask);
+    code_.mov(rcx, ir::word_of(request_.watch_filter));
     code_.cmp(byte[rcx + rax], 0);
     call_runtime_if(Condition::NotEqual, offsetof(Context, thaw),
                     {Place::in(rdx), places_.of(Value::word(thaw.origin.source))});

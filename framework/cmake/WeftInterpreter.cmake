@@ -19,7 +19,7 @@ function(weft_add_interpreter name)
   set_property(TARGET ${name} APPEND PROPERTY LINK_LIBRARIES Weft::runtime)
   # For a library that is opened at run time, and changes an Immutable.
   set_property(TARGET ${name} APPEND PROPERTY LINK_OPTIONS
-    LINKER:--export-dynamic-symbol=weft_thaw_untranslated)
+    LINKER:--export-dynamic-symbol=weft_thaw_untranslated,--export-dynamic-symbol=weft_forget_code)
   _weft_translate(${name})
   _weft_point_to_backend(${name})
   if(arg_PLAIN)

@@ -89,22 +89,6 @@ struct Completion {
   Word result;
 };
 
-/// What the thread does when it is not in compiled code. The log's sampler reads it.
-struct alignas(Word) Activity {
-  enum class Kind : std::uint8_t {
-    Interpreter,  ///< In the stretch `detail`, which began at the anchor `subject`, or 0.
-    Runtime,
-    Tracer,     ///< On the trace `subject`.
-    Compiler,   ///< Likewise, if that is not 0.
-    Blackhole,  ///< After the exit `detail` of the trace `subject`.
-    Call,       ///< From the line `detail` of the unit `subject`.
-    Log,
-  };
-  Kind kind : 8 = Kind::Interpreter;
-  std::uint32_t detail : 24 = 0;
-  std::uint32_t subject = 0;
-};
-
 struct Context {
   static constexpr std::size_t slot_count = 4096;
   std::array<Word, slot_count> slots;
@@ -122,8 +106,8 @@ struct Context {
   Code make_room = &weft_make_room;
 
   /// Another thread has thawed something that this one's traces rely on.
-  std::atomic<bool> has_remote_thaws = false;
-  void (*take_remote_thaws)(Context*) = nullptr;
+  std::atomic<bool> has_remote_writes = false;
+  void (*take_remote_writes)(Context*) = nullptr;
   /// Changes whenever code may have run that the translator has not seen.
   Word epoch = 1;
   /// For a check whose epoch is another.
@@ -138,15 +122,12 @@ struct Context {
     is_busy.store(true, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
     ++epoch;
-    if (has_remote_thaws.load(std::memory_order_relaxed)) [[unlikely]] {
-      take_remote_thaws(this);
+    if (has_remote_writes.load(std::memory_order_relaxed)) [[unlikely]] {
+      take_remote_writes(this);
     }
   }
 
   std::uint32_t guards_until_failure = 0;  ///< For `fail_guards`.
-
-  std::atomic<Activity> activity;
-  void begin(Activity next) { activity.store(next, std::memory_order_relaxed); }
 };
 
 /// Runs the code of `link` on the values in the slots.
@@ -155,7 +136,7 @@ inline Outcome follow(Context& context, Link& link, Room& room) {
 }
 
 /// A thaw is worth a call only where this table, indexed by a hash of the owner, is not zero.
-struct ThawFilter {
+struct WatchFilter {
   static constexpr unsigned shift = 3;
   static constexpr Word mask = 0xffff;
   static constexpr std::size_t index(Word owner) { return (owner >> shift) & mask; }

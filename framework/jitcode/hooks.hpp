@@ -32,7 +32,7 @@ std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
 void weft_take_share(std::int32_t* count) noexcept;
 std::uint64_t weft_drop_share(std::int32_t* count) noexcept;
 
-extern weft::ir::ThawFilter weft_thaw_filter;
+extern weft::ir::WatchFilter weft_watch_filter;
 /// Takes the place of the write, for the log.
 void weft_thaw(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept;
 }

@@ -137,7 +137,9 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
              !are_distinct_objects(cell.base, stored.base, sweep) &&
              !are_apart_in_objects(cell, stored, sweep) && is_lost_to_class(cell);
     });
-    remember(stored);
+    if (operation.alias != ir::shared_memory) {  // No load would be answered from it.
+      remember(stored);
+    }
   } else if (is_call(operation.opcode) && operation.alias != ir::no_memory) {
     forget_if([&](Cell& cell) {
       const bool keeps_shape =

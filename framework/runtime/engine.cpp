@@ -3,20 +3,20 @@
 #include <alloca.h>
 
 #include "jitcode/hooks.hpp"
-#include "runtime/branchy_callees.hpp"
-#include "support/guest_state.hpp"
-#include "support/signals.hpp"
+#include "support/jit_section.hpp"
 
 namespace weft::runtime {
 namespace {
 
-using ir::Activity;
+using code::LinkTag;
 using ir::Word;
-using tracer::TaggedLink;
+using policy::Arrival;
+using support::Activity;
+using support::downcast;
 
 /// Lays out a merge point's values as native code takes them.
-void gather(const tracer::Anchor& anchor, const Word* reds, Word* values) {
-  std::copy_n(reds, anchor.site->reds.count, std::ranges::copy(anchor.greens, values).out);
+void gather(const code::Location& location, const Word* reds, Word* values) {
+  std::copy_n(reds, location.site->reds.count, std::ranges::copy(location.greens, values).out);
 }
 
 /// Faster than a call of memmove, and than wide loads of words that were just stored one by one.
@@ -26,39 +26,44 @@ void copy_few(const Word* from, std::size_t count, Word* to) {
   }
 }
 
-Arrival arrival_after(ir::Outcome outcome, const tracer::Stop& stop) {
-  return outcome.link == stop.anchor ? Arrival::FromCompiledCode : Arrival::BackEdge;
+Arrival arrival_after(ir::Outcome outcome, const blackhole::Stop& stop) {
+  return outcome.link == stop.location ? Arrival::FromCompiledCode : Arrival::BackEdge;
 }
 
-/// Native code is visiting the run time.
-class Visit {
- public:
-  explicit Visit(ir::Context& context) : context_(context) {
-    context.begin({Activity::Kind::Runtime});
-    context.after_native_code();
+std::uint32_t site_number(const code::Location& location) {
+  return location.site - location.image->sites.begin();
+}
+
+std::unique_ptr<policy::Clock> clock_for(const options::Options& options) {
+  if (options.sync) {
+    return std::make_unique<policy::WorkClock>();
   }
-  Visit(const Visit&) = delete;
-  Visit& operator=(const Visit&) = delete;
-  ~Visit() { context_.before_native_code(); }
-
- private:
-  ir::Context& context_;
-};
-
-std::uint32_t site_number(const tracer::Anchor& anchor) {
-  return anchor.site - anchor.image->sites.begin();
+  return std::make_unique<policy::WallClock>();
 }
 
 }  // namespace
 
-Engine::Engine(support::Options options, ir::Thunk portal_runner, tracer::ThawRegistry& thaws)
+/// Lives while native code is visiting the run time.
+class Engine::Visit {
+ public:
+  explicit Visit(Engine& engine) : engine_(engine) {
+    engine.activity_.begin({Activity::Kind::Runtime});
+    engine.after_native_code();
+  }
+  Visit(const Visit&) = delete;
+  Visit& operator=(const Visit&) = delete;
+  ~Visit() { engine_.before_native_code(); }
+
+ private:
+  Engine& engine_;
+};
+
+Engine::Engine(options::Options options, ir::Thunk portal_runner,
+               invalidation::WatchRegistry& watches)
     : options_(std::move(options)),
-      surroundings_{*this, anchors_, workspace_, portal_runner},
-      frozen_(thaws, has_remote_thaws),
-      policy_(options_),
-      journal_(options_, *this, anchors_),
-      cache_(options_, *this, journal_, stacks_) {
-  stopped_.tag = TaggedLink::Tag::Stopped;
+      clock_(clock_for(options_)),
+      surroundings_{*this, activity_, locations_, workspace_, portal_runner},
+      frozen_(watches, has_remote_writes) {
   offer_services();
   arm_failure();
 }
@@ -69,22 +74,14 @@ void Engine::arm_failure() {
   }
 }
 
-std::uint64_t Engine::arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times) {
-  if (anchor.has_code() || (anchor.has_trace && cache_.root_at(anchor) != nullptr) ||
-      !may_record() || budget_.is_waiting(times)) {
-    return UINT64_MAX;
+/// Locations share the interpreter's counters by a hash of addresses, which differ from run to run.
+/// So with `sync` those stay at zero, and each location counts down one of its own here.
+std::uint8_t& Engine::private_counter(const Location& location) {
+  if (location.id >= private_counters_.size()) {
+    const support::JitSection section;
+    private_counters_.resize(2 * std::size_t{location.id});
   }
-  const support::SavedGuestState guest_state;
-  const std::uint64_t wanted = policy_.count(anchor, arrival, times);
-  if (wanted != 0 || budget_.grant(Budget::Purpose::Root) == 0) {
-    return std::max<std::uint64_t>(wanted, 1);
-  }
-  return !anchors_.is_full() && cache_.admits_more() ? 0 : UINT64_MAX;
-}
-
-bool Engine::may_run(Anchor& anchor) {
-  anchor.is_resting = anchor.is_resting && budget_.grant(Budget::Purpose::Bridge) == 0;
-  return anchor.has_code() && !anchor.is_resting;
+  return private_counters_[location.id];
 }
 
 /// Whether a signal handler has been called in the midst of the JIT's work or of compiled code. If
@@ -95,53 +92,54 @@ bool Engine::is_interrupted() const {
 
 Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, Arrival arrival,
                               std::uint8_t& counter, Word* values) {
-  if (is_interrupted() || nesting_.is_crowded() || !anchors_.admits(image.sites[site], values))
-      [[unlikely]] {
+  if (is_interrupted() || reentries_.is_crowded()) [[unlikely]] {
     counter = UINT8_MAX;
     return {site, nullptr};
   }
   const Visit visit(*this);
-  const Nesting::Level level(nesting_);
-  Anchor& anchor = anchors_.at(image, image.sites[site], values);
+  const Reentries::Level level(reentries_);
+  const jitcode::Site& entry = image.sites[site];
+  do_chores_if_due();
+  Location& location = locations_.at(image, entry, values);
+  std::uint8_t& ticks = options_.sync ? private_counter(location) : counter;
+  if (ticks != 0) {
+    --ticks;
+    journal_.interprets_from(location);
+    return {site, nullptr};
+  }
   cache_.install_finished();
-  const bool runs_code = may_run(anchor);
-  if (!runs_code) {
-    if (const std::uint64_t wanted =
-            arrivals_until_hot(anchor, arrival, anchor.ticks_granted + 1)) {
-      counter = anchor.ticks_granted =
-          std::min<std::uint64_t>(wanted - 1, policy_.most_ticks(anchor));
-      journal_.interprets_from(anchor);
-      return {site, nullptr};
-    }
-    anchor.ticks_granted = 0;
-  } else if (!anchor.is_worth_entering) {
-    counter = policy_.most_ticks(anchor);  // Now and then is enough for its guards to get bridges.
+  const bool runs_code = may_run(location);
+  if (runs_code) {
+    ticks = policy_.count_entry(location.id);
+  } else if (const auto wait = may_record() ? policy_.count_ticks(location.id, arrival) : UINT8_MAX) {
+    ticks = *wait;
+    journal_.interprets_from(location);
+    return {site, nullptr};
   }
   ++journal_.statistics.entries;
-  copy_few(values + anchor.greens.size(), anchor.site->reds.count, slots.data());
-  Stop stop{.kind = Stop::Kind::AtMergePoint, .counts = true, .anchor = &anchor};
+  copy_few(values + entry.greens.count, entry.reds.count, slots.data());
+  Stop stop{.kind = Stop::Kind::AtMergePoint, .counts = true, .location = &location};
   if (runs_code) {
-    budget_.earn_from_entry(anchor);
-    const ir::Outcome outcome = run_code(anchor);
+    const ir::Outcome outcome = run_code(location);
     if (outcome.link == nullptr) {
-      begin({Activity::Kind::Interpreter});
+      activity_.begin({Activity::Kind::Interpreter});
       pass_results(outcome, values);
       return {jitcode::portal_returned, nullptr};
     }
     stop = take_over(outcome);
     arrival = arrival_after(outcome, stop);
   }
-  stop = run_from(stop, arrival, anchor.site);
+  stop = run_from(stop, arrival, &entry);
   if (stop.kind == Stop::Kind::AtMergePoint &&
-      stop.anchor->site->function != anchor.site->function) {
-    stop = {.kind = Stop::Kind::Returned, .exception = run_natively_from(*stop.anchor)};
+      stop.location->site->function != entry.function) {
+    stop = {.kind = Stop::Kind::Returned, .exception = run_natively_from(*stop.location)};
   }
   if (stop.kind == Stop::Kind::AtMergePoint) {
-    gather(*stop.anchor, slots.data(), values);
-    journal_.interprets_from(*stop.anchor);
-    return {site_number(*stop.anchor), nullptr};
+    gather(*stop.location, slots.data(), values);
+    journal_.interprets_from(*stop.location);
+    return {site_number(*stop.location), nullptr};
   }
-  begin({Activity::Kind::Interpreter});
+  activity_.begin({Activity::Kind::Interpreter});
   if (stop.kind == Stop::Kind::TailCalls) {
     std::copy_n(slots.begin() + 1, 1 + stop.tail_call->list.count, values);
     return {jitcode::portal_tail_calls(stop.tail_call->offset), nullptr};
@@ -150,107 +148,95 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
   return {jitcode::portal_returned, stop.exception};
 }
 
+/// The code that led to the location may be freed here, so something else must refer to it.
+inline void Engine::tidy_up_at(Location& location) {
+  const code::LocationRef kept(&location);
+  cache_.install_finished();
+  do_chores_if_due();
+  cache_.free_dead_code();
+}
+
 /// Goes on until the portal ends, or comes to a merge point that is best left to native code. If
 /// native code has entered at a site, it can only go on in that site's function, which a tail call
 /// may have left. Calling another handler's continuation would put one more frame below the rest
 /// of an endless chain, so the machine runs that handler up to its own tail call.
 Engine::Stop Engine::run_from(Stop stop, Arrival arrival, const jitcode::Site* entry) {
   while (stop.kind == Stop::Kind::AtMergePoint) {
-    cache_.install_finished();
-    cache_.free_dead_code();
-    Anchor& anchor = *stop.anchor;
-    if (may_run(anchor)) {
-      const ir::Outcome outcome = run_code(anchor);
+    Location& location = *stop.location;
+    tidy_up_at(location);
+    if (may_run(location)) {
+      const ir::Outcome outcome = run_code(location);
       stop = take_over(outcome);
       arrival = arrival_after(outcome, stop);
       continue;
     }
-    const bool is_hot = stop.counts && arrivals_until_hot(anchor, arrival, 1) == 0;
-    const bool is_other_handler = entry != nullptr && entry->function != anchor.site->function &&
-                                  anchor.image->functions[anchor.site->function].makes_tail_calls;
+    const bool is_hot = stop.counts && may_record() && policy_.count_arrival(location.id, arrival);
+    const bool is_other_handler = entry != nullptr && entry->function != location.site->function &&
+                                  location.image->functions[location.site->function].makes_tail_calls;
     if (!is_hot && !is_other_handler) {
       break;
     }
-    stop = run_machine_from(anchor, is_hot);
+    stop = run_machine_from(location, is_hot);
     arrival = Arrival::BackEdge;
   }
   return stop;
 }
 
-[[gnu::noinline]] Engine::Stop Engine::run_machine_from(Anchor& anchor, bool records) {
-  tracer::Machine machine(surroundings_, anchor);
-  return records ? record(begin_root(anchor, machine), machine) : machine.run();
+[[gnu::noinline]] Engine::Stop Engine::run_machine_from(Location& location, bool records) {
+  Machine machine(surroundings_, location);
+  return records ? record(begin_root(location, machine), machine) : machine.run();
 }
 
 /// `room` is the one that the code had, unless that was empty.
 Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
-  begin({Activity::Kind::Runtime});
-  auto* stopped_at = static_cast<TaggedLink*>(outcome.link);
-  while (stopped_at != nullptr && stopped_at->tag == TaggedLink::Tag::Detour) {
-    const auto& detour = static_cast<Detour&>(*stopped_at);
+  activity_.begin({Activity::Kind::Runtime});
+  while (outcome.link != nullptr && code::Detour::is_class_of(code::tagged(*outcome.link))) {
+    const auto& detour = downcast<code::Detour>(code::tagged(*outcome.link));
     detour.run(slots.data(), room != nullptr ? room->locals() : nullptr);
     if (has_failed_on_purpose()) {
       outcome = {detour.target, 0};
     } else {
       outcome = room != nullptr ? follow(*this, *detour.target, *room) : run_code(*detour.target);
     }
-    stopped_at = static_cast<TaggedLink*>(outcome.link);
   }
-  if (stopped_at == nullptr) {
+  if (outcome.link == nullptr) {
     slots[0] = outcome.result;
     return {.kind = Stop::Kind::Returned};
   }
-  switch (stopped_at->tag) {
-    case TaggedLink::Tag::Anchor:
-      return {.kind = Stop::Kind::AtMergePoint,
-              .counts = true,
-              .anchor = static_cast<Anchor*>(stopped_at)};
-    case TaggedLink::Tag::Exit: return resume(static_cast<Exit&>(*stopped_at));
-    case TaggedLink::Tag::Stopped: return stopped_.stop;
-    case TaggedLink::Tag::Detour:
-    case TaggedLink::Tag::Raise: break;
+  switch (code::TaggedLink& link = code::tagged(*outcome.link); link.tag) {
+    case LinkTag::Location:
+      return {.kind = Stop::Kind::AtMergePoint, .counts = true, .location = &downcast<Location>(link)};
+    case LinkTag::Exit: return resume(downcast<code::Exit>(link));
+    case LinkTag::Checkpoint: return pass_checkpoint(downcast<code::Checkpoint>(link));
+    case LinkTag::Stopped: return downcast<StoppedLink>(link).stop;
+    case LinkTag::Detour:
+    case LinkTag::Raise: break;
   }
   return {.kind = Stop::Kind::Threw, .exception = ir::pointer_at<void>(slots[0])};
 }
 
 // Apart, so that the locals that it makes end with it.
-[[gnu::noinline]] Engine::Stop Engine::resume(Exit& exit) {
+[[gnu::noinline]] Engine::Stop Engine::resume(code::Exit& exit) {
   ++journal_.statistics.exits;
-  begin({Activity::Kind::Blackhole, exit.number, exit.owner->id});
-  tracer::Machine machine(surroundings_, *exit.owner->tree->anchor.image, exit.resume.frames);
-  void* const locals = alloca(exit.locals_bytes);
-  exit.restore(machine, slots.data(), static_cast<std::byte*>(locals));
+  activity_.begin({Activity::Kind::Blackhole, exit.number, exit.owner->id()});
+  Machine machine(surroundings_, exit, static_cast<std::byte*>(alloca(exit.locals_bytes)));
   const RecordingId bridge = count_failure(exit, machine);
   return bridge != no_recording ? record(bridge, machine) : machine.run();
 }
 
-[[gnu::noinline]] Engine::RecordingId Engine::count_failure(Exit& exit, tracer::Machine& machine) {
+[[gnu::noinline]] Engine::RecordingId Engine::count_failure(code::Exit& exit, Machine& machine) {
   if (has_failed_on_purpose()) {
     arm_failure();
     return no_recording;
   }
-  const support::SavedGuestState guest_state;
-  Anchor& home = exit.owner->tree->anchor;
-  const auto abandon_tree = [&](tracer::AbortReason reason) {
-    Fragment& root = *cache_.root_at(home);
-    journal_.aborted(root, {reason, machine.frame().next->source}, root.trace, 0);
-    cache_.discard(root);
-  };
-  switch (const Verdict verdict = policy_.count(exit, machine)) {
-    case Verdict::Wait: break;
-    case Verdict::Bridge:
-    case Verdict::BridgeForAnyValue:
-      if (!blame_for_divergence(*cache_.root_at(home), anchors_)) {
-        return begin_bridge(exit, machine, verdict == Verdict::BridgeForAnyValue);
-      }
-      abandon_tree(tracer::AbortReason::Diverged);
-      break;
-    case Verdict::AbandonTree:
-      abandon_tree(tracer::AbortReason::TooManyBridges);
-      Policy::ban(home);
-      break;
+  policy_.count_exit();
+  code::Trace& trace = *exit.owner;
+  if (trace.invalidated) {
+    return no_recording;
   }
-  return no_recording;
+  const Word value = exit.resume.kind == policy::GuardKind::Value ? machine.word(exit.resume.promoted) : 0;
+  const policy::BridgeKind kind = policy_.count_failure(trace.profile, exit.profile(), value);
+  return kind != policy::BridgeKind::None && may_record() ? begin_bridge(exit, machine, kind) : no_recording;
 }
 
 /// Returns what the portal threw. Otherwise its results are in the slots.
@@ -260,26 +246,26 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
     const std::size_t count = stop.tail_call->list.count;
     auto* values = static_cast<Word*>(alloca((count + ir::most_results) * sizeof(Word)));
     std::copy_n(slots.begin() + 2, count, values);
-    begin({Activity::Kind::Interpreter});
+    activity_.begin({Activity::Kind::Interpreter});
     return call_native(reinterpret_cast<ir::Thunk>(slots[0]), slots[1], values);
   }
-  return stop.kind == Stop::Kind::AtMergePoint ? run_natively_from(*stop.anchor) : stop.exception;
+  return stop.kind == Stop::Kind::AtMergePoint ? run_natively_from(*stop.location) : stop.exception;
 }
 
-void* Engine::run_natively_from(const Anchor& anchor) {
-  const jitcode::Image& image = *anchor.image;
-  auto* values = static_cast<Word*>(alloca(anchor.site->types.count * sizeof(Word)));
-  gather(anchor, slots.data(), values);
-  std::array<Word, ir::most_results> call = {site_number(anchor), ir::word_of(values)};
+void* Engine::run_natively_from(const Location& location) {
+  const jitcode::Image& image = *location.image;
+  auto* values = static_cast<Word*>(alloca(location.site->types.count * sizeof(Word)));
+  gather(location, slots.data(), values);
+  std::array<Word, ir::most_results> call = {site_number(location), ir::word_of(values)};
   const auto thunk =
-      reinterpret_cast<ir::Thunk>(image.constant(image.signatures[anchor.site->signature].thunk));
-  journal_.interprets_from(anchor);
-  return call_native(thunk, image.constant(anchor.site->continuation), call.data());
+      reinterpret_cast<ir::Thunk>(image.constant(image.signatures[location.site->signature].thunk));
+  journal_.interprets_from(location);
+  return call_native(thunk, image.constant(location.site->continuation), call.data());
 }
 
 /// Hands the rest of a portal to native code, and leaves its results in the slots.
 inline void* Engine::call_native(ir::Thunk thunk, Word function, Word* values) {
-  budget_.pay_for_handover();
+  policy_.count_handover();
   before_native_code();
   void* exception = thunk(function, values);
   after_native_code();
@@ -291,24 +277,24 @@ void* Engine::run_portal(const jitcode::Image& image, Word* values) {
   const Visit visit(*this);
   const jitcode::Site& site = image.sites[values[0]];
   const Word* const greens = values + 2;
-  Anchor& anchor = anchors_.at(image, site, greens);
+  Location& location = locations_.at(image, site, greens);
   copy_few(greens + site.greens.count, site.reds.count, slots.data());
   const bool is_from_compiled_code = values[1] != 0;
   const Stop start{
-      .kind = Stop::Kind::AtMergePoint, .counts = is_from_compiled_code, .anchor = &anchor};
+      .kind = Stop::Kind::AtMergePoint, .counts = is_from_compiled_code, .location = &location};
   void* exception = nullptr;
-  if (is_from_compiled_code && may_run(anchor)) {
+  if (is_from_compiled_code && may_run(location)) {
     cache_.install_finished();
-    const ir::Outcome outcome = run_code(anchor);
+    const ir::Outcome outcome = run_code(location);
     if (outcome.link == nullptr) {
       pass_results(outcome, values);
       return nullptr;
     }
     exception = run_to_end(take_over(outcome));
-  } else if (nesting_.is_crowded()) {
-    exception = run_natively_from(anchor);
+  } else if (reentries_.is_crowded()) {
+    exception = run_natively_from(location);
   } else {
-    const Nesting::Level level(nesting_);
+    const Reentries::Level level(reentries_);
     exception = run_to_end(start);
   }
   copy_few(slots.data(), ir::most_results, values);
@@ -324,7 +310,7 @@ inline void Engine::pass_results(ir::Outcome outcome, Word* values) const {
 void Engine::shut_down(bool waits_for_compiler) {
   if (!std::exchange(is_shut_down_, true)) {
     cache_.stop_compiler(waits_for_compiler);
-    journal_.finish(cache_.live_fragments());
+    journal_.finish(cache_.live_traces(), policy_);
   }
 }
 

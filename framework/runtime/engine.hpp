@@ -1,4 +1,5 @@
-// Moves execution between native code, compiled code, the tracer and the blackhole.
+// Moves execution between native code, compiled code, the recorder and the blackhole. It reports
+// each event to the policy, and carries out the orders that come back.
 //
 // All hand-overs happen at merge points, with the reds in the context's slots. Compiled code comes
 // back here only through a link that has no code; native code, only when a counter runs out.
@@ -6,37 +7,35 @@
 
 #include <random>
 
-#include "jitcode/program.hpp"
-#include "runtime/budget.hpp"
-#include "runtime/journal.hpp"
-#include "runtime/nesting.hpp"
-#include "runtime/policy.hpp"
+#include "code/cache.hpp"
+#include "events/journal.hpp"
 #include "runtime/recording.hpp"
-#include "tracer/checker.hpp"
-#include "tracer/objects.hpp"
-#include "tracer/primitives.hpp"
+#include "runtime/reentries.hpp"
 
 namespace weft::runtime {
 
 class Engine : ir::Context {
  public:
   /// `portal_runner` must call `run_portal` of this engine. Throws OptionError.
-  Engine(support::Options options, ir::Thunk portal_runner, tracer::ThawRegistry& thaws);
+  Engine(options::Options options, ir::Thunk portal_runner, invalidation::WatchRegistry& watches);
 
-  /// As `weft_enter`, except that it answers an exception instead of throwing it.
+  /// As `weft_enter`, except that it returns an exception instead of throwing it.
   struct Entered {
     std::uint32_t site;
     void* exception;
   };
-  Entered enter(const jitcode::Image& image, std::uint32_t site, Arrival arrival,
+  Entered enter(const jitcode::Image& image, std::uint32_t site, policy::Arrival arrival,
                 std::uint8_t& counter, ir::Word* values);
 
   /// See `Surroundings::run_portal`.
   void* run_portal(const jitcode::Image& image, ir::Word* values);
 
-  void invalidate_readers_of(ir::Word owner, tracer::SourcePlace written_at);
+  /// The frozen memory of `owner` is about to change.
+  void invalidate_readers_of(ir::Word owner, invalidation::SourceLine written_at);
+  /// As `weft::forget_code`.
+  void forget_code(ir::Word begin, std::size_t bytes);
 
-  // As in JitRoots.
+  // The collector calls these three through JitRoots, which describes them.
   void visit_constants(RootVisitor& visitor);
   void forget_constant(Ref object);
   void forget_constants();
@@ -45,11 +44,14 @@ class Engine : ir::Context {
   void shut_down(bool waits_for_compiler = true);
 
   [[nodiscard]] bool is_off() const { return options_.off; }
-  [[nodiscard]] const Statistics& statistics() const { return journal_.statistics; }
+  [[nodiscard]] Statistics statistics() const { return journal_.all_statistics(policy_); }
 
  private:
-  using Anchor = tracer::Anchor;
-  using Stop = tracer::Stop;
+  using Location = code::Location;
+  using Machine = blackhole::Machine;
+  using Stop = blackhole::Stop;
+
+  class Visit;
 
   /// What is worked out about an image when it is first traced.
   struct Interpreter {
@@ -57,31 +59,34 @@ class Engine : ir::Context {
         : program(image), primitives(image, program) {}
 
     jitcode::Program program;
-    tracer::Primitives primitives;
+    recorder::Primitives primitives;
   };
 
   /// Stands for a stop that was reached within a room, on its way out to the code's caller.
-  struct StoppedLink : tracer::TaggedLink {
+  struct StoppedLink : code::LinkOf<code::LinkTag::Stopped> {
     Stop stop{};
   };
 
-  /// The id of its fragment.
-  using RecordingId = std::uint32_t;
+  /// A recording has the id of its trace.
+  using RecordingId = code::TraceId;
   static constexpr RecordingId no_recording = 0;
 
   // engine.cpp
   ir::Outcome run_code(ir::Link& link) { return stacks_.run(*this, link); }
-  Stop run_from(Stop stop, Arrival arrival, const jitcode::Site* entry);
-  Stop run_machine_from(Anchor& anchor, bool records);
+  Stop run_from(Stop stop, policy::Arrival arrival, const jitcode::Site* entry);
+  void tidy_up_at(Location& location);
+  Stop run_machine_from(Location& location, bool records);
   Stop take_over(ir::Outcome outcome, ir::Room* room = nullptr);
-  Stop resume(Exit& exit);
-  RecordingId count_failure(Exit& exit, tracer::Machine& machine);
+  Stop resume(code::Exit& exit);
+  RecordingId count_failure(code::Exit& exit, Machine& machine);
   void* run_to_end(Stop stop);
-  void* run_natively_from(const Anchor& anchor);
+  void* run_natively_from(const Location& location);
   void* call_native(ir::Thunk thunk, ir::Word function, ir::Word* values);
   void pass_results(ir::Outcome outcome, ir::Word* values) const;
-  std::uint64_t arrivals_until_hot(Anchor& anchor, Arrival arrival, std::uint32_t times);
-  bool may_run(Anchor& anchor);
+  std::uint8_t& private_counter(const Location& location);
+  bool may_run(const Location& location) {
+    return location.has_code() && policy_.may_run(location.id);
+  }
   [[nodiscard]] bool is_interrupted() const;
   void arm_failure();
   [[nodiscard]] bool has_failed_on_purpose() const {
@@ -89,43 +94,57 @@ class Engine : ir::Context {
   }
 
   // services.cpp
+  static Engine& of(ir::Context* context);
   void offer_services();
 
+  // housekeeping.cpp
+  void do_chores_if_due() {
+    if (policy_.has_chores(cache_.operations())) [[unlikely]] {
+      do_chores();
+    }
+  }
+  void do_chores();
+  void discard_all(std::span<const code::TraceId> traces, policy::Removal why);
+  void answer_poll(code::Trace& trace);
+  void review(code::Trace& root);
+  Stop pass_checkpoint(const code::Checkpoint& checkpoint);
+
   // invalidation.cpp
-  void discard(const tracer::Dependents& invalidated, const Invalidation& why);
-  void invalidate_for_remote_thaws();
+  void thaw_owner(ir::Word owner, invalidation::SourceLine written_at);
+  void invalidate_for_remote_writes();
+  void discard(const invalidation::Dependents& invalidated, const invalidation::Cause& cause);
 
   // recording.cpp
-  Recording& new_recording(tracer::Machine& machine, const ir::Link& start);
-  void drop_waiting_recording(const ir::Link& start);
-  [[nodiscard]] Recording* find_recording(RecordingId id) const;
-  RecordingId begin_root(Anchor& anchor, tracer::Machine& machine);
-  RecordingId begin_bridge(Exit& exit, tracer::Machine& machine, bool for_any_value);
-  void start_tracer(Recording& recording, tracer::Machine& machine, std::size_t affordable);
-  Stop record(RecordingId id, tracer::Machine& machine);
-  void end_recording(Recording& recording, std::optional<tracer::Abort> abort);
-  void compile_or_back_off(Recording& recording, std::optional<tracer::Abort> abort);
   [[nodiscard]] bool may_record() const;
+  RecordingId begin_root(Location& location, Machine& machine);
+  RecordingId begin_bridge(code::Exit& exit, Machine& machine, policy::BridgeKind kind);
+  void make_way_for_recording(const ir::Link& start);
+  Recording& new_recording(std::shared_ptr<code::Trace> trace, policy::Guide guide, Machine& machine);
+  [[nodiscard]] Recording* find_recording(RecordingId id) const;
+  Stop record(RecordingId id, Machine& machine);
+  void end_recording(Recording& recording, std::optional<recorder::Abort> abort);
+  std::optional<policy::Abandonment> compile(Recording& recording, std::optional<recorder::Abort> abort);
 
-  support::Options options_;
-  StackSegments stacks_;
-  Nesting nesting_;
-  tracer::Workspace workspace_;
-  tracer::Anchors anchors_;
-  tracer::Surroundings surroundings_;
-  tracer::TaggedLink raise_;
+  options::Options options_;
+  std::unique_ptr<policy::Clock> clock_;
+  policy::Policy policy_{options_.parameters, *clock_};
+  code::Locations locations_{options_, policy_};  // Before all that holds a reference to one.
+  support::CurrentActivity activity_;
+  code::StackSegments stacks_;
+  Reentries reentries_{options_.parameters};
+  blackhole::Workspace workspace_;
+  blackhole::Surroundings surroundings_;
+  code::LinkOf<code::LinkTag::Raise> raise_;
   StoppedLink stopped_;
-  tracer::FrozenMemory frozen_;
-  tracer::ObjectConstants objects_;
-  tracer::Checker checker_;
+  invalidation::FrozenMemory frozen_;
+  invalidation::ObjectConstants objects_;
+  recorder::Checker checker_;
   std::unordered_map<const jitcode::Image*, Interpreter> interpreters_;
-  Policy policy_;
-  Journal journal_;
-  Budget budget_{options_, journal_.statistics,
-                 [age = support::Stopwatch()] { return age.seconds(); }};
-  CodeCache cache_;
-  std::uint32_t last_fragment_id_ = 0;
+  events::Journal journal_{options_, *this, activity_, locations_};
+  code::Cache cache_{options_, *this, policy_, journal_, stacks_};
+  code::TraceId last_trace_id_ = 0;
   std::vector<std::unique_ptr<Recording>> recordings_;  // Oldest first.
+  std::vector<std::uint8_t> private_counters_;          // By location, and only with `sync`.
   std::minstd_rand random_;
   bool is_shut_down_ = false;
 };

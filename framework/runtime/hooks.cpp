@@ -6,9 +6,8 @@
 #include <unwind.h>
 
 #include "runtime/engine.hpp"
-#include "support/guest_state.hpp"
+#include "support/jit_section.hpp"
 #include "support/messages.hpp"
-#include "support/signals.hpp"
 
 namespace weft {
 namespace {
@@ -23,8 +22,8 @@ thread_local constinit detail::RuntimeState* current = nullptr;
 thread_local constinit bool is_ending = false;
 
 /// Never destroyed, since a static object may thaw in its destructor.
-tracer::ThawRegistry& thaw_registry() {
-  static auto* const registry = new tracer::ThawRegistry(weft_thaw_filter);
+invalidation::WatchRegistry& watch_registry() {
+  static auto* const registry = new invalidation::WatchRegistry(weft_watch_filter);
   return *registry;
 }
 
@@ -35,7 +34,7 @@ void shut_down_at_thread_exit();
 class detail::RuntimeState final : JitRoots {
  public:
   explicit RuntimeState(std::string_view options)
-      : engine(support::Options::from_user(options), &run_portal, thaw_registry()),
+      : engine(options::Options::from_user(options), &run_portal, watch_registry()),
         previous_(current) {
     serve_thread(this);
     shut_down_at_thread_exit();
@@ -45,9 +44,9 @@ class detail::RuntimeState final : JitRoots {
   ~RuntimeState() {
     support::exiting_if_out_of_memory([&] { engine.shut_down(); });
     // With fibers it need not be the newest. A static one ends on whichever thread calls exit.
-    for (RuntimeState** place = &current; *place != nullptr; place = &(*place)->previous_) {
-      if (*place == this) {
-        *place = previous_;
+    for (RuntimeState** link = &current; *link != nullptr; link = &(*link)->previous_) {
+      if (*link == this) {
+        *link = previous_;
         break;
       }
     }
@@ -63,7 +62,7 @@ class detail::RuntimeState final : JitRoots {
     }
   }
 
-  /// This runtime's, and those of the ones that wait behind it.
+  /// Visits this runtime's engine, and those of the runtimes that wait behind it.
   template <class Action>
   void for_each_engine(Action action) {
     const support::SavedGuestState guest_state;
@@ -128,8 +127,7 @@ pthread_key_t implicit_runtime_key() {
 }
 
 [[gnu::noinline]] void start_implicit_runtime() {
-  const auto signals = support::BlockedSignals::interruptions();
-  const support::SavedGuestState guest_state;
+  const support::JitSection section;
   try {
     const pthread_key_t key = implicit_runtime_key();
     pthread_setspecific(key, new detail::RuntimeState(""));
@@ -156,7 +154,7 @@ void Runtime::exit(int code) const {
 }  // namespace weft
 
 thread_local constinit std::uint8_t* weft_counters = weft::expired_counters.data();
-weft::ir::ThawFilter weft_thaw_filter;
+weft::ir::WatchFilter weft_watch_filter;
 
 std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
                          std::uint32_t is_back_edge, std::uint8_t* counter,
@@ -169,7 +167,7 @@ std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
       return site;
     }
     entered = current->engine.enter(
-        *image, site, is_back_edge != 0 ? runtime::Arrival::BackEdge : runtime::Arrival::Call,
+        *image, site, is_back_edge != 0 ? policy::Arrival::BackEdge : policy::Arrival::Call,
         *counter, values);
   } catch (const OptionError& error) {
     // The portal may be noexcept, and would skip its destructors in any case.
@@ -207,13 +205,23 @@ void weft_thaw(weft::ir::Word owner, const char* file, std::uint32_t line) noexc
     current->for_each_engine(
         [&](runtime::Engine& each) { each.invalidate_readers_of(owner, {file, line}); });
   }
-  support::exiting_if_out_of_memory([&] { thaw_registry().post({owner, {file, line}}); });
+  support::exiting_if_out_of_memory([&] { watch_registry().post({owner, {file, line}}); });
 }
 
-// A shared library may call it too.
+// A shared library may call these two as well.
+
+extern "C" [[gnu::visibility("default")]] void weft_forget_code(const void* begin,
+                                                                std::size_t bytes) noexcept {
+  using namespace weft;
+  if (current != nullptr) {
+    current->for_each_engine(
+        [&](runtime::Engine& each) { each.forget_code(ir::word_of(begin), bytes); });
+  }
+}
+
 extern "C" [[gnu::visibility("default")]] void weft_thaw_untranslated(const void* owner) noexcept {
   const weft::ir::Word word = weft::ir::word_of(owner);
-  const auto& readers = weft_thaw_filter.owners.at(weft::ir::ThawFilter::index(word));
+  const auto& readers = weft_watch_filter.owners.at(weft::ir::WatchFilter::index(word));
   if (readers.load(std::memory_order_relaxed) != 0) {
     weft_thaw(word, "", 0);
   }

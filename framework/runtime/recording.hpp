@@ -9,29 +9,36 @@
 #include <chrono>
 #include <optional>
 
-#include "runtime/fragment.hpp"
-#include "tracer/tracer.hpp"
+#include "recorder/recorder.hpp"
 
 namespace weft::runtime {
 
 struct Recording {
   using Clock = std::chrono::steady_clock;
 
-  Recording(tracer::Machine& machine, tracer::Recorder::Settings settings)
-      : recorder(machine, settings) {}
+  Recording(std::shared_ptr<code::Trace> its_trace, policy::Guide its_guide,
+            blackhole::Machine& machine, recorder::TraceBuilder::Settings settings)
+      : trace(std::move(its_trace)),
+        parent(trace->parent != nullptr ? trace->parent->owner->shared_from_this() : nullptr),
+        guide(std::move(its_guide)),
+        builder(machine, settings) {}
 
-  /// Without the time of the calls that were not traced, which is the guest's own.
-  [[nodiscard]] double seconds() const {
-    return std::chrono::duration<double>(waiting_since.value_or(Clock::now()) - start).count();
+  /// How long it has taken, without the calls that were not traced, whose time is the guest's own.
+  [[nodiscard]] std::chrono::nanoseconds duration() const {
+    return waiting_since.value_or(Clock::now()) - start;
   }
+  [[nodiscard]] double seconds() const { return std::chrono::duration<double>(duration()).count(); }
   void begin_waiting() { waiting_since = Clock::now(); }
   void end_waiting() { start += Clock::now() - *std::exchange(waiting_since, std::nullopt); }
 
-  std::shared_ptr<Fragment> fragment = std::make_shared<Fragment>();
-  std::shared_ptr<Fragment> parent;  ///< Of a bridge. It owns the exit, and may be thrown away.
-  tracer::Recorder recorder;
-  std::optional<tracer::Tracer> tracer;
-  std::uint64_t heat = 0;  ///< What its anchor or exit had gathered.
+  std::shared_ptr<code::Trace> trace;
+  /// A bridge keeps the owner of its exit, which may be discarded meanwhile.
+  std::shared_ptr<code::Trace> parent;
+  policy::Guide guide;
+  recorder::TraceBuilder builder;
+  std::optional<recorder::Recorder> recorder;
+  /// For a bridge that serves any value of a promote: which of its parameters that value is.
+  std::optional<std::size_t> variable_parameter;
   Clock::time_point start = Clock::now();
   std::optional<Clock::time_point> waiting_since;
 };

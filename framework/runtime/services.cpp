@@ -1,7 +1,6 @@
 // What compiled code asks of the engine, through the functions of its context.
 #include "jitcode/hooks.hpp"
 #include "runtime/engine.hpp"
-#include "support/guest_state.hpp"
 #include "support/messages.hpp"
 
 namespace weft::runtime {
@@ -16,19 +15,25 @@ namespace {
 }  // namespace
 
 using ir::Word;
-using tracer::TaggedLink;
+
+/// Compiled code only ever gets the context of the engine that runs it.
+Engine& Engine::of(ir::Context* context) {
+  auto& engine = static_cast<Engine&>(*context);
+  assert(&engine.surroundings_.context == context);
+  return engine;
+}
 
 void Engine::offer_services() {
   complete_call = [](Context* context, ir::StackSegment* segment, ir::Link* stopped_at) {
-    auto& engine = static_cast<Engine&>(*context);
+    Engine& engine = of(context);
     note_stack_bottom(*segment);
     void* exception = support::exiting_if_out_of_memory(
         [&] { return engine.run_to_end(engine.take_over({stopped_at, 0})); });
     return ir::Completion{exception, engine.slots[0]};
   };
   vacate_room = [](Context* context, ir::Room* room, ir::Link* stopped_at) {
-    auto& engine = static_cast<Engine&>(*context);
-    if (static_cast<TaggedLink*>(stopped_at)->tag == TaggedLink::Tag::Anchor) {
+    Engine& engine = of(context);
+    if (Location::is_class_of(code::tagged(*stopped_at))) {
       return ir::Outcome{stopped_at, 0};
     }
     note_stack_bottom(*room->segment);
@@ -38,31 +43,23 @@ void Engine::offer_services() {
   };
   check_classes = [](Context* context, ir::ClassCheck* check) {
     check->epoch = context->epoch;
-    if (const auto object = static_cast<tracer::FoldedClasses*>(check)->find_changed()) {
+    if (const auto object = static_cast<invalidation::FoldedClasses*>(check)->find_changed()) {
       weft_thaw(*object, "", 0);
     }
   };
-  take_remote_thaws = [](Context* context) {
+  take_remote_writes = [](Context* context) {
     support::exiting_if_out_of_memory(
-        [&] { static_cast<Engine&>(*context).invalidate_for_remote_thaws(); });
+        [&] { of(context).invalidate_for_remote_writes(); });
   };
   thaw = [](Context* context, Word owner, std::uint32_t source) {
-    const auto& traced = static_cast<Engine&>(*context).interpreters_;
+    const auto& traced = of(context).interpreters_;
     const jitcode::Image& image = *traced.begin()->first;
-    const jitcode::SourceLine& place = image.sources[traced.size() == 1 ? source : 0];
-    weft_thaw(owner, image.string(place.file), place.line);
+    const jitcode::SourceLine& line = image.sources[traced.size() == 1 ? source : 0];
+    weft_thaw(owner, image.string(line.file), line.line);
   };
   poll = [](Context* context, const void* unit) {
-    auto& engine = static_cast<Engine&>(*context);
-    Fragment& fragment = *static_cast<const Unit*>(unit)->members.front();
-    const support::SavedGuestState guest_state;
-    engine.budget_.earn_from(fragment);
-    support::exiting_if_out_of_memory([&] {
-      engine.cache_.install_finished();
-      if (engine.cache_.is_ripe(fragment) && engine.budget_.affords_tier2()) {
-        engine.cache_.optimize_around(fragment);
-      }
-    });
+    code::Trace& trace = *static_cast<const code::Unit*>(unit)->members.front();
+    support::exiting_if_out_of_memory([&] { of(context).answer_poll(trace); });
   };
 }
 

@@ -283,9 +283,9 @@ void lower_thaw(CallInst& marker) {
   IRBuilder<> builder(&marker);
   Value* owner = to_word(builder, marker.getArgOperand(0));
   Value* index =
-      builder.CreateAnd(builder.CreateLShr(owner, ir::ThawFilter::shift), ir::ThawFilter::mask);
+      builder.CreateAnd(builder.CreateLShr(owner, ir::WatchFilter::shift), ir::WatchFilter::mask);
   Value* filter = module.getOrInsertGlobal(
-      "weft_thaw_filter", ArrayType::get(builder.getInt8Ty(), sizeof(ir::ThawFilter)));
+      "weft_watch_filter", ArrayType::get(builder.getInt8Ty(), sizeof(ir::WatchFilter)));
   LoadInst* watchers = builder.CreateLoad(builder.getInt8Ty(), builder.CreatePtrAdd(filter, index));
   watchers->setAtomic(AtomicOrdering::Monotonic);
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(watchers), &marker,

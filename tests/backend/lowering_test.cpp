@@ -90,10 +90,10 @@ TEST_CASE("code counts its runs, and polls now and then") {
 
 TEST_CASE("a thaw calls the run time only for an owner in the filter") {
   const Tier tier = GENERATE(Tier::Quick, Tier::Optimized);
-  const auto filter = std::make_unique<ir::ThawFilter>();
-  filter->owners[ir::ThawFilter::index(0x12345678)] = 1;
+  const auto filter = std::make_unique<ir::WatchFilter>();
+  filter->owners[ir::WatchFilter::index(0x12345678)] = 1;
   const auto code = compile(tier, {.trace = ir::parse("entry b0(v0:i64):\nthaw v0\nfinish"),
-                                   .thaw_filter = filter.get()});
+                                   .watch_filter = filter.get()});
   sandbox().context.thaw = [](ir::Context*, Word owner, std::uint32_t) {
     sandbox().calls.push_back(owner);
   };

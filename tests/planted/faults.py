@@ -26,7 +26,7 @@ FAULTS = [
           "CreateFCmpOLT", "CreateFCmpULT"),
     Fault("exits", "exits that share stores take a constant for the variable of that number",
           "backend/exits.cpp", "value.type(), value.is_constant()}", "value.type(), false}"),
-    Fault("exits", "a rare exit of tier 2 skips its deferred work", "runtime/recovery.cpp",
+    Fault("exits", "a rare exit of tier 2 skips its deferred work", "code/recovery.cpp",
           "ir::execute(deferred, slots, locals);", "(void)deferred, (void)locals;"),
     Fault("collector", "an old weak object is not remembered for its young survivors",
           "heap/scavenger.cpp", "store(object, slot, survivor_or(slot, nil().bits()));",

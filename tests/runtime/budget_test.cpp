@@ -1,5 +1,5 @@
 // The JIT's account, against a clock that the test moves.
-#include "runtime/budget.hpp"
+#include "policy/budget.hpp"
 
 #include "support/catch.hpp"
 

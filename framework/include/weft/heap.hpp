@@ -265,7 +265,7 @@ class QuasiImmutableRoot final : RootProvider {
 
   /// Never a forwarder.
   [[nodiscard]] Ref get() const noexcept {
-    detail::weft_hint_freeze(&value_, &value_, sizeof(Ref), &rewrites_);
+    detail::weft_hint_freeze(&value_, &value_, sizeof(Ref), &is_known_);
     Ref value = detail::read_as_reference(value_);
     if (is_forwarder(value)) [[unlikely]] {
       value = detail::follow_forwarder(value);
@@ -286,7 +286,7 @@ class QuasiImmutableRoot final : RootProvider {
   void visit_strong(RootVisitor& visitor) override { visitor.visit(value_); }
 
   mutable Ref value_;
-  mutable std::uint8_t rewrites_ = 0;
+  mutable bool is_known_ = false;
   mutable RootRegistration registration_{
       *this, {RootPolicy::OnScavenge::VisitIfYoung, RootPolicy::OnBecome::Nothing}};
 };

@@ -18,7 +18,7 @@
 #include "weft/detail/markers.hpp"
 
 // ---- Functions ---------------------------------------------------------------------------------
-// The tracer follows every call, virtual and indirect ones too, into the interpreter's sources.
+// The recorder follows every call, virtual and indirect ones too, into the interpreter's sources.
 // A function that has a loop stays a call.
 
 /// The same arguments always give the same result; the function may fill a cache. A call on
@@ -49,8 +49,8 @@ struct DriverOptions {
 
 /// Describes one kind of guest loop or function. Make it a constant at namespace scope.
 ///
-/// `Greens` is a struct made with BOOST_HANA_DEFINE_STRUCT. Its fields, the greens, name a place in
-/// the guest program and are constants in a trace. All other live variables, the reds, are found
+/// `Greens` is a struct made with BOOST_HANA_DEFINE_STRUCT. Its fields, the greens, name a location
+/// in the guest program and are constants in a trace. All other live variables, the reds, are found
 /// by the translator.
 template <class Greens>
 class Driver : detail::DriverInfo {
@@ -89,10 +89,19 @@ class Driver : detail::DriverInfo {
   DriverOptions<Greens> options_;
 };
 
+/// Says that the guest code in these bytes has died. The JIT forgets each location with a green that
+/// points into them: its traces, its counts and its verdicts. So other code that gets the address
+/// starts afresh. No result depends on this, and without it an idle location goes in some seconds.
+inline void forget_code(const void* begin, std::size_t bytes = 1) noexcept {
+  if (&detail::weft_forget_code != nullptr) {
+    detail::weft_forget_code(begin, bytes);
+  }
+}
+
 // ---- Values ------------------------------------------------------------------------------------
 
-/// Answers `value` as a constant of the trace, behind a guard. Each other value that turns up often
-/// gets a trace of its own, so promote what seldom varies at one place: a class, a shape, a callee.
+/// Returns `value` as a constant of the trace, behind a guard. Each other value that turns up often
+/// gets a trace of its own, so promote what seldom varies at one site: a class, a shape, a callee.
 template <detail::Scalar T>
 [[gnu::always_inline]] inline T promote(T value) noexcept {
   return detail::from_word<T>(detail::weft_hint_promote(detail::to_word(value)));
@@ -191,7 +200,7 @@ class Immutable : detail::ThawsWhenMade<Immutable<T>> {
 };
 
 /// A field that seldom changes, such as a global that holds a function. One that is rewritten
-/// again and again stops folding, and becomes an ordinary field.
+/// again and again is read like an ordinary field, until it has come to rest.
 template <class T>
 class QuasiImmutable {
  public:
@@ -199,7 +208,7 @@ class QuasiImmutable {
   QuasiImmutable(T value) : field_(std::move(value)) {}  // NOLINT(google-explicit-constructor)
 
   [[nodiscard, gnu::always_inline]] const T& get() const noexcept {
-    detail::weft_hint_freeze(&field_, &field_.value_, sizeof(T), &rewrites_);
+    detail::weft_hint_freeze(&field_, &field_.value_, sizeof(T), &is_known_);
     return field_.value_;
   }
   operator const T&() const noexcept { return get(); }  // NOLINT(google-explicit-constructor)
@@ -208,7 +217,7 @@ class QuasiImmutable {
   void set(T value) { field_.thawed() = std::move(value); }
 
  private:
-  mutable std::uint8_t rewrites_ = 0;
+  mutable bool is_known_ = false;
   Immutable<T> field_;
 };
 

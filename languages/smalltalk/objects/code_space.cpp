@@ -98,6 +98,7 @@ void CodeSpace::free(Code& code) {
     free(*block);
   }
   std::destroy_at(&code);
+  weft::forget_code(&code);
   unused_.push_back(std::construct_at(&code));
 }
 

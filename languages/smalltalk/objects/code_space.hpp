@@ -5,7 +5,8 @@
 // dead once no table points to it and its keeper has died. The keeper also holds the literals, so
 // that a block which only they lead to keeps nothing alive.
 //
-// The JIT needs no word of this: destroying an Immutable throws away the traces that have read it.
+// Destroying the code's Immutables throws away the traces that have read them. `forget_code` also
+// drops what the JIT has learnt of it, which would mislead it about the next code at that address.
 #pragma once
 
 #include <deque>
@@ -33,7 +34,6 @@ class CodeSpace {
   void free(Code& code);
 
   std::deque<Code> codes_;
-  /// The JIT keeps a counter for each address that has run, so addresses are used again.
   std::vector<Code*> unused_;
   std::vector<Code*> transient_;
   std::size_t new_bytes_ = 0;  // About what was compiled since the last collection.

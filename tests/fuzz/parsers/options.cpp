@@ -1,7 +1,7 @@
 // The options of the JIT and of the heap.
 #include "heap/options.hpp"
 
-#include "support/options.hpp"
+#include "options/options.hpp"
 #include "target.hpp"
 #include "weft/runtime.hpp"
 
@@ -12,7 +12,7 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
     require(std::string_view(error.what()).starts_with(flag), "an error names its flag");
   };
   try {
-    weft::support::Options jit;
+    weft::options::Options jit;
     jit.apply(text, "--jit");
     require(jit.thresholds.loop > 0 && (jit.tier == 1 || jit.tier == 2) && jit.budget <= 100,
             "numbers are in range");

@@ -25,8 +25,8 @@ using optimizer::Pass;
 using optimizer::PassSet;
 
 /// The evaluator has no filter, so this one lets every thaw through.
-const ir::ThawFilter& open_filter() {
-  static ir::ThawFilter filter;
+const ir::WatchFilter& open_filter() {
+  static ir::WatchFilter filter;
   if (filter.owners[0] == 0) {
     std::fill(filter.owners.begin(), filter.owners.end(), 1);
   }
@@ -122,7 +122,7 @@ class Trial {
   void compile(Tier tier, const ir::Trace& trace) {
     Compiled code(tier, {.trace = trace,
                          .invalidated = &box_.invalidated,
-                         .thaw_filter = &open_filter(),
+                         .watch_filter = &open_filter(),
                          .context = seed_ % 3 != 0 ? &box_.context : nullptr});
     const std::string_view stage = tier == Tier::Quick ? "tier 1" : "tier 2";
     compare_runs(stage, trace, trace, [&](ir::BlockId entry) {

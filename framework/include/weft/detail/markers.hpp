@@ -43,6 +43,9 @@ constexpr bool may_last(Lateness lateness) { return lateness == Lateness::Depth;
 /// Code outside of SOURCES may be part of a program with a JIT too. In any other, this is null.
 extern "C" [[gnu::weak, gnu::visibility("default")]] void weft_thaw_untranslated(
     const void* owner) noexcept;
+/// Null in a program without a JIT, too.
+extern "C" [[gnu::weak, gnu::visibility("default")]] void weft_forget_code(
+    const void* begin, std::size_t bytes) noexcept;
 
 // NOLINTBEGIN(readability-named-parameter)
 WEFT_DETAIL_MARKER(void, weft_hint_can_enter_jit(const DriverInfo*), )
@@ -51,9 +54,9 @@ WEFT_DETAIL_MARKER(bool, weft_hint_is_constant(Word), return false)
 WEFT_DETAIL_MARKER(void, weft_hint_assert_constant(Word), )
 WEFT_DETAIL_MARKER(bool, weft_hint_we_are_jitted(), return false)
 WEFT_DETAIL_MARKER(void, weft_hint_assume(bool), )
-// (owner, begin, size, rewrites): those bytes stay as they are until their owner is thawed. The run
-// time counts in `rewrites`, if it is not null, how often that has cost it code.
-WEFT_DETAIL_MARKER(void, weft_hint_freeze(const void*, const void*, std::size_t, std::uint8_t*), )
+// (owner, begin, size, is_known): those bytes stay as they are until their owner is thawed. Only a
+// quasi-immutable has `is_known`. The JIT sets it, to tell this owner from the next at its address.
+WEFT_DETAIL_MARKER(void, weft_hint_freeze(const void*, const void*, std::size_t, bool*), )
 WEFT_DETAIL_MARKER(void, weft_hint_thaw(const void* owner),
                    if (&weft_thaw_untranslated != nullptr) weft_thaw_untranslated(owner))
 // (kind, condition): the condition, which may be noticed late. A trace tests only the first of each

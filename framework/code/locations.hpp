@@ -1,0 +1,89 @@
+// A location is a merge point with values for its greens, and so a position in the guest program.
+// Traces start at locations, and end by leaving for one.
+//
+// A location holds only what identifies it, and the link to its code. What the policy knows of it
+// lies in the policy's own tables, under its id.
+#pragma once
+
+#include <boost/container/small_vector.hpp>
+#include <boost/smart_ptr/intrusive_ptr.hpp>
+#include <deque>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "code/link.hpp"
+#include "jitcode/format.hpp"
+#include "options/driver_thresholds.hpp"
+#include "policy/policy.hpp"
+#include "weft/detail/markers.hpp"
+
+namespace weft::code {
+
+using policy::LocationId;
+
+/// The code cache writes its link, and `Locations` all the rest.
+struct Location : LinkOf<LinkTag::Location> {
+  LocationId id = 0;
+  std::uint32_t serial = 0;      ///< Its number in the log, which no other location ever gets.
+  std::uint32_t references = 0;  ///< It is not dropped while it has any.
+  const jitcode::Image* image = nullptr;
+  const jitcode::Site* site = nullptr;  ///< Null once it has been dropped.
+  boost::container::small_vector<ir::Word, 3> greens;
+
+  [[nodiscard]] const detail::DriverInfo& driver() const {
+    return *ir::pointer_at<const detail::DriverInfo>(image->constant(site->driver));
+  }
+  /// Calls the driver's printer, so what the greens point to must be alive.
+  [[nodiscard]] std::string describe() const { return driver().describe(driver(), greens.data()); }
+
+  friend void intrusive_ptr_add_ref(Location* location) { ++location->references; }
+  friend void intrusive_ptr_release(Location* location) { --location->references; }
+};
+
+/// For whatever holds a location's address or id while the chores may be done, as a trace does.
+using LocationRef = boost::intrusive_ptr<Location>;
+
+/// Locations never move, since compiled code holds their addresses.
+class Locations {
+ public:
+  Locations(const options::Options& options, policy::Policy& policy)
+      : thresholds_(options), policy_(policy) {}
+
+  /// Makes it if need be. Throws OptionError if its driver has bad defaults.
+  Location& at(const jitcode::Image& image, const jitcode::Site& site, const ir::Word* greens);
+
+  Location& operator[](LocationId id) {
+    assert(all_[id - 1].site != nullptr);
+    return all_[id - 1];
+  }
+  /// Those that have not been dropped.
+  [[nodiscard]] std::vector<const Location*> living() const;
+
+  /// Drops those of them that have no references.
+  void drop(std::span<const LocationId> idle);
+
+  /// The locations that have a green which points into these bytes.
+  std::vector<LocationId> find_within(ir::Word begin, std::size_t bytes);
+  /// Makes it stand for whatever guest code gets its greens next. It must have no code.
+  void renew(Location& location);
+
+ private:
+  Location*& bucket(const jitcode::Site& site, std::span<const ir::Word> greens);
+  Location& add(const jitcode::Image& image, const jitcode::Site& site, const ir::Word* greens);
+  void fill_buckets();
+  void index_greens(const Location& location);
+
+  options::DriverThresholds thresholds_;
+  policy::Policy& policy_;
+  std::deque<Location> all_;
+  std::vector<LocationId> dropped_;
+  std::vector<Location*> buckets_ = std::vector<Location*>(64);  // Open addressing, under half full.
+  /// Made at the first `find_within`, so that a language that never asks does not pay for it.
+  std::optional<std::set<std::pair<ir::Word, LocationId>>> by_green_;
+  std::uint32_t last_serial_ = 0;
+};
+
+}  // namespace weft::code

@@ -1,0 +1,75 @@
+// Finds out where the guest's thread spends its time, by interrupting it at each tick of its CPU
+// clock. Counting would slow tight loops several times over; this costs microseconds a tick.
+//
+// In compiled code, the program counter gives the unit and its line. Anywhere else, whoever last
+// changed the thread's occupation has left word of it in `CurrentActivity`.
+//
+// The signal handler writes the samples to the log itself, so a program that is killed in the
+// middle of a compiled loop still leaves them behind.
+#pragma once
+
+#include <fmt/format.h>
+#include <optional>
+
+#include <atomic>
+#include <csignal>
+#include <ctime>
+#include <map>
+
+#include "backend/inspection.hpp"
+#include "ir/value.hpp"
+#include "support/activity.hpp"
+#include "events/log_file.hpp"
+
+namespace weft::events {
+
+class Sampler {
+ public:
+  /// Takes no samples, and warns, if the program has its own use for SIGPROF.
+  Sampler(const support::CurrentActivity& activity, LogFile& file);
+  Sampler(const Sampler&) = delete;
+  Sampler& operator=(const Sampler&) = delete;
+  ~Sampler();
+
+  /// While it lives, the handler leaves the file and the map of code alone.
+  class Pause {
+   public:
+    explicit Pause(Sampler& sampler) : sampler_(sampler) { ++sampler_.pauses_; }
+    Pause(const Pause&) = delete;
+    Pause& operator=(const Pause&) = delete;
+    ~Pause() { --sampler_.pauses_; }
+
+   private:
+    Sampler& sampler_;
+  };
+
+  // These need a Pause.
+  void add_code(std::uint32_t unit, ir::Word address, const backend::Listing& listing);
+  /// Writes what is left, and takes no more.
+  void stop();
+
+ private:
+  struct Code {
+    std::uint32_t unit;
+    std::uint32_t size;
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> lines;  ///< Each with its first offset.
+  };
+
+  static void on_signal(int number, siginfo_t* info, void* registers);
+  void take(ir::Word program_counter);
+  void describe(ir::Word program_counter);
+  void flush();
+
+  const support::CurrentActivity& activity_;
+  LogFile& file_;
+  const std::atomic<bool>& is_collecting_;
+  std::optional<timer_t> timer_;
+  std::atomic<int> pauses_ = 0;
+  std::map<ir::Word, Code> code_;     // By address.
+  std::int64_t accounted_until_ = 0;  // Microseconds of the thread's CPU time.
+  std::int64_t unaccounted_ = 0;      // Of those, the ones spent in a Pause.
+  std::int64_t flushed_at_ = 0;
+  fmt::basic_memory_buffer<char, 8192> pending_;  // It must never grow: a handler cannot allocate.
+};
+
+}  // namespace weft::events

@@ -1,0 +1,95 @@
+#include "policy/guide.hpp"
+
+namespace weft::policy {
+
+bool Guide::ends_trace(const Visit& visit) {
+  Joins& joins = advisers_.joins;
+  const LocationId location = visit.location;
+  if (joins.is_revisited(location, trace_.id) || visit.took_back_edge ||
+      location == visit.function) {
+    joins.set_loop(location, true);
+    return true;
+  }
+  // The paths through one instruction, such as a call of one of several methods, join behind it.
+  const bool began_in_instruction = trace_.origin != nullptr && trace_.passed.empty();
+  if (joins.is_saturated(location, began_in_instruction ? 0 : visit.previous) ||
+      advisers_.forest.has_trace(location) || visit.length > length_limit() / 2) {
+    return true;
+  }
+  joins.add_copy(location, visit.previous);
+  advisers_.hotness.cool(location);
+  trace_.passed.push_back(location);
+  weights_.push_back(weight(visit.length));
+  return false;
+}
+
+/// Beside a guest call, leaving for a shared tail costs little. So no tail with one is short.
+std::size_t Guide::weight(std::size_t length) const {
+  return length + (parameters().short_tail * portal_calls_);
+}
+
+void Guide::finish(std::size_t length) {
+  for (std::size_t index = 0; index < weights_.size(); ++index) {
+    advisers_.joins.set_tail(trace_.passed[index], weight(length) - weights_[index]);
+  }
+}
+
+std::optional<CallReason> Guide::reason_to_call(const Visit& visit) {
+  if (visit.function != 0) {
+    return reason_to_call_rest(visit);
+  }
+  const LocationId entry = visit.location;
+  // Without a guard the callee is known, as it often is where a shared helper has been inlined.
+  if (visit.has_promoted &&
+      advisers_.inlining.multiplies_callees(visit.previous, visit.caller, entry)) {
+    return compromise(CallReason::Polymorphic, entry, entry);
+  }
+  if (advisers_.joins.is_loop(entry)) {
+    return compromise(CallReason::GuestLoop, entry, entry);
+  }
+  if (const std::optional<CallReason> verdict = advisers_.inlining.verdict(entry)) {
+    return compromise(*verdict, entry, entry);
+  }
+  if (visit.activations >= parameters().most_recursion) {
+    return CallReason::Recursion;
+  }
+  return std::nullopt;
+}
+
+/// A callee is inlined up to its first back edge. The loop has code of its own, which is called.
+std::optional<CallReason> Guide::reason_to_call_rest(const Visit& visit) {
+  Joins& joins = advisers_.joins;
+  const LocationId location = visit.location;
+  // Without can_enter_jit, only coming round again shows a back edge.
+  const bool is_revisited = joins.is_revisited(location, trace_.id);
+  if (visit.took_back_edge || location == visit.function || location == visit.previous ||
+      (is_revisited && !visit.marks_back_edges)) {
+    joins.set_loop(location, true);
+    return CallReason::GuestLoop;
+  }
+  if (joins.is_loop(location) && advisers_.forest.has_trace(location)) {
+    return compromise(CallReason::GuestLoop, location, location);
+  }
+  // A bridge that starts in a branchy function calls the rest of it, which all its callers share.
+  if (advisers_.inlining.verdict(visit.function) == CallReason::TooBranchy) {
+    return compromise(CallReason::TooBranchy, location, visit.function);
+  }
+  return std::nullopt;
+}
+
+CallReason Guide::compromise(CallReason reason, LocationId target, LocationId blamed) {
+  trace_.compromises.calls.push_back({target, blamed});
+  return reason;
+}
+
+bool Guide::may_fold(FieldId field, bool is_new) {
+  if (advisers_.fields.may_fold(field, is_new)) {
+    return true;
+  }
+  if (std::ranges::count(trace_.compromises.fields, field) == 0) {
+    trace_.compromises.fields.push_back(field);
+  }
+  return false;
+}
+
+}  // namespace weft::policy

@@ -1,0 +1,79 @@
+// Answers the questions of one recording: where it ends, what it inlines, and which fields it
+// folds. It writes each compromise into the trace's profile, so that a review can undo it.
+#pragma once
+
+#include "policy/fields.hpp"
+#include "policy/hotness.hpp"
+#include "policy/inlining.hpp"
+#include "policy/joins.hpp"
+
+namespace weft::policy {
+
+/// A location that a recording has come to, and how it came there.
+struct Visit {
+  LocationId location = 0;
+  LocationId previous = 0;
+  LocationId function = 0;  ///< Where this activation of the portal began; 0 if it begins here.
+  LocationId caller = 0;    ///< The innermost guest function that has begun.
+  std::size_t activations = 0;  ///< Of the guest function that begins here, on the traced stack.
+  std::size_t length = 0;       ///< Of the optimized trace so far.
+  bool took_back_edge = false;
+  bool marks_back_edges = true;  ///< The portal has `can_enter_jit`.
+  bool has_promoted = false;     ///< A promote has needed a guard since `previous`.
+};
+
+class Guide {
+ public:
+  struct Advisers {
+    const Parameters& parameters;
+    const Forest& forest;
+    Hotness& hotness;
+    Joins& joins;
+    Inlining& inlining;
+    Fields& fields;
+  };
+
+  /// `affordable` limits the operations that are recorded, before they are optimized.
+  Guide(Advisers advisers, TraceProfile& trace, std::size_t affordable, std::uint64_t heat)
+      : advisers_(advisers), trace_(trace), affordable_(affordable), heat_(heat) {}
+
+  /// For a location of the portal in which the trace began.
+  bool ends_trace(const Visit& visit);
+  /// For a location of a portal that the trace has called. Returns nothing to inline it.
+  std::optional<CallReason> reason_to_call(const Visit& visit);
+  /// As `Fields::may_fold`.
+  bool may_fold(FieldId field, bool is_new);
+  /// As `Inlining::blame_for_length`.
+  LocationId blame_for_length(const std::unordered_map<LocationId, std::size_t>& guards) {
+    return advisers_.inlining.blame_for_length(guards);
+  }
+
+  void note_portal_call() { ++portal_calls_; }
+  /// The recording has ended, with so many optimized operations.
+  void finish(std::size_t length);
+
+  [[nodiscard]] std::size_t length_limit() const { return trace_.tree->thresholds.trace_limit; }
+  [[nodiscard]] std::size_t step_limit() const {
+    // A tiny trace_limit must still leave room for one instruction of the guest.
+    return parameters().steps_per_operation * (length_limit() + 1000);
+  }
+  [[nodiscard]] std::size_t affordable() const { return affordable_; }
+  [[nodiscard]] const Parameters& parameters() const { return advisers_.parameters; }
+  [[nodiscard]] TraceProfile& trace() const { return trace_; }
+  /// What the location or the guard had gathered when the recording began.
+  [[nodiscard]] std::uint64_t heat() const { return heat_; }
+
+ private:
+  std::optional<CallReason> reason_to_call_rest(const Visit& visit);
+  CallReason compromise(CallReason reason, LocationId target, LocationId blamed);
+  [[nodiscard]] std::size_t weight(std::size_t length) const;
+
+  Advisers advisers_;
+  TraceProfile& trace_;
+  std::size_t affordable_;
+  std::uint64_t heat_;
+  std::vector<std::size_t> weights_;  // Of the trace, at each location that it has passed.
+  std::size_t portal_calls_ = 0;
+};
+
+}  // namespace weft::policy

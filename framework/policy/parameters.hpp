@@ -1,0 +1,206 @@
+// Every number that the JIT's decisions rest on, with the reason for it.
+//
+// The first eight are options of their own. `tune=NAME:N` sets any of them, to measure what it is
+// worth. Times and prices are in nanoseconds, on a machine of about 2 GHz.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace weft::policy {
+
+struct Parameter {
+  const char* name;
+  std::uint32_t value;
+  const char* reason;
+
+  constexpr operator std::uint32_t() const { return value; }  // NOLINT(google-explicit-constructor)
+};
+
+// clang-format off
+struct Parameters {
+  // ---- The user's options ----
+  Parameter threshold{"threshold", 1000,
+    "Rounds of a loop before it is traced. By then it has cost about as much as recording will."};
+  Parameter function_threshold{"function_threshold", 1500,
+    "Calls before a function is traced. It is above `threshold`, so that a loop inlines it first."};
+  Parameter bridge_threshold{"bridge_threshold", 100,
+    "Failures of a guard before it gets a bridge. Each costs as much as ten rounds of a loop."};
+  Parameter trace_limit{"trace_limit", 6000,
+    "Operations in one trace. A longer one is costly to abandon, and slow to compile."};
+  Parameter cache_limit{"cache_limit", 1'000'000,
+    "Operations in all compiled code. Past it, the code that ran least recently is evicted."};
+  Parameter tier{"tier", 2,
+    "The highest tier to compile at."};
+  Parameter tier2_threshold{"tier2_threshold", 20'000,
+    "Runs of a trace before LLVM compiles it, which takes milliseconds on another core."};
+  Parameter budget{"budget", 7,
+    "Percent of the run that the JIT may cost before it has paid off. At 100 there is no limit."};
+
+  // ---- Forgetting: calendar.hpp and ageing.hpp ----
+  Parameter epoch_time{"epoch_time", 250'000'000,
+    "Heat halves with each epoch. What is rarer than its threshold in this time costs nothing."};
+  Parameter epoch_operations{"epoch_operations", 10'000,
+    "Recording so many also ends an epoch, so that code ages as fast as new code replaces it."};
+  Parameter idle_epochs{"idle_epochs", 8,
+    "Code that has not run for so long is dropped. Recording it again would take far less time."};
+  Parameter memory_epochs{"memory_epochs", 16,
+    "A verdict, a doubling of a back-off and an idle location are forgotten after so long."};
+  Parameter most_doublings{"most_doublings", 6,
+    "Of a threshold, after failures. Then a try that fails wastes a few percent of its wait."};
+  Parameter location_limit{"location_limit", 500'000,
+    "Past so many locations, the half that was used least recently is dropped."};
+  Parameter refusal_epochs{"refusal_epochs", 4,
+    "A tier that the system has denied memory or a thread pauses so long, and then tries again."};
+  Parameter chore_interval{"chore_interval", 200'000,
+    "Estimated work between two looks at the clock, each of which costs a guest call's time."};
+
+  // ---- The budget: budget.hpp ----
+  Parameter saving_per_thousand{"saving_per_thousand", 400,
+    "What compiled code saves on a thousand of the operations that were recorded."};
+  Parameter price_of_arrival{"price_of_arrival", 30,
+    "Of an interpreted call or round. Only the clock of `sync` and the chores go by it."};
+  Parameter price_of_crossing{"price_of_crossing", 75,
+    "Of a call from the interpreter into compiled code, or back."};
+  Parameter price_of_exit{"price_of_exit", 2000,
+    "Of a guard that fails into the blackhole."};
+  Parameter price_of_recording{"price_of_recording", 1000,
+    "Of one operation, with tier 1."};
+  Parameter price_of_loading_llvm{"price_of_loading_llvm", 5'000'000,
+    "A program that has not earned this much may well end before tier 2 has compiled anything."};
+  Parameter least_grant{"least_grant", 300,
+    "A recording waits until so many operations are affordable. The account opens with that."};
+  Parameter headroom{"headroom", 10,
+    "A recording may take so many least grants, since cutting it off wastes all of it."};
+  Parameter most_overdraft{"most_overdraft", 8'000'000,
+    "Bridges may overdraw the account by this much, since a tree pays only once it has them."};
+  Parameter most_credit{"most_credit", 250'000'000,
+    "Savings beyond this lapse, so that a good past does not pay for endless waste."};
+  Parameter most_debt{"most_debt", 20'000'000,
+    "Debts beyond this are forgiven, so that a bad past does not starve new code."};
+  Parameter overdue_root{"overdue_root", 64,
+    "After so many times its threshold, a location has paid for its own trace, whatever the debt."};
+  Parameter overdue_bridge{"overdue_bridge", 4,
+    "After so many times its threshold, a guard has cost more than the bridge that it waits for."};
+
+  // ---- Roots: hotness.hpp ----
+  Parameter rare_location{"rare_location", 1000,
+    "With under one in so many arrivals, code would leave the processor's caches between runs."};
+  Parameter fewest_to_enter{"fewest_to_enter", 200,
+    "A function that recorded fewer operations is faster to interpret than to enter."};
+  Parameter most_waiting_recordings{"most_waiting_recordings", 8,
+    "Recordings that wait in a call, which may never return. Past it, one is abandoned."};
+
+  // ---- Bridges: bridges.hpp ----
+  Parameter common_path{"common_path", 8,
+    "A guard that fails once in so many runs is as hot as its trace, and waits so much less."};
+  Parameter most_values{"most_values", 8,
+    "Of one promote that get code of their own. Each is reached through the guards of all before."};
+  Parameter common_value{"common_value", 4,
+    "A value gets a bridge if it made one in so many of the failures that a bridge takes."};
+
+  // ---- Where traces end, and what they inline: joins.hpp, inlining.hpp and guide.hpp ----
+  Parameter most_copies{"most_copies", 2,
+    "Traces that run on through one join. Without a limit, n conditions in a row make 2^n."};
+  Parameter short_tail{"short_tail", 40,
+    "A tail of fewer operations, such as the end of a loop's body, is cheaper copied than shared."};
+  Parameter most_short_copies{"most_short_copies", 8,
+    "Takes the place of `most_copies` for a short tail."};
+  Parameter most_recursion{"most_recursion", 2,
+    "Activations of one guest function in a trace. Each one more squares the number of paths."};
+  Parameter deepest_inlining{"deepest_inlining", 250,
+    "C++ frames in a trace. Every guard keeps a copy of them."};
+  Parameter largest_delayed_new{"largest_delayed_new", 512,
+    "Bytes. A larger allocation is the likely one to fail, and so must stay able to throw."};
+  Parameter steps_per_operation{"steps_per_operation", 100,
+    "Steps that fold record nothing, so they have their own limit: this many times trace_limit."};
+  Parameter branchy_bridges{"branchy_bridges", 8,
+    "A function that adds so many bridges to one tree is called from then on, not inlined..."};
+  Parameter branchy_operations{"branchy_operations", 1200,
+    "...if those bridges have so many operations together. Short ones are cheaper than a call."};
+  Parameter diverging_bridges{"diverging_bridges", 4,
+    "After so many new bridges, a tree is checked for path explosion. It has that..."};
+  Parameter diverging_operations{"diverging_operations", 900,
+    "...if they have so many operations together..."};
+  Parameter diverging_odds{"diverging_odds", 8,
+    "...and if one in so many of its runs has still ended in the blackhole."};
+  Parameter fewest_guarded{"fewest_guarded", 4,
+    "A function with guards at fewer locations is not blamed for an explosion."};
+  Parameter harmless_odds{"harmless_odds", 16,
+    "Nor is one whose guards have all failed less than once in so many runs."};
+
+  // ---- Quasi-immutables: fields.hpp ----
+  Parameter most_rewrites{"most_rewrites", 16,
+    "A field whose writes have cost code so often stops folding, until it has come to rest."};
+  Parameter rewrite_in_recording{"rewrite_in_recording", 8,
+    "A write during a recording counts so many times, since it is likely to be part of the loop."};
+
+  // ---- Tier 2: regions.hpp ----
+  Parameter poll_interval{"poll_interval", 1024,
+    "Runs of tier 1 code between two reports. It is also the length of a sample."};
+  Parameter region_guards{"region_guards", 300,
+    "Guards in one region. LLVM's time grows faster than their number."};
+  Parameter most_recompiles{"most_recompiles", 4,
+    "Of a root for the sake of new bridges. A tree that keeps growing would cost quadratic time."};
+  Parameter small_tree{"small_tree", 100,
+    "A tree with fewer guards is cheap enough to compile again for every hot bridge."};
+  Parameter region_copies{"region_copies", 2,
+    "Of a tree that already has tier 2 code, in the regions of other trees."};
+  Parameter cold_path{"cold_path", 200,
+    "A path stays out of a region whose hot trace runs so many times as often."};
+  Parameter fewest_rounds_to_peel{"fewest_rounds_to_peel", 4,
+    "Peeling doubles a loop's code, so it pays only with so many rounds for each entry."};
+  Parameter rare_exit{"rare_exit", 1000,
+    "An exit that is taken less than once in so many runs leaves its work to the run time."};
+
+  // ---- Noticing that a program has changed: reviews.hpp ----
+  Parameter checkpoint_interval{"checkpoint_interval", 65'521,
+    "Passes of checkpoints between two stops. It is prime, so that nested loops take turns."};
+  Parameter price_of_checkpoint{"price_of_checkpoint", 5,
+    "Of a path of tier 2 code. Only the clock of `sync` and the chores go by it."};
+  Parameter review_interval{"review_interval", 2'000'000,
+    "The least time between two samples of a tree. It sets how soon a change is noticed."};
+  Parameter review_rarity{"review_rarity", 200,
+    "Samples are spaced by so many times their cost, so they take half a percent of the run."};
+  Parameter fewest_samples{"fewest_samples", 512,
+    "Runs of a tree before anything is concluded from them."};
+  Parameter few_values{"few_values", 4,
+    "A promote that went variable is tried again once it sees no more values than this."};
+  Parameter patience{"patience", 3'000'000,
+    "How long a tree must have seemed stale before it is traced anew..."};
+  Parameter patience_per_operation{"patience_per_operation", 50'000,
+    "...and this much longer for each operation in use, which LLVM will have to compile again."};
+  Parameter most_patience_doublings{"most_patience_doublings", 10,
+    "A program that alternates between phases soon keeps the code of them all."};
+
+  // ---- The native stack: runtime/reentries.hpp ----
+  Parameter free_nesting{"free_nesting", 1024,
+    "Nested entries into the run time, each several hundred bytes, that a stack may hold..."};
+  Parameter nesting_distance{"nesting_distance", 8192,
+    "...and past that, the bytes of stack between two of them."};
+};
+// clang-format on
+
+/// Takes the place of `tier2_threshold`'s default where LLVM would take its time from the guest.
+inline constexpr std::uint32_t tier2_threshold_on_one_core = 1'000'000;
+
+using ParameterTable = std::array<Parameter, sizeof(Parameters) / sizeof(Parameter)>;
+
+inline ParameterTable table_of(const Parameters& parameters) {
+  return std::bit_cast<ParameterTable>(parameters);
+}
+
+/// The parameters that a driver may give defaults for.
+struct Thresholds {
+  std::uint32_t loop;
+  std::uint32_t function;
+  std::uint32_t bridge;
+  std::uint32_t trace_limit;
+
+  static constexpr Thresholds of(const Parameters& all) {
+    return {all.threshold, all.function_threshold, all.bridge_threshold, all.trace_limit};
+  }
+};
+
+}  // namespace weft::policy

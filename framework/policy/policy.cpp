@@ -1,0 +1,213 @@
+#include "policy/policy.hpp"
+
+namespace weft::policy {
+
+// ---- Locations and arrivals --------------------------------------------------------------------
+
+void Policy::add_location(LocationId location, const Thresholds& thresholds) {
+  forest_.add_location(location);
+  hotness_.add_location(location, thresholds);
+  joins_.add_location(location);
+  inlining_.add_location(location);
+  reviews_.add_location(location);
+  ageing_.add_location(location);
+  next_look_ = ageing_.has_too_many_locations() ? 0 : next_look_;
+}
+
+void Policy::forget_location(LocationId location) {
+  assert(forest_.tree_at(location) == nullptr);
+  add_location(location, hotness_.thresholds(location));
+  ageing_.note_dead(location);
+}
+
+bool Policy::count_arrival(LocationId location, Arrival arrival) {
+  ageing_.note_used(location);
+  return hotness_.count_arrival(location, arrival) && !is_paused(1);
+}
+
+std::optional<std::uint8_t> Policy::count_ticks(LocationId location, Arrival arrival) {
+  ageing_.note_used(location);
+  const std::optional<std::uint8_t> ticks = hotness_.count_ticks(location, arrival);
+  return !ticks && is_paused(1) ? hotness_.most_ticks(location) : ticks;
+}
+
+std::uint8_t Policy::count_entry(LocationId location) {
+  const TreeProfile& tree = *forest_.tree_at(location);
+  budget_.pay_for_crossing();
+  // Tier 2 code does not count its runs. All that is known is that an entry makes one.
+  budget_.earn(tree.root().tiering.is_entry ? tree.root().recorded : 0);
+  // Now and then is enough for a tree's guards to get the bridges that would make it worthwhile.
+  return tree.entry.is_worthwhile ? 0 : hotness_.most_ticks(location);
+}
+
+// ---- Guards and recordings ---------------------------------------------------------------------
+
+BridgeKind Policy::count_failure(TraceProfile& trace, GuardProfile& guard, std::uint64_t value) {
+  TreeProfile& tree = *trace.tree;
+  const BridgeKind kind = bridges_.count_failure(trace, guard, value);
+  // The failures of a huge tree may be spread so thinly that no guard ever asks for a bridge.
+  const std::uint64_t interval = std::uint64_t{parameters_.overdue_bridge} * tree.thresholds.bridge;
+  const bool is_costly = kind != BridgeKind::None || (guard.kind != GuardKind::Final && tree.exits % interval == 0);
+  if (!is_costly) {
+    return BridgeKind::None;
+  }
+  // Compiled callers do not let a tree rest. If its guard goes on failing, waiting costs the most.
+  if (is_paused(1) || !(bridges_.is_overdue(trace, guard) || hotness_.affords_bridge(tree.location))) {
+    Hotness::rest(tree);
+    return BridgeKind::None;
+  }
+  return kind;
+}
+
+Guide Policy::new_guide(TraceProfile& trace, std::size_t affordable, std::uint64_t heat) {
+  return {{parameters_, forest_, hotness_, joins_, inlining_, fields_}, trace, affordable, heat};
+}
+
+Guide Policy::begin_root(TraceProfile& root) {
+  const LocationId location = root.tree->location;
+  root.tree->thresholds = hotness_.thresholds(location);
+  forest_.set_being_recorded(location, true);
+  return new_guide(root, hotness_.grant(location, Budget::Purpose::Root), hotness_.cool(location));
+}
+
+Guide Policy::begin_bridge(TraceProfile& bridge, BridgeKind kind) {
+  if (kind == BridgeKind::ForAnyValue) {
+    bridge.compromises.values.emplace(std::min(parameters_.few_values.value, largest_value_table));
+  }
+  const std::size_t affordable = bridges_.is_overdue(*bridge.parent, *bridge.origin)
+                                     ? SIZE_MAX
+                                     : hotness_.grant(bridge.tree->location, Budget::Purpose::Bridge);
+  return new_guide(bridge, affordable, bridges_.cool(*bridge.origin));
+}
+
+void Policy::end_recording(const Guide& guide, Nanoseconds measured) {
+  const TraceProfile& trace = guide.trace();
+  budget_.pay_for_recording(trace.recorded, measured);
+  if (trace.origin == nullptr) {
+    forest_.set_being_recorded(trace.tree->location, false);
+  }
+}
+
+void Policy::abandon(const Guide& guide, Abandonment why) {
+  TraceProfile& trace = guide.trace();
+  joins_.remove_copies(trace);
+  if (why == Abandonment::Failed) {
+    back_off(trace);
+  } else if (why == Abandonment::OverBudget) {
+    budget_.note_cut(trace.recorded);
+    if (trace.origin != nullptr) {
+      bridges_.reheat(*trace.origin, guide.heat());
+    } else {
+      hotness_.reheat(trace.tree->location, guide.heat());
+    }
+  }
+}
+
+/// Makes the next recording from the trace's start wait longer.
+void Policy::back_off(const TraceProfile& trace) {
+  if (trace.origin != nullptr) {
+    bridges_.back_off(*trace.origin);
+  } else {
+    hotness_.back_off(trace.tree->location);
+  }
+}
+
+// ---- Code --------------------------------------------------------------------------------------
+
+void Policy::add_trace(TraceProfile& trace, std::span<const LocationId> functions) {
+  forest_.add(trace);
+  bridges_.add(trace);
+  hotness_.judge_entry(trace);
+  if (trace.origin != nullptr) {
+    inlining_.blame_for_bridge(trace, functions);
+  }
+  reviews_.note_new_shape(*trace.tree);
+  ageing_.add(trace);
+  calendar_.count_new_operations(trace.operations);
+  next_look_ = 0;  // The cache may be full now.
+}
+
+bool Policy::has_paid_off(const TraceProfile& trace) const {
+  return trace.runs * parameters_.saving_per_thousand / 1000 >= parameters_.price_of_recording;
+}
+
+void Policy::remove_trace(TraceProfile& trace, Removal why) {
+  const bool is_premature = why == Removal::Invalidated ? !has_paid_off(trace)
+                            : why == Removal::CacheFull ? trace.age.last_used == calendar_.epoch()
+                                                        : false;
+  if (is_premature) {
+    back_off(trace);
+  } else if (why == Removal::Invalidated && trace.origin == nullptr) {
+    hotness_.forgive(trace.tree->location);
+  }
+  for (const TraceProfile* removed : forest_.remove(trace)) {
+    joins_.remove_copies(*removed);
+  }
+  reviews_.note_new_shape(*trace.tree);
+}
+
+void Policy::note_refusal(unsigned tier) {
+  Pause& pause = pauses_.at(tier - 1);
+  pause.ends = calendar_.epoch() + pause.back_off.stretch(parameters_.refusal_epochs, calendar_.era());
+  pause.back_off.fail(parameters_.most_doublings, calendar_.era());
+  pause.back_off.hold_until(pause.ends / parameters_.memory_epochs);
+}
+
+PollOrder Policy::count_poll(TraceProfile& trace, bool is_tier2_idle) {
+  budget_.earn_from(trace);
+  calendar_.add_work(Nanoseconds{poll_interval()} * (1 + (trace.operations / 2)));
+  // The runs of a sample say nothing of whether tier 2 has done too little.
+  if (!trace.tree->review.is_sampled && regions_.count_poll(trace) && is_tier2_idle &&
+      !is_paused(2) && budget_.affords_tier2(has_loaded_llvm_)) {
+    return PollOrder::Optimize;
+  }
+  return reviews_.is_due(trace) ? PollOrder::Review : PollOrder::None;
+}
+
+RegionPlan Policy::plan_region(TraceProfile& hot) {
+  has_loaded_llvm_ = true;
+  next_look_ = 0;
+  return regions_.plan(hot);
+}
+
+void Policy::count_checkpoints() {
+  calendar_.add_work(Nanoseconds{parameters_.checkpoint_interval} * parameters_.price_of_checkpoint);
+}
+
+// ---- Chores ------------------------------------------------------------------------------------
+
+bool Policy::look_for_chores(std::size_t operations) {
+  next_look_ = calendar_.work() + parameters_.chore_interval;
+  calendar_.now();
+  return calendar_.is_epoch_over() || (has_loaded_llvm_ && reviews_.are_samples_due()) ||
+         operations > parameters_.cache_limit || ageing_.has_too_many_locations();
+}
+
+Chores Policy::plan_chores(std::size_t operations) {
+  Chores chores;
+  const bool begins_epoch = calendar_.is_epoch_over();
+  if (begins_epoch) {
+    const Epoch era = calendar_.era();
+    calendar_.begin_epoch();
+    budget_.begin_epoch();
+    if (calendar_.era() != era) {
+      fields_.begin_era();
+    }
+    chores.cold = ageing_.find_cold_traces();
+  }
+  if (chores.cold.empty()) {
+    chores.evicted = ageing_.choose_evictions(operations);
+  } else {
+    next_look_ = 0;  // To see whether that has made enough room.
+  }
+  if (begins_epoch || ageing_.has_too_many_locations()) {
+    chores.idle = ageing_.find_idle_locations();
+  }
+  // Each epoch has a sample, since only that shows which tier 2 code is in use.
+  if (begins_epoch || reviews_.are_samples_due()) {
+    chores.sampled = reviews_.begin_samples();
+  }
+  return chores;
+}
+
+}  // namespace weft::policy

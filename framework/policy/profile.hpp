@@ -1,0 +1,172 @@
+// Compiled code as the policy sees it: its shape, and how often each part has run.
+//
+// The code cache keeps a profile in each trace and each tree. It fills in the shape, and tier 1
+// code counts `runs`. All the rest is the policy's, and each group of fields names the one class
+// that writes it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include "policy/calendar.hpp"
+#include "policy/values.hpp"
+
+namespace weft::policy {
+
+/// Numbers the locations that exist, from 1. The number of one that was dropped is used again.
+using LocationId = std::uint32_t;
+/// Numbers all recordings, from 1.
+using TraceId = std::uint32_t;
+
+struct TraceProfile;
+struct TreeProfile;
+
+enum class GuardKind : std::uint8_t {
+  Condition,  ///< Has few outcomes.
+  Value,      ///< Promotes a value, and so may have many.
+  Final,      ///< Never gets a bridge.
+};
+
+struct GuardProfile {
+  GuardKind kind = GuardKind::Condition;
+  std::uint32_t recorded = 0;  ///< How many operations were recorded before it.
+  LocationId position = 0;     ///< The last location that the trace passed before it.
+  LocationId callee = 0;       ///< The entry of the innermost inlined guest function, if any.
+
+  TraceProfile* bridge = nullptr;  ///< Written by Forest.
+
+  // Written by Bridges.
+  std::uint64_t failures = 0;  ///< Those that went to the blackhole, for want of a bridge.
+  DecayingCount heat = {};
+  BackOff back_off = {};
+  FrequentValues values = {};
+
+  [[nodiscard]] std::uint64_t times_taken() const;
+};
+
+/// Where a trace is slower than it might be, because of a verdict that may cease to hold.
+struct Compromises {
+  struct Call {
+    LocationId target;  ///< Where the called code starts.
+    LocationId blamed;  ///< The location that bears the verdict.
+  };
+  std::vector<Call> calls;             ///< Guest functions that it would otherwise have inlined.
+  std::vector<std::uintptr_t> fields;  ///< Quasi-immutables that it would otherwise have folded.
+  /// Of the last bridge of a promote, which serves any value: those that it has seen lately.
+  std::optional<DistinctValues> values;
+
+  [[nodiscard]] bool empty() const { return calls.empty() && fields.empty() && !values; }
+};
+
+struct TraceProfile {
+  TraceId id = 0;
+  TreeProfile* tree = nullptr;
+  TraceProfile* parent = nullptr;  ///< Null for a root.
+  GuardProfile* origin = nullptr;  ///< The parent's guard at which a bridge starts.
+  std::vector<GuardProfile> guards = {};
+  std::uint32_t recorded = 0;    ///< Operations, before they were optimized.
+  std::uint32_t operations = 0;  ///< Those that are left.
+  LocationId next = 0;           ///< The location that it leaves for at its end, if it does.
+  bool calls_portal = false;     ///< It calls a guest function directly.
+  bool calls_guest = false;      ///< It has a call of any kind that may run more guest code.
+  /// If its first guard repeats the promote of its `origin`: how many values come before its own.
+  std::uint32_t values_before = 0;
+
+  /// Of its tier 1 code. Tier 2 code does not count.
+  std::uint64_t runs = 0;
+
+  // Written by Guide, while it is recorded.
+  std::vector<LocationId> passed = {};  ///< The locations of its own portal that it ran through.
+  Compromises compromises = {};
+
+  /// Written by Budget: the recorded operations, over all runs, whose saving has been booked.
+  std::uint64_t booked = 0;
+
+  /// Written by Regions.
+  struct Tiering {
+    std::uint64_t heat = 0;         ///< Runs since tier 2 last took it, without those of samples.
+    DecayingCount times_optimized;  ///< By eras.
+    bool is_entry = false;          ///< Its link leads to tier 2 code, except during a sample.
+    LocationId host = 0;            ///< The tree whose region last took it in.
+  } tiering = {};
+
+  /// Written by Reviews. A path is the way from the root to the end of one trace.
+  struct Sample {
+    std::uint64_t runs_at_start = 0;
+    std::uint64_t ends_at_start = 0;
+    std::uint64_t runs = 0;     ///< In the samples that are being judged.
+    std::uint64_t ends = 0;     ///< Those of them that went on to its end.
+    std::uint64_t history = 0;  ///< The sum of its path's shares in the samples before those.
+  } sample = {};
+
+  /// Written by Ageing.
+  struct Age {
+    std::uint64_t runs = 0;  ///< When the epoch began.
+    Epoch last_used = 0;
+  } age = {};
+
+  [[nodiscard]] std::uint64_t times_left_early() const {
+    std::uint64_t count = 0;
+    for (const GuardProfile& guard : guards) {
+      count += guard.times_taken();
+    }
+    return count;
+  }
+  /// Tier 2 code does not count, so `runs` may be less than what has left by the guards.
+  [[nodiscard]] std::uint64_t times_run() const {
+    return std::max(origin != nullptr ? origin->times_taken() : runs, times_left_early()) + 1;
+  }
+  [[nodiscard]] std::uint64_t times_completed() const { return times_run() - times_left_early(); }
+};
+
+inline std::uint64_t GuardProfile::times_taken() const {
+  return failures + (bridge != nullptr ? bridge->runs : 0);
+}
+
+/// A root with all its bridges.
+struct TreeProfile {
+  LocationId location = 0;
+  Thresholds thresholds = {};
+
+  // Written by Forest.
+  std::vector<TraceProfile*> traces = {};  ///< Each stands after its parent.
+  std::size_t operations = 0;
+
+  /// Written by Hotness.
+  struct Entry {
+    bool is_worthwhile = false;  ///< Its code saves more than it costs the interpreter to enter.
+    bool is_resting = false;     ///< It needs a bridge that the budget cannot yet pay for.
+  } entry = {};
+
+  /// Written by Bridges: the failures of all its guards that could get a bridge.
+  std::uint64_t exits = 0;
+
+  /// Written by Inlining.
+  struct Growth {
+    struct Amount {
+      std::uint32_t bridges = 0;
+      std::size_t operations = 0;
+    };
+    std::unordered_map<LocationId, Amount> by_function;  ///< Of the bridges that start in each.
+    // Since it was last checked for path explosion:
+    Amount lately;
+    std::uint64_t runs_before = 0;
+    std::uint64_t exits_before = 0;
+  } growth = {};
+
+  /// Written by Reviews.
+  struct Review {
+    bool is_sampled = false;  ///< Its tier 2 code is set aside, so that all its runs count.
+    Nanoseconds born = 0;
+    Nanoseconds due = 0;          ///< For a tree that is all tier 1, and so needs no sample.
+    Nanoseconds case_opened = 0;  ///< When the samples that are being judged began.
+    std::optional<Nanoseconds> stale_since;
+    const TraceProfile* sole_path = nullptr;  ///< The end of the one path in use, if so it is.
+  } review = {};
+
+  [[nodiscard]] TraceProfile& root() const { return *traces.front(); }
+};
+
+}  // namespace weft::policy

@@ -1,0 +1,146 @@
+#include "policy/regions.hpp"
+
+#include <algorithm>
+#include <queue>
+#include <unordered_set>
+
+namespace weft::policy {
+namespace {
+
+bool is_back_edge(const TraceProfile& trace) { return trace.next == trace.tree->location; }
+
+/// Whether the trace's end is the usual one of its tree: for a back edge among the back edges, and
+/// otherwise among the rest. A change of behaviour must then show on some other path.
+bool is_usual_end(const TraceProfile& trace) {
+  std::uint64_t of_its_kind = 0;
+  for (const TraceProfile* other : trace.tree->traces) {
+    of_its_kind += is_back_edge(*other) == is_back_edge(trace) ? other->times_completed() : 0;
+  }
+  return 4 * trace.times_completed() >= 3 * of_its_kind;
+}
+
+/// Whether the path to the trace's end has a compromise to reconsider, or calls code that may.
+/// Either is slow enough that a checkpoint beside it costs nothing.
+bool has_cause_for_review(const TraceProfile& trace) {
+  return !trace.compromises.empty() || trace.calls_guest ||
+         (trace.parent != nullptr && has_cause_for_review(*trace.parent));
+}
+
+}  // namespace
+
+/// Chooses the members, hottest path first.
+class Regions::Selection {
+ public:
+  Selection(const Regions& regions, TraceProfile& hot)
+      : regions_(regions),
+        parameters_(regions.parameters_),
+        floor_(hot.times_run() / parameters_.cold_path) {
+    // With its ancestors if they may be compiled again: then a loop closes within the region.
+    std::vector<TraceProfile*> lineage{&hot};
+    std::size_t guards = hot.guards.size();
+    while (lineage.back()->parent != nullptr) {
+      guards += lineage.emplace_back(lineage.back()->parent)->guards.size();
+    }
+    if (guards > parameters_.region_guards || !may_recompile(*hot.tree)) {
+      lineage.resize(1);
+    }
+    std::for_each(lineage.rbegin(), lineage.rend(),
+                  [&](TraceProfile* each) { add(*each, each == lineage.back()); });
+    while (!offers_.empty()) {
+      TraceProfile* next = std::get<TraceProfile*>(offers_.top());
+      offers_.pop();
+      consider(*next);
+    }
+  }
+
+  RegionPlan plan;
+
+ private:
+  [[nodiscard]] std::uint64_t times_optimized(const TraceProfile& trace) const {
+    return trace.tiering.times_optimized.at(regions_.calendar_.era());
+  }
+
+  [[nodiscard]] bool may_recompile(const TreeProfile& tree) const {
+    std::size_t guards = 0;
+    for (const TraceProfile* trace : tree.traces) {
+      guards += trace->guards.size();
+    }
+    return guards < parameters_.small_tree ||
+           times_optimized(tree.root()) < parameters_.most_recompiles;
+  }
+
+  void offer(TraceProfile* trace, std::uint64_t count) {
+    if (trace != nullptr && count >= floor_) {
+      offers_.emplace(count, trace->id, trace);
+    }
+  }
+
+  void add(TraceProfile& trace, bool is_entry) {
+    chosen_.insert(&trace);
+    plan.members.insert(is_entry ? plan.members.begin() + entries_++ : plan.members.end(),
+                        {.trace = &trace, .is_entry = is_entry});
+    guards_ += trace.guards.size();
+    for (const GuardProfile& guard : trace.guards) {
+      offer(guard.bridge, guard.times_taken());
+    }
+    if (const TreeProfile* next = regions_.forest_.tree_at(trace.next)) {
+      offer(&next->root(), trace.times_completed());
+    }
+  }
+
+  void consider(TraceProfile& trace) {
+    const bool is_root = trace.parent == nullptr;
+    if (!chosen_.contains(&trace) && guards_ + trace.guards.size() <= parameters_.region_guards &&
+        !(is_root && times_optimized(trace) >= parameters_.region_copies)) {
+      add(trace, is_root);
+    }
+  }
+
+  const Regions& regions_;
+  const Parameters& parameters_;
+  std::uint64_t floor_;  // A path that ran less often is cold.
+  std::priority_queue<std::tuple<std::uint64_t, TraceId, TraceProfile*>> offers_;
+  std::unordered_set<const TraceProfile*> chosen_;
+  std::ptrdiff_t entries_ = 0;
+  std::size_t guards_ = 0;
+};
+
+RegionPlan Regions::plan(TraceProfile& hot) const {
+  RegionPlan plan = Selection(*this, hot).plan;
+  for (RegionPlan::Member& member : plan.members) {
+    TraceProfile& trace = *member.trace;
+    trace.tiering.times_optimized.add(1, calendar_.era());
+    trace.tiering.host = plan.members.front().trace->tree->location;
+    member.has_checkpoint = trace.next != 0 && (has_cause_for_review(trace) || !is_usual_end(trace));
+    if (trace.parent == nullptr) {
+      choose_back_edge_to_peel(plan, trace);
+    }
+  }
+  return plan;
+}
+
+void Regions::choose_back_edge_to_peel(RegionPlan& plan, const TraceProfile& entry) const {
+  const TraceProfile* first = plan.members.front().trace;
+  // A bridge that is an entry itself stands outside its root's loop, and so do its own bridges.
+  const auto is_below_entry = [&](const TraceProfile* trace) {
+    while (trace->parent != nullptr && trace != first) {
+      trace = trace->parent;
+    }
+    return trace == &entry;
+  };
+  RegionPlan::Member* hottest = nullptr;
+  std::uint64_t rounds = 0;
+  for (RegionPlan::Member& member : plan.members) {
+    if (is_back_edge(*member.trace) && is_below_entry(member.trace)) {
+      const std::uint64_t count = member.trace->times_completed();
+      rounds += count;
+      hottest = hottest == nullptr || count > hottest->trace->times_completed() ? &member : hottest;
+    }
+  }
+  const std::uint64_t arrivals = entry.times_run() - std::min(rounds, entry.times_run());
+  if (hottest != nullptr && rounds >= parameters_.fewest_rounds_to_peel * arrivals) {
+    hottest->peels = true;
+  }
+}
+
+}  // namespace weft::policy

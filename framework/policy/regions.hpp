@@ -1,0 +1,56 @@
+// Decides when tier 2 compiles a trace, and what goes into the region with it.
+//
+// A region starts from the hot trace and its ancestors, and grows along the hottest paths, into
+// bridges and into the trees that they leave for, until it has as many guards as LLVM can take.
+#pragma once
+
+#include <span>
+
+#include "policy/forest.hpp"
+
+namespace weft::policy {
+
+struct RegionPlan {
+  struct Member {
+    TraceProfile* trace;
+    bool is_entry = false;  ///< It can be entered from outside. Otherwise it becomes a branch.
+    bool peels = false;     ///< Its end is the back edge by which its entry's loop is peeled.
+    /// Its end counts down to a stop in the run time. Tier 2 code reports nothing else, so every
+    /// path has a checkpoint that could become the reason to trace its tree anew.
+    bool has_checkpoint = false;
+  };
+
+  std::vector<Member> members;  ///< The entries come first.
+};
+
+class Regions {
+ public:
+  Regions(const Parameters& parameters, const Calendar& calendar, const Forest& forest)
+      : parameters_(parameters), calendar_(calendar), forest_(forest) {}
+
+  /// Tier 1 code reports once in so many runs. It is a power of two.
+  [[nodiscard]] std::uint32_t poll_interval() const {
+    return std::bit_floor(std::min(parameters_.tier2_threshold.value, parameters_.poll_interval.value));
+  }
+  /// Counts one such report, and returns whether the trace is hot enough for tier 2.
+  bool count_poll(TraceProfile& trace) const {
+    trace.tiering.heat += poll_interval();
+    return parameters_.tier >= 2 && trace.tiering.heat >= parameters_.tier2_threshold;
+  }
+
+  RegionPlan plan(TraceProfile& hot) const;
+  /// New code holds this trace, so it must get hot again to be compiled again.
+  static void note_compiled(TraceProfile& member) { member.tiering.heat = 0; }
+  static void set_entry(TraceProfile& trace, bool is_entry) { trace.tiering.is_entry = is_entry; }
+
+ private:
+  class Selection;
+
+  void choose_back_edge_to_peel(RegionPlan& plan, const TraceProfile& entry) const;
+
+  const Parameters& parameters_;
+  const Calendar& calendar_;
+  const Forest& forest_;
+};
+
+}  // namespace weft::policy

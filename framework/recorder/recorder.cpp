@@ -1,0 +1,388 @@
+#include "recorder/recorder.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+#include "ir/semantics.hpp"
+#include "support/signals.hpp"
+
+namespace weft::recorder {
+
+using ir::Opcode;
+using ir::Type;
+using ir::Value;
+using ir::Word;
+using jitcode::Kind;
+using jitcode::Operand;
+
+namespace {
+
+/// Neither a reference, which needs a handle, nor a float, whose operations raise flags.
+bool is_number_of_bits(Type type) { return type != Type::Ref && !is_float(type); }
+
+}  // namespace
+
+/// Most steps only decode the guest's program, so they have a short way of their own.
+[[gnu::always_inline]] inline bool Recorder::folds_at_once(const Instruction& instruction) {
+  if (instruction.kind == Kind::Branch && builder_.is_plain_constant(instruction.a)) {
+    machine_.go_to(machine_.word(instruction.a) != 0 ? instruction.target : instruction.otherwise);
+    return true;
+  }
+  if (instruction.kind == Kind::Goto && instruction.list.count == 0) {
+    machine_.go_to(instruction.target);
+    return true;
+  }
+  if (instruction.kind != Kind::Compute || !builder_.is_plain_constant(instruction.a) ||
+      !builder_.is_plain_constant(instruction.b) || !builder_.is_plain_constant(instruction.c) ||
+      !is_number_of_bits(instruction.type) || !is_number_of_bits(instruction.from)) {
+    return false;
+  }
+  const Word bits = ir::compute(instruction.opcode, instruction.type, instruction.from,
+                                machine_.word(instruction.a), machine_.word(instruction.b),
+                                machine_.word(instruction.c));
+  machine_.step_with(instruction.result, bits);
+  builder_.bind(instruction.result, Value::constant(instruction.type, bits));
+  return true;
+}
+
+Recorder::Pause Recorder::advance() {
+  const auto signals = support::BlockedSignals::interruptions();
+  support::SavedGuestState guest_state;
+  guest_state_ = &guest_state;
+  if (pending_call_) {
+    finish_call(*std::exchange(pending_call_, std::nullopt));
+  }
+  const Pause pause = record_until_pause();
+  guest_state_ = nullptr;
+  return pause;
+}
+
+void Recorder::step() {
+  guest_state_->lend_to([&] { machine_.step(); });
+}
+
+Recorder::Pause Recorder::record_until_pause() {
+  // Steps that fold record nothing, so the length alone would not stop an endless loop.
+  const std::size_t most_steps = assignment_.guide.step_limit();
+  for (; !is_done_; ++steps_) {
+    if (pending_call_) {
+      return Pause::ForCall;
+    }
+    if (machine_.missing_local_bytes() != 0) {
+      return Pause::ForLocal;
+    }
+    const Instruction& instruction = *machine_.frame().next;
+    builder_.set_origin(instruction);
+    const bool is_resumable = instruction.kind == Kind::Branch || instruction.kind == Kind::Call;
+    if (steps_ > most_steps) {
+      give_up(AbortReason::TooManySteps);
+    } else if (folds_at_once(instruction)) {
+      continue;
+    } else if (is_resumable && builder_.recorded() > assignment_.guide.affordable()) {
+      give_up(AbortReason::OverBudget);
+    } else if (is_resumable && builder_.length() > assignment_.guide.length_limit()) {
+      handle_overflow();
+    } else {
+      trace(instruction);
+    }
+  }
+  assignment_.guide.finish(builder_.length());
+  return Pause::Done;
+}
+
+void Recorder::give_up(AbortReason reason) {
+  abort_ = Abort{reason, builder_.origin().source};
+  is_done_ = true;
+}
+
+/// Ends the trace with a guard that always fails.
+void Recorder::leave_to_blackhole(GuardKind kind) {
+  builder_.guard(Value::boolean(false), Value::boolean(true), kind);
+  builder_.record({.opcode = Opcode::Finish});
+  is_done_ = true;
+}
+
+void Recorder::handle_overflow() {
+  if (const code::LocationId callee = assignment_.guide.blame_for_length(guards_by_callee())) {
+    give_up(AbortReason::TooLong);
+    abort_->callee = machine_.surroundings().locations[callee].serial;
+  } else {
+    builder_.remark(Remark::Split);
+    leave_to_blackhole(GuardKind::Condition);  // A split: the rest will be this guard's bridge.
+  }
+}
+
+void Recorder::trace(const Instruction& instruction) {
+  const auto a = [&] { return builder_.value(instruction.a); };
+  switch (instruction.kind) {
+    case Kind::Compute: compute(instruction); return;
+    case Kind::Load:
+    case Kind::LoadVTable: load(instruction); return;
+    case Kind::Local:
+      step_and_bind(instruction,
+                    builder_.record({.opcode = Opcode::Local,
+                                      .offset = machine_.frame().locals_offset + instruction.offset,
+                                      .size = instruction.index},
+                                     Type::I64));
+      return;
+    case Kind::Call: call(instruction); return;
+    case Kind::Goto: move(instruction); return;
+    case Kind::Return: {
+      ir::Arguments results;
+      builder_.append_values(instruction.list, results);
+      leave_frame(results, Value::word(0));
+      return;
+    }
+    case Kind::Throw: leave_frame({}, a()); return;
+    case Kind::MergePoint: merge_point(instruction); return;
+    case Kind::Promote:
+      promote(instruction.a);
+      step_and_bind(instruction, a());
+      return;
+    case Kind::IsConstant: bind_truth(instruction, a().is_constant()); return;
+    case Kind::WeAreJitted: bind_truth(instruction, true); return;
+    case Kind::Late: notice_late(instruction); return;
+    case Kind::Thaw:
+      builder_.record({.opcode = Opcode::Thaw, .arguments = {a()}});
+      step();
+      builder_.guard_valid();
+      return;
+
+    case Kind::Store: store(instruction); break;
+    case Kind::Branch:
+      builder_.guard(a(), Value::constant(Type::I1, machine_.word(instruction.a)),
+                      GuardKind::Condition);
+      break;
+    case Kind::Switch: choose_case(instruction); break;
+    case Kind::AssertConstant:
+      if (!a().is_constant()) {
+        give_up(AbortReason::NotConstant);
+      }
+      break;
+    case Kind::Assume: assume(a()); break;
+    case Kind::Freeze:
+      freeze(instruction);
+      ++machine_.frame().next;
+      return;
+    case Kind::CanEnterJit:
+    case Kind::Unreachable: break;
+  }
+  step();
+}
+
+Value Recorder::constant(Type type, Word bits) {
+  return type == Type::Ref ? assignment_.objects.constant_for(bits, dependent_)
+                           : Value::constant(type, bits);
+}
+
+void Recorder::step_and_bind(const Instruction& instruction, Value result) {
+  step();
+  builder_.bind(instruction.result, result);
+}
+
+void Recorder::step_and_fold(const Instruction& instruction) {
+  step();
+  builder_.bind(instruction.result, constant(instruction.type, machine_.word(instruction.result)));
+}
+
+void Recorder::bind_truth(const Instruction& instruction, bool truth) {
+  machine_.step_with(instruction.result, truth ? 1 : 0);
+  builder_.bind(instruction.result, Value::boolean(truth));
+}
+
+void Recorder::notice_late(const Instruction& instruction) {
+  const auto lateness = static_cast<detail::Lateness>(instruction.index);
+  // A passing condition that does hold will be noticed after the trace.
+  const bool holds = may_last(lateness) && machine_.word(instruction.a) != 0;
+  if (holds) {
+    builder_.guard(builder_.value(instruction.a), Value::boolean(true), GuardKind::Condition);
+  } else {
+    builder_.guard_late(builder_.value(instruction.a), lateness);
+  }
+  bind_truth(instruction, holds);
+}
+
+void Recorder::compute(const Instruction& instruction) {
+  const std::array operands = {instruction.a, instruction.b, instruction.c};
+  ir::Arguments values;
+  for (unsigned index = 0; index < arity(instruction.opcode); ++index) {
+    values.push_back(builder_.value(operands.at(index)));
+  }
+  if (instruction.opcode == Opcode::Bitcast && values[0].is_handle()) {
+    const Value address = builder_.record(Opcode::Bitcast, instruction.type, {values[0]});
+    constant_addresses_.insert(address.id());
+    step_and_bind(instruction, address);
+  } else if (std::ranges::all_of(values, &Value::is_constant)) {
+    step_and_fold(instruction);
+  } else {
+    step_and_bind(instruction,
+                  builder_.record(instruction.opcode, instruction.type, std::move(values)));
+  }
+}
+
+/// Makes the trace rely on the class of a C++ object, if it can. Returns whether it has.
+bool Recorder::fold_class(Word object) {
+  const Word vtable_pointer = ir::load(Type::I64, object);
+  // A guard is as good for a class whose functions the translator has not seen.
+  if (!assignment_.program.is_read_only(vtable_pointer, sizeof(Word)) ||
+      machine_.is_in_local(object)) {
+    return false;
+  }
+  if (classes_ == nullptr) {
+    classes_ = &dependent_->classes.emplace_back();
+    builder_.record(
+        {.opcode = Opcode::CheckClasses, .address = ir::word_of<ir::ClassCheck>(classes_)});
+    builder_.guard_valid();
+  }
+  classes_->add(object, vtable_pointer);
+  assignment_.frozen.rely_on_life(object, builder_.origin().source, dependent_);
+  return true;
+}
+
+bool Recorder::is_foldable(const Instruction& load) {
+  const Word address = machine_.word(load.a) + load.offset;
+  const std::size_t size = byte_size(load.type);
+  if (load.kind == Kind::LoadVTable) {
+    return assignment_.program.is_read_only(address, size) || fold_class(address);
+  }
+  return assignment_.frozen.rely_on(address, size, dependent_) ||
+         assignment_.program.is_read_only(address, size);
+}
+
+void Recorder::load(const Instruction& instruction) {
+  const Value base = builder_.value(instruction.a);
+  const bool is_constant_shape = instruction.index == ir::object_shape && base.is_variable() &&
+                                 constant_addresses_.contains(base.id());
+  if (is_constant_shape || (base.is_constant() && is_foldable(instruction))) {
+    const Word address = machine_.word(instruction.a) + instruction.offset;
+    const Word bits = ir::load(instruction.type, address);
+    const Value folded = constant(instruction.type, bits);
+    if (assignment_.checker != nullptr && !is_constant_shape &&
+        assignment_.frozen.is_frozen(address)) {
+      assignment_.checker->check_folded_load(builder_, address, folded);
+    }
+    machine_.step_with(instruction.result, bits);
+    builder_.bind(instruction.result, folded);
+    return;
+  }
+  if (machine_.word(instruction.a) + instruction.offset - last_immutable_.first <
+      last_immutable_.second) {
+    builder_.remark(base.is_constant() ? Remark::Rewritten : Remark::VariableOwner);
+  }
+  const Value loaded = builder_.record({.opcode = Opcode::Load,
+                                         .arguments = {base},
+                                         .offset = instruction.offset,
+                                         .alias = instruction.index},
+                                        instruction.type);
+  if (base.is_variable() && unpromotable_.contains(base.id())) {
+    leave_variable(loaded);
+  }
+  step_and_bind(instruction, loaded);
+}
+
+void Recorder::store(const Instruction& instruction) {
+  const Word address = machine_.word(instruction.a) + instruction.offset;
+  if (assignment_.checker != nullptr && assignment_.frozen.is_frozen(address)) {
+    assignment_.checker->note_store(builder_, address, byte_size(instruction.type));
+  }
+  builder_.record({.opcode = Opcode::Store,
+                    .arguments = {builder_.value(instruction.a), builder_.value(instruction.b)},
+                    .offset = instruction.offset,
+                    .alias = instruction.index});
+}
+
+void Recorder::assume(Value fact) {
+  if (assignment_.checker != nullptr && !fact.is(1)) {
+    assignment_.checker->check_assumption(builder_, fact);
+  }
+  if (fact.is_variable()) {
+    builder_.record({.opcode = Opcode::Assume, .arguments = {fact}});
+  }
+}
+
+void Recorder::move(const Instruction& instruction) {
+  const std::span<const Operand> moves = image_.lists[instruction.list];
+  boost::container::small_vector<Value, 8> values;
+  for (std::size_t index = 0; index < moves.size(); index += 2) {
+    values.push_back(builder_.value(moves[index + 1]));
+  }
+  for (std::size_t index = 0; index < moves.size(); index += 2) {
+    builder_.bind(moves[index], values[index / 2]);
+  }
+  step();
+}
+
+void Recorder::choose_case(const Instruction& instruction) {
+  const Value value = builder_.value(instruction.a);
+  if (value.is_constant()) {
+    return;
+  }
+  const Type type = value.type();
+  const Word actual = machine_.word(instruction.a);
+  const std::span<const Operand> list = image_.lists[instruction.list];
+  std::vector<Word> cases;
+  for (std::size_t index = 0; index < list.size(); index += 2) {
+    cases.push_back(image_.constant(list[index]));
+  }
+  if (std::ranges::find(cases, actual) != cases.end()) {
+    builder_.guard(value, Value::constant(type, actual), GuardKind::Condition);
+    return;
+  }
+  // The default serves many values. Guard on the gap between two cases, not on this one value.
+  Word above = all_ones(type);
+  Word below = all_ones(type);
+  for (const Word each : cases) {
+    above = std::min(above, (each - actual) & all_ones(type));
+    below = std::min(below, (actual - each) & all_ones(type));
+  }
+  const Value into_gap =
+      builder_.record(Opcode::Sub, type, {value, Value::constant(type, actual - below + 1)});
+  const Value gap = Value::constant(type, above + below - 1);
+  builder_.guard(builder_.record(Opcode::ULt, Type::I1, {into_gap, gap}), Value::boolean(true),
+                  GuardKind::Condition);
+}
+
+void Recorder::leave_variable(Value value) {
+  if (value.is_variable()) {
+    unpromotable_.insert(value.id());
+  }
+}
+
+/// Returns whether the operand is now a constant.
+bool Recorder::promote(Operand operand) {
+  const Value value = builder_.value(operand);
+  if (value.is_constant() || unpromotable_.contains(value.id())) {
+    return value.is_constant();
+  }
+  const Value now = constant(value.type(), machine_.word(operand));
+  if (is_float(value.type())) {
+    const Type bits = ir::integer_type(bit_width(value.type()));
+    builder_.guard(builder_.record(Opcode::Bitcast, bits, {value}),
+                    Value::constant(bits, now.bits()), GuardKind::Value, operand);
+  } else {
+    builder_.guard(value, now, GuardKind::Value, operand);
+  }
+  builder_.bind(operand, now);
+  has_promoted_ = true;
+  classes_ = nullptr;
+  return true;
+}
+
+void Recorder::freeze(const Instruction& instruction) {
+  const std::span<const Operand> operands = image_.lists[instruction.list];
+  last_immutable_ = {machine_.word(operands[1]), machine_.word(operands[2])};
+  const Word owner = machine_.word(operands[0]);
+  // The machine's locals die with this recording, and compiled code has them elsewhere.
+  if (!builder_.value(operands[0]).is_constant() || machine_.is_in_local(owner)) {
+    return;
+  }
+  auto* const is_known = ir::pointer_at<bool>(machine_.word(operands[3]));
+  const bool is_quasi = is_known != nullptr;
+  // Any thread that may read the field may be recording, and so may set its mark.
+  if (!is_quasi || assignment_.guide.may_fold(owner, !std::atomic_ref(*is_known).exchange(true))) {
+    assignment_.frozen.freeze(owner, last_immutable_.first, last_immutable_.second, is_quasi,
+                              builder_.origin().source);
+  }
+}
+
+}  // namespace weft::recorder

@@ -1,0 +1,107 @@
+// The trace under construction, and which of its values each register of the machine holds.
+#pragma once
+
+#include <vector>
+
+#include "ir/trace.hpp"
+#include "optimizer/optimizer.hpp"
+#include "recorder/guest_stacks.hpp"
+#include "blackhole/machine.hpp"
+#include "recorder/remark.hpp"
+
+namespace weft::recorder {
+
+using blackhole::Machine;
+using code::Frame;
+using code::Location;
+using code::ResumePoint;
+using policy::GuardKind;
+
+class TraceBuilder {
+ public:
+  struct Settings {
+    optimizer::PassSet passes;
+    bool exact_snapshots;  ///< A guard may be resumed even when it holds.
+    bool keeps_raw;
+  };
+
+  TraceBuilder(Machine& machine, Settings settings);
+
+  /// Begins at the location at which the machine stands.
+  void begin_root(const Location& location);
+  /// Begins at a guard, whose `recovery` computes the machine's live registers from `inputs`.
+  void begin_bridge(const std::vector<ir::Value>& inputs, const ir::Snapshot& recovery);
+
+  [[nodiscard]] ir::Value value(jitcode::Operand operand) const {
+    if (jitcode::is_constant(operand)) {
+      return ir::Value::constant(machine_.image().constant_types[~operand], machine_.word(operand));
+    }
+    const ir::Value held = shadows_[machine_.frame().first_register + operand];
+    return held.is_constant() ? held : simplest(held);
+  }
+  /// Returns quickly, and so may miss a variable that a guard has made a constant.
+  [[nodiscard]] bool is_plain_constant(jitcode::Operand operand) const {
+    return jitcode::is_constant(operand) ||
+           shadows_[machine_.frame().first_register + operand].is_constant();
+  }
+  /// Binds a register of the top frame.
+  void bind(jitcode::Operand target, ir::Value value) {
+    shadows_[machine_.frame().first_register + target] = value;
+  }
+  /// Follows `Machine::step_into` and `jump_into`.
+  void make_room_for_frame() {
+    shadows_.resize(std::max(shadows_.size(), machine_.registers().size()));
+  }
+  void append_values(jitcode::Run operands, ir::Arguments& values) const;
+
+  /// Records an operation whose result, if any, has `type`.
+  ir::Value record(ir::Operation operation, ir::Type type = ir::Type::Void);
+  /// Records a pure operation.
+  ir::Value record(ir::Opcode opcode, ir::Type type, ir::Arguments arguments);
+  [[nodiscard]] ir::Value simplest(ir::Value value) const {
+    return rewriter_.constant_or_same(value);
+  }
+
+  // A guard resumes at the machine's next instruction, and so does that instruction again.
+  void guard(ir::Value value, ir::Value expected, GuardKind kind, jitcode::Operand promoted = 0);
+  void guard_valid();
+  void guard_late(ir::Value condition, detail::Lateness lateness);
+
+  /// The instruction that the following operations come from.
+  void set_origin(const jitcode::Instruction& instruction) {
+    origin_ = {.source = instruction.source};
+    if (guest_stacks != nullptr) {
+      origin_.source = authors_source();
+    }
+  }
+  /// Attaches a remark to the operations that the rest of that instruction records.
+  void remark(Remark remark) { origin_.remark = static_cast<std::uint32_t>(remark); }
+  [[nodiscard]] ir::Origin origin() const { return origin_; }
+  /// The origin, as "file:line".
+  [[nodiscard]] std::string authors_line() const;
+  [[nodiscard]] const jitcode::Image& image() const { return machine_.image(); }
+  [[nodiscard]] std::size_t length() const { return rewriter_.length(); }
+  /// The operations recorded, before any was optimized away.
+  [[nodiscard]] std::size_t recorded() const { return recorded_; }
+  ir::Trace take_optimized() { return rewriter_.finish(); }
+
+  ir::Trace raw;                        ///< It has operations only with `keeps_raw`.
+  GuestStacks* guest_stacks = nullptr;  ///< If it is set, origins name the guest's position.
+  /// A guard's `address` is an index into this, until the run time has made its exit.
+  std::vector<ResumePoint> resume_points;
+
+ private:
+  void record_guard(ir::Operation guard, ResumePoint resume);
+  void feed(ir::Operation operation);
+  [[nodiscard]] std::uint32_t authors_source() const;
+
+  Machine& machine_;
+  optimizer::Rewriter rewriter_;
+  Settings settings_;
+  std::size_t recorded_ = 0;
+  std::vector<ir::Value> shadows_;  // One for each register of the machine.
+  ir::Origin origin_;
+  GuestStacks::Trail trail_;
+};
+
+}  // namespace weft::recorder

@@ -1,0 +1,85 @@
+// The engine's side of forgetting, and of moving up a tier: carries out what the policy orders
+// between the guest's steps.
+//
+// All of this may happen while compiled code is running, even in a poll of the very trace that is
+// thrown away. That is safe because discarding only resets links and sets flags. Such code is still
+// right, and it leaves at its end or at its next test of the flag.
+#include "runtime/engine.hpp"
+#include "support/jit_section.hpp"
+
+namespace weft::runtime {
+
+using policy::Removal;
+
+[[gnu::noinline]] void Engine::do_chores() {
+  const support::JitSection section;
+  const policy::Chores chores = policy_.plan_chores(cache_.operations());
+  discard_all(chores.cold, Removal::Cold);
+  discard_all(chores.evicted, Removal::CacheFull);
+  locations_.drop(chores.idle);
+  for (const code::TraceId id : chores.sampled) {
+    if (const code::Trace* root = cache_.find(id)) {
+      cache_.update_links(*root);
+    }
+  }
+}
+
+void Engine::discard_all(std::span<const code::TraceId> traces, Removal why) {
+  for (const code::TraceId id : traces) {
+    if (code::Trace* trace = cache_.find(id)) {  // It may have gone with its parent.
+      cache_.discard(*trace, why);
+    }
+  }
+}
+
+void Engine::answer_poll(code::Trace& trace) {
+  cache_.install_finished();
+  if (trace.invalidated) {
+    return;
+  }
+  const policy::PollOrder order = policy_.count_poll(trace.profile, cache_.is_tier2_idle());
+  if (order != policy::PollOrder::None) {
+    const support::JitSection section;
+    if (order == policy::PollOrder::Optimize) {
+      cache_.optimize(trace);
+    } else {
+      review(*cache_.root_at(*trace.tree->location));
+    }
+  }
+  do_chores_if_due();
+}
+
+void Engine::review(code::Trace& root) {
+  const policy::ReviewOutcome outcome = policy_.review(root.tree->profile);
+  cache_.update_links(root);
+  for (const policy::FieldId field : outcome.fields) {
+    frozen_.watch_unfolded(field);
+  }
+  discard_all(outcome.stale, Removal::Stale);
+}
+
+/// The chores are done on the way to the location, and may begin a sample of its tree.
+Engine::Stop Engine::pass_checkpoint(const code::Checkpoint& checkpoint) {
+  if (has_failed_on_purpose()) {
+    arm_failure();
+  }
+  cache_.rewind_checkpoints();
+  policy_.count_checkpoints();
+  return {.kind = Stop::Kind::AtMergePoint, .counts = true, .location = checkpoint.destination};
+}
+
+void Engine::forget_code(ir::Word begin, std::size_t bytes) {
+  if (is_interrupted() || options_.off) {
+    return;
+  }
+  const support::JitSection section;
+  for (const code::LocationId id : locations_.find_within(begin, bytes)) {
+    Location& location = locations_[id];
+    if (code::Trace* root = cache_.root_at(location)) {
+      cache_.discard(*root, Removal::Dead);
+    }
+    locations_.renew(location);
+  }
+}
+
+}  // namespace weft::runtime
