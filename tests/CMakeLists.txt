@@ -9,6 +9,12 @@ target_compile_options(weft-catch PRIVATE -O0)  # It takes a minute to optimize.
 # The programs of the tests stay out of bin/.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
+# JIT options under which code is dropped, sampled and traced anew all the time.
+string(JOIN "," forgetful cache_limit=3000 tune=location_limit:16
+  tune=epoch_time:100000 tune=idle_epochs:1 tune=memory_epochs:2 tune=chore_interval:1000
+  tune=checkpoint_interval:7 tune=review_interval:1000 tune=review_rarity:1 tune=fewest_samples:4
+  tune=patience:1 tune=patience_per_operation:1)
+
 add_subdirectory(examples)
 add_subdirectory(lox)
 add_subdirectory(smalltalk)
@@ -18,7 +24,7 @@ add_subdirectory(translator)
 add_subdirectory(ir)
 add_subdirectory(optimizer)
 add_subdirectory(backend)
-add_subdirectory(runtime)
+add_subdirectory(policy)
 add_subdirectory(heap)
 add_subdirectory(heap_api)
 add_subdirectory(inspect)

@@ -2,7 +2,7 @@
 # JIT build must do what the plain build does, in every mode.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-set(tiny "threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5")
+set(tiny "budget=100,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5")
 set(eager "sync,verify,${tiny}")
 
 function(add_example_test name script)
@@ -28,6 +28,7 @@ function(add_language language interpreter)
   add_mode(failing_guards "${eager},fail_guards=7")
   add_mode(short_traces "${eager},trace_limit=30")
   add_mode(checked "${eager},check")
+  add_mode(forgetful "${eager},${forgetful},tier2_threshold=50")
   add_mode(background "${tiny}")
   foreach(pass fold boxes frames virtuals bounds guards reuse memory dead peel widen)
     add_mode(without_${pass} "${eager},disable=${pass}")

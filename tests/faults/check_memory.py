@@ -9,7 +9,7 @@ from guests import (BACKGROUND, BRAINFUCK, GUESTS, HOST, IN_LINE, LOX, MEGABYTE,
                     SPRIG, Case, run)
 
 SHORTAGE = r"(?i)out ?of ?memory|cannot allocate memory"
-WARNING = r"(going on without tier 2|compiling no more)"
+WARNING = r"(going on without tier 2|compiling nothing for now)"
 FOUR_GIGABYTES = 4_000_000 * 1024
 
 
@@ -129,7 +129,8 @@ class Memory(Case):
     def test_no_room_for_the_runtime_that_a_thread_gets_by_itself(self):
         done = run([HOST, "no_room_for_a_runtime"], "threshold=2")
         self.assertEqual((done.returncode, done.stdout), (0, "499500\n"))
-        self.assertRegex(done.stderr, r"\Aweft: warning: compiling no more: memory is short\n\Z")
+        self.assertRegex(done.stderr,
+                         r"\Aweft: warning: compiling nothing for now: memory is short\n\Z")
 
     def test_a_new_that_the_optimizer_has_delayed(self):
         done = run([HOST, "fill_memory"])

@@ -17,7 +17,7 @@ class Refusals(Case):
         for guest in GUESTS:
             with self.subTest(guest.interpreter):
                 done = run(self.command(guest), IN_LINE, variables={**MOCK, "GRANT_CODE": "0"})
-                self.assert_runs(guest, done, "compiling no more: cannot make memory executable")
+                self.assert_runs(guest, done, "compiling nothing for now: cannot make memory executable")
 
     def test_executable_memory_is_withdrawn_while_code_runs(self):
         """Tier 1 asks twice for a trace. The second trace would share the first one's page."""
@@ -25,7 +25,7 @@ class Refusals(Case):
             with self.subTest(guest.interpreter):
                 done = run(self.command(guest), IN_LINE + ",tier=1",
                            variables={**MOCK, "GRANT_CODE": "2"})
-                self.assert_runs(guest, done, "compiling no more")
+                self.assert_runs(guest, done, "compiling nothing for now")
 
     def test_no_executable_memory_for_tier_2(self):
         one_loop = SPRIG._replace(

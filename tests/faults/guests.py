@@ -14,7 +14,7 @@ MOCK = {"LD_PRELOAD": os.environ["MOCK"]}
 TIME_LIMIT = 120  # Seconds. Only a hang comes near it.
 MEGABYTE = 1 << 20
 
-BACKGROUND = "threshold=50,function_threshold=50,bridge_threshold=10,tier2_threshold=200"
+BACKGROUND = "budget=100,threshold=50,function_threshold=50,bridge_threshold=10,tier2_threshold=200"
 IN_LINE = "sync," + BACKGROUND
 
 

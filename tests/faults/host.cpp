@@ -20,7 +20,7 @@
 namespace faults {
 namespace {
 
-constexpr const char* eager = "threshold=2,tier2_threshold=4";
+constexpr const char* eager = "budget=100,threshold=2,tier2_threshold=4";
 
 void print_count() { std::printf("%" PRId64 "\n", count(0)); }
 
@@ -132,7 +132,7 @@ void tick_every(suseconds_t microseconds, void (*handler)(int)) {
 /// The handler often comes while the guest's values are on their way to or from the run time.
 void run_guest_in_signal_handler() {
   static volatile std::sig_atomic_t ticks = 0;
-  const weft::Runtime runtime("threshold=2,bridge_threshold=1000000000,tier=1");
+  const weft::Runtime runtime("budget=100,threshold=2,bridge_threshold=1000000000,tier=1");
   const auto zigzag = [](int64_t round) { return round % 2 == 0 ? count(1) : -sum_of_rounds; };
   loop(2, 10, zigzag);
   tick_every(200,
@@ -151,7 +151,7 @@ void run_guest_in_signal_handler() {
 void leave_guest_from_signal_handler() {
   static sigjmp_buf time_is_up;
   static volatile std::sig_atomic_t runs = 0;
-  const weft::Runtime runtime("sync,threshold=50,tier=1");
+  const weft::Runtime runtime("sync,budget=100,threshold=50,tier=1");
   count(0);
   sigsetjmp(time_is_up, 1);  // NOLINT(cert-err52-cpp)
   runs = runs + 1;
@@ -182,7 +182,7 @@ void fill_memory_from_compiled_code() {
     Link* next;
   };
   static Link* volatile list = nullptr;
-  const weft::Runtime runtime("threshold=2,tier=1");
+  const weft::Runtime runtime("budget=100,threshold=2,tier=1");
   print_count();
   limit_data_to(400);
   loop(1, INT64_MAX, [](int64_t) {

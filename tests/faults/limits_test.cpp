@@ -9,7 +9,7 @@
 namespace faults {
 namespace {
 
-const std::string eager = "sync,verify,threshold=3,function_threshold=3,bridge_threshold=2,";
+const std::string eager = "sync,verify,budget=100,threshold=3,function_threshold=3,bridge_threshold=2,";
 
 WEFT_UNROLL_SAFE int64_t add_in_many_steps(int64_t round) {
   volatile int64_t sum = 0;
@@ -26,17 +26,20 @@ TEST_CASE("an instruction that is longer than any trace", "[limits]") {
   CHECK(runtime.statistics().bridges > 10);  // Its pieces.
 }
 
-TEST_CASE("a full code cache takes no more traces, and runs those that it has", "[limits]") {
+TEST_CASE("a full code cache evicts old traces, and takes new ones", "[limits]") {
   const weft::Runtime runtime(eager + "cache_limit=100");
   for (int64_t number = 0; number < 100; ++number) {
     CHECK(count(number) == sum_of_rounds);
   }
   const weft::Statistics when_full = runtime.statistics();
-  CHECK(when_full.traces > 5);
-  CHECK(when_full.traces < 50);
+  CHECK(when_full.traces == 100);
+  CHECK(when_full.evictions > 100);  // Each loop has a bridge too.
+  CHECK(when_full.freed_units > 100);
 
+  CHECK(count(99) == sum_of_rounds);
+  CHECK(runtime.statistics().traces == 100);
   CHECK(count(0) == sum_of_rounds);
-  CHECK(runtime.statistics().entries > when_full.entries);
+  CHECK(runtime.statistics().traces == 101);
 }
 
 TEST_CASE("invalidated code makes room in the cache", "[limits]") {
@@ -47,22 +50,21 @@ TEST_CASE("invalidated code makes room in the cache", "[limits]") {
     CHECK(loop(number, rounds, [](int64_t) { return step.get(); }) == number * rounds);
   }
   CHECK(runtime.statistics().traces >= 100);
+  CHECK(runtime.statistics().evictions == 0);
 }
 
-TEST_CASE("past the limit on anchors, old code runs and new places are interpreted", "[limits]") {
-  const weft::Runtime runtime(eager + "threshold=2");
+TEST_CASE("past the limit on locations, old code runs and new loops are traced", "[limits]") {
+  const weft::Runtime runtime(eager + "tune=location_limit:1000");
   CHECK(count(-1) == sum_of_rounds);
   int64_t sum = 0;
-  for (int64_t number = 0; number < 2'000'000; ++number) {  // At least one in three is noticed.
+  for (int64_t number = 0; number < 100'000; ++number) {
     sum += loop(number, 1, [](int64_t) { return 1; });
   }
-  CHECK(sum == 2'000'000);
-  const weft::Statistics when_full = runtime.statistics();
-
-  CHECK(count(-2) == sum_of_rounds);
-  CHECK(runtime.statistics().entries == when_full.entries);
+  CHECK(sum == 100'000);
   CHECK(count(-1) == sum_of_rounds);
-  CHECK(runtime.statistics().entries > when_full.entries);
+  CHECK(runtime.statistics().traces == 1);
+  CHECK(count(-2) == sum_of_rounds);
+  CHECK(runtime.statistics().traces == 2);
 }
 
 constexpr weft::Driver<Place> function_driver{"function"};

@@ -9,7 +9,7 @@ import sys
 from process import environment
 
 PLAIN, PROGRAM = sys.argv[1:3]
-HOT = "sync,verify,threshold=2,bridge_threshold=1"
+HOT = "sync,verify,budget=100,threshold=2,bridge_threshold=1"
 # The options of the JIT and of the heap, and which of the loops run. Tier 2 is slow to compile.
 MODES = [
     (f"{HOT},tier=1", "eden=1M", []),

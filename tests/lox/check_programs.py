@@ -32,7 +32,7 @@ MODES = {
     "checked_hints": [f"--jit={TIER1},check"],
     "short_traces": [f"--jit={TIER1},trace_limit=30"],
     "small_nursery": ["--jit=sync,verify,threshold=30,function_threshold=30,bridge_threshold=10,"
-                      "tier2_threshold=100", "--heap=eden=16K,verify"],
+                      "budget=100,tier2_threshold=100", "--heap=eden=16K,verify"],
     "stress": [f"--jit={TIER1}", "--heap=stress"],
     "verified_stress": [f"--jit={EAGER}", "--heap=stress,verify"],
 }

@@ -15,7 +15,7 @@ from harness import expectation, run
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 # A loop gets hot before the functions that it calls.
-OPTIONS = "sync,verify,threshold=20,function_threshold=500,bridge_threshold=10"
+OPTIONS = "sync,verify,budget=100,threshold=20,function_threshold=500,bridge_threshold=10"
 VECTOR = """class Vector {
   init(x, y) { this.x = x; this.y = y; }
   plus(other) { return Vector(this.x + other.x, this.y + other.y); }

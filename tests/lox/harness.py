@@ -18,7 +18,7 @@ from typing import NamedTuple
 TIME_LIMIT = 60  # Seconds. Only a hang comes near it.
 COMPILE_ERROR, RUNTIME_ERROR = 65, 70
 
-TINY = "threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5"
+TINY = "budget=100,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5"
 EAGER = f"sync,verify,{TINY}"
 TIER1 = f"{EAGER},tier=1"
 

@@ -5,7 +5,7 @@ find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 set(examples "${CMAKE_CURRENT_SOURCE_DIR}/../examples")
 set(plain "$<TARGET_FILE:weft-st-plain>")
 set(jit "$<TARGET_FILE:weft-st>")
-set(eager "sync,verify,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5")
+set(eager "sync,verify,budget=100,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5")
 
 function(add_smalltalk_test name script)
   add_test(NAME smalltalk.${name} COMMAND Python3::Interpreter -B "${script}" ${ARGN}
@@ -21,8 +21,10 @@ add_smalltalk_mode(plain)
 add_smalltalk_mode(off "--against=${jit}" --options=off)
 add_smalltalk_mode(default "--against=${jit}")
 add_smalltalk_mode(eager "--against=${jit}" "--options=${eager}")
+add_smalltalk_mode(forgetful "--against=${jit}"
+                   "--options=${eager},${forgetful},function_threshold=20,threshold=20,tier2_threshold=500")
 add_smalltalk_mode(checked "--against=${jit}" --options=check,tier=1,threshold=2,function_threshold=2)
-add_smalltalk_mode(small_nursery "--against=${jit}" --options=sync,threshold=50,function_threshold=50
+add_smalltalk_mode(small_nursery "--against=${jit}" --options=sync,budget=100,threshold=50,function_threshold=50
                    --heap=eden=16K,verify)
 
 add_smalltalk_test(command_line check_command_line.py "${jit}")

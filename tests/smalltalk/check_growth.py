@@ -17,7 +17,7 @@ MOST_GROWTH = 12
 ROUNDS = 5  # For each kind of source. The one with the median ratio counts.
 MOST_LATE_GROWTH = 1.1  # Of resident memory, over the second half of the redefinitions.
 # These are low, so that traces are made and thrown away all the time.
-HOT = "threshold=3,function_threshold=3,bridge_threshold=2,tier2_threshold=300"
+HOT = "budget=100,threshold=3,function_threshold=3,bridge_threshold=2,tier2_threshold=300"
 
 REDEFINITIONS = """
 Work = ( | base | )

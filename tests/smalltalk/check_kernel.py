@@ -21,7 +21,7 @@ from process import run
 from traces import compiled_rounds
 
 PLAIN, INTERPRETER = sys.argv[1:3]
-HOT = "sync,tier=1,threshold=2,function_threshold=200,bridge_threshold=2"
+HOT = "sync,budget=100,tier=1,threshold=2,function_threshold=200,bridge_threshold=2"
 LOOPS_IN_A_PROCESS = 250
 # The way through a hash table differs from round to round, so its bridges may need more rounds.
 ROUNDS = [8, 80]

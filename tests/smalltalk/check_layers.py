@@ -12,7 +12,8 @@ from process import Outcome, run
 from traces import last_block, log_of, operations, traces
 
 INTERPRETER = sys.argv[1]
-EAGER = "sync,verify,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5"
+EAGER = ("sync,verify,budget=100,threshold=2,function_threshold=2,bridge_threshold=1,"
+         "tier2_threshold=5")
 LAYERS = ["A", "B", "C", "D"]
 CLASSES = ["K0", "K1", "K2", "K3"]
 

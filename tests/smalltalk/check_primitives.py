@@ -52,7 +52,7 @@ HASHING = {"hashcode", "identityHash"}
 ENDING = {"exit:", "abort:"}
 ENDED = "the process ends"
 CONSTANT_CASES = 8  # For each primitive.
-HOT = "sync,threshold=2,function_threshold=2,bridge_threshold=2,trace_limit=300"
+HOT = "sync,budget=100,threshold=2,function_threshold=2,bridge_threshold=2,trace_limit=300"
 
 
 class Primitive(NamedTuple):

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-TINY = "threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5"
+TINY = "budget=100,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5"
 MODES = [["--jit=off"], [], [f"--jit=sync,verify,{TINY}"], [f"--jit={TINY}"],
          ["--heap=eden=16K,verify"]]
 

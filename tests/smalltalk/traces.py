@@ -13,7 +13,7 @@ def log_of(interpreter, program, answer, more_options,
            thresholds="threshold=100,bridge_threshold=20"):
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder) / "log"
-        options = f"sync,{thresholds},log={log},{more_options}"
+        options = f"sync,budget=100,{thresholds},log={log},{more_options}"
         outcome = run([interpreter, "--jit", options, "-e", program])
         assert outcome == Outcome(answer), outcome
         return [json.loads(line) for line in log.read_bytes().splitlines()]

@@ -17,7 +17,7 @@ from pathlib import Path
 INTERPRETER, PLAIN = sys.argv[1:3]
 ROUNDS = 3000
 SUM = sum(i * 3 if i % 4 == 0 else -(i + 1) for i in range(ROUNDS))
-TINY = "threshold=3,bridge_threshold=2,tier2_threshold=16"
+TINY = "budget=100,threshold=3,bridge_threshold=2,tier2_threshold=16"
 MODES = ["off", "on", TINY, f"sync,verify,{TINY}", f"sync,fail_guards=5,{TINY}", f"check,{TINY}"]
 
 # For one round of the guest's loop, which has about 20 instructions or nodes.

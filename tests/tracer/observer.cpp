@@ -70,7 +70,7 @@ Observed observe(const std::function<std::int64_t()>& program, const std::string
   {
     const weft::Runtime runtime(
         "on,sync,verify,threshold=3,function_threshold=3,bridge_threshold=2,tier2_threshold=64,"
-        "log=" +
+        "budget=100,log=" +
         log.string() + "," + options);
     observed.result = program();
     observed.statistics = runtime.statistics();
@@ -85,7 +85,7 @@ Observed check_modes(const std::function<std::int64_t()>& program) {
   for (const char* options :
        {"tier=1", "threshold=1,function_threshold=1,bridge_threshold=1,tier2_threshold=2",
         "bridge_threshold=1000000", "fail_guards=2", "fail_guards=11,tier2_threshold=8",
-        "trace_limit=10", "disable=virtuals,disable=memory"}) {
+        "trace_limit=10", "disable=virtuals,disable=memory", WEFT_FORGETFUL_OPTIONS}) {
     INFO("with " << options);
     CHECK(observe(program, options).result == interpreted);
   }

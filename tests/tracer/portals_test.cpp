@@ -250,7 +250,7 @@ int64_t count_multiples(int64_t of, int64_t end) {
   return count;
 }
 
-TEST_CASE("a guard that fails often gets its bridge early, unless a threshold is given") {
+TEST_CASE("a guard that fails often gets its bridge early") {
   const auto bridges_with = [](const char* options, int64_t one_in) {
     const weft::Runtime runtime(options);
     CHECK(count_multiples(one_in, 500 * one_in) == 1500);
@@ -258,30 +258,28 @@ TEST_CASE("a guard that fails often gets its bridge early, unless a threshold is
   };
   CHECK(bridges_with("on,sync", 7) == 1);
   CHECK(bridges_with("on,sync", 41) == 0);
-  CHECK(bridges_with("on,sync,bridge_threshold=800", 7) == 0);
+  CHECK(bridges_with("on,sync,bridge_threshold=800", 7) == 1);  // An option sets only its number.
 }
 
 constexpr weft::Driver<Position> wide_driver{"wide", {.defaults = "function_threshold=2000"}};
 
-[[gnu::noinline]] int visit(int place) {
-  wide_driver.jit_merge_point({nullptr, place});
-  return place % 2;
+[[gnu::noinline]] int visit(int location) {
+  wide_driver.jit_merge_point({nullptr, location});
+  return location % 2;
 }
 
-TEST_CASE("a place that is one of very many stays interpreted, unless a threshold is given") {
-  const auto traces_with = [](const char* options, int places) {
+TEST_CASE("a location that is one of very many stays interpreted") {
+  const auto traces_with = [](const char* options, int locations) {
     const weft::Runtime runtime(options);
     int odd = 0;
-    for (int call = 0; call < 3000 * places; ++call) {
-      odd += visit(call % places);
+    for (int call = 0; call < 3000 * locations; ++call) {
+      odd += visit(call % locations);
     }
-    CHECK(odd == 1500 * places);
+    CHECK(odd == 1500 * locations);
     return runtime.statistics().traces;
   };
-  // Places that share a counter may seem more or less common than they are.
-  CHECK(traces_with("on,sync,tier=1", 100) > 80);
-  CHECK(traces_with("on,sync,tier=1", 4000) < 200);
-  CHECK(traces_with("on,sync,tier=1,function_threshold=2000", 4000) > 2000);
+  CHECK(traces_with("on,sync,budget=100,tier=1", 100) == 100);
+  CHECK(traces_with("on,sync,budget=100,tier=1", 4000) < 200);
 }
 
 template <int Length>
@@ -310,9 +308,9 @@ TEST_CASE("the interpreter seldom enters the code of a very short function") {
 }
 
 TEST_CASE("each thread has its own runtime, with its own options and statistics") {
-  const std::array options = {"off", "on,sync,function_threshold=5,tier=1",
-                              "on,sync,function_threshold=5,tier2_threshold=16",
-                              "on,function_threshold=5,tier2_threshold=16"};
+  const std::array options = {"off", "on,sync,budget=100,function_threshold=5,tier=1",
+                              "on,sync,budget=100,function_threshold=5,tier2_threshold=16",
+                              "on,budget=100,function_threshold=5,tier2_threshold=16"};
   std::array<weft::Statistics, options.size()> statistics;
   std::array<int64_t, options.size()> results{};
   {
@@ -335,7 +333,7 @@ TEST_CASE("each thread has its own runtime, with its own options and statistics"
 
 TEST_CASE("a runtime may end while it compiles, again and again") {
   for (int count = 0; count < 20; ++count) {
-    const weft::Runtime runtime("on,function_threshold=2,bridge_threshold=1,tier2_threshold=2");
+    const weft::Runtime runtime("on,budget=100,function_threshold=2,bridge_threshold=1,tier2_threshold=2");
     CHECK(fibonacci(10 + (count % 2)) == (count % 2 == 0 ? 55 : 89));
     CHECK(runtime.statistics().traces > 0);
   }

@@ -176,7 +176,7 @@ TEST_CASE("fibers take turns within one portal, while its code is thrown away", 
 
 TEST_CASE("code stays while a fiber waits in it, and goes with the fiber", "[unsanitized]") {
   const bool is_resumed = GENERATE(true, false);
-  const weft::Runtime runtime("sync,threshold=3,bridge_threshold=1000000,tier=1");
+  const weft::Runtime runtime("sync,budget=100,threshold=3,bridge_threshold=1000000,tier=1");
   Shared shared;
   std::unique_ptr<Fiber> waiting = summing_fiber(shared, 1);
   for (int turn = 0; turn < 100; ++turn) {
@@ -205,7 +205,7 @@ TEST_CASE("code stays while a fiber waits in it, and goes with the fiber", "[uns
 TEST_CASE("the runtimes of two fibers end in the order of their making", "[unsanitized]") {
   int64_t sum = 0;
   const auto body = [&sum](Fiber& fiber) {
-    const weft::Runtime runtime("sync,threshold=3");
+    const weft::Runtime runtime("sync,budget=100,threshold=3");
     fiber.yield(nullptr);
     sum += repeat_on(&sum, [](int64_t&, int64_t) { return 1; });
   };

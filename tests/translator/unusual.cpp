@@ -119,7 +119,7 @@ bool agrees(const char* name, long (*program)()) {
     return program();
   }();
   for (const std::string mode : {"tier=1", "tier2_threshold=20", "fail_guards=3"}) {
-    const weft::Runtime runtime("sync,verify,threshold=2,bridge_threshold=2," + mode);
+    const weft::Runtime runtime("sync,verify,budget=100,threshold=2,bridge_threshold=2," + mode);
     if (program() != expected || runtime.statistics().entries == 0) {
       std::printf("FAILED: %s, with %s\n", name, mode.c_str());
       return false;

@@ -2,6 +2,13 @@
 
 from typing import NamedTuple
 
+FORGETFUL = {
+    "epoch_time": [20_000, 1_000_000], "idle_epochs": [1, 2], "memory_epochs": [1, 4],
+    "chore_interval": [1, 5000], "location_limit": [8, 200], "cache_limit": [500, 20_000],
+    "checkpoint_interval": [1, 7], "review_interval": [1, 20_000], "review_rarity": [1],
+    "fewest_samples": [2, 16], "patience": [1], "patience_per_operation": [1],
+}
+
 
 class Mode(NamedTuple):
     jit: list
@@ -18,6 +25,11 @@ def thresholds(random, most):
     return [f"{name}threshold={random.randint(1, most)}" for name in ("", "function_", "bridge_")]
 
 
+def forgetful(random):
+    """Makes the JIT drop, sample and retrace its code all the time."""
+    return [f"tune={name}:{random.choice(values)}" for name, values in FORGETFUL.items()]
+
+
 def random_mode(random, passes):
     pace = random.choices(["eager", "warm", "tier 2", "defaults", "stress"], [32, 28, 26, 6, 8])[0]
     heap = [*chance(random, 0.75, f"eden={random.choice(['16K', '16K', '64K', '256K'])}"),
@@ -25,7 +37,8 @@ def random_mode(random, passes):
     if pace == "defaults":
         return Mode(chance(random, 0.5, "sync", "tier=1"), heap, 8000, 20)
 
-    jit = [*thresholds(random, 4 if pace in ("eager", "stress") else 25),
+    jit = ["budget=100", *chance(random, 0.3, *forgetful(random)),
+           *thresholds(random, 4 if pace in ("eager", "stress") else 25),
            *chance(random, 0.3, "verify"),
            *chance(random, 0.25, f"fail_guards={random.choice([3, 20, 200, 2000])}"),
            # Most of the time goes into long traces.

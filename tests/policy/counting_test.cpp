@@ -1,0 +1,149 @@
+// When locations and guards get hot, and how failures put that off.
+#include "script.hpp"
+#include "support/catch.hpp"
+
+namespace weft::policy {
+namespace {
+
+TEST_CASE("each kind of arrival has its threshold") {
+  Script script;
+  CHECK(script.arrivals_until_hot(script.new_location(), Arrival::BackEdge) == 1000);
+  CHECK(script.arrivals_until_hot(script.new_location(), Arrival::Call) == 1500);
+  CHECK(script.arrivals_until_hot(script.new_location(), Arrival::FromCompiledCode) == 100);
+}
+
+TEST_CASE("the interpreter's counter runs out exactly at the threshold") {
+  Script script;
+  const LocationId loop = script.new_location();
+  std::uint64_t arrivals = 1;
+  while (const auto ticks = script.policy.count_ticks(loop, Arrival::BackEdge)) {
+    arrivals += *ticks + 1;
+  }
+  CHECK(arrivals == 1000);
+}
+
+TEST_CASE("heat halves with each epoch") {
+  Script script;
+  const LocationId loop = script.new_location();
+  REQUIRE(script.arrivals_until_hot(loop, Arrival::BackEdge, 800) == 0);
+  script.wait(500 * millisecond);
+  CHECK(script.arrivals_until_hot(loop) == 800);
+}
+
+TEST_CASE("a location that is one of very many does not get hot") {
+  const auto gets_hot_among = [](std::size_t count) {
+    Script script;
+    std::vector<LocationId> all(count);
+    std::ranges::generate(all, [&] { return script.new_location(); });
+    bool has_got_hot = false;
+    for (std::size_t arrival = 0; arrival < 1100 * count; ++arrival) {
+      has_got_hot |= script.policy.count_arrival(all[arrival % count], Arrival::BackEdge);
+    }
+    return has_got_hot;
+  };
+  CHECK(gets_hot_among(500));
+  CHECK_FALSE(gets_hot_among(2000));
+}
+
+TEST_CASE("each abort doubles the threshold, up to a limit, and time takes that back") {
+  Script script;
+  const LocationId loop = script.new_location();
+  for (const std::uint64_t expected : {1000, 2000, 4000, 8000, 16'000, 32'000, 64'000, 64'000}) {
+    CHECK(script.arrivals_until_hot(loop) == expected);
+    script.abort_root(loop);
+  }
+  for (int second = 0; second < 30; ++second) {
+    script.wait(1000 * millisecond);
+    script.policy.count_arrival(loop, Arrival::BackEdge);
+  }
+  CHECK(script.arrivals_until_hot(loop) == 999);
+}
+
+TEST_CASE("invalidation doubles the threshold only if the code had not paid for itself") {
+  Script script;
+  const LocationId loop = script.new_location();
+  const auto threshold_after_life_of = [&](Nanoseconds time) {
+    TraceProfile& root = script.record_root(loop);
+    script.run({&root}, time);
+    script.remove(root, Removal::Invalidated);
+    return script.arrivals_until_hot(loop);
+  };
+  CHECK(threshold_after_life_of(1000) == 2000);
+  CHECK(threshold_after_life_of(1000) == 4000);
+  CHECK(threshold_after_life_of(millisecond) == 1000);
+}
+
+TEST_CASE("the location of dead guest code starts afresh") {
+  Script script;
+  const LocationId loop = script.new_location();
+  script.abort_root(loop);
+  script.abort_root(loop);
+  script.policy.forget_location(loop);
+  CHECK(script.arrivals_until_hot(loop) == 1000);
+}
+
+TEST_CASE("a tier that the system has refused pauses, for longer each time") {
+  Script script;
+  const LocationId loop = script.new_location();
+  const auto pause_in_seconds = [&] {
+    script.policy.note_refusal(1);
+    int seconds = 0;
+    for (; script.arrivals_until_hot(loop, Arrival::BackEdge, 2000) == 0; ++seconds) {
+      script.wait(1000 * millisecond);
+    }
+    return seconds;
+  };
+  CHECK(pause_in_seconds() == 1);
+  CHECK(pause_in_seconds() == 2);
+  CHECK(pause_in_seconds() == 4);
+}
+
+TEST_CASE("a guard that fails in many of its trace's runs gets its bridge early") {
+  const auto failures_after = [](std::uint64_t runs) {
+    Script script;
+    TraceProfile& root = script.record_root(script.new_location());
+    root.runs = runs;
+    return script.failures_until_bridge(root).first;
+  };
+  CHECK(failures_after(10'000) == 100);
+  CHECK(failures_after(20) == 13);
+}
+
+TEST_CASE("a final guard gets no bridge") {
+  Script script;
+  TraceProfile& root = script.record_root(script.new_location(), {.guards = {GuardKind::Final}});
+  CHECK(script.failures_until_bridge(root).second == BridgeKind::None);
+}
+
+TEST_CASE("a promote gets bridges for frequent values, and then one for any value") {
+  Script script;
+  const Shape promote{.guards = {GuardKind::Value}};
+  TraceProfile* last = &script.record_root(script.new_location(), promote);
+
+  SECTION("when no value is frequent") {
+    const auto all_different = [](std::uint64_t failure) { return failure; };
+    CHECK(script.failures_until_bridge(*last, all_different).second == BridgeKind::ForAnyValue);
+  }
+  SECTION("when the chain is full") {
+    int values = 1;
+    for (; script.failures_until_bridge(*last).second == BridgeKind::Ordinary; ++values) {
+      last = &script.record_bridge(*last, promote);
+    }
+    CHECK(values == 8);
+  }
+}
+
+TEST_CASE("the interpreter seldom enters a short function, but always a loop") {
+  Script script;
+  const auto ticks_for = [&](const Shape& shape) {
+    const LocationId location = script.new_location();
+    script.record_root(location, shape);
+    return script.policy.count_entry(location);
+  };
+  CHECK(ticks_for({.operations = 20, .next = 0}) > 100);
+  CHECK(ticks_for({.operations = 500, .next = 0}) == 0);
+  CHECK(ticks_for({.operations = 20}) == 0);
+}
+
+}  // namespace
+}  // namespace weft::policy

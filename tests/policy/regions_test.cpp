@@ -1,0 +1,67 @@
+// What tier 2 compiles, and when.
+#include "script.hpp"
+#include "support/catch.hpp"
+
+namespace weft::policy {
+namespace {
+
+const Shape two_guards{.guards = {GuardKind::Condition, GuardKind::Condition}};
+
+const RegionPlan::Member* member_for(const RegionPlan& plan, const TraceProfile& trace) {
+  const auto found = std::ranges::find(plan.members, &trace, &RegionPlan::Member::trace);
+  return found != plan.members.end() ? &*found : nullptr;
+}
+
+TEST_CASE("a region takes in the warm bridges, and peels the hottest back edge") {
+  Script script;
+  TraceProfile& root = script.record_root(script.new_location(), two_guards);
+  TraceProfile& hot = script.record_bridge(root);
+  TraceProfile& cold = script.record_bridge(root);
+  script.run({&cold}, 100);
+  script.run({&root, &hot, &hot, &hot, &hot}, 150'000);
+  CHECK(script.regions.empty());
+  script.run({&root, &hot, &hot, &hot, &hot}, 100'000);
+
+  REQUIRE(script.regions.size() == 1);
+  const RegionPlan& plan = script.regions[0];
+  CHECK(member_for(plan, cold) == nullptr);
+  CHECK(member_for(plan, root)->is_entry);
+  CHECK(member_for(plan, hot)->peels);
+  CHECK_FALSE(member_for(plan, root)->peels);
+  // The usual path pays nothing for being watched.
+  CHECK_FALSE(member_for(plan, hot)->has_checkpoint);
+  CHECK(member_for(plan, root)->has_checkpoint);
+}
+
+TEST_CASE("the usual path has a checkpoint too if it has a compromise") {
+  Script script;
+  TraceProfile& root = script.record_root(script.new_location());
+  root.compromises.fields = {0x1000};
+  script.run({&root}, millisecond, [&] { script.policy.count_write(0x1000, Fields::Cost::Nothing); });
+  REQUIRE(script.regions.size() == 1);
+  CHECK(script.regions[0].members[0].has_checkpoint);
+}
+
+TEST_CASE("samples take little of the run, and do not make tier 2 compile again") {
+  Script script;
+  TraceProfile& root = script.record_root(script.new_location());
+  TraceProfile& bridge = script.record_bridge(root);
+  script.run({&root, &bridge}, millisecond);
+  const std::uint64_t while_warming = script.counted_runs;
+  script.run({&root, &bridge}, 200 * millisecond);
+  CHECK(script.regions.size() == 1);
+  CHECK(script.counted_runs - while_warming > 20'000);
+  CHECK(script.counted_runs - while_warming < 200'000);  // Of twenty million.
+}
+
+TEST_CASE("with tier=1 nothing is optimized") {
+  Parameters parameters = unlimited();
+  parameters.tier.value = 1;
+  Script script(parameters);
+  script.run({&script.record_root(script.new_location())}, 10 * millisecond);
+  CHECK(script.regions.empty());
+  CHECK(script.counted_runs == 1'000'000);
+}
+
+}  // namespace
+}  // namespace weft::policy
