@@ -19,11 +19,12 @@ using policy::Removal;
 constexpr std::size_t recorder_memory_bytes = std::size_t{16} << 20;
 
 void update_link(const Trace& trace) {
-  ir::Link& link = trace.link();
   if (trace.serving == nullptr) {
-    link = {};
+    trace.link().lead_to({});
+  } else if (trace.tree->profile.review.is_sampled) {
+    trace.link().lead_to(trace.units.front()->link_to(0));
   } else {
-    link = trace.tree->profile.review.is_sampled ? trace.fallback : trace.serving->link_to(trace.entry);
+    trace.link().lead_to(trace.serving->link_to(trace.entry));
   }
 }
 
@@ -189,7 +190,7 @@ void Cache::install(Unit& unit) {
     return;
   }
   if (unit.tier == Tier::Quick) {
-    unit.members.front()->fallback = unit.link_to(0);
+    unit.members.front()->fallback.lead_to(unit.link_to(0));
   }
   for (const std::shared_ptr<Trace>& member : unit.members) {
     policy::Regions::note_compiled(member->profile);

@@ -6,12 +6,13 @@
 
 namespace weft::code {
 
-enum class LinkTag : std::uint8_t { Location, Exit, Detour, Checkpoint, Raise, Stopped };
+enum class LinkTag : std::uint8_t { Location, Exit, Detour, Checkpoint, Fallback, Raise, Stopped };
 
 struct TaggedLink : ir::Link {
   explicit TaggedLink(LinkTag its_tag) : tag(its_tag) {}
 
   [[nodiscard]] bool has_code() const { return code != ir::Link().code; }
+  void lead_to(ir::Link target) { ir::Link::operator=(target); }
 
   LinkTag tag;
 };
@@ -24,8 +25,7 @@ struct LinkOf : TaggedLink {
   static bool is_class_of(const TaggedLink& link) { return link.tag == Tag; }
 };
 
-/// Every link that compiled code stops at has a tag. Only a trace's fallback has none, and that
-/// always has code.
+/// The IR knows only plain links, but every one that the run time gives it has a tag.
 inline TaggedLink& tagged(ir::Link& link) {
   auto& with_tag = static_cast<TaggedLink&>(link);
   assert(with_tag.tag <= LinkTag::Stopped);

@@ -119,7 +119,7 @@ Region assemble_region(const policy::RegionPlan& plan,
   for (ir::BlockId entry = 0; entry < region.body.entry_count; ++entry) {
     const Trace& trace = *members[entry];
     if (passes.has(optimizer::Pass::Widen) && trace.may_widen) {
-      optimizer::widen_range_checks(region.body, entry, ir::word_of(&trace.fallback));
+      optimizer::widen_range_checks(region.body, entry, ir::word_of<ir::Link>(&trace.fallback));
     }
   }
   return region;

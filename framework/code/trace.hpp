@@ -86,9 +86,9 @@ struct Trace final : invalidation::Dependent, std::enable_shared_from_this<Trace
   std::vector<Unit*> units;  ///< All that hold a copy of it. The first is its own, of tier 1.
   Unit* serving = nullptr;   ///< The best of those, to which its link leads outside of a sample.
   std::uint32_t entry = 0;   ///< Which entry of that unit is its own.
-  /// Leads to its tier 1 code, for a widened check that fails. That must prove rare.
-  ir::Link fallback;
-  bool may_widen = true;
+  /// Leads to its tier 1 code, for a widened check that fails.
+  LinkOf<LinkTag::Fallback> fallback;
+  bool may_widen = true;  ///< False once such checks have failed often.
 
   // Written by the log.
   std::string guest;  ///< Describes where it starts.

@@ -210,8 +210,10 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
     case LinkTag::Checkpoint: return pass_checkpoint(downcast<code::Checkpoint>(link));
     case LinkTag::Stopped: return downcast<StoppedLink>(link).stop;
     case LinkTag::Detour:
+    case LinkTag::Fallback:
     case LinkTag::Raise: break;
   }
+  assert(outcome.link == &raise_);
   return {.kind = Stop::Kind::Threw, .exception = ir::pointer_at<void>(slots[0])};
 }
 
