@@ -7,7 +7,7 @@ find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
-find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
+include(target/machine.cmake)
 
 if(WEFT_COVERAGE)
   set(coverage_flags -fprofile-instr-generate -fcoverage-mapping -O1)
@@ -41,8 +41,10 @@ weft_add_part(weft-plain runtime/plain_runtime.cpp)
 target_link_libraries(weft-plain PUBLIC weft-headers PRIVATE weft-support)
 target_compile_options(weft-plain INTERFACE ${coverage_flags})  # For the templates of the headers.
 
-weft_add_part(weft-ir
-  ir/abi.cpp ir/evaluator.cpp ir/parser.cpp ir/printer.cpp ir/trace.cpp ir/verifier.cpp)
+weft_add_part(weft-target ${machine_sources})
+
+weft_add_part(weft-ir ir/evaluator.cpp ir/parser.cpp ir/printer.cpp ir/trace.cpp ir/verifier.cpp)
+target_link_libraries(weft-ir PUBLIC weft-target)
 
 weft_add_part(weft-optimizer
   optimizer/bounds.cpp optimizer/boxes.cpp optimizer/dead.cpp optimizer/fold.cpp
@@ -53,14 +55,14 @@ target_link_libraries(weft-optimizer PUBLIC weft-ir)
 
 add_library(weft-backend MODULE
   backend/arithmetic.cpp backend/calls.cpp backend/exits.cpp backend/listing.cpp
-  backend/lowering.cpp backend/orc.cpp backend/primitives.cpp backend/process.cpp)
+  backend/lowering.cpp backend/orc.cpp backend/primitives.cpp backend/process.cpp
+  ${machine_llvm_sources})
 # The version in its name keeps a program from opening the back end of another release.
 set_target_properties(weft-backend PROPERTIES
   CXX_VISIBILITY_PRESET hidden OUTPUT_NAME weft-backend-${PROJECT_VERSION})
 # Its own copy of the parts that it needs takes half the memory of libLLVM, loads sooner, and shares
 # no flags with a host program that uses LLVM too.
-llvm_map_components_to_libnames(llvm_parts
-  instcombine orcjit scalaropts x86asmparser x86codegen x86disassembler)
+llvm_map_components_to_libnames(llvm_parts instcombine orcjit scalaropts ${machine_llvm_components})
 target_include_directories(weft-backend SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(weft-backend PRIVATE weft-internal ${llvm_parts})
 target_link_options(weft-backend PRIVATE
@@ -74,10 +76,9 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")  # A sanitizer's functions come fr
 endif()
 
 weft_add_part(weft-compilers
-  backend/load.cpp baseline/compiler.cpp baseline/operations.cpp baseline/places.cpp
-  baseline/side_code.cpp baseline/steps.cpp baseline/writer.cpp)
+  backend/load.cpp baseline/compiler.cpp baseline/steps.cpp ${machine_tier1_sources})
 target_compile_definitions(weft-compilers PRIVATE WEFT_BACKEND_LIBRARY="$<TARGET_FILE_NAME:weft-backend>")
-target_include_directories(weft-compilers SYSTEM PRIVATE "${XBYAK_INCLUDE_DIR}")
+target_include_directories(weft-compilers SYSTEM PRIVATE ${machine_tier1_includes})
 target_link_libraries(weft-compilers PRIVATE weft-ir ${CMAKE_DL_LIBS})
 
 weft_add_part(weft-policy
@@ -110,7 +111,7 @@ add_executable(weft-translate
   translator/local_accesses.cpp translator/locals.cpp translator/main.cpp translator/marks.cpp
   translator/native.cpp translator/native_tail_calls.cpp translator/tail_calls.cpp
   translator/portal.cpp translator/references.cpp translator/register_map.cpp translator/source.cpp
-  translator/toolchain.cpp translator/vtables.cpp translator/words.cpp)
+  translator/toolchain.cpp translator/vtables.cpp translator/words.cpp ${machine_llvm_sources})
 target_include_directories(weft-translate SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(weft-translate PRIVATE weft-internal LLVM)
 # It spends its time in libLLVM, so optimizing it would only delay a new user's first run.

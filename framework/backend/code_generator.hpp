@@ -11,6 +11,8 @@
 #include <array>
 #include <memory>
 
+#include "target/llvm_hooks.hpp"
+
 namespace weft::backend {
 
 class CodeGeneratorPasses : public llvm::legacy::PassManager {
@@ -22,12 +24,16 @@ class CodeGeneratorPasses : public llvm::legacy::PassManager {
       static_cast<llvm::TargetPassConfig&>(*pass).setEnableTailMerge(false);
     }
     const llvm::PassInfo* info = llvm::Pass::lookupPassInfo(pass->getPassID());
-    if (info == nullptr || std::ranges::count(dropped, info->getPassArgument()) == 0) {
+    if (info == nullptr || !is_dropped(info->getPassArgument())) {
       PassManager::add(pass.release());
     }
   }
 
  private:
+  static bool is_dropped(llvm::StringRef name) {
+    return std::ranges::count(dropped, name) != 0 || target::is_needless_pass(name);
+  }
+
   static constexpr auto dropped = std::to_array<llvm::StringLiteral>({
       // Slow on hundreds of exits, and they add to the values that each exit keeps alive.
       "loop-reduce",
@@ -36,7 +42,6 @@ class CodeGeneratorPasses : public llvm::legacy::PassManager {
       // Slow too, and a trace's blocks are too short and its branches too lopsided to gain.
       "early-ifcvt",
       "machine-scheduler",
-      "x86-domain-reassignment",
       // These look for what no trace holds.
       "atomic-expand",
       "expand-large-div-rem",
@@ -52,7 +57,6 @@ class CodeGeneratorPasses : public llvm::legacy::PassManager {
       "replace-with-veclib",
       "scalarize-masked-mem-intrin",
       "tlshoist",
-      "x86-partial-reduction",
   });
 };
 

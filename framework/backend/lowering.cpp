@@ -8,6 +8,7 @@
 #include "backend/arithmetic.hpp"
 #include "backend/listing.hpp"
 #include "support/activity.hpp"
+#include "target/llvm_hooks.hpp"
 
 namespace weft::backend {
 
@@ -21,10 +22,8 @@ using llvm::BasicBlock;
 
 namespace {
 
-constexpr unsigned thread_segment = 257;  // LLVM's address space for x86's fs.
-
 bool is_near(Word address, Word base) {
-  return llvm::isInt<31>(static_cast<std::int64_t>(address - base));
+  return target::is_short_offset(static_cast<std::int64_t>(address - base));
 }
 
 }  // namespace
@@ -44,8 +43,7 @@ Lowering::Lowering(const Request& request, llvm::Module& module, llvm::StringRef
       use_counts_(trace_.variable_count) {
   function_->setCallingConv(llvm::CallingConv::PreserveNone);
   function_->setDoesNotThrow();
-  // Wider ones would cost each call a vzeroupper, and `weft_call_rarely` would have to save them.
-  function_->addFnAttr("prefer-vector-width", "128");
+  target::restrict_registers(*function_);
   function_->addFnAttr("no-jump-tables", "true");  // There are few entries, and the first is hot.
   if (!request.inspection.name.empty()) {
     add_line_table(*function_);
@@ -152,9 +150,10 @@ llvm::Value* Lowering::load(llvm::Type* type, llvm::Value* base, Word offset) {
 llvm::Value* Lowering::address_of(const Operation& access) {
   if (access.left().is_constant()) {
     const Word word = access.left().bits() + access.offset;
-    if (request_.thread_pointer != 0 && is_near(word, request_.thread_pointer)) {
+    const std::optional<unsigned> thread_space = target::thread_address_space();
+    if (thread_space && request_.thread_pointer != 0 && is_near(word, request_.thread_pointer)) {
       return builder_.CreateIntToPtr(builder_.getInt64(word - request_.thread_pointer),
-                                     builder_.getPtrTy(thread_segment));
+                                     builder_.getPtrTy(*thread_space));
     }
     return address(word);
   }

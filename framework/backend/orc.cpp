@@ -18,8 +18,7 @@
 #include "backend/code_generator.hpp"
 #include "backend/listing.hpp"
 #include "backend/lowering.hpp"
-#include "backend/peephole.hpp"
-#include "support/jump_padding.hpp"
+#include "target/llvm_hooks.hpp"
 
 namespace weft::backend {
 namespace {
@@ -104,7 +103,7 @@ std::unique_ptr<llvm::TargetMachine> host_machine() {
   [[maybe_unused]] static const bool is_ready = !llvm::InitializeNativeTarget() &&
                                                 !llvm::InitializeNativeTargetAsmPrinter() &&
                                                 !llvm::InitializeNativeTargetAsmParser();
-  support::keep_jumps_off_boundaries();
+  target::set_llvm_options();
   auto builder = checked(orc::JITTargetMachineBuilder::detectHost());
   builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
   builder.setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
@@ -124,7 +123,7 @@ class OrcBackend : public Backend {
     const std::unique_ptr<llvm::Module> module = new_module(context);
     Lowering(request, *module, name).run();
     optimize(*module);
-    shorten_tag_tests(*module->getFunction(name));
+    target::apply_peepholes(*module->getFunction(name));
     Listing listing;
     if (wanted.lists_llvm) {
       list_llvm(*module->getFunction(name), listing);

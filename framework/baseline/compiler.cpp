@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "baseline/writer.hpp"
-
 namespace weft::baseline {
 namespace {
 
@@ -25,14 +23,11 @@ void protect(std::byte* start, std::size_t bytes, int access) {
 
 }  // namespace
 
-Compiler::Compiler() = default;
-Compiler::~Compiler() = default;
-
 std::unique_ptr<backend::MachineCode> Compiler::compile(const backend::Request& request) {
-  if (!assembler_) {
-    assembler_ = std::make_unique<Assembler>();
+  if (!writer_) {
+    writer_ = target::new_tier1_writer();
   }
-  const backend::Assembled assembled = write_function(request, *assembler_);
+  const backend::Assembled assembled = writer_->write(request);
   if (!request.inspection.lists_assembly && !request.inspection.tells_gdb) {
     return install(assembled);
   }
@@ -59,6 +54,8 @@ std::unique_ptr<backend::MachineCode> Compiler::install(const backend::Assembled
   protect(start, room, PROT_READ | PROT_WRITE);
   std::memcpy(start, assembled.bytes.data(), size);
   protect(start, size, PROT_READ | PROT_EXEC);
+  // Not every machine keeps its instruction cache in step with stores.
+  __builtin___clear_cache(reinterpret_cast<char*>(start), reinterpret_cast<char*>(start + size));
 
   auto code = std::make_unique<InstalledCode>();
   code->chunk = chunk_;

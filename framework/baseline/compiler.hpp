@@ -1,4 +1,4 @@
-// Tier 1: turns one trace into x86-64 code in a single pass, on the guest's own thread.
+// Tier 1: turns one trace into machine code in a single pass, on the guest's own thread.
 //
 // LLVM needs over a millisecond for the smallest trace even with its optimizations off, and the
 // guest would spend that time in the blackhole. This takes microseconds, so a trace runs as soon as
@@ -9,25 +9,19 @@
 
 #include "backend/backend.hpp"
 #include "support/mapping.hpp"
+#include "target/tier1_writer.hpp"
 
 namespace weft::baseline {
 
-class Assembler;
-
 class Compiler {
  public:
-  Compiler();
-  Compiler(const Compiler&) = delete;
-  Compiler& operator=(const Compiler&) = delete;
-  ~Compiler();
-
   /// The trace is one block, and its guards have no deferred work. Throws std::exception.
   std::unique_ptr<backend::MachineCode> compile(const backend::Request& request);
 
  private:
   std::unique_ptr<backend::MachineCode> install(const backend::Assembled& assembled);
 
-  std::unique_ptr<Assembler> assembler_;
+  std::unique_ptr<target::Tier1Writer> writer_;  // Made for the first trace.
   /// Code is laid end to end in chunks. Each is given back when the last code in it dies.
   std::shared_ptr<support::Mapping> chunk_;
   std::size_t chunk_used_ = 0;

@@ -4,9 +4,7 @@ weft_add_part(weft-heap
   sliding_compactor.cpp verifier.cpp young_space.cpp)
 target_link_libraries(weft-heap PUBLIC weft-headers)
 
-# Sliding counts bits for every reference, and the x86-64 baseline has no instruction for that.
-if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-  target_compile_options(weft-heap PRIVATE -mpopcnt)
-endif()
+# The sliding compactor counts bits for every reference.
+target_compile_options(weft-heap PRIVATE ${machine_popcount_flags})
 
 add_library(Weft::heap ALIAS weft-heap)

@@ -14,6 +14,7 @@
 #include <cstdint>
 
 #include "ir/value.hpp"
+#include "target/stubs.hpp"
 
 namespace weft::ir {
 
@@ -27,12 +28,10 @@ struct Outcome {
   Word result;
 };
 
-/// Code has LLVM's convention `preserve_none`, which saves no register but rbp, so that a call or a
-/// change of unit costs no pushes. C++ can call it only by `follow`. It answers an Outcome, and
-/// takes:
-///
-///   r12  the context                r14 r15 rdi rsi rdx rcx r8 r9  the first values
-///   r13  the room for its locals    r11                            the link that led to it
+/// Compiled code has LLVM's convention `preserve_none`, which saves next to no register, so that a
+/// call or a change of unit costs no pushes. C++ can call it only by `follow`. It returns an
+/// Outcome, and takes in registers, in this order: the context, the room for its locals, the first
+/// `register_arguments` values, and the link that led to it.
 ///
 /// Any later value, number n, travels in `slots[n]`, and so does any result but the first.
 using Code = void (*)();
@@ -47,7 +46,8 @@ inline constexpr std::size_t local_alignment = 16;
 
 /// The header of the memory for the locals whose address escapes a trace. They must outlast a tail
 /// call to a bridge, so they cannot lie in a unit's own frame. An activation starts with an empty
-/// room, and a unit that finds its room too small has `weft_make_room` call it with a larger one.
+/// room, and a unit that finds its room too small has `target::make_room` call it with a larger
+/// one.
 struct alignas(local_alignment) Room {
   std::size_t bytes = 0;
   StackSegment* segment = nullptr;
@@ -64,18 +64,8 @@ struct StackSegment {
   const void* innermost_unit = nullptr;  ///< Its return address lies below `bottom`.
 };
 
-extern "C" {
-/// Code that calls its link again, with a room of `room_wanted` bytes.
-void weft_make_room();
-/// Code that puts its values in the slots, and answers its link.
-void weft_return_to_runtime();
-/// Calls its third argument on the first two, by LLVM's `preserve_all` up to 128-bit vectors.
-void weft_call_rarely();
-Outcome weft_follow(Context* context, Link* link, Room* room) noexcept;
-}
-
 struct Link {
-  Code code = &weft_return_to_runtime;
+  Code code = &target::return_to_runtime;
   std::uint32_t entry = 0;  ///< Which entry of that code is meant.
 };
 
@@ -102,8 +92,8 @@ struct Context {
   void (*thaw)(Context*, Word owner, std::uint32_t source) = nullptr;
   /// Tier 1 calls this now and then, to report that it is hot.
   void (*poll)(Context*, const void* unit) = nullptr;
-  Code call_rarely = &weft_call_rarely;
-  Code make_room = &weft_make_room;
+  Code call_rarely = &target::call_rarely;
+  Code make_room = &target::make_room;
 
   /// Another thread has thawed something that this one's traces rely on.
   std::atomic<bool> has_remote_writes = false;
@@ -132,7 +122,7 @@ struct Context {
 
 /// Runs the code of `link` on the values in the slots.
 inline Outcome follow(Context& context, Link& link, Room& room) {
-  return weft_follow(&context, &link, &room);
+  return target::follow(&context, &link, &room);
 }
 
 /// A thaw is worth a call only where this table, indexed by a hash of the owner, is not zero.

@@ -1,9 +1,9 @@
 // Keeps the JIT's own work out of the state that it shares with the interpreter's thread.
 #pragma once
 
-#include <xmmintrin.h>
-
 #include <cerrno>
+
+#include "target/float_control.hpp"
 
 namespace weft::support {
 
@@ -25,26 +25,19 @@ class SavedGuestState {
   }
 
  private:
-  /// Writing the register takes ten times as long as reading it.
-  static void set_float_control(unsigned bits) {
-    if (_mm_getcsr() != bits) {
-      _mm_setcsr(bits);
-    }
-  }
-
   void save() {
     error_number_ = errno;
-    float_control_ = _mm_getcsr();
-    set_float_control(float_control_ | _MM_MASK_MASK);
+    float_control_ = target::float_control();
+    target::set_float_control(target::without_traps(float_control_));
   }
 
   void restore() const {
     errno = error_number_;
-    set_float_control(float_control_);
+    target::set_float_control(float_control_);
   }
 
   int error_number_ = 0;
-  unsigned float_control_ = 0;
+  target::FloatControl float_control_ = 0;
 };
 
 }  // namespace weft::support

@@ -5,6 +5,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include "target/llvm_hooks.hpp"
 #include "translator/arithmetic.hpp"
 #include "translator/hints.hpp"
 #include "translator/library.hpp"
@@ -199,9 +200,8 @@ bool legalize_intrinsic(IntrinsicInst& call, Matchers& matchers) {
 /// Whether the emitter moves the instruction's values around as they are, whatever their types.
 bool is_plumbing(const Instruction& instruction) {
   if (isa<LoadInst, StoreInst>(instruction)) {
-    constexpr unsigned first_segment = 256;  // The address spaces of __seg_gs and __seg_fs.
-    if (getLoadStorePointerOperand(&instruction)->getType()->getPointerAddressSpace() >=
-        first_segment) {
+    if (target::is_segment_address_space(
+            getLoadStorePointerOperand(&instruction)->getType()->getPointerAddressSpace())) {
       return false;
     }
     const auto* load = dyn_cast<LoadInst>(&instruction);

@@ -7,6 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/Regex.h>
 
+#include "target/llvm_hooks.hpp"
 #include "translator/hints.hpp"
 #include "translator/local_accesses.hpp"
 #include "translator/source.hpp"
@@ -198,11 +199,12 @@ const char* source_of_variation(const Instruction& instruction) {
     return "a slot of a frame";
   }
   static const Regex varying(
-      "^(rand|random|[dlm]rand48|time|clock|getchar|f?getc|llvm.readcyclecounter|llvm.x86.rdtsc|"
+      "^(rand|random|[dlm]rand48|time|clock|getchar|f?getc|llvm.readcyclecounter|"
       "_ZNSt6chrono.*3nowEv)$");
   const auto* call = dyn_cast<CallBase>(&instruction);
   const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
-  return callee != nullptr && callee->isDeclaration() && varying.match(callee->getName())
+  return callee != nullptr && callee->isDeclaration() &&
+                 (varying.match(callee->getName()) || target::is_clock_intrinsic(callee->getName()))
              ? "a clock, an input or a random number"
              : nullptr;
 }

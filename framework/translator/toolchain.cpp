@@ -16,7 +16,7 @@
 
 #include <stdexcept>
 
-#include "support/jump_padding.hpp"
+#include "target/llvm_hooks.hpp"
 #include "translator/source.hpp"
 
 namespace weft::translator {
@@ -61,7 +61,7 @@ Toolchain::Toolchain(Module& module) : module_(module) {
   InitializeNativeTarget();
   InitializeNativeTargetAsmPrinter();
   InitializeNativeTargetAsmParser();  // For inline assembly.
-  support::keep_jumps_off_boundaries();
+  target::set_llvm_options();
   std::string problem;
   const Target* target = TargetRegistry::lookupTarget(module.getTargetTriple(), problem);
   if (target == nullptr) {

@@ -102,6 +102,7 @@ TEST_CASE("a thaw calls the run time only for an owner in the filter") {
   CHECK(sandbox().calls == std::vector<Word>{0x12345678});
 }
 
+#if defined(__x86_64__)
 TEST_CASE("tier 2 uses no register that is wider than a rare call saves") {
   std::string text = "entry b0(v0:i64):\n";
   for (int word = 0; word < 16; ++word) {
@@ -116,6 +117,7 @@ TEST_CASE("tier 2 uses no register that is wider than a rare call saves") {
   CHECK_THAT(assembly,
              ContainsSubstring("xmm") && !ContainsSubstring("ymm") && !ContainsSubstring("zmm"));
 }
+#endif
 
 }  // namespace
 }  // namespace weft::backend

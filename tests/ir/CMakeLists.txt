@@ -1,4 +1,5 @@
-add_library(weft-random-traces STATIC generator.cpp needs.cpp sandbox.cpp toy_heap.cpp)
+add_library(weft-random-traces STATIC
+  generator.cpp needs.cpp sandbox.cpp toy_heap.cpp ${CMAKE_SYSTEM_PROCESSOR}/portal_code.cpp)
 target_include_directories(weft-random-traces PUBLIC ..)
 target_compile_options(weft-random-traces PRIVATE -O1)
 target_link_libraries(weft-random-traces PUBLIC weft-ir weft-internal)

@@ -25,17 +25,8 @@ extern "C" ir::Outcome sandbox_portal(ir::Context* context, ir::Room* room, ir::
   return {hash(c, d) % 2 == 0 ? nullptr : link, hash(b, c)};
 }
 
+/// The `ir::Code` that calls `sandbox_portal`. Each machine has it in assembly, in its own folder.
 extern "C" void sandbox_portal_code();
-asm(R"(
-  .pushsection .text
-sandbox_portal_code:
-  call weft_return_to_runtime
-  mov %r12, %rdi
-  mov %r13, %rsi
-  mov %r11, %rdx
-  jmp sandbox_portal@PLT
-  .popsection
-)");
 
 std::string to_text(const Observation& observation) {
   return fmt::format("link {:#x}\nvalues {:x}\nmemory {:x}\ncalls {:x}", observation.link,

@@ -4,10 +4,10 @@
 
 #include <vector>
 
-#include "baseline/places.hpp"
 #include "support/activity.hpp"
+#include "target/x86_64/places.hpp"
 
-namespace weft::baseline {
+namespace weft::target::x86_64 {
 
 /// Notes which line of the trace each piece of code comes from, if that is wanted.
 class Lines {
@@ -73,4 +73,4 @@ class SideCode {
   std::vector<RareCall> calls_;
 };
 
-}  // namespace weft::baseline
+}  // namespace weft::target::x86_64

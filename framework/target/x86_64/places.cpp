@@ -1,8 +1,8 @@
-#include "baseline/places.hpp"
+#include "target/x86_64/places.hpp"
 
 #include <algorithm>
 
-namespace weft::baseline {
+namespace weft::target::x86_64 {
 namespace {
 
 constexpr std::size_t first_volatile = variable_registers.size() - volatile_registers.size();
@@ -219,4 +219,4 @@ void Places::vacate_registers() {
   }
 }
 
-}  // namespace weft::baseline
+}  // namespace weft::target::x86_64

@@ -1,8 +1,8 @@
-#include "baseline/operations.hpp"
+#include "target/x86_64/operations.hpp"
 
 #include "ir/semantics.hpp"
 
-namespace weft::baseline {
+namespace weft::target::x86_64 {
 
 using ir::Opcode;
 using ir::Operation;
@@ -258,4 +258,4 @@ void Operations::store(const Operation& store) {
   }
 }
 
-}  // namespace weft::baseline
+}  // namespace weft::target::x86_64

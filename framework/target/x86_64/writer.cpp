@@ -1,15 +1,14 @@
 // The shape of a function of tier 1: its frame, its guards and its calls.
-#include "baseline/writer.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "baseline/operations.hpp"
-#include "baseline/side_code.hpp"
 #include "ir/primitive.hpp"
+#include "target/tier1_writer.hpp"
+#include "target/x86_64/operations.hpp"
+#include "target/x86_64/side_code.hpp"
 
-namespace weft::baseline {
+namespace weft::target::x86_64 {
 namespace {
 
 using ir::Context;
@@ -404,11 +403,21 @@ class Writer {
   std::vector<Assembler::Jump> jumps_to_end_;
 };
 
+/// Keeps the assembler's buffer from one trace to the next.
+class XbyakWriter final : public Tier1Writer {
+ public:
+  backend::Assembled write(const backend::Request& request) override {
+    code_.reset();
+    return Writer(request, code_).run();
+  }
+
+ private:
+  Assembler code_;
+};
+
 }  // namespace
+}  // namespace weft::target::x86_64
 
-backend::Assembled write_function(const backend::Request& request, Assembler& code) {
-  code.reset();
-  return Writer(request, code).run();
+std::unique_ptr<weft::target::Tier1Writer> weft::target::new_tier1_writer() {
+  return std::make_unique<x86_64::XbyakWriter>();
 }
-
-}  // namespace weft::baseline

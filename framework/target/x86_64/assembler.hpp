@@ -8,7 +8,7 @@
 
 #include "ir/value.hpp"
 
-namespace weft::baseline {
+namespace weft::target::x86_64 {
 
 using namespace Xbyak::util;  // The names of the registers.
 using Register = Xbyak::Reg64;
@@ -127,4 +127,4 @@ class Assembler : public Xbyak::CodeGenerator {
   }
 };
 
-}  // namespace weft::baseline
+}  // namespace weft::target::x86_64

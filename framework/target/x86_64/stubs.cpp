@@ -1,6 +1,15 @@
-// The places where C++ meets the convention of compiled code.
+// On x86-64, `preserve_none` saves only rbp, and gives the arguments of an `ir::Code` these
+// registers:
+//
+//   r12  the context                r14 r15 rdi rsi rdx rcx r8 r9  the first values
+//   r13  the room for its locals    r11                            the link that led to it
+//
+// The Outcome comes back in rax (the link) and rdx (the result).
+#include "target/stubs.hpp"
+
 #include "ir/abi.hpp"
 
+// The assembly below spells these numbers out.
 static_assert(offsetof(weft::ir::Context, slots) == 0 && offsetof(weft::ir::Link, code) == 0 &&
               weft::ir::register_arguments == 8);
 static_assert(offsetof(weft::ir::Context, room_wanted) == 0x8008 &&

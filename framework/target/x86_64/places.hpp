@@ -13,12 +13,15 @@
 #include <utility>
 #include <vector>
 
-#include "baseline/assembler.hpp"
 #include "baseline/steps.hpp"
+#include "target/x86_64/assembler.hpp"
 
-namespace weft::baseline {
+namespace weft::target::x86_64 {
 
-// As in ir/abi.hpp.
+using baseline::Step;
+using baseline::Steps;
+
+// The registers of the arguments of an `ir::Code`, as in the table in stubs.cpp.
 inline constexpr Register context_register = r12;
 inline constexpr Register room_register = r13;
 inline constexpr Register link_register = r11;
@@ -138,4 +141,4 @@ class Places {
   std::uint32_t frame_words_;
 };
 
-}  // namespace weft::baseline
+}  // namespace weft::target::x86_64

@@ -1,9 +1,9 @@
-#include "baseline/side_code.hpp"
+#include "target/x86_64/side_code.hpp"
 
 #include <algorithm>
 #include <bit>
 
-namespace weft::baseline {
+namespace weft::target::x86_64 {
 
 void Lines::begin(std::uint32_t line) {
   if (std::exchange(line_, line) != line && !inspection_.name.empty()) {
@@ -57,7 +57,7 @@ void SideCode::write_exits(std::size_t frame_bytes) {
     hand_over(exit.values, link_arguments);
     code_.add(rsp, frame_bytes);
     if (exit.is_on_purpose) {
-      code_.mov(rax, reinterpret_cast<ir::Word>(&ir::weft_return_to_runtime));
+      code_.mov(rax, reinterpret_cast<ir::Word>(&return_to_runtime));
       code_.jmp(rax);
     } else {
       code_.jmp(qword[link_register + offsetof(ir::Link, code)]);
@@ -101,4 +101,4 @@ void SideCode::write_calls() {
   }
 }
 
-}  // namespace weft::baseline
+}  // namespace weft::target::x86_64

@@ -4,9 +4,9 @@
 
 #include <optional>
 
-#include "baseline/places.hpp"
+#include "target/x86_64/places.hpp"
 
-namespace weft::baseline {
+namespace weft::target::x86_64 {
 
 class Operations {
  public:
@@ -35,4 +35,4 @@ class Operations {
   Places& places_;
 };
 
-}  // namespace weft::baseline
+}  // namespace weft::target::x86_64

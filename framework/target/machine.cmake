@@ -1,0 +1,14 @@
+# Chooses the folder for the machine that Weft is built for. It defines all that the headers beside
+# this file declare, and its own machine.cmake sets:
+#
+#   machine_sources          for stubs.hpp and signal_context.hpp
+#   machine_tier1_sources    for tier1_writer.hpp
+#   machine_tier1_includes   the folders of the libraries that those sources use
+#   machine_llvm_sources     for llvm_hooks.hpp
+#   machine_llvm_components  LLVM's assembler, code generator and disassembler for the machine
+#   machine_popcount_flags   what the compiler needs to count bits in one instruction
+set(machine "${CMAKE_CURRENT_LIST_DIR}/${CMAKE_SYSTEM_PROCESSOR}")
+if(NOT CMAKE_SYSTEM_PROCESSOR OR NOT EXISTS "${machine}/machine.cmake")
+  message(FATAL_ERROR "Weft has not been ported to the processor '${CMAKE_SYSTEM_PROCESSOR}'.")
+endif()
+include("${machine}/machine.cmake")
