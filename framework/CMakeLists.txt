@@ -49,7 +49,7 @@ target_link_libraries(weft-ir PUBLIC weft-target)
 weft_add_part(weft-optimizer
   optimizer/bounds.cpp optimizer/boxes.cpp optimizer/dead.cpp optimizer/fold.cpp
   optimizer/frames.cpp optimizer/guards.cpp optimizer/memory.cpp optimizer/optimizer.cpp
-  optimizer/outline.cpp optimizer/peel.cpp optimizer/reuse.cpp optimizer/shares.cpp
+  optimizer/outline.cpp optimizer/peel.cpp optimizer/reference_counts.cpp optimizer/reuse.cpp
   optimizer/sweep.cpp optimizer/virtuals.cpp optimizer/virtuals_at_exits.cpp optimizer/widen.cpp)
 target_link_libraries(weft-optimizer PUBLIC weft-ir)
 

@@ -100,11 +100,11 @@ llvm::SmallVector<llvm::Value*> Lowering::pass(Values values) {
 
 void Lowering::leave(Word link, Values values) { follow(address(link), pass(values)); }
 
-BasicBlock* Lowering::shared_way_out(Values values) {
+BasicBlock* Lowering::shared_exit_path(Values values) {
   const llvm::IRBuilder<>::InsertPointGuard back(builder_);
   BasicBlock* rest = tail_call();
   for (const auto& [index, value] : llvm::enumerate(values)) {
-    BasicBlock*& block = ways_out_[{rest, value.bits(), value.type(), value.is_constant()}];
+    BasicBlock*& block = exit_paths_[{rest, value.bits(), value.type(), value.is_constant()}];
     if (block == nullptr) {
       builder_.SetInsertPoint(block = new_block());
       builder_.CreateStore(as_word(value), slot(index));
@@ -147,7 +147,7 @@ BasicBlock* Lowering::exit_of(const Operation& guard) {
       leave(guard.address, guard.snapshot->values);
     } else {
       name_link(guard.address);
-      builder_.CreateBr(shared_way_out(guard.snapshot->values));
+      builder_.CreateBr(shared_exit_path(guard.snapshot->values));
     }
   });
 }

@@ -41,8 +41,9 @@ void list_llvm(const llvm::Function& function, Listing& listing) {
     const std::size_t label = listing.llvm.size();
     listing.llvm.push_back({.text = std::to_string(slots.getLocalSlot(&block)) + ":"});
     for (const llvm::Instruction& instruction : block) {
-      if (const llvm::DebugLoc& place = instruction.getDebugLoc(); place && place.getLine() != 0) {
-        line = place.getLine() - 1;
+      if (const llvm::DebugLoc& debug_line = instruction.getDebugLoc();
+          debug_line && debug_line.getLine() != 0) {
+        line = debug_line.getLine() - 1;
       }
       std::string text;
       llvm::raw_string_ostream stream(text);

@@ -172,8 +172,8 @@ void Lowering::branch_off(llvm::Value* condition, bool when, BasicBlock* taken, 
   llvm::BranchInst* branch =
       builder_.CreateCondBr(condition, when ? taken : rest, when ? rest : taken);
   constexpr std::uint32_t whole = 100'000;
-  const auto share = static_cast<std::uint32_t>(whole * std::clamp(rate, rarely, 1 - rarely));
-  const std::uint32_t if_true = when ? share : whole - share;
+  const auto weight = static_cast<std::uint32_t>(whole * std::clamp(rate, rarely, 1 - rarely));
+  const std::uint32_t if_true = when ? weight : whole - weight;
   branch->setMetadata(
       llvm::LLVMContext::MD_prof,
       llvm::MDBuilder(builder_.getContext()).createBranchWeights(if_true, whole - if_true));

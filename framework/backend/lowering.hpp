@@ -17,7 +17,7 @@ class Lowering {
  private:
   using Values = llvm::ArrayRef<ir::Value>;
   using Operations = llvm::ArrayRef<ir::Operation>;
-  using TakesAnswer = llvm::function_ref<void(llvm::Value*)>;
+  using TakesResult = llvm::function_ref<void(llvm::Value*)>;
   using Writes = llvm::function_ref<void()>;
 
   /// The results of a call, as words, and what it threw.
@@ -53,7 +53,7 @@ class Lowering {
   void branch_off(llvm::Value* condition, bool when, llvm::BasicBlock* taken, float rate);
   void branch_unless_equal(const ir::Operation& check, llvm::Value* value,
                            llvm::BasicBlock* failure);
-  /// `if (condition) body()`, for a rare case. Answers the block that the body ended in.
+  /// `if (condition) body()`, for a rare case. Returns the block that the body ended in.
   llvm::BasicBlock* rarely_if(llvm::Value* condition, Writes body);
   llvm::Value* either(llvm::Value* usual, llvm::BasicBlock* before, llvm::Value* rare,
                       llvm::BasicBlock* side);
@@ -73,12 +73,12 @@ class Lowering {
   llvm::CallInst* call_link(llvm::Value* link, llvm::Value* room,
                             llvm::ArrayRef<llvm::Value*> words);
   void follow(llvm::Value* link, llvm::ArrayRef<llvm::Value*> words);
-  /// Fills the slots for a link, and answers the values that travel in registers.
+  /// Fills the slots for a link, and returns the values that travel in registers.
   llvm::SmallVector<llvm::Value*> pass(Values values);
   void leave(ir::Word link, Values values);
   /// Fills the slots from the last to the first, a block for each, and makes the tail call. Exits
   /// whose values begin alike share those blocks, which saves most of LLVM's work.
-  llvm::BasicBlock* shared_way_out(Values values);
+  llvm::BasicBlock* shared_exit_path(Values values);
   llvm::BasicBlock* tail_call();
   /// Writes a block off the main path that does a guard's deferred work, and ends with `finish`.
   llvm::BasicBlock* exit_block(const ir::Operation& guard, Writes finish);
@@ -111,13 +111,13 @@ class Lowering {
   // primitives.cpp
   [[nodiscard]] bool is_inlined(const ir::Operation& call) const;
   /// Writes a block of a body, and those that it branches to. `finish` ends each way through them.
-  void inline_block(const ir::Trace& body, ir::BlockId id, TakesAnswer finish);
+  void inline_block(const ir::Trace& body, ir::BlockId id, TakesResult finish);
   void inline_body(const ir::Trace& body, llvm::ArrayRef<llvm::Value*> arguments,
-                   TakesAnswer finish);
+                   TakesResult finish);
   llvm::Value* inline_primitive(const ir::Operation& call);
   /// The operations from a test to the guard that alone needs it, if `rest` begins so; else zero.
   [[nodiscard]] std::size_t length_of_tested_guard(Operations rest) const;
-  static const ir::Operation* find_unboxing(const ir::Operation& test, ir::Value answer,
+  static const ir::Operation* find_unboxing(const ir::Operation& test, ir::Value result,
                                             Operations later);
   void lower_tested_guard(const ir::Operation& test, const ir::Operation& guard, Operations later);
 
@@ -138,7 +138,7 @@ class Lowering {
   int inlining_depth_ = 2;        // Of primitives within primitives.
   bool is_on_slow_path_ = false;  // Of a primitive.
   llvm::BasicBlock* tail_call_ = nullptr;
-  std::map<std::tuple<llvm::BasicBlock*, ir::Word, ir::Type, bool>, llvm::BasicBlock*> ways_out_;
+  std::map<std::tuple<llvm::BasicBlock*, ir::Word, ir::Type, bool>, llvm::BasicBlock*> exit_paths_;
   llvm::Value* thunk_values_ = nullptr;
   std::size_t thunk_capacity_ = 0;
   std::uint32_t line_ = 0;

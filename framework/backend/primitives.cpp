@@ -21,7 +21,7 @@ bool Lowering::is_inlined(const Operation& call) const {
          (!is_on_slow_path_ || call.primitive->role != ir::Role::Allocator);
 }
 
-void Lowering::inline_block(const ir::Trace& body, ir::BlockId id, TakesAnswer finish) {
+void Lowering::inline_block(const ir::Trace& body, ir::BlockId id, TakesResult finish) {
   for (const Operation& operation : body.blocks[id].operations) {
     if (operation.opcode == Opcode::Branch) {
       BasicBlock* side = new_block();
@@ -39,7 +39,7 @@ void Lowering::inline_block(const ir::Trace& body, ir::BlockId id, TakesAnswer f
 }
 
 void Lowering::inline_body(const ir::Trace& body, llvm::ArrayRef<llvm::Value*> arguments,
-                           TakesAnswer finish) {
+                           TakesResult finish) {
   std::vector<llvm::Value*> inner(body.variable_count);
   for (const auto& [parameter, argument] : zip(body.blocks[0].parameters, arguments)) {
     inner[parameter.id()] = argument;
@@ -56,8 +56,8 @@ llvm::Value* Lowering::inline_primitive(const Operation& call) {
   BasicBlock* end = new_block();
   llvm::PHINode* result = llvm::IRBuilder<>(end).CreatePHI(type_of(call.type()), 2);
   inline_body(call.primitive->body, get_all(values_of(call).drop_front()),
-              [&](llvm::Value* answer) {
-                result->addIncoming(answer, builder_.CreateBr(end)->getParent());
+              [&](llvm::Value* returned) {
+                result->addIncoming(returned, builder_.CreateBr(end)->getParent());
               });
   builder_.SetInsertPoint(end);
   return result;
@@ -79,16 +79,16 @@ std::size_t Lowering::length_of_tested_guard(Operations rest) const {
   return is_guard && is_only_user(guard, rest[last - 1].result) ? last + 1 : 0;
 }
 
-const Operation* Lowering::find_unboxing(const Operation& test, Value answer, Operations later) {
+const Operation* Lowering::find_unboxing(const Operation& test, Value result, Operations later) {
   constexpr std::size_t farthest = 40;
   for (const Operation& each : later.take_front(farthest)) {
-    const auto has_answered = [&](const ir::Primitive* box) {
+    const auto has_result = [&](const ir::Primitive* box) {
       return box->unbox == each.primitive &&
-             box->answer_of(*test.primitive).bits() == answer.bits();
+             box->result_of(*test.primitive).bits() == result.bits();
     };
-    if (role_of(&each) == ir::Role::Unbox && each.right() == test.right() && !answer.is(0) &&
+    if (role_of(&each) == ir::Role::Unbox && each.right() == test.right() && !result.is(0) &&
         each.primitive->body.blocks.size() > 1 &&
-        std::ranges::any_of(test.primitive->boxes, has_answered)) {
+        std::ranges::any_of(test.primitive->boxes, has_result)) {
       return &each;
     }
   }
@@ -103,8 +103,9 @@ void Lowering::lower_tested_guard(const Operation& test, const Operation& guard,
   llvm::PHINode* contents = unboxing != nullptr
                                 ? llvm::IRBuilder<>(end).CreatePHI(type_of(unboxing->type()), 2)
                                 : nullptr;
-  inline_body(test.primitive->body, {tested}, [&](llvm::Value* answer) {
-    branch_unless_equal(guard, builder_.CreateZExt(answer, type_of(guard.left().type())), failure);
+  inline_body(test.primitive->body, {tested}, [&](llvm::Value* returned) {
+    branch_unless_equal(guard, builder_.CreateZExt(returned, type_of(guard.left().type())),
+                        failure);
     if (unboxing == nullptr) {
       builder_.CreateBr(end);
       return;

@@ -40,9 +40,9 @@ std::unique_ptr<backend::MachineCode> Compiler::compile(const backend::Request& 
 // A page is never writable and executable at once. Only this thread runs the code on it.
 std::unique_ptr<backend::MachineCode> Compiler::install(const backend::Assembled& assembled) {
   const std::size_t size = assembled.bytes.size();
-  const std::size_t room = size + sysconf(_SC_PAGESIZE);  // A page beyond the code stays free.
-  if (!chunk_ || chunk_used_ + room > chunk_->size()) {
-    chunk_ = std::make_shared<support::Mapping>(std::max(room, chunk_bytes),
+  const std::size_t span = size + sysconf(_SC_PAGESIZE);  // A page beyond the code stays free.
+  if (!chunk_ || chunk_used_ + span > chunk_->size()) {
+    chunk_ = std::make_shared<support::Mapping>(std::max(span, chunk_bytes),
                                                 "cannot get memory for code");
     chunk_used_ = 0;
   }
@@ -50,8 +50,8 @@ std::unique_ptr<backend::MachineCode> Compiler::install(const backend::Assembled
   chunk_used_ += (size + code_alignment - 1) / code_alignment * code_alignment;
   // The process may have given up its right to make code since the last time. Finding that out on
   // the first page would leave the older code there unable to run, so the free one is tried.
-  protect(start + room - 1, 1, PROT_READ | PROT_EXEC);
-  protect(start, room, PROT_READ | PROT_WRITE);
+  protect(start + span - 1, 1, PROT_READ | PROT_EXEC);
+  protect(start, span, PROT_READ | PROT_WRITE);
   std::memcpy(start, assembled.bytes.data(), size);
   protect(start, size, PROT_READ | PROT_EXEC);
   // Not every machine keeps its instruction cache in step with stores.

@@ -19,7 +19,7 @@ bool does_nothing(const Operation& next) {
 /// Where the likelier way has nothing left to do, it goes on along the other, which a barrier
 /// needs.
 template <class Visitor>
-void walk_usual_way(const ir::Trace& body, const Visitor& visit) {
+void walk_usual_path(const ir::Trace& body, const Visitor& visit) {
   for (const Operation* next = body.blocks[0].operations.data();; ++next) {
     while (next->opcode == Opcode::Branch && does_nothing(next[1]) &&
            !ir::is_call(body.blocks[next->target].operations[0].opcode)) {
@@ -49,7 +49,7 @@ bool can_inline(const ir::Primitive& primitive) {
                return is_float(each.type()) && parameters.size() > 1;
              });
   bool has_written = false;  // Then the function could not start afresh.
-  walk_usual_way(primitive.body, [&](const Operation& operation, Step::Kind kind) {
+  walk_usual_path(primitive.body, [&](const Operation& operation, Step::Kind kind) {
     can = can && !is_call(operation.opcode) && (!has_written || kind != Step::Kind::ToCall);
     has_written = has_written || operation.opcode == Opcode::Store;
   });
@@ -141,7 +141,7 @@ void Steps::inline_body(const Operation& call, std::uint32_t line) {
   for (std::size_t index = 0; index < body.blocks[0].parameters.size(); ++index) {
     renaming.bind(body.blocks[0].parameters[index], call.arguments[1 + index]);
   }
-  walk_usual_way(body, [&](const Operation& original, Step::Kind kind) {
+  walk_usual_path(body, [&](const Operation& original, Step::Kind kind) {
     Operation operation = renaming.copy(original, numbering_);
     if (operation.opcode == Opcode::Finish) {
       operation.arguments.resize(1, Value::boolean(false));

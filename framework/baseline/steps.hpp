@@ -1,7 +1,7 @@
 // A trace as tier 1 walks it: with its primitives inlined, its probes in place, and the end of each
 // variable's life known.
 //
-// Of a primitive with branches only the usual way is inlined. Any other way calls the function,
+// Of a primitive with branches only the usual path is inlined. Any other path calls the function,
 // which starts afresh, and comes back to the end.
 #pragma once
 
@@ -17,7 +17,7 @@ struct Step {
     Plain,
     // The parts of a primitive with branches:
     Begin,   ///< The operation is its call.
-    ToCall,  ///< A `branch` off the usual way.
+    ToCall,  ///< A `branch` off the usual path.
     ToEnd,   ///< A `branch` to where nothing is left to do.
     End,     ///< A `bitcast` of its result, which keeps the call's operands alive too.
   };

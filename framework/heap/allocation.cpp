@@ -11,7 +11,7 @@ namespace weft::heap {
 namespace {
 
 /// An object of more than this share of eden starts old, since copying it would cost too much.
-constexpr std::size_t eden_share = 8;
+constexpr std::size_t eden_divisor = 8;
 
 // Remembering it at once spares the stores that fill it their barrier.
 Object born_old(HeapState& heap, Object object) {
@@ -27,7 +27,7 @@ Object born_old(HeapState& heap, Object object) {
 
 Object create(HeapState& heap, std::uint32_t shape, std::size_t count, Placement placement) {
   const std::size_t words = Object::words_for(count);
-  if (placement == Placement::Anywhere && words <= heap.young.eden().words() / eden_share) {
+  if (placement == Placement::Anywhere && words <= heap.young.eden().words() / eden_divisor) {
     if (Word* const start = heap.young.allocate(words)) {
       return Object::create(start, shape, count);
     }
@@ -42,7 +42,7 @@ Object create(HeapState& heap, std::uint32_t shape, std::size_t count, Placement
 
 }  // namespace
 
-void require_room(HeapState& heap, std::size_t words) {
+void require_budget(HeapState& heap, std::size_t words) {
   // The first test keeps the product from wrapping.
   if (words > heap.options.max || !heap.budget.admits(heap.old.used_bytes(), words * word_bytes)) {
     throw OutOfMemory(fmt::format("out of memory: no room for {} words in a heap with max={}",
@@ -74,7 +74,7 @@ Ref detail::allocate_when_eden_is_full(std::uint64_t header_word, std::size_t wo
 
 Ref detail::allocate_large(std::uint32_t shape, std::size_t count) {
   HeapState& state = heap::serving();
-  heap::require_room(state, count);
+  heap::require_budget(state, count);
   const Object object = heap::create(state, shape, count, heap::Placement::Anywhere);
   std::ranges::fill(object.body(), object.has_references() ? nil().bits() : 0);
   return object.ref();
@@ -102,7 +102,7 @@ Ref clone(Ref object) {
   heap::HeapState& state = heap::serving();
   const Object original(object);
   if (original.has_overflow_word()) {
-    heap::require_room(state, original.count());
+    heap::require_budget(state, original.count());
   }
   return heap::copy_of(state, original, heap::Placement::Anywhere).ref();
 }

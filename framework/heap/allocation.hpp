@@ -6,7 +6,7 @@
 namespace weft::heap {
 
 /// Throws OutOfMemory unless the budget admits `words` more.
-void require_room(HeapState& heap, std::size_t words);
+void require_budget(HeapState& heap, std::size_t words);
 
 enum class Placement { Anywhere, Old };
 

@@ -112,7 +112,7 @@ void become(std::span<const Ref> first, std::span<const Ref> second) {
     words += one.extent().words() + other.extent().words();
   }
   refuse_overlaps(pairs, false);
-  heap::require_room(state, words);
+  heap::require_budget(state, words);
   for (Pair& pair : pairs) {
     pair.to = heap::copy_of(state, pair.to, Placement::Anywhere);
   }

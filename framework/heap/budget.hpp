@@ -13,7 +13,7 @@ class Budget {
  public:
   explicit Budget(const Options& options)
       : max_(options.max),
-        handler_room_(std::max(options.max / 8, megabyte)),
+        handler_reserve_(std::max(options.max / 8, megabyte)),
         least_growth_(16 * options.eden),
         most_eden_(options.most_eden),
         limit_(options.max) {
@@ -32,7 +32,7 @@ class Budget {
   /// garbage of large ones is never in the way of an instance, a closure or an error's message.
   [[nodiscard]] bool admits(std::size_t used, std::size_t more) const {
     constexpr std::size_t most_modest = 256 * kilobyte;
-    return more <= max_ && used + more <= ceiling() + (more <= most_modest ? handler_room_ : 0);
+    return more <= max_ && used + more <= ceiling() + (more <= most_modest ? handler_reserve_ : 0);
   }
 
   [[nodiscard]] bool wants_collection(std::size_t used) const { return used > threshold_; }
@@ -42,8 +42,8 @@ class Budget {
   /// The free space to keep after a collection. Memory is slow to get back from the system, so this
   /// is what will be filled before the next one, unless the heap has become small.
   [[nodiscard]] std::size_t spare(std::size_t live, std::size_t eden_bytes) const {
-    const std::size_t room = threshold_ - std::min(live, threshold_);
-    return std::min(room + eden_bytes, (2 * live) + (least_growth_ / 2));
+    const std::size_t headroom = threshold_ - std::min(live, threshold_);
+    return std::min(headroom + eden_bytes, (2 * live) + (least_growth_ / 2));
   }
 
   /// How large eden may grow. The limit is tested only when eden is full, so past `max`, where each
@@ -68,19 +68,21 @@ class Budget {
 
   /// Raises the limit for the handler of OutOfMemory, until the program is back under `max`. If a
   /// handler has not brought it back, the next ones get less, as they are likely to leak it too.
-  void make_room_for_handler(std::size_t live) {
-    const std::size_t room = limit_ == max_ ? handler_room_ : std::max(max_ / 64, megabyte);
-    limit_ = is_exhausted(live) ? ceiling() : std::min(live + room, exhaustion());
+  void raise_limit_for_handler(std::size_t live) {
+    const std::size_t headroom = limit_ == max_ ? handler_reserve_ : std::max(max_ / 64, megabyte);
+    limit_ = is_exhausted(live) ? ceiling() : std::min(live + headroom, exhaustion());
     threshold_ = limit_;
   }
 
  private:
-  [[nodiscard]] std::size_t ceiling() const { return (2 * max_) + handler_room_ + least_growth_; }
+  [[nodiscard]] std::size_t ceiling() const {
+    return (2 * max_) + handler_reserve_ + least_growth_;
+  }
   /// A little short of the ceiling, so that a REPL can still be told to drop its data.
   [[nodiscard]] std::size_t exhaustion() const { return ceiling() - (least_growth_ / 2); }
 
   std::size_t max_;
-  std::size_t handler_room_;
+  std::size_t handler_reserve_;
   std::size_t least_growth_;
   std::size_t most_eden_;
   std::size_t limit_;

@@ -16,11 +16,11 @@ Ref& ClassTable::entry(ClassIndex index) {
 }
 
 void ClassTable::set(ClassIndex index, Ref cls) {
-  Ref& place = entry(index);
-  if (detail::is_young(cls) && !detail::is_young(place)) {
+  Ref& stored = entry(index);
+  if (detail::is_young(cls) && !detail::is_young(stored)) {
     young_.push_back(index);
   }
-  place = cls;
+  stored = cls;
 }
 
 ClassIndex ClassTable::find_free_index() {

@@ -40,7 +40,7 @@ void collect_everything(HeapState& heap) {
   heap.old.shrink(heap.budget.spare(live, heap.young.eden().bytes()));
 }
 
-/// Answers the seconds that the collection itself took.
+/// Returns the seconds that the collection itself took.
 double run_checked(HeapState& heap, void (*collection)(HeapState&)) {
   if (heap.options.verify) {
     verify(heap, "before a collection");
@@ -89,7 +89,7 @@ void settle_request(const HeapState& heap) {
 
 [[noreturn]] void report_out_of_memory(HeapState& heap) {
   const std::size_t live = heap.old.used_bytes();
-  heap.budget.make_room_for_handler(live);
+  heap.budget.raise_limit_for_handler(live);
   heap.young.shrink(heap.budget.eden_bound());
   settle_request(heap);
   const std::string message = fmt::format("out of memory: {} bytes are alive in a heap with max={}",

@@ -1,7 +1,7 @@
 // Ephemerons, for the scavenger and the marker alike.
 //
-// A tracer sets each armed ephemeron aside. When nothing else is left to trace, one whose key has
-// been reached is traced as well. The others wait under their key's address, so a chain of them
+// A collector sets each armed ephemeron aside. When nothing else is left to trace, one whose key
+// has been reached is traced as well. The others wait under their key's address, so a chain of them
 // takes one pass in whatever order it was found. Those still waiting at the end all fire together,
 // and are then traced, which may turn up more.
 #pragma once
@@ -55,32 +55,32 @@ class PendingEphemerons {
  public:
   void set_aside(Object ephemeron) { undecided_.push_back(ephemeron); }
 
-  /// The tracer calls this with each object that it reaches, at the address it had.
+  /// The collector calls this with each object that it reaches, at the address it had.
   void reached(Object object) {
     if (!waiting_.empty()) [[unlikely]] {
       wake(object);
     }
   }
 
-  /// Traces to the end. `tracer` has drain(), scan_strongly(object), and unreached(value), which
+  /// Traces to the end. `collector` has drain(), scan_strongly(object), and unreached(value), which
   /// answers the object that `value` stands for if that may yet die, or else null.
-  template <class Tracer>
-  void settle(Tracer& tracer, MournQueue& mourners) {
-    for (tracer.drain(); !undecided_.empty() || !waiting_.empty(); tracer.drain()) {
+  template <class TracingCollector>
+  void settle(TracingCollector& collector, MournQueue& mourners) {
+    for (collector.drain(); !undecided_.empty() || !waiting_.empty(); collector.drain()) {
       if (undecided_.empty()) {
         for (const auto& [key, ephemeron] : std::exchange(waiting_, {})) {
           ephemeron.body().back() = box_integer(1).bits();
           mourners.push(ephemeron.ref());
-          tracer.scan_strongly(ephemeron);
+          collector.scan_strongly(ephemeron);
         }
         continue;
       }
       const Object ephemeron = undecided_.back();
       undecided_.pop_back();
-      if (Word* const key = tracer.unreached(ephemeron.body().front())) {
+      if (Word* const key = collector.unreached(ephemeron.body().front())) {
         waiting_.emplace(key, ephemeron);
       } else {
-        tracer.scan_strongly(ephemeron);
+        collector.scan_strongly(ephemeron);
       }
     }
   }

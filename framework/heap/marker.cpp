@@ -85,7 +85,7 @@ class Marker {
     }
   }
 
-  /// Answers `value`, past any forwarders.
+  /// Returns `value`, past any forwarders.
   [[gnu::always_inline]] Word mark(Word value) {
     while (is_unmarked_object(value)) {
       const Object object(value);

@@ -13,7 +13,7 @@ constexpr std::size_t usable_margin = 2 * granule_bytes;
 }  // namespace
 
 support::Mapping OldSpace::reserve(std::size_t own_bytes, std::size_t more_bytes) {
-  return support::Mapping(own_bytes + granule_bytes + support::Mapping::room_for(more_bytes),
+  return support::Mapping(own_bytes + granule_bytes + support::Mapping::bytes_taken_for(more_bytes),
                           "cannot reserve old space; try a lower 'max'",
                           usable_margin + granule_bytes);
 }
@@ -58,7 +58,7 @@ bool OldSpace::start_run(std::size_t words) {
   return true;
 }
 
-// Extends the lowest segment whose gap has room. Answers the new words, from its old bridge on.
+// Extends the lowest segment whose gap has room. Returns the new words, from its old bridge on.
 Range OldSpace::grow(std::size_t words) {
   const std::size_t more = (words + granule_words - 1) / granule_words * granule_words;
   for (std::size_t i = 0; i < segments_.size(); ++i) {

@@ -30,7 +30,7 @@ struct Options {
   bool stats = false;
   bool help = false;
 
-  /// WEFT_HEAP, then `flag`. Answers `help` by printing it and exiting. Throws OptionError.
+  /// WEFT_HEAP, then `flag`. Returns `help` by printing it and exiting. Throws OptionError.
   static Options from_user(std::string_view flag);
 };
 

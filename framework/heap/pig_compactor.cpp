@@ -125,7 +125,7 @@ class Pig {
       return;
     }
     const Range source = object.extent();
-    if (Word* const start = find_room(source.words(), boundary.begin)) {
+    if (Word* const start = take_free_words(source.words(), boundary.begin)) {
       object.forward_to(object.copy_to(start));
       marks_.flip(source);
       marks_.flip({start, start + source.words()});
@@ -134,7 +134,7 @@ class Pig {
 
   // First fit. The downward cursor stands on the chunk at `boundary`, which is therefore used only
   // when it is the lowest: the cursor cannot go on from a chunk that has been unlinked.
-  Word* find_room(std::size_t words, const Word* boundary) {
+  Word* take_free_words(std::size_t words, const Word* boundary) {
     ChunkList::Cursor low = chunks_.lowest();
     if (low.chunk == boundary) {
       return filler_at(low.chunk).words() >= words ? chunks_.take(low, words) : nullptr;

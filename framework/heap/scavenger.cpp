@@ -14,11 +14,11 @@ class Scavenger {
         from_(heap.young.from_space()),
         eden_(heap.young.eden()),
         to_(heap.young.to_space()),
-        room_(kind == Scavenge::Ordinary ? to_ : Range{to_.begin, to_.begin}),
+        free_(kind == Scavenge::Ordinary ? to_ : Range{to_.begin, to_.begin}),
         bottom_(reinterpret_cast<Word*>(heap.unscanned.begin())),
         top_(bottom_) {}
 
-  /// Answers how far to-space is filled.
+  /// Returns how far to-space is filled.
   Word* run() {
     const auto keep = [this](Ref& root) { root = Ref::from_bits(evacuate(root.bits())); };
     VisitorOf strong(keep);
@@ -38,7 +38,7 @@ class Scavenger {
     }
     VisitorOf weak([this](Ref& root) { root = Ref::from_bits(survivor_or(root.bits(), 0)); });
     heap_.roots.visit_young_weak(weak);
-    return room_.begin;
+    return free_.begin;
   }
 
   // A stack rather than Cheney's queue: it serves both destinations, and going depth first puts
@@ -78,9 +78,9 @@ class Scavenger {
   [[gnu::always_inline]] Object copy(Object object) {
     const Range source = object.extent();
     const std::size_t words = source.words();
-    const bool stays_young = words <= room_.words() && eden_.holds(object.bits());
+    const bool stays_young = words <= free_.words() && eden_.holds(object.bits());
     const Object moved =
-        object.copy_to(stays_young ? room_.take(words) : heap_.old.allocate(words));
+        object.copy_to(stays_young ? free_.take(words) : heap_.old.allocate(words));
     __builtin_prefetch(address_of(object.address()[1]));  // Its first child, perhaps.
     object.forward_to(moved);
     *top_++ = moved.bits();
@@ -142,7 +142,7 @@ class Scavenger {
   const Range from_;
   const Range eden_;
   const Range to_;
-  Range room_;  // What is left of to-space.
+  Range free_;  // What is left of to-space.
   Word* const bottom_;
   Word* top_;  // Of the stack of copied objects that are yet to be scanned.
   std::vector<Object> weak_objects_;

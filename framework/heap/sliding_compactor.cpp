@@ -80,7 +80,7 @@ class Slider {
       const Range extent = object.extent();
       if (group.live_words != 0 &&
           marks_.block_of(object.address()) != marks_.block_of(group.first_header)) {
-        place(group);
+        plan_group(group);
         group.live_words = 0;
       }
       if (group.live_words == 0) {
@@ -91,13 +91,13 @@ class Slider {
       group.live_words += extent.words();
     });
     if (group.live_words != 0) {
-      place(group);
+      plan_group(group);
     }
   }
 
-  void place(const Group& group) {
+  void plan_group(const Group& group) {
     if (next_pin_ != heap_.pins.end() && *next_pin_ < group.extent.end) {
-      leave_in_place(group);
+      leave_unmoved(group);
       return;
     }
     // This ends at the latest in the group's own segment.
@@ -111,7 +111,7 @@ class Slider {
   }
 
   // The group's table entry stays null.
-  void leave_in_place(const Group& group) {
+  void leave_unmoved(const Group& group) {
     while (segment_->end < group.extent.end) {
       leave_segment();
     }

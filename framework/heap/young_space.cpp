@@ -8,8 +8,8 @@ namespace {
 
 // Copying an object costs a few times as much as making it. Eden doubles when more than one part in
 // this many survives, and halves below one in that many.
-constexpr std::size_t crowded_share = 32;
-constexpr std::size_t sparse_share = 256;
+constexpr std::size_t crowded_divisor = 32;
+constexpr std::size_t sparse_divisor = 256;
 
 }  // namespace
 
@@ -50,13 +50,13 @@ void YoungSpace::adapt(std::size_t born, std::size_t survived, std::size_t bound
   if (born < eden_.bytes() / 2) {
     return;  // A scavenge before its time says nothing about the size.
   }
-  if (survived > born / crowded_share) {
+  if (survived > born / crowded_divisor) {
     // Fresh memory has its price too, so first wait until the copying has cost as much.
     copied_at_this_size_ += survived;
     if (copied_at_this_size_ > 2 * eden_.bytes() || eden_.bytes() < peak_eden_bytes_) {
       resize_eden(std::min(2 * eden_.bytes(), std::max(bound, eden_.bytes())));
     }
-  } else if (survived < born / sparse_share) {
+  } else if (survived < born / sparse_divisor) {
     resize_eden(eden_.bytes() / 2);
   }
 }

@@ -185,7 +185,7 @@ enum class Role : std::uint8_t {
   New,     ///< (size) -> address
   Delete,  ///< (address) or (address, size)
   Take,    ///< (address of an i32): adds one to a count of owners.
-  Drop,    ///< (the same) -> i64: takes one away and answers 1, unless that would leave none.
+  Drop,    ///< (the same) -> i64: takes one away and returns 1, unless that would leave none.
 };
 
 class Flags {

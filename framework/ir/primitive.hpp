@@ -23,17 +23,19 @@ struct Primitive {
 
   // Of a box:
   const Primitive* unbox = nullptr;
-  bool is_immediate = false;                                     ///< It never allocates.
-  std::vector<std::pair<const Primitive*, Value>> answers = {};  ///< What each test says of it.
-  // Of an unbox of integers: the least and the greatest that it answers.
+  bool is_immediate = false;  ///< It never allocates.
+  std::vector<std::pair<const Primitive*, Value>> test_results =
+      {};  ///< What each test says of it.
+  // Of an unbox of integers: the least and the greatest that it returns.
   std::int64_t least = INT64_MIN;
   std::int64_t greatest = INT64_MAX;
   // Of a test:
   std::vector<const Primitive*> boxes = {};
 
   /// What `test` says of this box.
-  [[nodiscard]] Value answer_of(const Primitive& test) const {
-    return std::ranges::find(answers, &test, [](const auto& each) { return each.first; })->second;
+  [[nodiscard]] Value result_of(const Primitive& test) const {
+    return std::ranges::find(test_results, &test, [](const auto& each) { return each.first; })
+        ->second;
   }
 
   /// A call. Its result has a type, but no number yet.

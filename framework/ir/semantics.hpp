@@ -1,4 +1,4 @@
-// The one definition of each operation. The blackhole, the tracer, the constant folder and the
+// The one definition of each operation. The blackhole, the recorder, the constant folder and the
 // evaluator all compute with it; the back end is tested against it.
 #pragma once
 

@@ -1,4 +1,4 @@
-// A trace, in SSA form. What the tracer records is one block: a straight line with side exits.
+// A trace, in SSA form. What the recorder records is one block: a straight line with side exits.
 // Tier 2 joins several into a graph, in which a block is either a label, which has parameters and
 // is reached by jumps, or a bridge, which one branch reaches.
 #pragma once

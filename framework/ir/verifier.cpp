@@ -129,13 +129,13 @@ class Verifier {
     if (holds) {
       return;
     }
-    std::string place = fmt::format("b{}", block_);
+    std::string where = fmt::format("b{}", block_);
     for_each_line(trace_, [&](std::string_view line, const Operation* operation) {
       if (operation != nullptr && operation == current_) {
-        place.append(", ").append(line);
+        where.append(", ").append(line);
       }
     });
-    throw InvalidTrace(fmt::format("{}: {}", place, rule));
+    throw InvalidTrace(fmt::format("{}: {}", where, rule));
   }
 
   void define(Value variable, Variables& visible) {

@@ -40,7 +40,7 @@ enum class Kind : std::uint8_t {
   Goto,  ///< Makes the moves in `list` (to, from, to, from...), all at once, and goes to `target`.
   Branch,  ///< Goes to `target` if a, else to `otherwise`. `offset` is 1 if a is likely, -1 if not.
   Switch,  ///< Looks a up in `list` (constant, target, constant, target...), else as Branch.
-  Return,  ///< Answers `list`.
+  Return,  ///< Returns `list`.
   Throw,   ///< Hands the exception a to the caller.
   Unreachable,
 
@@ -88,7 +88,7 @@ struct Instruction {
   bool is_tail_call = false;
 };
 
-/// Why the tracer does not follow calls into a function.
+/// Why the recorder does not follow calls into a function.
 enum class Opacity : std::uint8_t {
   None,
   Loop,

@@ -29,8 +29,8 @@ std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
                          std::uint32_t is_back_edge, std::uint8_t* counter, weft::ir::Word* values);
 
 /// What traces do to the count of a std::shared_ptr. See ir::Role.
-void weft_take_share(std::int32_t* count) noexcept;
-std::uint64_t weft_drop_share(std::int32_t* count) noexcept;
+void weft_take_reference(std::int32_t* count) noexcept;
+std::uint64_t weft_drop_reference(std::int32_t* count) noexcept;
 
 extern weft::ir::WatchFilter weft_watch_filter;
 /// Takes the place of the write, for the log.

@@ -30,8 +30,8 @@ bool Program::is_read_only(ir::Word address, std::size_t size) const {
 }
 
 std::string source_text(const Image& image, std::uint32_t source) {
-  const SourceLine& place = image.sources[source];
-  return place.line == 0 ? "" : fmt::format("{}:{}", image.string(place.file), place.line);
+  const SourceLine& origin = image.sources[source];
+  return origin.line == 0 ? "" : fmt::format("{}:{}", image.string(origin.file), origin.line);
 }
 
 }  // namespace weft::jitcode

@@ -50,10 +50,10 @@ Folded expand(const Primitive& primitive, Value argument, Sweep& sweep) {
 }
 
 /// The pair that a test's answer singles out, or null.
-const Primitive* pair_with_answer(const Primitive& test, Value answer) {
+const Primitive* pair_with_result(const Primitive& test, Value result) {
   const Primitive* found = nullptr;
   for (const Primitive* box : test.boxes) {
-    if (!answer.is(0) && box->answer_of(test) == answer && std::exchange(found, box) != nullptr) {
+    if (!result.is(0) && box->result_of(test) == result && std::exchange(found, box) != nullptr) {
       return nullptr;
     }
   }
@@ -67,14 +67,14 @@ void use_own_test(Operation& guard, Sweep& sweep) {
   if (role_of(call) != Role::Test || call->type() == ir::Type::I1 || !sweep.is_current(*call)) {
     return;
   }
-  const Value answer = Value::constant(call->type(), guard.right().bits());
-  const Primitive* pair = pair_with_answer(*call->primitive, answer);
-  if (pair == nullptr || answer.bits() != guard.right().bits()) {
+  const Value result = Value::constant(call->type(), guard.right().bits());
+  const Primitive* pair = pair_with_result(*call->primitive, result);
+  if (pair == nullptr || result.bits() != guard.right().bits()) {
     return;
   }
-  for (const auto& [test, own_answer] : pair->answers) {
-    if (own_answer == Value::boolean(true) && pair_with_answer(*test, own_answer) == pair) {
-      guard.arguments = {sweep.emit(test->call({call->right()}, guard.origin)), own_answer};
+  for (const auto& [test, own_result] : pair->test_results) {
+    if (own_result == Value::boolean(true) && pair_with_result(*test, own_result) == pair) {
+      guard.arguments = {sweep.emit(test->call({call->right()}, guard.origin)), own_result};
       return;
     }
   }
@@ -98,12 +98,12 @@ Folded compare(Value a, Value b, Sweep& sweep) {
     return sweep.emit(Opcode::Eq, ir::Type::I1, {box->right(), *other});
   }
   // Two Refs differ if a test tells them apart.
-  for (const auto& [test, answer] : box->primitive->answers) {
+  for (const auto& [test, result] : box->primitive->test_results) {
     const Primitive* pair = sweep.knowledge.boxes.pair_of(b, sweep);
-    const Folded other = pair != nullptr   ? pair->answer_of(*test)
+    const Folded other = pair != nullptr   ? pair->result_of(*test)
                          : b.is_constant() ? expand(*test, b, sweep)
                                            : std::nullopt;
-    if (other && other->is_constant() && *other != answer) {
+    if (other && other->is_constant() && *other != result) {
       return Value::boolean(false);
     }
   }
@@ -132,8 +132,8 @@ Folded contents_of(Value value, const Primitive& box, Sweep& sweep) {
   if (!value.is_constant() || value.is_handle() || value.is(0) || box.unbox == nullptr) {
     return std::nullopt;
   }
-  for (const auto& [test, answer] : box.answers) {
-    if (pair_with_answer(*test, answer) == &box && expand(*test, value, sweep) == answer) {
+  for (const auto& [test, result] : box.test_results) {
+    if (pair_with_result(*test, result) == &box && expand(*test, value, sweep) == result) {
       return expand(*box.unbox, value, sweep);
     }
   }
@@ -160,7 +160,7 @@ Folded Boxes::simplify(Operation& operation, Sweep& sweep) const {
   const Value argument = operation.right();
   const Primitive* pair = pair_of(argument, sweep);
   if (role == Role::Test && pair != nullptr) {
-    return pair->answer_of(*operation.primitive);
+    return pair->result_of(*operation.primitive);
   }
   if (const Operation* box = boxing(argument, sweep);
       box != nullptr && pair->unbox == operation.primitive) {
@@ -171,10 +171,10 @@ Folded Boxes::simplify(Operation& operation, Sweep& sweep) const {
   return is_transparent ? expand(*operation.primitive, argument, sweep) : std::nullopt;
 }
 
-void Boxes::learn_answer(Value test, Value answer, const Sweep& sweep) {
+void Boxes::learn_test_result(Value test, Value result, const Sweep& sweep) {
   const Operation* call = sweep.definition(test);
   if (role_of(call) == Role::Test && call->right().is_variable()) {
-    if (const Primitive* pair = pair_with_answer(*call->primitive, answer)) {
+    if (const Primitive* pair = pair_with_result(*call->primitive, result)) {
       pairs_.emplace(call->right().id(), pair);
     }
   }

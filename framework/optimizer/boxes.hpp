@@ -22,7 +22,7 @@ class Boxes {
  public:
   std::optional<ir::Value> simplify(ir::Operation& operation, Sweep& sweep) const;
   /// Learns from the answer of `test`, if it is one.
-  void learn_answer(ir::Value test, ir::Value answer, const Sweep& sweep);
+  void learn_test_result(ir::Value test, ir::Value result, const Sweep& sweep);
 
   /// The pair that `value` is known to be of, or null.
   [[nodiscard]] const ir::Primitive* pair_of(ir::Value value, const Sweep& sweep) const;

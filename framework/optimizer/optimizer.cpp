@@ -36,7 +36,7 @@ void Rewriter::feed(Operation operation) {
   if (operation.snapshot) {
     ir::Snapshot snapshot = renaming_.copy(*operation.snapshot, sweep_.output);
     sweep_.knowledge.frames.defer(snapshot);
-    sweep_.knowledge.shares.defer(snapshot, sweep_);
+    sweep_.knowledge.reference_counts.defer(snapshot, sweep_);
     sweep_.knowledge.virtuals.defer(snapshot, sweep_);
     operation.snapshot = std::make_shared<ir::Snapshot>(std::move(snapshot));
   }
@@ -107,7 +107,7 @@ class GraphRewriter : Rewriter {
     }
   }
 
-  /// Answers whether the rest of the block can be reached.
+  /// Returns whether the rest of the block can be reached.
   bool branch(Operation operation) {
     rename(operation);
     if (sweep_.simplify(operation)) {
@@ -134,7 +134,7 @@ class GraphRewriter : Rewriter {
     const bool is_back_edge = operation.target == root_;
     const bool peels = operation.flags.has(ir::Flag::Peel) && sweep_.passes().has(Pass::Peel);
     operation.flags = {};
-    sweep_.knowledge.shares.take_all(sweep_);
+    sweep_.knowledge.reference_counts.take_all(sweep_);
     if (is_back_edge && loop_ != nullptr) {
       operation.arguments = loop_->arrive(operation.arguments, sweep_);
       operation.target = loop_->label();

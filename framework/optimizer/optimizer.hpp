@@ -8,8 +8,8 @@ namespace weft::optimizer {
 /// Optimizes a whole trace, which must pass `ir::verify_closed`.
 ir::Trace optimize(const ir::Trace& trace, PassSet passes, ir::AliasTable aliases);
 
-/// Optimizes one block an operation at a time. The tracer does so as it records, since it must know
-/// at once which values have become constants.
+/// Optimizes one block an operation at a time. The recorder does so as it records, since it must
+/// know at once which values have become constants.
 class Rewriter {
  public:
   Rewriter(PassSet passes, ir::AliasTable aliases) : sweep_(passes, aliases) {}

@@ -24,7 +24,7 @@ class Outline {
   /// Values of this outline, with other leaves.
   std::vector<ir::Value> rebuild(const std::vector<ir::Value>& leaves, Sweep& sweep) const;
 
-  /// The leaves of other values. If those have another outline, answers nothing, and adds the
+  /// The leaves of other values. If those have another outline, returns nothing, and adds the
   /// virtuals of this one that differ to `exceptions`.
   std::optional<std::vector<ir::Value>> match(const std::vector<ir::Value>& values,
                                               Exceptions& exceptions, Sweep& sweep) const;

@@ -88,7 +88,7 @@ std::vector<Value> LoopState::open(Sweep& sweep) {
   return values;
 }
 
-/// Answers whether all the slots that the loop carries are known here. Any others are written.
+/// Returns whether all the slots that the loop carries are known here. Any others are written.
 bool LoopState::add_frame_slots(std::vector<Value>& values, Sweep& sweep) {
   Frames& hoped = after_first_round_.frames;
   Frames& frames = sweep.knowledge.frames;

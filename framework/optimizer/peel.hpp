@@ -32,10 +32,10 @@ class LoopState {
         after_first_round_(sweep.knowledge) {}
 
   /// Starts a try. It may add to the first round, in which the sweep must stand, and then writes on
-  /// in a new label. Answers what the loop's own parameters stand for.
+  /// in a new label. Returns what the loop's own parameters stand for.
   std::vector<ir::Value> open(Sweep& sweep);
 
-  /// Holds a back edge against the hopes, and answers the arguments of its jump to the label.
+  /// Holds a back edge against the hopes, and returns the arguments of its jump to the label.
   ir::Arguments arrive(const ir::Arguments& arguments, Sweep& sweep);
 
   /// Whether every back edge since `open` agreed.

@@ -33,15 +33,15 @@ bool are_the_same(const Operation& a, const Operation& b) {
 
 }  // namespace
 
-std::size_t Reuse::place_of(const Operation& operation) const {
+std::size_t Reuse::index_of(const Operation& operation) const {
   auto hash = static_cast<ir::Word>(operation.opcode);
   for (const Value argument : operation.arguments) {
     hash = (hash + argument.bits()) * 0x9e3779b97f4a7c15;
   }
   for (hash >>= 40;; ++hash) {
-    const std::size_t place = hash & (done_.size() - 1);
-    if (done_[place] == nullptr || are_the_same(*done_[place], operation)) {
-      return place;
+    const std::size_t index = hash & (done_.size() - 1);
+    if (done_[index] == nullptr || are_the_same(*done_[index], operation)) {
+      return index;
     }
   }
 }
@@ -51,14 +51,14 @@ void Reuse::rebuild(std::size_t size, const Test& keeps) {
   count_ = 0;
   for (const Operation* each : std::exchange(done_, std::vector<const Operation*>(size))) {
     if (each != nullptr && keeps(*each)) {
-      done_[place_of(*each)] = each;
+      done_[index_of(*each)] = each;
       ++count_;
     }
   }
 }
 
 void Reuse::add(const Operation& definition) {
-  if (const Operation*& entry = done_[place_of(definition)]; entry == nullptr) {
+  if (const Operation*& entry = done_[index_of(definition)]; entry == nullptr) {
     entry = &definition;
     if (2 * ++count_ > done_.size()) {
       rebuild(4 * done_.size(), [](const Operation&) { return true; });
@@ -67,7 +67,7 @@ void Reuse::add(const Operation& definition) {
 }
 
 std::optional<Value> Reuse::simplify(const Operation& operation) const {
-  const Operation* found = is_repeatable(operation) ? done_[place_of(operation)] : nullptr;
+  const Operation* found = is_repeatable(operation) ? done_[index_of(operation)] : nullptr;
   return found != nullptr ? std::optional(found->result) : std::nullopt;
 }
 

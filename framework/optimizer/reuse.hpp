@@ -26,7 +26,7 @@ class Reuse {
 
  private:
   /// Of the entry that is like `operation`, or else of the gap where that would be.
-  [[nodiscard]] std::size_t place_of(const ir::Operation& operation) const;
+  [[nodiscard]] std::size_t index_of(const ir::Operation& operation) const;
   void add(const ir::Operation& definition);
   template <class Test>
   void rebuild(std::size_t size, const Test& keeps);

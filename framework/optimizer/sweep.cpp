@@ -41,7 +41,7 @@ std::optional<Value> Sweep::simplify(Operation& operation) {
   run(Pass::Boxes, [&] { return knowledge.boxes.simplify(operation, *this); });
   run(Pass::Frames, [&] { return knowledge.frames.simplify(operation, *this); });
   run(Pass::Virtuals, [&] { return knowledge.virtuals.simplify(operation, *this); });
-  run(Pass::Shares, [&] { return knowledge.shares.simplify(operation); });
+  run(Pass::ReferenceCounts, [&] { return knowledge.reference_counts.simplify(operation); });
   run(Pass::Bounds, [&] { return knowledge.bounds.simplify(operation, *this); });
   run(Pass::Guards, [&] { return knowledge.guards.simplify(operation); });
   run(Pass::Reuse, [&] { return knowledge.reuse.simplify(operation); });
@@ -79,7 +79,7 @@ bool Sweep::is_left_to_frames(const Operation& operation) const {
 
 Value Sweep::write(Operation operation) {
   knowledge.frames.prepare(operation, *this);
-  knowledge.shares.prepare(operation, *this);
+  knowledge.reference_counts.prepare(operation, *this);
   if (operation.flags.may_move_objects()) {
     ++knowledge.moves;
     knowledge.forget_addresses();
@@ -124,7 +124,7 @@ void Sweep::learn_outcome(Value value, Value constant, bool equal) {
     if (passes_.has(Pass::Bounds)) {
       knowledge.bounds.learn_test(variable, its_value, *this);
     }
-    knowledge.boxes.learn_answer(variable, its_value, *this);
+    knowledge.boxes.learn_test_result(variable, its_value, *this);
     if (passes_.has(Pass::Guards)) {
       facts_to_change(variable).was_guarded = true;
       knowledge.guards.learn_constant(variable, its_value);

@@ -5,7 +5,7 @@
 // the passes have learnt on the way to a point is its Knowledge, which is copied where a bridge
 // branches off.
 //
-// No pass reads memory or calls a function. That is the tracer's part, so a sweep can run on the
+// No pass reads memory or calls a function. That is the recorder's part, so a sweep can run on the
 // compiler's thread.
 #pragma once
 
@@ -19,8 +19,8 @@
 #include "optimizer/guards.hpp"
 #include "optimizer/memory.hpp"
 #include "optimizer/passes.hpp"
+#include "optimizer/reference_counts.hpp"
 #include "optimizer/reuse.hpp"
-#include "optimizer/shares.hpp"
 #include "optimizer/virtuals.hpp"
 
 namespace weft::optimizer {
@@ -29,7 +29,7 @@ struct Knowledge {
   Boxes boxes;
   Frames frames;
   Virtuals virtuals;
-  Shares shares;
+  ReferenceCounts reference_counts;
   Bounds bounds;
   Guards guards;
   Reuse reuse;

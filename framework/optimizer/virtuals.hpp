@@ -1,5 +1,5 @@
 // Does without a local, a small object (of the heap, or from `new`) or a box until it escapes.
-// Until then it is only a list of the stores made to it, which answers its loads. An exit that
+// Until then it is only a list of the stores made to it, which returns its loads. An exit that
 // needs it gets it as deferred operations:
 //
 //   v1 = local size=8             guard v0, true [v2] {v2 = local size=8; store v2, 5}

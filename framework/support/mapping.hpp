@@ -41,10 +41,10 @@ class Mapping {
     if (!make_usable(size_)) {
       throw std::system_error(errno, std::generic_category(), failure);
     }
-    whole.size_ -= room_for(bytes);
+    whole.size_ -= bytes_taken_for(bytes);
   }
   /// What that constructor takes.
-  static std::size_t room_for(std::size_t bytes) { return rounded(bytes) + (2 * fence); }
+  static std::size_t bytes_taken_for(std::size_t bytes) { return rounded(bytes) + (2 * fence); }
 
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;

@@ -28,7 +28,7 @@ inline std::size_t fitted_to_limits(std::size_t default_bytes) {
 }
 
 /// Whether the system would grant so much more just now. Work that cannot fail halfway asks first.
-inline bool has_room_for(std::size_t bytes) {
+inline bool has_memory_for(std::size_t bytes) {
   void* trial = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   return trial != MAP_FAILED && munmap(trial, bytes) == 0;
 }

@@ -14,7 +14,7 @@ enum class Pass : std::uint8_t {
   Boxes,
   Frames,
   Virtuals,
-  Shares,
+  ReferenceCounts,
   Bounds,
   Guards,
   Reuse,

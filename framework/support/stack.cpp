@@ -29,7 +29,7 @@ struct Extent {
   }
 }
 
-/// Answers the stack that was left.
+/// Returns the stack that was left.
 Extent confirm_switch(void* saved) {
   Extent left;
   if (&__sanitizer_finish_switch_fiber != nullptr) {

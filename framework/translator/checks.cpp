@@ -17,7 +17,7 @@ using namespace llvm;
 
 void check_elidable(const Function& function) {
   const auto fail = [&](std::string_view problem, const std::string& cure) {
-    throw SourceError(place_of(function),
+    throw SourceError(source_line_of(function),
                       fmt::format("'{}' is WEFT_ELIDABLE, but {}", name_of(function), problem),
                       cure);
   };
@@ -64,7 +64,8 @@ void check_primitive(const Function& function) {
   const Form& form = forms.at(static_cast<std::size_t>(role_of(function)) - 1);
   if (!has_shape(function, form.shape) || !function.doesNotThrow()) {
     throw SourceError(
-        place_of(function), fmt::format("'{}' has the wrong type for its hint", name_of(function)),
+        source_line_of(function),
+        fmt::format("'{}' has the wrong type for its hint", name_of(function)),
         fmt::format("declare it as '{} noexcept', with no signed number narrower than an int",
                     form.text));
   }
@@ -74,7 +75,7 @@ const Value* driver_of(const CallInst& marker) {
   const Value* driver = marker.getArgOperand(0);
   const auto* global = dyn_cast<GlobalVariable>(driver->stripInBoundsConstantOffsets());
   if (global == nullptr || !global->isConstant()) {
-    throw SourceError(place_of(marker), "the driver of this hint is not a constant",
+    throw SourceError(source_line_of(marker), "the driver of this hint is not a constant",
                       "define it at namespace scope, as 'constexpr weft::Driver<Greens> driver'");
   }
   return driver;
@@ -89,14 +90,14 @@ void check_back_edge(CallInst& hint, const std::vector<CallInst*>& merge_points)
     return driver_of(*each) == driver_of(hint);
   };
   if (none_of(merge_points, shares_driver)) {
-    throw SourceError(place_of(hint), "can_enter_jit has no jit_merge_point of its driver",
+    throw SourceError(source_line_of(hint), "can_enter_jit has no jit_merge_point of its driver",
                       "call it in the function that holds the merge point, or in a helper that "
                       "only that function calls, directly");
   }
   if (none_of(merge_points, [&](const CallInst* each) {
         return shares_driver(each) && isPotentiallyReachable(&hint, each);
       })) {
-    throw SourceError(place_of(hint), "no jit_merge_point follows this can_enter_jit",
+    throw SourceError(source_line_of(hint), "no jit_merge_point follows this can_enter_jit",
                       "put the merge point inside the dispatch loop, at its top");
   }
 }
@@ -106,7 +107,8 @@ void check_owns_no_runtime(const Function& portal) {
   for (const Instruction& instruction : instructions(portal)) {
     const auto* call = dyn_cast<CallBase>(&instruction);
     if (call != nullptr && call->getCalledOperand()->getName().starts_with("_ZN4weft7RuntimeC")) {
-      throw SourceError(place_of(*call), "a Runtime is made in a function with a jit_merge_point",
+      throw SourceError(source_line_of(*call),
+                        "a Runtime is made in a function with a jit_merge_point",
                         "make it in a caller of that function");
     }
   }
@@ -121,12 +123,12 @@ void check_annotations(const Module& module) {
     const char* opaque = is_elidable ? "WEFT_ELIDABLE" : "WEFT_DONT_LOOK_INSIDE";
     if (is_opaque && is_portal(function)) {
       throw SourceError(
-          place_of(function),
+          source_line_of(function),
           fmt::format("'{}' holds a jit_merge_point, but is {}", name_of(function), opaque),
           "remove that; to keep guest calls out of traces, use the driver's never_inline");
     }
     if (is_opaque && function.hasFnAttribute(annotation::unroll_safe)) {
-      throw SourceError(place_of(function),
+      throw SourceError(source_line_of(function),
                         fmt::format("'{}' is both WEFT_UNROLL_SAFE, which traces it, and {}, which "
                                     "does not",
                                     name_of(function), opaque),

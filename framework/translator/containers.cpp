@@ -46,7 +46,7 @@ class ContainerChecker {
     }
   }
 
-  std::set<std::pair<Place, std::string>> faults;
+  std::set<std::pair<SourceLine, std::string>> faults;
 
  private:
   void check(ContainerHandle local, const Function& function) {
@@ -164,9 +164,9 @@ class ContainerChecker {
 
   void report(const CallBase& collection, const Instruction& reader) {
     const Function* callee = collection.getCalledFunction();
-    const Place later = place_beside(reader, collection);
+    const SourceLine later = source_line_beside(reader, collection);
     faults.emplace(
-        place_beside(collection, reader),
+        source_line_beside(collection, reader),
         fmt::format("{} may collect, and a container of weft::Refs from before it is read at {}:{}",
                     callee != nullptr ? "'" + name_of(*callee) + "'" : "this indirect call",
                     later.file, later.line));

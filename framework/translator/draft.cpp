@@ -10,8 +10,8 @@ void Drafter::write(Draft draft) {
 }
 
 Drafter::Label Drafter::new_label() {
-  places_.emplace_back();
-  return places_.size() - 1;
+  positions_.emplace_back();
+  return positions_.size() - 1;
 }
 
 Drafter::Label Drafter::side_path(Draft draft) {
@@ -20,18 +20,18 @@ Drafter::Label Drafter::side_path(Draft draft) {
 
 void Drafter::write_side_paths() {
   for (auto& [label, draft] : std::exchange(side_paths_, {})) {
-    place(label);
+    bind(label);
     write(std::move(draft));
   }
 }
 
 std::vector<Draft> Drafter::finish() {
   for (Draft& draft : code_) {
-    draft.instruction.target = places_[draft.instruction.target];
-    draft.instruction.otherwise = places_[draft.instruction.otherwise];
+    draft.instruction.target = positions_[draft.instruction.target];
+    draft.instruction.otherwise = positions_[draft.instruction.otherwise];
     if (draft.instruction.kind == jitcode::Kind::Switch) {
       for (std::size_t index = 1; index < draft.list.size(); index += 2) {
-        draft.list[index] = static_cast<jitcode::Operand>(places_[draft.list[index]]);
+        draft.list[index] = static_cast<jitcode::Operand>(positions_[draft.list[index]]);
       }
     }
   }

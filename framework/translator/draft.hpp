@@ -33,7 +33,7 @@ class Drafter {
   }
 
   Label new_label();
-  void place(Label label) { places_[label] = code_.size(); }
+  void bind(Label label) { positions_[label] = code_.size(); }
 
   /// Keeps an instruction for the next `write_side_paths`.
   Label side_path(Draft draft);
@@ -45,7 +45,7 @@ class Drafter {
  private:
   std::vector<Draft> code_;
   std::uint32_t source_ = 0;
-  std::vector<std::uint32_t> places_;  // By label.
+  std::vector<std::uint32_t> positions_;  // By label.
   std::vector<std::pair<Label, Draft>> side_paths_;
 };
 

@@ -21,7 +21,7 @@ struct Effects {
   bool sees_machine_state = false;
   bool allocates = false;  ///< By `new` or `delete`.
 
-  /// Answers whether that added anything.
+  /// Returns whether that added anything.
   bool include(const Effects& callee);
 };
 

@@ -51,11 +51,11 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     }
     const std::uint32_t parameter_count = registers_.count();
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_)) {
-      code_.place(label_of(block));
+      code_.bind(label_of(block));
       for (Instruction& instruction : *block) {
         current_ = &instruction;
         registers_.set_user(instruction);
-        code_.set_source(image_.source(place_of(instruction)));
+        code_.set_source(image_.source(source_line_of(instruction)));
         visit(instruction);
       }
       code_.write_side_paths();
@@ -164,7 +164,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
       const Label returned = code_.new_label();
       branch_on(exception, returned,
                 code_.side_path({{.kind = Kind::Throw, .a = exception.operand}}));
-      code_.place(returned);
+      code_.bind(returned);
     }
   }
 
@@ -219,7 +219,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
  private:
   [[noreturn]] void refuse(const std::string& what) const {
-    throw Unsupported{place_of(*current_), what};
+    throw Unsupported{source_line_of(*current_), what};
   }
 
   // ---- Operands ----
@@ -305,7 +305,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     return passes_local ? jitcode::CallHint::PassesLocal : jitcode::CallHint::None;
   }
 
-  /// Answers the register of the exception.
+  /// Returns the register of the exception.
   Typed write_call(const CallBase& call) {
     const jitcode::Instruction instruction{
         .kind = Kind::Call,
@@ -380,7 +380,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
       types.push_back(static_cast<Operand>(own.type));
     }
     code_.write(gather);
-    code_.place(next);
+    code_.bind(next);
 
     jitcode::Site& site = image_.sites[view.number()];
     site.instruction = code_.size();

@@ -155,13 +155,13 @@ Function* Matchers::write(const LandingPadInst& pad, Module& module) {
 
   builder.SetInsertPoint(invoke->getUnwindDest());
   Value* selector = builder.CreateExtractValue(invoke->getLandingPadInst(), 1);
-  Value* answer = builder.getInt32(0);
+  Value* result = builder.getInt32(0);
   for (Constant* type : types) {
     Value* wanted = builder.CreateIntrinsic(Intrinsic::eh_typeid_for, {type->getType()}, {type});
-    answer = builder.CreateSelect(builder.CreateICmpEQ(selector, wanted),
-                                  builder.getInt32(number_of(type)), answer);
+    result = builder.CreateSelect(builder.CreateICmpEQ(selector, wanted),
+                                  builder.getInt32(number_of(type)), result);
   }
-  builder.CreateRet(answer);
+  builder.CreateRet(result);
   return matcher;
 }
 

@@ -23,7 +23,7 @@ class Matchers {
   unsigned number_of(llvm::Value* type);
 
   /// Writes a function that takes an exception, readies it for the first of the pad's clauses that
-  /// matches, and answers the number of that type, or 0. Null if the pad names no type.
+  /// matches, and returns the number of that type, or 0. Null if the pad names no type.
   llvm::Function* write(const llvm::LandingPadInst& pad, llvm::Module& module);
 
  private:

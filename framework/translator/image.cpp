@@ -61,11 +61,11 @@ std::uint32_t ImageBuilder::string(const std::string& text) {
   return known->second;
 }
 
-std::uint32_t ImageBuilder::source(const Place& place) {
-  const auto [known, is_new] = known_sources_.try_emplace(place, sources_.size());
+std::uint32_t ImageBuilder::source(const SourceLine& source_line) {
+  const auto [known, is_new] = known_sources_.try_emplace(source_line, sources_.size());
   if (is_new) {
-    sources_.push_back(
-        {string(place.file), string(place.function), place.line, is_library(place.file) ? 1U : 0U});
+    sources_.push_back({string(source_line.file), string(source_line.function), source_line.line,
+                        is_library(source_line.file) ? 1U : 0U});
   }
   return known->second;
 }
@@ -94,7 +94,8 @@ jitcode::Run ImageBuilder::code(const std::vector<Draft>& drafts) {
 std::uint32_t ImageBuilder::signature(const CallBase& call) {
   const SmallVector<Part, 2> results = parts_of(call.getType(), module_.getDataLayout());
   if (results.size() > ir::most_results) {
-    throw Unsupported{place_of(call), "a call that answers more than four words in registers"};
+    throw Unsupported{source_line_of(call),
+                      "a call that returns more than four words in registers"};
   }
   const AttributeList passing = passing_of(call);
   std::vector<Type*> arguments;

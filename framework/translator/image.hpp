@@ -20,13 +20,13 @@ class ImageBuilder {
   /// A global, or a constant offset into one.
   jitcode::Operand address(llvm::Constant& pointer, ir::Type type = ir::Type::I64);
   std::uint32_t string(const std::string& text);
-  std::uint32_t source(const Place& place);
+  std::uint32_t source(const SourceLine& source_line);
   jitcode::Run list(llvm::ArrayRef<jitcode::Operand> operands);
   jitcode::Run code(const std::vector<Draft>& drafts);
   /// Writes a thunk for calls of this shape, if there is none yet. Throws Unsupported.
   std::uint32_t signature(const llvm::CallBase& call);
 
-  /// Answers the global that holds the image.
+  /// Returns the global that holds the image.
   llvm::Constant& write();
 
   AliasClasses aliases;
@@ -51,7 +51,7 @@ class ImageBuilder {
   std::map<std::pair<llvm::Constant*, ir::Type>, jitcode::Operand> known_constants_;
   std::map<std::vector<jitcode::Operand>, jitcode::Run> known_lists_;
   std::map<Shape, std::uint32_t> known_signatures_;
-  std::map<Place, std::uint32_t> known_sources_;
+  std::map<SourceLine, std::uint32_t> known_sources_;
   std::map<std::string, std::uint32_t> known_strings_;
 };
 

@@ -82,7 +82,7 @@ class JitcodeWriter {
     for (auto& [function, entry] : entries_) {
       entry.address = image_.address(*function);
       entry.name = image_.string(name_of(*function));
-      entry.source = image_.source(place_of(*function));
+      entry.source = image_.source(source_line_of(*function));
       entry.writes = image_.aliases.writes_of(effects.at(function));
       entry.effects = effects.at(function).flags;
       entry.allocates = effects.at(function).allocates;
@@ -149,7 +149,7 @@ class JitcodeWriter {
       emit(*copy, collecting_, image_, entries_[&function]);
     } catch (const Unsupported& reason) {
       if (is_portal(function)) {
-        throw SourceError(reason.place,
+        throw SourceError(reason.source_line,
                           "a function with a jit_merge_point cannot use " + reason.what,
                           "move that into a WEFT_DONT_LOOK_INSIDE function, or into the caller");
       }
@@ -173,7 +173,7 @@ class JitcodeWriter {
 
   void describe_primitive(Function& function, jitcode::Function& entry) {
     entry.role = role_of(function);
-    std::string name = place_of(function).function;
+    std::string name = source_line_of(function).function;
     name.resize(std::min(name.size(), name.find_first_of("(<")));
     std::ranges::replace(name, ' ', '_');  // In the text of a trace it is one word.
     entry.name = image_.string(name);

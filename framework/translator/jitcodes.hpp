@@ -9,7 +9,7 @@ namespace weft::translator {
 /// Each split portal, with its continuation.
 using Portals = llvm::MapVector<llvm::Function*, llvm::Function*>;
 
-/// Adds the image to the module, and answers it. Throws SourceError.
+/// Adds the image to the module, and returns it. Throws SourceError.
 llvm::Constant& write_jitcodes(llvm::Module& module, const Portals& portals, unsigned site_count);
 
 }  // namespace weft::translator

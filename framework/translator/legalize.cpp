@@ -170,7 +170,7 @@ void ask_for_selector(LandingPadInst& pad, Matchers& matchers) {
   }
 }
 
-/// Answers whether the intrinsic is dealt with.
+/// Returns whether the intrinsic is dealt with.
 bool legalize_intrinsic(IntrinsicInst& call, Matchers& matchers) {
   if (auto* memory = dyn_cast<MemIntrinsic>(&call)) {
     return expand_memory_call(*memory);
@@ -246,7 +246,7 @@ void legalize(Function& copy, Matchers& matchers) {
   }
   for (const Instruction& instruction : instructions(copy)) {
     if (const char* need = need_of_native_frame(instruction)) {
-      throw Unsupported{place_of(instruction), need};
+      throw Unsupported{source_line_of(instruction), need};
     }
   }
   const auto snapshot = [&] { return to_vector(make_pointer_range(instructions(copy))); };

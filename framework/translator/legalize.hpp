@@ -1,5 +1,5 @@
 // Rewrites a scratch copy of a function until the emitter has an instruction for all that is in it.
-// Whatever has no cheaper form is outlined, so the tracer can run any C++, if only by a call.
+// Whatever has no cheaper form is outlined, so the recorder can run any C++, if only by a call.
 #pragma once
 
 #include "translator/helpers.hpp"

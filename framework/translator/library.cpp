@@ -30,13 +30,13 @@ Function* member_of_control_block(Module& module, StringRef name) {
 }
 
 /// Starts the function with `if (we_are_jitted()) { ...; return; }`, and points into the braces.
-void add_traced_way(Function& function, IRBuilder<>& builder) {
+void add_traced_path(Function& function, IRBuilder<>& builder) {
   builder.SetInsertPoint(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   if (DISubprogram* scope = function.getSubprogram()) {
     builder.SetCurrentDebugLocation(
         DILocation::get(scope->getContext(), scope->getLine(), 0, scope));
   }
-  const DebugLoc place = builder.getCurrentDebugLocation();
+  const DebugLoc debug_line = builder.getCurrentDebugLocation();
   CallInst* is_traced = builder.CreateCall(declare(
       Marker::WeAreJitted, FunctionType::get(builder.getInt1Ty(), false), *function.getParent()));
   is_traced->setDoesNotThrow();
@@ -44,7 +44,7 @@ void add_traced_way(Function& function, IRBuilder<>& builder) {
   ReturnInst* exit = ReturnInst::Create(function.getContext());
   ReplaceInstWithInst(end, exit);
   builder.SetInsertPoint(exit);
-  builder.SetCurrentDebugLocation(place);
+  builder.SetCurrentDebugLocation(debug_line);
 }
 
 /// Calls one of the functions of jitcode/hooks.hpp on the count.
@@ -60,7 +60,7 @@ Value* call_on_count(IRBuilder<>& builder, StringRef name, Type* result, ir::Rol
 }
 
 void mark_release(Function& release) {
-  // The last owner does all that the library does. weft_drop_share has acquired for it already.
+  // The last owner does all that the library does. weft_drop_reference has acquired for it already.
   ValueToValueMapTy unused;
   Function* for_last_owner = CloneFunction(&release, unused);
   for (Instruction& instruction : instructions(*for_last_owner)) {
@@ -69,12 +69,12 @@ void mark_release(Function& release) {
     }
   }
   IRBuilder<> builder(release.getContext());
-  add_traced_way(release, builder);
-  const DebugLoc place = builder.getCurrentDebugLocation();
+  add_traced_path(release, builder);
+  const DebugLoc debug_line = builder.getCurrentDebugLocation();
   Value* is_last = builder.CreateIsNull(
-      call_on_count(builder, "weft_drop_share", builder.getInt64Ty(), ir::Role::Drop));
+      call_on_count(builder, "weft_drop_reference", builder.getInt64Ty(), ir::Role::Drop));
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(is_last, builder.GetInsertPoint(), false));
-  builder.SetCurrentDebugLocation(place);
+  builder.SetCurrentDebugLocation(debug_line);
   builder.CreateCall(for_last_owner, {release.getArg(0)});
 }
 
@@ -94,8 +94,8 @@ void mark_library_primitives(Module& module) {
   mark_operator(module, "_ZdlPvm", ir::Role::Delete);
   if (Function* copy = member_of_control_block(module, "15_M_add_ref_copyEv")) {
     IRBuilder<> builder(module.getContext());
-    add_traced_way(*copy, builder);
-    call_on_count(builder, "weft_take_share", builder.getVoidTy(), ir::Role::Take);
+    add_traced_path(*copy, builder);
+    call_on_count(builder, "weft_take_reference", builder.getVoidTy(), ir::Role::Take);
   }
   if (Function* release = member_of_control_block(module, "10_M_releaseEv")) {
     mark_release(*release);

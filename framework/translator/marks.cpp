@@ -96,7 +96,9 @@ bool is_new_object(const Value& object) {
          role_of(*call->getCalledFunction()) == ir::Role::Allocator;
 }
 
-std::string text_of(const Place& place) { return fmt::format("{}:{}", place.file, place.line); }
+std::string text_of(const SourceLine& source_line) {
+  return fmt::format("{}:{}", source_line.file, source_line.line);
+}
 
 class MarkChecker {
  public:
@@ -127,7 +129,7 @@ class MarkChecker {
  private:
   [[noreturn]] static void refuse(const Function& marked, const Instruction& culprit,
                                   std::string_view deed, const std::string& cure) {
-    throw SourceError(place_of(culprit),
+    throw SourceError(source_line_of(culprit),
                       fmt::format("'{}' is {}, but {}", name_of(marked), mark_of(marked), deed),
                       cure);
   }
@@ -183,7 +185,7 @@ class MarkChecker {
         find_if(traced_reads_, [&](const Access& each) { return write.certainly_meets(each); });
     if (read != traced_reads_.end()) {
       refuse(marked, *write.instruction,
-             "writes what a trace reads at " + text_of(place_of(*read->instruction)),
+             "writes what a trace reads at " + text_of(source_line_of(*read->instruction)),
              "remove the mark, or read that in a WEFT_DONT_LOOK_INSIDE function");
     }
   }
@@ -219,7 +221,7 @@ void check_elidable_result(const Function& function) {
   for (std::size_t next = 0; next < slice.size(); ++next) {
     const Instruction& instruction = *slice[next];
     if (const char* source = source_of_variation(instruction)) {
-      throw SourceError(place_of(instruction),
+      throw SourceError(source_line_of(instruction),
                         fmt::format("'{}' is WEFT_ELIDABLE, but its result comes from {}",
                                     name_of(function), source),
                         "pass that value as an argument, or use WEFT_DONT_LOOK_INSIDE instead");

@@ -94,13 +94,13 @@ class NativePortal {
   enum class Arrival : std::uint8_t { Uncounted, Entry, BackEdge };
 
   struct Resumption {
-    AllocaInst* answer;
+    AllocaInst* result;
     BasicBlock* block;
   };
 
   BasicBlock* new_block() { return BasicBlock::Create(function_.getContext(), "", &function_); }
 
-  /// Leaves only the locals in the entry block, and answers the block of the rest.
+  /// Leaves only the locals in the entry block, and returns the block of the rest.
   BasicBlock* separate_locals() {
     BasicBlock& entry = function_.getEntryBlock();
     BasicBlock* body = entry.splitBasicBlock(entry.begin());
@@ -116,7 +116,7 @@ class NativePortal {
     const Resumption resumption{add_local(function_, site.getType()),
                                 site.getParent()->splitBasicBlock(site.getNextNode())};
     builder_.SetInsertPoint(&resumption.block->front());
-    site.replaceAllUsesWith(builder_.CreateLoad(site.getType(), resumption.answer));
+    site.replaceAllUsesWith(builder_.CreateLoad(site.getType(), resumption.result));
     resumptions_.emplace(SiteCall(site).number(), resumption);
     ends_.insert(site.getParent());
   }
@@ -132,7 +132,7 @@ class NativePortal {
     }
   }
 
-  /// Copies the blocks from `starts` up to the next sites, and answers the copies of `starts`.
+  /// Copies the blocks from `starts` up to the next sites, and returns the copies of `starts`.
   SmallVector<BasicBlock*> copy_up_to_sites(ArrayRef<BasicBlock*> starts, Arrival arrival) {
     SetVector<BasicBlock*> region(starts.begin(), starts.end());
     for (std::size_t next = 0; next < region.size(); ++next) {
@@ -177,12 +177,12 @@ class NativePortal {
         arrival = Arrival::BackEdge;
       }
       builder_.SetInsertPoint(call);
-      Value* answer = PoisonValue::get(call->getType());
+      Value* result = PoisonValue::get(call->getType());
       for (const auto& [index, value] : enumerate(site.values())) {
-        answer = builder_.CreateInsertValue(answer, value, index);
+        result = builder_.CreateInsertValue(result, value, index);
       }
       const Resumption& onward = resumptions_.at(site.number());
-      builder_.CreateStore(answer, onward.answer);
+      builder_.CreateStore(result, onward.result);
       if (arrival != Arrival::Uncounted) {
         call->getParent()->getTerminator()->eraseFromParent();
         builder_.SetInsertPoint(call->getParent());
@@ -253,13 +253,13 @@ class NativePortal {
     for (const auto& [site, resumption] : resumptions_) {
       builder_.SetInsertPoint(new_block());
       choice->addCase(builder_.getInt32(site), builder_.GetInsertBlock());
-      auto* type = cast<StructType>(resumption.answer->getAllocatedType());
+      auto* type = cast<StructType>(resumption.result->getAllocatedType());
       WordCursor cursor(builder_, values);
-      Value* answer = PoisonValue::get(type);
+      Value* result = PoisonValue::get(type);
       for (const auto& [index, member] : enumerate(type->elements())) {
-        answer = builder_.CreateInsertValue(answer, cursor.read(member), index);
+        result = builder_.CreateInsertValue(result, cursor.read(member), index);
       }
-      builder_.CreateStore(answer, resumption.answer);
+      builder_.CreateStore(result, resumption.result);
       builder_.CreateBr(resumption.block);
     }
     builder_.SetInsertPoint(choice->getDefaultDest());
@@ -290,15 +290,15 @@ void lower_thaw(CallInst& marker) {
   watchers->setAtomic(AtomicOrdering::Monotonic);
   builder.SetInsertPoint(SplitBlockAndInsertIfThen(builder.CreateIsNotNull(watchers), &marker,
                                                    false, unlikely(module.getContext())));
-  const Place place = place_of(marker);
-  const std::string file_name = "weft.file." + place.file;
+  const SourceLine source_line = source_line_of(marker);
+  const std::string file_name = "weft.file." + source_line.file;
   Value* file = module.getNamedGlobal(file_name);
   builder
       .CreateCall(
           module.getOrInsertFunction("weft_thaw", builder.getVoidTy(), owner->getType(),
                                      builder.getPtrTy(), builder.getInt32Ty()),
-          {owner, file != nullptr ? file : builder.CreateGlobalString(place.file, file_name),
-           builder.getInt32(place.line)})
+          {owner, file != nullptr ? file : builder.CreateGlobalString(source_line.file, file_name),
+           builder.getInt32(source_line.line)})
       ->setDoesNotThrow();
 }
 

@@ -116,8 +116,8 @@ class Splitter {
     for (Site& site : sites_) {
       write_site(site, site_count++);
     }
-    for (const auto& [value, answers] : answers_) {
-      use_answers(*value, answers);
+    for (const auto& [value, results] : site_results_) {
+      use_site_results(*value, results);
     }
   }
 
@@ -137,7 +137,7 @@ class Splitter {
     for (Value* word : drop_begin(marker.args())) {
       arguments.push_back(without_widening(word));
       if (scalar_type(arguments.back()->getType()) == ir::Type::Ref) {
-        throw SourceError(place_of(marker), "a green is a weft::Ref, but objects move",
+        throw SourceError(source_line_of(marker), "a green is a weft::Ref, but objects move",
                           "use a pointer to a C++ object, or an index");
       }
     }
@@ -262,11 +262,11 @@ class Splitter {
     DenseMap<Instruction*, Instruction*> copies;
     for (Use& use : make_early_inc_range(instruction.uses())) {
       auto* user = cast<Instruction>(use.getUser());
-      Instruction* place = isa<PHINode>(user) ? block_of(use)->getTerminator() : user;
-      Instruction*& copy = copies[place];
+      Instruction* position = isa<PHINode>(user) ? block_of(use)->getTerminator() : user;
+      Instruction*& copy = copies[position];
       if (copy == nullptr) {
         copy = instruction.clone();
-        copy->insertBefore(place);
+        copy->insertBefore(position);
       }
       use.set(copy);
     }
@@ -381,7 +381,8 @@ class Splitter {
     const std::size_t green_count = values.size();
     append_range(values, site.reds);
     if (values.size() > ir::Context::slot_count) {
-      throw SourceError(place_of(*site.marker), "too many variables live across this merge point",
+      throw SourceError(source_line_of(*site.marker),
+                        "too many variables live across this merge point",
                         "gather them in a struct");
     }
     SmallVector<Value*> arguments{builder_.getInt32(number), site.marker->getArgOperand(0),
@@ -396,18 +397,18 @@ class Splitter {
     Value* all = builder_.CreateCall(declare(Marker::Site, type, *portal_.getParent()), arguments);
     for (const auto& [index, value] : enumerate(values)) {
       if (!isa<Constant>(value) && !not_red_.contains(value)) {
-        answers_[value].push_back(cast<Instruction>(builder_.CreateExtractValue(all, index)));
+        site_results_[value].push_back(cast<Instruction>(builder_.CreateExtractValue(all, index)));
       }
     }
     site.marker->eraseFromParent();
   }
 
-  void use_answers(Value& value, ArrayRef<Instruction*> answers) {
+  void use_site_results(Value& value, ArrayRef<Instruction*> results) {
     SSAUpdater updater;
     updater.Initialize(value.getType(), "");
     updater.AddAvailableValue(home_of(value), &value);
-    for (Instruction* answer : answers) {
-      updater.AddAvailableValue(answer->getParent(), answer);
+    for (Instruction* result : results) {
+      updater.AddAvailableValue(result->getParent(), result);
     }
     for (Use* use : to_vector(make_pointer_range(value.uses()))) {
       if (block_of(*use) != home_of(value)) {
@@ -421,7 +422,7 @@ class Splitter {
   std::vector<Site> sites_;
   SmallPtrSet<Value*, 16> greens_;
   SmallPtrSet<Value*, 16> not_red_;
-  MapVector<Value*, SmallVector<Instruction*>> answers_;
+  MapVector<Value*, SmallVector<Instruction*>> site_results_;
 };
 
 }  // namespace

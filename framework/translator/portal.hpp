@@ -5,7 +5,7 @@
 //                                            %head2 = extractvalue %all, 1
 //                                            use %pc2, %head2
 //
-// Afterwards no value lives across a site: it takes the greens and the reds, and answers them. The
+// Afterwards no value lives across a site: it takes the greens and the reds, and returns them. The
 // jitcodes and the native code are both made from this form, and so they agree on the reds.
 #pragma once
 

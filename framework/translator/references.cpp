@@ -99,7 +99,7 @@ class Checker {
     }
   }
 
-  std::set<std::pair<Place, std::string>> faults;
+  std::set<std::pair<SourceLine, std::string>> faults;
 
  private:
   [[nodiscard]] bool collects(const Instruction& instruction) const {
@@ -108,9 +108,9 @@ class Checker {
 
   void report(const Instruction& call, const Instruction& user) {
     const Function* callee = cast<CallBase>(call).getCalledFunction();
-    const Place later = place_beside(user, call);
+    const SourceLine later = source_line_beside(user, call);
     faults.emplace(
-        place_beside(call, user),
+        source_line_beside(call, user),
         fmt::format("{} may collect, and a weft::Ref from before it is used at {}:{}",
                     callee != nullptr ? "'" + name_of(*callee) + "'" : "this indirect call",
                     later.file, later.line));

@@ -60,14 +60,14 @@ Typed RegisterMap::scalar_constant(Constant* value, ir::Type type) {
   }
   if (value == nullptr || !value->getType()->isPointerTy() || value->isThreadDependent() ||
       isa<BlockAddress>(value)) {
-    throw Unsupported{place_of(*user_), "this kind of constant"};
+    throw Unsupported{source_line_of(*user_), "this kind of constant"};
   }
   return {image_.address(*value, type), type};
 }
 
 Typed RegisterMap::scalar(const Value* value) {
   if (!scalar_type(value->getType())) {
-    throw Unsupported{place_of(*user_), "a switch on a number wider than 64 bits"};
+    throw Unsupported{source_line_of(*user_), "a switch on a number wider than 64 bits"};
   }
   return parts(value).front();
 }

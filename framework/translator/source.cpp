@@ -19,23 +19,24 @@ std::string path_of(const llvm::DIScope& scope) {
   return path.str().str();
 }
 
-std::string lines_for(const std::set<std::pair<Place, std::string>>& problems) {
+std::string lines_for(const std::set<std::pair<SourceLine, std::string>>& problems) {
   std::string lines;
-  for (const auto& [place, problem] : problems) {
-    const std::string where =
-        place.line != 0 ? fmt::format("{}:{}", place.file, place.line) : place.function;
+  for (const auto& [source_line, problem] : problems) {
+    const std::string where = source_line.line != 0
+                                  ? fmt::format("{}:{}", source_line.file, source_line.line)
+                                  : source_line.function;
     lines += fmt::format("{}: error: {}\n", where, problem);
   }
   return lines;
 }
 
-Place place_of(const llvm::DILocation* location, const llvm::Function& function) {
+SourceLine source_line_of(const llvm::DILocation* location, const llvm::Function& function) {
   while (location != nullptr && location->getInlinedAt() != nullptr &&
          (location->getLine() == 0 || is_library(path_of(*location->getScope())))) {
     location = location->getInlinedAt();
   }
   if (location == nullptr || location->getLine() == 0) {
-    return translator::place_of(function);
+    return translator::source_line_of(function);
   }
   const llvm::DILocalScope& scope = *location->getScope();
   return {path_of(scope), scope.getSubprogram()->getName().str(), location->getLine()};
@@ -48,11 +49,12 @@ bool is_library(llvm::StringRef path) {
          path.contains("/include/weft/");
 }
 
-Place place_of(const llvm::Instruction& instruction) {
-  return place_of(instruction.getDebugLoc(), *instruction.getFunction());
+SourceLine source_line_of(const llvm::Instruction& instruction) {
+  return source_line_of(instruction.getDebugLoc(), *instruction.getFunction());
 }
 
-Place place_beside(const llvm::Instruction& instruction, const llvm::Instruction& other) {
+SourceLine source_line_beside(const llvm::Instruction& instruction,
+                              const llvm::Instruction& other) {
   const auto encloses_other = [&](const llvm::DILocation* call_site) {
     const llvm::DILocation* each = other.getDebugLoc();
     while (each != nullptr && each != call_site) {
@@ -64,10 +66,10 @@ Place place_beside(const llvm::Instruction& instruction, const llvm::Instruction
   while (location != nullptr && !encloses_other(location->getInlinedAt())) {
     location = location->getInlinedAt();
   }
-  return place_of(location, *instruction.getFunction());
+  return source_line_of(location, *instruction.getFunction());
 }
 
-Place place_of(const llvm::Function& function) {
+SourceLine source_line_of(const llvm::Function& function) {
   if (const llvm::DISubprogram* subprogram = function.getSubprogram()) {
     return {path_of(*subprogram), subprogram->getName().str(), subprogram->getLine()};
   }
@@ -76,10 +78,11 @@ Place place_of(const llvm::Function& function) {
 
 std::string name_of(const llvm::Function& function) { return llvm::demangle(function.getName()); }
 
-SourceError::SourceError(const Place& place, const std::string& problem, const std::string& cure)
-    : SourceError({{place, problem}}, cure) {}
+SourceError::SourceError(const SourceLine& source_line, const std::string& problem,
+                         const std::string& cure)
+    : SourceError({{source_line, problem}}, cure) {}
 
-SourceError::SourceError(const std::set<std::pair<Place, std::string>>& problems,
+SourceError::SourceError(const std::set<std::pair<SourceLine, std::string>>& problems,
                          const std::string& cure)
     : runtime_error(lines_for(problems) + "  cure: " + cure) {}
 

@@ -9,21 +9,21 @@
 
 namespace weft::translator {
 
-struct Place {
+struct SourceLine {
   std::string file;
   std::string function;
   unsigned line = 0;
 
-  friend auto operator<=>(const Place&, const Place&) = default;
+  friend auto operator<=>(const SourceLine&, const SourceLine&) = default;
 };
 
 bool is_library(llvm::StringRef path);
 
 /// Code inlined from a library, or from Weft's own headers, counts as the line that called it.
-Place place_of(const llvm::Instruction& instruction);
+SourceLine source_line_of(const llvm::Instruction& instruction);
 /// Its line in the innermost function of the source that holds `other` too.
-Place place_beside(const llvm::Instruction& instruction, const llvm::Instruction& other);
-Place place_of(const llvm::Function& function);
+SourceLine source_line_beside(const llvm::Instruction& instruction, const llvm::Instruction& other);
+SourceLine source_line_of(const llvm::Function& function);
 
 /// The name as the author wrote it.
 std::string name_of(const llvm::Function& function);
@@ -31,14 +31,15 @@ std::string name_of(const llvm::Function& function);
 /// A fault in the author's source. It reads as a compiler's error does.
 class SourceError : public std::runtime_error {
  public:
-  SourceError(const Place& place, const std::string& problem, const std::string& cure);
+  SourceError(const SourceLine& source_line, const std::string& problem, const std::string& cure);
   /// Several problems with one cure.
-  SourceError(const std::set<std::pair<Place, std::string>>& problems, const std::string& cure);
+  SourceError(const std::set<std::pair<SourceLine, std::string>>& problems,
+              const std::string& cure);
 };
 
 /// C++ that jitcodes cannot express. Its function stays a call; in a portal it is a SourceError.
 struct Unsupported {
-  Place place;
+  SourceLine source_line;
   std::string what;
 };
 

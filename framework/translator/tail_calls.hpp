@@ -1,7 +1,7 @@
 // Interpreters whose handlers end by calling the next one.
 //
 // Such a chain is as long as the guest's run, so none of its calls may take stack. The native code
-// keeps them as tail calls. The tracer gives the caller's frame to the callee, and the blackhole
+// keeps them as tail calls. The recorder gives the caller's frame to the callee, and the blackhole
 // hands the call back to the native portal that entered the JIT.
 #pragma once
 

@@ -2,7 +2,7 @@
 #include <fmt/format.h>
 
 #include "backend/compiled.hpp"
-#include "ir/known_answers.hpp"
+#include "ir/known_results.hpp"
 #include "ir/sandbox.hpp"
 #include "support/catch.hpp"
 
@@ -22,9 +22,9 @@ ir::Outcome run(testing::Compiled& code, const std::vector<Word>& arguments) {
   return follow(sandbox().context, code.entry(0), sandbox().room);
 }
 
-TEST_CASE("compiled operations have their known answers") {
+TEST_CASE("compiled operations have their known results") {
   const Tier tier = GENERATE(Tier::Quick, Tier::Optimized);
-  for (const testing::KnownAnswer& known : testing::known_answers) {
+  for (const testing::KnownResult& known : testing::known_results) {
     CAPTURE(tier, known.operation);
     // As parameters, the operands are out of the reach of LLVM's constant folder.
     ir::Trace trace = known.trace();

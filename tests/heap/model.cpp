@@ -42,7 +42,7 @@ struct Model {
   std::map<Value, Node> nodes;
   std::vector<Value> roots = std::vector<Value>(root_count);
 
-  /// Adds what is strongly reachable to `alive`. Answers the ephemerons whose keys are not.
+  /// Adds what is strongly reachable to `alive`. Returns the ephemerons whose keys are not.
   Values trace(Values& alive, std::vector<Value> work) const {
     Values waiting;
     while (!work.empty()) {
@@ -69,7 +69,7 @@ struct Model {
     return waiting;
   }
 
-  /// Answers the ephemerons that fire.
+  /// Returns the ephemerons that fire.
   Values collect() {
     Values alive;
     Values fired;

@@ -64,15 +64,15 @@ TEST_CASE("a chain of ephemerons lives and fires as one, in any order", "[weakne
   const Heap heap("verify,eden=16M");
   const auto collect = each_collection();
   constexpr std::size_t links = 50'000;
-  std::vector<std::size_t> places(links);
-  std::iota(places.begin(), places.end(), 0);
-  std::ranges::shuffle(places, std::mt19937(1));
+  std::vector<std::size_t> indices(links);
+  std::iota(indices.begin(), indices.end(), 0);
+  std::ranges::shuffle(indices, std::mt19937(1));
   const Root table(array(links));
   Root head(cell(0));
-  for (const std::size_t place : places) {
+  for (const std::size_t index : indices) {
     const Ref value = head.get();
     head.set(cell(0));
-    set_slot(table.get(), place, ephemeron(head.get(), value));
+    set_slot(table.get(), index, ephemeron(head.get(), value));
   }
   collect();
   CHECK(mourn_all() == 0);

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "ir/known_answers.hpp"
+#include "ir/known_results.hpp"
 #include "ir/sandbox.hpp"
 #include "ir/semantics.hpp"
 #include "ir/verifier.hpp"
@@ -23,8 +23,8 @@ Outcome run(const Trace& trace, std::vector<Word> arguments = {}, BlockId entry 
 
 Word slot(std::size_t index) { return sandbox().context.slots.at(index); }
 
-TEST_CASE("pure operations have their known answers") {
-  for (const testing::KnownAnswer& known : testing::known_answers) {
+TEST_CASE("pure operations have their known results") {
+  for (const testing::KnownResult& known : testing::known_results) {
     CAPTURE(known.operation);
     CHECK(run(known.trace()).result == known.expected().bits());
   }

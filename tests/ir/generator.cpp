@@ -10,7 +10,7 @@ constexpr ir::AliasId local_class = 4;
 constexpr Word rounds = 6;
 /// Every label takes the rounds that are left, pointers into these regions, and then data.
 constexpr std::array<unsigned, 3> pointer_regions = {0, 0, 1};
-constexpr std::uint32_t pointer_room = 32;
+constexpr std::uint32_t pointer_extent = 32;
 constexpr std::size_t first_data = 1 + pointer_regions.size();
 /// In a trace that uses the heap, two frames and two references follow.
 constexpr std::size_t first_frame = first_data + 5;
@@ -154,7 +154,7 @@ class Generator : HeapWriter {
   // ---- Memory ----
 
   Operation access(Opcode opcode, const Pointer& pointer, Type type) {
-    const Word offset = below(pointer.room - byte_size(type) + 1);
+    const Word offset = below(pointer.extent - byte_size(type) + 1);
     return {.opcode = opcode,
             .arguments = {pointer.value},
             .offset = static_cast<std::int64_t>(chance(70) ? offset / 8 * 8 : offset),
@@ -191,13 +191,13 @@ class Generator : HeapWriter {
       const bool is_ordered = pointer.allocations_needed == 0 && chance(50);
       keep(pure(is_ordered ? Opcode::ULt : Opcode::Eq, Type::I1, {pointer.value, other.value}));
       pointer = {pure(Opcode::Select, Type::I64, {operand(Type::I1), pointer.value, other.value}),
-                 pointer.alias, std::min(pointer.room, other.room),
+                 pointer.alias, std::min(pointer.extent, other.extent),
                  std::max(pointer.locals_needed, other.locals_needed),
                  std::max(pointer.allocations_needed, other.allocations_needed)};
-    } else if (pointer.room >= sizeof(Word) + step) {
+    } else if (pointer.extent >= sizeof(Word) + step) {
       const Value by = chance(70) ? Value::word(step) : with(Opcode::And, operand(Type::I64), step);
       pointer.value = pure(Opcode::Add, Type::I64, {pointer.value, by});
-      pointer.room -= step;
+      pointer.extent -= step;
     }
     scope_.pointers.push_back(pointer);
   }
@@ -363,11 +363,11 @@ class Generator : HeapWriter {
 
   void check_kind(unsigned depth) {
     const Reference subject = any_reference();
-    const Value answer = test(subject.value);
+    const Value result = test(subject.value);
     if (depth == 0 || chance(60)) {
-      guard(answer, word(answer));
+      guard(result, word(result));
     } else {
-      branch(answer, word(answer), chance(50) ? answer : operand(integer()), depth);
+      branch(result, word(result), chance(50) ? result : operand(integer()), depth);
     }
     use_tested(subject.value);
   }
@@ -494,8 +494,9 @@ class Generator : HeapWriter {
     }
     scope_.pointers.push_back({Value::word(region_start(0)), first_region_class, region_bytes, 0});
     for (std::size_t index = 0; index < pointer_regions.size(); ++index) {
-      scope_.pointers.push_back(
-          {parameters[1 + index], first_region_class + pointer_regions.at(index), pointer_room, 0});
+      scope_.pointers.push_back({parameters[1 + index],
+                                 first_region_class + pointer_regions.at(index), pointer_extent,
+                                 0});
     }
   }
 

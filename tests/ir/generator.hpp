@@ -1,7 +1,7 @@
 // Random traces whose every run is defined and ends.
 //
-// The generator runs each operation as it writes it, as a tracer does. So it can write guards that
-// hold and comparisons that are close, which is where the passes have work and can go wrong.
+// The generator runs each operation as it writes it, as a recorder does. So it can write guards
+// that hold and comparisons that are close, which is where the passes have work and can go wrong.
 #pragma once
 
 #include "ir/sandbox.hpp"

@@ -55,8 +55,8 @@ class HeapWriter : protected TraceWriter {
     if (chance(20)) {
       keep(primitive(one_of({"is_integer", "is_float"}), {subject}));
     }
-    const Value answer = primitive("kind", {subject});
-    return chance(30) ? pure(Opcode::ZExt, Type::I64, {answer}) : answer;
+    const Value result = primitive("kind", {subject});
+    return chance(30) ? pure(Opcode::ZExt, Type::I64, {result}) : result;
   }
 
   void use_tested(Value subject) {
@@ -103,7 +103,7 @@ class HeapWriter : protected TraceWriter {
            .alias = alias});
   }
 
-  static Value address_of(const void* place) { return Value::word(ir::word_of(place)); }
+  static Value address_of(const void* pointer) { return Value::word(ir::word_of(pointer)); }
 
   /// The same address, or that of the next word.
   Value plus_variable_index(Value base) {
@@ -225,8 +225,8 @@ class HeapWriter : protected TraceWriter {
   void update_frame() {
     const auto [base, offset] = any_slot();
     const Value old = load(Type::Ref, base, offset, ir::frame_slot);
-    const Value answer = test(old);
-    guard(answer, word(answer));
+    const Value result = test(old);
+    guard(result, word(result));
     use_tested(old);
     const Kind kind = kind_now(old);
     store(kind >= Record ? make_record() : box_as(kind, scope_.data.back()), base, offset,

@@ -242,8 +242,8 @@ std::vector<ir::Primitive> make_primitives() {
     box.unbox = &named("un" + box.name);
     for (ir::Primitive& test : all) {
       if (test.role == Test) {
-        const Word answer = reinterpret_cast<Word (*)(Word)>(test.function)(sample);
-        box.answers.emplace_back(&test, ir::Value::constant(test.result, answer));
+        const Word result = reinterpret_cast<Word (*)(Word)>(test.function)(sample);
+        box.test_results.emplace_back(&test, ir::Value::constant(test.result, result));
         test.boxes.push_back(&box);
       }
     }

@@ -25,7 +25,7 @@ constexpr std::uint32_t local_data_bytes = 24;
 struct Pointer {
   Value value;
   ir::AliasId alias;
-  std::uint32_t room;                  ///< The bytes from here on that may be touched.
+  std::uint32_t extent;                ///< The bytes from here on that may be touched.
   std::size_t locals_needed;           ///< It dangles once fewer locals are alive.
   std::size_t allocations_needed = 0;  ///< Likewise. If not 0, its bits must not be seen.
 };

@@ -18,7 +18,7 @@ std::span<const ir::Primitive> primitives() {
                                     {.role = Role::Take, .name = "take"},
                                     {.role = Role::Drop, .name = "drop"}};
     made[0].unbox = &made[1];
-    made[0].answers = {{&made[2], ir::Value::word(1)}};
+    made[0].test_results = {{&made[2], ir::Value::word(1)}};
     made[1].body =
         ir::parse("entry b0(v0:ref):\n v1:i64 = bitcast v0\n v2:i64 = ashr v1, 3\n finish v2");
     made[2].body =
@@ -56,17 +56,18 @@ void stays(std::initializer_list<Pass> passes, const std::string& text) {
 
 const char* const push = "vf:i64 = load 64 @top | vend:i64 = add vf, 16 | store 64, vend @top |";
 
-// ---- Shares ----
+// ---- ReferenceCounts ----
 
 TEST_CASE("a share that is taken and dropped is taken only by an exit") {
-  becomes({Shares}, "v1:i1 = take(va) | guard vtruth, true [] | v2:i64 = drop(va) | finish v2",
+  becomes({ReferenceCounts},
+          "v1:i1 = take(va) | guard vtruth, true [] | v2:i64 = drop(va) | finish v2",
           "guard vtruth, true [] {v1:i1 = take(va)} | finish 1");
 }
 
 TEST_CASE("a share is taken before anything that may drop another") {
   for (const char* between :
        {"v3:i64 = drop(vb)", "v3:i1 = call 2", "v3:i32 = load vb alias=shared"}) {
-    stays({Shares},
+    stays({ReferenceCounts},
           std::string("v1:i1 = take(va) |") + between + "| v2:i64 = drop(va) | finish v2");
   }
 }

@@ -33,8 +33,8 @@ def complaint(source, clang, translator, includes):
 def wanted_pattern(source):
     for number, line in enumerate(source.read_text().splitlines(), 1):
         if match := re.search(r"// error( anywhere)?: (.*)", line):
-            place = "" if match[1] else re.escape(f"{source.name}:{number}")
-            return rf"{place}: error: .*{re.escape(match[2])}.*\n  cure: \w"
+            source_line = "" if match[1] else re.escape(f"{source.name}:{number}")
+            return rf"{source_line}: error: .*{re.escape(match[2])}.*\n  cure: \w"
     sys.exit(f"{source} expects nothing")
 
 

@@ -14,36 +14,36 @@ using ir::Word;
 template <class Emit>
 void Operations::with_operands(const Operation& operation, Emit emit) {
   if (is_immediate(operation.right())) {
-    places_.read(rax, operation.left());
+    registers_.read(rax, operation.left());
     emit(static_cast<std::uint32_t>(operation.right().bits()));
   } else {
-    const Register right = places_.in_register(operation.right(), rcx);
-    places_.read(rax, operation.left());
+    const Register right = registers_.in_register(operation.right(), rcx);
+    registers_.read(rax, operation.left());
     emit(right);
   }
 }
 
 /// Into rax and rcx.
 void Operations::read_signed(const Operation& operation) {
-  places_.read(rcx, operation.right());
-  places_.read(rax, operation.left());
+  registers_.read(rcx, operation.right());
+  registers_.read(rax, operation.left());
   code_.sign_extend(rcx, operation.left().type());
   code_.sign_extend(rax, operation.left().type());
 }
 
 /// Into xmm0 and xmm1.
 void Operations::read_doubles(const Operation& operation) {
-  code_.movq(xmm1, places_.in_register(operation.arguments.back(), rcx));
-  code_.movq(xmm0, places_.in_register(operation.left(), rax));
+  code_.movq(xmm1, registers_.in_register(operation.arguments.back(), rcx));
+  code_.movq(xmm0, registers_.in_register(operation.left(), rax));
 }
 
 void Operations::compare(Value left, Value right) {
   if (is_immediate(right)) {
-    const Place place = places_.of(left);
-    code_.cmp(places_.in_register(left, place == Place::in(rax) ? rax : r11), right.bits());
+    const Operand operand = registers_.operand_of(left);
+    code_.cmp(registers_.in_register(left, operand == Operand::in(rax) ? rax : r11), right.bits());
   } else {
-    const Register second = places_.in_register(right, rcx);
-    code_.cmp(places_.in_register(left, rdx), second);
+    const Register second = registers_.in_register(right, rcx);
+    code_.cmp(registers_.in_register(left, rdx), second);
   }
 }
 
@@ -55,7 +55,7 @@ void Operations::shift(const Operation& operation) {
     return;
   }
   const int count = operation.right().bits() % bit_width(type);
-  places_.read(rax, operation.left());
+  registers_.read(rax, operation.left());
   switch (operation.opcode) {
     case Opcode::Shl: code_.shl(rax, count); break;
     case Opcode::LShr: code_.shr(rax, count); break;
@@ -71,8 +71,8 @@ void Operations::divide(const Operation& operation) {
     code_.cqo();
     code_.idiv(rcx);
   } else {
-    places_.read(rcx, operation.right());
-    places_.read(rax, operation.left());
+    registers_.read(rcx, operation.right());
+    registers_.read(rax, operation.left());
     code_.xor_(edx, edx);
     code_.div(rcx);
   }
@@ -99,10 +99,10 @@ std::optional<Condition> Operations::compute_on_doubles(const Operation& operati
 }
 
 void Operations::call_definition(const Operation& operation) {
-  places_.around_call([&] {
+  registers_.around_call([&] {
     constexpr std::array operands = {rcx, r8, r9};
     for (std::size_t index = 0; index < operation.arguments.size(); ++index) {
-      places_.read(operands.at(index), operation.arguments[index]);
+      registers_.read(operands.at(index), operation.arguments[index]);
     }
     code_.mov(edi, static_cast<unsigned>(operation.opcode));
     code_.mov(esi, static_cast<unsigned>(operation.type()));
@@ -177,7 +177,7 @@ std::optional<Condition> Operations::compute(const Operation& operation) {
         call_definition(operation);
         return std::nullopt;
       }
-      places_.read(rax, operation.left());
+      registers_.read(rax, operation.left());
       code_.sign_extend(rax, from);
       code_.xorps(xmm0, xmm0);
       code_.cvtsi2sd(xmm0, rax);
@@ -185,15 +185,15 @@ std::optional<Condition> Operations::compute(const Operation& operation) {
       return std::nullopt;
 
     case Opcode::ZExt:
-    case Opcode::Bitcast: places_.read(rax, operation.left()); return std::nullopt;
-    case Opcode::Trunc: places_.read(rax, operation.left()); break;
+    case Opcode::Bitcast: registers_.read(rax, operation.left()); return std::nullopt;
+    case Opcode::Trunc: registers_.read(rax, operation.left()); break;
     case Opcode::SExt:
-      places_.read(rax, operation.left());
+      registers_.read(rax, operation.left());
       code_.sign_extend(rax, from);
       break;
     case Opcode::Select:
-      places_.read(rcx, operation.arguments[1]);
-      places_.read(rdx, operation.arguments[2]);
+      registers_.read(rcx, operation.arguments[1]);
+      registers_.read(rdx, operation.arguments[2]);
       compare(operation.left(), Value::boolean(false));
       code_.mov(rax, rdx);
       code_.cmovne(rax, rcx);
@@ -210,7 +210,7 @@ Xbyak::RegExp Operations::address_of(const Operation& access) {
     code_.mov(rax, access.left().bits() + access.offset);
     return rax;
   }
-  const Register base = places_.in_register(access.left(), rax);
+  const Register base = registers_.in_register(access.left(), rax);
   if (fits_immediate(access.offset)) {
     return base + access.offset;
   }
@@ -226,7 +226,7 @@ void Operations::load(const Operation& load) {
     case 16: code_.movzx(eax, word[address]); break;
     case 8: code_.movzx(eax, byte[address]); break;
     default:
-      places_.around_call([&] {
+      registers_.around_call([&] {
         code_.lea(rsi, ptr[address]);
         code_.mov(edi, static_cast<unsigned>(load.type()));
         code_.call_address(reinterpret_cast<Word>(&ir::load));
@@ -240,7 +240,7 @@ void Operations::store(const Operation& store) {
     code_.mov(qword[address_of(store)], value.bits());
     return;
   }
-  const Register bits = places_.in_register(value, rcx);
+  const Register bits = registers_.in_register(value, rcx);
   const Xbyak::RegExp address = address_of(store);
   switch (byte_size(value.type())) {
     case 8: code_.mov(qword[address], bits); break;
@@ -248,7 +248,7 @@ void Operations::store(const Operation& store) {
     case 2: code_.mov(word[address], bits.cvt16()); break;
     case 1: code_.mov(byte[address], bits.cvt8()); break;
     default:
-      places_.around_call([&] {
+      registers_.around_call([&] {
         code_.lea(rax, ptr[address]);
         code_.mov(rdx, bits);
         code_.mov(rsi, rax);

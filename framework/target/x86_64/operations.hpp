@@ -4,15 +4,15 @@
 
 #include <optional>
 
-#include "target/x86_64/places.hpp"
+#include "target/x86_64/register_allocator.hpp"
 
 namespace weft::target::x86_64 {
 
 class Operations {
  public:
-  Operations(Assembler& code, Places& places) : code_(code), places_(places) {}
+  Operations(Assembler& code, RegisterAllocator& registers) : code_(code), registers_(registers) {}
 
-  /// Leaves the result in rax, or, for some tests, in the flags that it answers.
+  /// Leaves the result in rax, or, for some tests, in the flags that it returns.
   std::optional<Condition> compute(const ir::Operation& operation);
   /// Leaves rax as it is.
   void compare(ir::Value left, ir::Value right);
@@ -32,7 +32,7 @@ class Operations {
   Xbyak::RegExp address_of(const ir::Operation& access);
 
   Assembler& code_;
-  Places& places_;
+  RegisterAllocator& registers_;
 };
 
 }  // namespace weft::target::x86_64

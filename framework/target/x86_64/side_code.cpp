@@ -19,15 +19,16 @@ void Lines::announce(support::Activity::Kind kind) {
 }
 
 void SideCode::exit_if(Condition condition, const ir::Operation& guard, bool is_on_purpose) {
-  exits_.push_back({code_.jump_if(condition), guard.address, places_.of_all(guard.snapshot->values),
-                    lines_.current(), is_on_purpose});
+  exits_.push_back({code_.jump_if(condition), guard.address,
+                    registers_.operands_of(guard.snapshot->values), lines_.current(),
+                    is_on_purpose});
 }
 
-void SideCode::hand_over(std::span<const Place> values, std::span<const Register> registers) {
+void SideCode::hand_over(std::span<const Operand> values, std::span<const Register> registers) {
   for (std::size_t index = registers.size(); index < values.size(); ++index) {
-    places_.store(slot(index), values[index]);
+    registers_.store(slot(index), values[index]);
   }
-  places_.read_all(registers, values.first(std::min(values.size(), registers.size())));
+  registers_.read_all(registers, values.first(std::min(values.size(), registers.size())));
 }
 
 void SideCode::write(std::size_t frame_bytes) {
@@ -88,13 +89,13 @@ void SideCode::write_calls() {
       code_.land(jump);
     }
     if (call.is_service) {
-      call.arguments.insert(call.arguments.begin(), Place::in(context_register));
+      call.arguments.insert(call.arguments.begin(), Operand::in(context_register));
       code_.mov(r11, qword[in_context(call.function)]);
     } else {
       code_.mov(r11, call.function);
     }
     lines_.announce();
-    places_.read_all(operands, {call.arguments.data(), call.arguments.size()});
+    registers_.read_all(operands, {call.arguments.data(), call.arguments.size()});
     code_.aim(code_.call_near(), saving_call);
     code_.take_result(call.result);
     code_.aim(code_.jump(), call.back);

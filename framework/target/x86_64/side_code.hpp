@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "support/activity.hpp"
-#include "target/x86_64/places.hpp"
+#include "target/x86_64/register_allocator.hpp"
 
 namespace weft::target::x86_64 {
 
@@ -33,7 +33,7 @@ struct RareCall {
   std::uint32_t line;
   ir::Word function;        ///< Or, with `is_service`, its offset in the context.
   bool is_service = false;  ///< Then the context is its first argument, before these.
-  boost::container::small_vector<Place, 3> arguments = {};  ///< Only the first may be a float.
+  boost::container::small_vector<Operand, 3> arguments = {};  ///< Only the first may be a float.
   ir::Type result = ir::Type::Void;
   boost::container::small_vector<Assembler::Jump, 2> jumps = {};
   std::size_t back = 0;
@@ -41,15 +41,15 @@ struct RareCall {
 
 class SideCode {
  public:
-  SideCode(Assembler& code, Places& places, Lines& lines)
-      : code_(code), places_(places), lines_(lines) {}
+  SideCode(Assembler& code, RegisterAllocator& registers, Lines& lines)
+      : code_(code), registers_(registers), lines_(lines) {}
 
   /// With `is_on_purpose`, it goes to the run time even if its link has code.
   void exit_if(Condition condition, const ir::Operation& guard, bool is_on_purpose = false);
   void add(RareCall call) { calls_.push_back(std::move(call)); }
 
   /// Puts the first values in `registers`, and the rest in the slots of their numbers.
-  void hand_over(std::span<const Place> values, std::span<const Register> registers);
+  void hand_over(std::span<const Operand> values, std::span<const Register> registers);
 
   /// Comes last. It begins with the tail call, into which a final `leave` runs on.
   void write(std::size_t frame_bytes);
@@ -58,7 +58,7 @@ class SideCode {
   struct Exit {
     Assembler::Jump jump;
     ir::Word link;
-    std::vector<Place> values;
+    std::vector<Operand> values;
     std::uint32_t line;
     bool is_on_purpose;
   };
@@ -67,7 +67,7 @@ class SideCode {
   void write_calls();
 
   Assembler& code_;
-  Places& places_;
+  RegisterAllocator& registers_;
   Lines& lines_;
   std::vector<Exit> exits_;
   std::vector<RareCall> calls_;

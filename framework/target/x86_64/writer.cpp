@@ -34,14 +34,14 @@ std::uint32_t words_to_reserve(const Steps& steps) {
   return call_words + most;
 }
 
-std::span<const Value> operands_of(const Operation& call) {
+std::span<const Value> arguments_of(const Operation& call) {
   return {call.arguments.data() + 1, call.arguments.size() - 1};
 }
 
 bool fits_c_registers(const Operation& call) {
   const std::size_t floats =
       std::ranges::count_if(call.arguments, [](Value each) { return is_float(each.type()); });
-  return floats <= c_float_arguments && operands_of(call).size() - floats <= c_arguments.size();
+  return floats <= c_float_arguments && arguments_of(call).size() - floats <= c_arguments.size();
 }
 
 class Writer {
@@ -50,20 +50,20 @@ class Writer {
       : request_(request),
         code_(code),
         steps_(request),
-        places_(code, steps_, words_to_reserve(steps_)),
-        operations_(code, places_),
+        registers_(code, steps_, words_to_reserve(steps_)),
+        operations_(code, registers_),
         lines_(request.inspection, code),
-        side_(code, places_, lines_) {}
+        side_(code, registers_, lines_) {}
 
   backend::Assembled run() {
     require_room();
     const std::size_t frame_reservation = code_.reserve_frame();
-    places_.define_parameters(request_.trace.blocks[0].parameters);
+    registers_.define_parameters(request_.trace.blocks[0].parameters);
     if (request_.runs != nullptr) {
       count_run();
     }
     for (std::size_t index = 0; index < steps_.list.size(); ++index) {
-      places_.begin_step(index);
+      registers_.begin_step(index);
       lines_.begin(steps_.list[index].line);
       write(steps_.list[index],
             index + 1 < steps_.list.size() ? steps_.list[index + 1].operation : nullptr);
@@ -80,12 +80,12 @@ class Writer {
  private:
   /// An odd number of words, so that rsp is aligned for calls.
   [[nodiscard]] std::size_t frame_bytes() const {
-    return (places_.frame_words() | 1) * sizeof(Word);
+    return (registers_.frame_words() | 1) * sizeof(Word);
   }
 
   /// The arguments must not lie in rax.
   void call_runtime_if(Condition condition, std::size_t service,
-                       std::initializer_list<Place> arguments) {
+                       std::initializer_list<Operand> arguments) {
     side_.add({.line = lines_.current(),
                .function = service,
                .is_service = true,
@@ -111,12 +111,12 @@ class Writer {
     code_.mov(qword[rax], rcx);
     code_.test(ecx, request_.poll_mask);
     call_runtime_if(Condition::Equal, offsetof(Context, poll),
-                    {places_.of(Value::word(ir::word_of(request_.unit)))});
+                    {registers_.operand_of(Value::word(ir::word_of(request_.unit)))});
   }
 
-  // ---- Ways out ----
+  // ---- Guards and returns ----
 
-  /// Answers the condition on which a guard or a branch fails.
+  /// Returns the condition on which a guard or a branch fails.
   Condition test(const Operation& check) {
     if (const std::optional<Condition> holds = std::exchange(in_flags_, std::nullopt)) {
       return check.right().is(0) ? *holds : !*holds;
@@ -140,7 +140,7 @@ class Writer {
   }
 
   void finish(const Operation& finish) {
-    side_.hand_over(places_.of_all(finish.arguments), std::array{rdx});
+    side_.hand_over(registers_.operands_of(finish.arguments), std::array{rdx});
     code_.xor_(eax, eax);
     code_.add(rsp, frame_bytes());
     code_.ret();
@@ -149,25 +149,25 @@ class Writer {
   // ---- Primitives with branches ----
 
   void begin_primitive(const Operation& call) {
-    places_.pin();
+    registers_.pin();
     primitive_ = {.line = lines_.current(),
                   .function = call.primitive->function,
                   .result = call.primitive->result};
-    for (const Value argument : operands_of(call)) {
-      primitive_.arguments.push_back(places_.of(argument));
+    for (const Value argument : arguments_of(call)) {
+      primitive_.arguments.push_back(registers_.operand_of(argument));
     }
   }
 
   void end_primitive(const Operation& end) {
-    if (places_.is_needed(end.result)) {
-      places_.read(rax, end.left());
+    if (registers_.is_needed(end.result)) {
+      registers_.read(rax, end.left());
     }
     for (const Assembler::Jump jump : std::exchange(jumps_to_end_, {})) {
       code_.land(jump);
     }
     primitive_.back = code_.getSize();
     side_.add(std::move(primitive_));
-    places_.unpin();
+    registers_.unpin();
   }
 
   // ---- Calls ----
@@ -208,14 +208,14 @@ class Writer {
   void call_directly(const Operation& call) {
     const auto* next_word = c_arguments.begin();
     int next_float = 0;
-    for (const Value argument : operands_of(call)) {
+    for (const Value argument : arguments_of(call)) {
       if (is_float(argument.type())) {
-        code_.movq(Xbyak::Xmm(next_float++), places_.in_register(argument, r11));
+        code_.movq(Xbyak::Xmm(next_float++), registers_.in_register(argument, r11));
       } else {
-        places_.read(*next_word++, argument);
+        registers_.read(*next_word++, argument);
       }
     }
-    places_.read(r11, call.left());
+    registers_.read(r11, call.left());
     const bool is_probe = std::ranges::any_of(request_.probes, [&](const backend::Probe& probe) {
       return call.left().is(reinterpret_cast<Word>(probe.see));
     });
@@ -229,9 +229,10 @@ class Writer {
 
   void call_through_thunk(const Operation& call) {
     for (std::size_t index = 1; index < call.arguments.size(); ++index) {
-      places_.store(frame_word(call_words + index - 1), places_.of(call.arguments[index]));
+      registers_.store(frame_word(call_words + index - 1),
+                       registers_.operand_of(call.arguments[index]));
     }
-    places_.read(rdi, call.left());
+    registers_.read(rdi, call.left());
     code_.lea(rsi, frame_word(call_words));
     lines_.announce();
     code_.call_address(call.address);
@@ -239,8 +240,8 @@ class Writer {
   }
 
   void call_portal(const Operation& call) {
-    const std::vector<Place> arguments = places_.of_all(call.arguments);
-    places_.vacate_registers();
+    const std::vector<Operand> arguments = registers_.operands_of(call.arguments);
+    registers_.vacate_registers();
     code_.mov(frame_word(context_word), context_register);
     code_.mov(frame_word(room_word), room_register);
     static_assert(offsetof(ir::StackSegment, empty_room) == 0);
@@ -274,9 +275,9 @@ class Writer {
     }
     if (call.flags.has(Flag::Direct) && !call.flags.has(Flag::Conditional) &&
         step.outcomes.empty() && fits_c_registers(call)) {
-      places_.around_call([&] { call_directly(call); });
-      places_.release_operands();
-      places_.define_from_rax(call.result);
+      registers_.around_call([&] { call_directly(call); });
+      registers_.release_last_uses();
+      registers_.define_from_rax(call.result);
       return;
     }
 
@@ -289,13 +290,13 @@ class Writer {
     if (is_portal) {
       call_portal(call);
     } else {
-      places_.around_call([&] { call_through_thunk(call); });
+      registers_.around_call([&] { call_through_thunk(call); });
     }
     code_.mov(frame_word(thrown_word), rax);
     if (skipped) {
       code_.land(*skipped);
     }
-    places_.release_operands();
+    registers_.release_last_uses();
     take_outcome(call, call.size != 0 ? std::optional(call_words) : std::nullopt);
     for (const Operation* outcome : step.outcomes) {
       take_outcome(*outcome,
@@ -305,29 +306,30 @@ class Writer {
 
   /// Without a word of the frame, it is zero.
   void take_outcome(const Operation& outcome, std::optional<std::uint32_t> index) {
-    if (places_.is_needed(outcome.result)) {
-      places_.read(rax, index ? Place{Place::Kind::Frame, *index} : places_.of(Value::word(0)));
+    if (registers_.is_needed(outcome.result)) {
+      registers_.read(rax, index ? Operand{Operand::Kind::Frame, *index}
+                                 : registers_.operand_of(Value::word(0)));
       code_.wrap(outcome.type());
-      places_.define(outcome.result, rax);
+      registers_.define(outcome.result, rax);
     }
   }
 
   void thaw(const Operation& thaw) {
-    places_.read(rdx, thaw.left());
+    registers_.read(rdx, thaw.left());
     code_.mov(rax, rdx);
     code_.shr(rax, ir::WatchFilter::shift);
     code_.and_(eax, ir::WatchFilter::mask);
     code_.mov(rcx, ir::word_of(request_.watch_filter));
     code_.cmp(byte[rcx + rax], 0);
     call_runtime_if(Condition::NotEqual, offsetof(Context, thaw),
-                    {Place::in(rdx), places_.of(Value::word(thaw.origin.source))});
+                    {Operand::in(rdx), registers_.operand_of(Value::word(thaw.origin.source))});
   }
 
   void check_classes(const Operation& check) {
     code_.mov(rdx, check.address);
     code_.mov(rcx, qword[in_context(offsetof(Context, epoch))]);
     code_.cmp(rcx, qword[rdx + offsetof(ir::ClassCheck, epoch)]);
-    call_runtime_if(Condition::NotEqual, offsetof(Context, check_classes), {Place::in(rdx)});
+    call_runtime_if(Condition::NotEqual, offsetof(Context, check_classes), {Operand::in(rdx)});
   }
 
   // ---- Steps ----
@@ -341,7 +343,7 @@ class Writer {
                                           std::ranges::any_of(next.snapshot->values, is_test))) {
       return false;
     }
-    return is_test(next.left()) && next.right().bits() <= 1 && places_.is_needed_only_next(test);
+    return is_test(next.left()) && next.right().bits() <= 1 && registers_.is_needed_only_next(test);
   }
 
   void write_plain(const Operation& operation, const Operation* next) {
@@ -357,7 +359,7 @@ class Writer {
       case Opcode::GuardValid: guard(operation); break;
       case Opcode::Finish: finish(operation); break;
       case Opcode::Leave:
-        side_.hand_over(places_.of_all(operation.arguments), link_arguments);
+        side_.hand_over(registers_.operands_of(operation.arguments), link_arguments);
         code_.mov(link_register, operation.address);
         break;
       default:
@@ -385,16 +387,16 @@ class Writer {
         }
         write_plain(operation, next);
     }
-    places_.release_operands();
+    registers_.release_last_uses();
     if (operation.result.is_variable()) {
-      places_.define_from_rax(operation.result);
+      registers_.define_from_rax(operation.result);
     }
   }
 
   const backend::Request& request_;
   Assembler& code_;
   Steps steps_;
-  Places places_;
+  RegisterAllocator registers_;
   Operations operations_;
   Lines lines_;
   SideCode side_;

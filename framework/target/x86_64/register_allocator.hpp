@@ -42,38 +42,38 @@ inline Xbyak::Address frame_word(std::size_t index) {
   return qword[rsp + (index * sizeof(ir::Word))];
 }
 
-struct Place {
+struct Operand {
   enum class Kind : std::uint8_t { Nowhere, Constant, Register, Frame };
 
   Kind kind = Kind::Nowhere;
   std::uint32_t index = 0;  ///< Of the register, or of the word above rsp.
   ir::Value constant = {};
 
-  static Place in(const Register& home) {
+  static Operand in(const Register& home) {
     return {Kind::Register, static_cast<std::uint32_t>(home.getIdx())};
   }
-  friend bool operator==(const Place&, const Place&) = default;
+  friend bool operator==(const Operand&, const Operand&) = default;
 };
 
-class Places {
+class RegisterAllocator {
  public:
   /// The first `reserved_words` of the frame are the caller's.
-  Places(Assembler& code, const Steps& steps, std::uint32_t reserved_words)
+  RegisterAllocator(Assembler& code, const Steps& steps, std::uint32_t reserved_words)
       : code_(code),
         steps_(steps),
-        places_(steps.last_use.size()),
+        homes_(steps.last_use.size()),
         first_shelter_word_(reserved_words),
         frame_words_(reserved_words + volatile_registers.size()) {}
 
   void begin_step(std::size_t step) { step_ = step; }
-  /// Frees the places of all that this step was the last to read.
-  void release_operands();
+  /// Frees the registers of all that this step was the last to read.
+  void release_last_uses();
 
-  [[nodiscard]] Place of(ir::Value value) const;
+  [[nodiscard]] Operand operand_of(ir::Value value) const;
   template <class Values>
-  [[nodiscard]] std::vector<Place> of_all(const Values& values) const {
-    std::vector<Place> found(values.size());
-    std::ranges::transform(values, found.begin(), [&](ir::Value each) { return of(each); });
+  [[nodiscard]] std::vector<Operand> operands_of(const Values& values) const {
+    std::vector<Operand> found(values.size());
+    std::ranges::transform(values, found.begin(), [&](ir::Value each) { return operand_of(each); });
     return found;
   }
   [[nodiscard]] bool is_needed(ir::Value variable) const {
@@ -85,14 +85,14 @@ class Places {
   [[nodiscard]] std::uint32_t frame_words() const { return frame_words_; }
 
   // None of these changes the flags.
-  void read(const Register& into, const Place& place);
+  void read(const Register& into, const Operand& operand);
   void read(const Register& into, ir::Value value);
   /// May change rcx.
-  void store(const Xbyak::Address& into, const Place& place);
+  void store(const Xbyak::Address& into, const Operand& operand);
   /// The value's own register unless that is rax, or else `spare` with a copy.
   Register in_register(ir::Value value, const Register& spare);
   /// Reads all at once, so a target may hold another's source.
-  void read_all(std::span<const Register> targets, std::span<const Place> sources);
+  void read_all(std::span<const Register> targets, std::span<const Operand> sources);
 
   void define_parameters(std::span<const ir::Value> parameters);
   void define(ir::Value variable, const Register& from);
@@ -103,7 +103,8 @@ class Places {
   void pin();
   void unpin() { is_pinned_ = false; }
 
-  /// Runs `write_call`, which may change what a function of C++ may. Places end as they began.
+  /// Runs `write_call`, which may change what a function of C++ may. RegisterAllocator end as they
+  /// began.
   template <class WriteCall>
   void around_call(const WriteCall& write_call) {
     shelter();
@@ -122,10 +123,10 @@ class Places {
   [[nodiscard]] std::size_t last_use(ir::Value variable) const {
     return steps_.last_use[steps_.number_of(variable)];
   }
-  Place& place_of(ir::Value variable) { return places_[steps_.number_of(variable)]; }
-  Tenant* tenant_at(const Place& place);
+  Operand& home_of(ir::Value variable) { return homes_[steps_.number_of(variable)]; }
+  Tenant* tenant_at(const Operand& operand);
   Tenant& best_to_take();
-  Place new_frame_word();
+  Operand new_frame_word();
   void evict(Tenant& tenant);
   void shelter();
   void bring_back();
@@ -133,7 +134,7 @@ class Places {
   Assembler& code_;
   const Steps& steps_;
   std::size_t step_ = 0;
-  std::vector<Place> places_;
+  std::vector<Operand> homes_;
   std::array<Tenant, variable_registers.size()> tenants_;
   bool is_pinned_ = false;
   std::vector<std::uint32_t> free_words_;

@@ -1,4 +1,4 @@
-#include "optimizer/shares.hpp"
+#include "optimizer/reference_counts.hpp"
 
 #include <algorithm>
 
@@ -10,7 +10,7 @@ using ir::Operation;
 using ir::Role;
 using ir::Value;
 
-std::optional<Value> Shares::simplify(const Operation& operation) {
+std::optional<Value> ReferenceCounts::simplify(const Operation& operation) {
   if (role_of(&operation) == Role::Take) {
     delayed_.push_back(operation);
     return Value::boolean(false);
@@ -25,7 +25,7 @@ std::optional<Value> Shares::simplify(const Operation& operation) {
   return std::nullopt;
 }
 
-void Shares::prepare(const Operation& operation, Sweep& sweep) {
+void ReferenceCounts::prepare(const Operation& operation, Sweep& sweep) {
   const bool may_drop = is_call(operation.opcode) &&
                         (operation.primitive == nullptr || role_of(&operation) == Role::Drop);
   if (may_drop || is_terminator(operation.opcode) || operation.alias == ir::shared_memory) {
@@ -33,13 +33,13 @@ void Shares::prepare(const Operation& operation, Sweep& sweep) {
   }
 }
 
-void Shares::take_all(Sweep& sweep) {
+void ReferenceCounts::take_all(Sweep& sweep) {
   for (Operation& take : std::exchange(delayed_, {})) {
     sweep.write(std::move(take));
   }
 }
 
-void Shares::defer(ir::Snapshot& snapshot, Sweep& sweep) const {
+void ReferenceCounts::defer(ir::Snapshot& snapshot, Sweep& sweep) const {
   for (const Operation& take : delayed_) {
     snapshot.deferred.emplace_back(take).result = sweep.output.new_variable(take.type());
   }

@@ -1,4 +1,4 @@
-// Pure operations on edge values, with answers that do not come from `ir::compute`.
+// Pure operations on edge values, with results that do not come from `ir::compute`.
 #pragma once
 
 #include <array>
@@ -9,12 +9,12 @@
 
 namespace weft::testing {
 
-struct KnownAnswer {
+struct KnownResult {
   std::string_view operation;
-  std::string_view answer;
+  std::string_view result;
 
   [[nodiscard]] ir::Value expected() const {
-    return ir::parse("entry b0():\nfinish " + std::string(answer)).blocks[0].operations[0].left();
+    return ir::parse("entry b0():\nfinish " + std::string(result)).blocks[0].operations[0].left();
   }
 
   /// Does the operation on constants, and finishes with its result.
@@ -24,7 +24,7 @@ struct KnownAnswer {
   }
 };
 
-inline constexpr auto known_answers = std::to_array<KnownAnswer>({
+inline constexpr auto known_results = std::to_array<KnownResult>({
     {"add 0x7fffffffffffffff, 1", "0x8000000000000000"},
     {"add true, true", "false"},
     {"sub 0:i24, 1:i24", "0xffffff:i24"},

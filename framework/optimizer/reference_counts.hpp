@@ -19,7 +19,7 @@ namespace weft::optimizer {
 
 class Sweep;
 
-class Shares {
+class ReferenceCounts {
  public:
   std::optional<ir::Value> simplify(const ir::Operation& operation);
   /// Takes the delayed shares just before the operation, if it needs that.
