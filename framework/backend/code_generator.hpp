@@ -19,9 +19,8 @@ class CodeGeneratorPasses : public llvm::legacy::PassManager {
  public:
   void add(llvm::Pass* added) override {
     std::unique_ptr<llvm::Pass> pass(added);
-    if (pass->getPassID() == &llvm::TargetPassConfig::ID) {
-      // It compares every exit with every other.
-      static_cast<llvm::TargetPassConfig&>(*pass).setEnableTailMerge(false);
+    if (auto* config = dynamic_cast<llvm::TargetPassConfig*>(pass.get())) {
+      config->setEnableTailMerge(false);  // Merging tails compares every exit with every other.
     }
     const llvm::PassInfo* info = llvm::Pass::lookupPassInfo(pass->getPassID());
     if (info == nullptr || !is_dropped(info->getPassArgument())) {

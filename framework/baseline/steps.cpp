@@ -1,6 +1,7 @@
 #include "baseline/steps.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "ir/primitive.hpp"
 
@@ -59,7 +60,9 @@ bool can_inline(const ir::Primitive& primitive) {
 }  // namespace
 
 Steps::Steps(const backend::Request& request) {
+  assert(request.trace.blocks.size() == 1);
   numbering_.variable_count = request.trace.variable_count;
+  assert(std::ranges::is_sorted(request.probes, {}, &backend::Probe::line));
   std::span<const backend::Probe> probes = request.probes;
   std::uint32_t line = 0;
   const auto add_probes_of_line = [&] {
@@ -114,6 +117,7 @@ void Steps::add(const Operation& operation, std::uint32_t line) {
   } else if (operation.opcode == Opcode::Result || operation.opcode == Opcode::Thrown) {
     const auto call = std::ranges::find(list.rbegin(), list.rend(), operation.left(),
                                         [](const Step& step) { return step.operation->result; });
+    assert(call != list.rend() && is_call(call->operation->opcode));
     call->outcomes.push_back(&operation);
   } else if (operation.primitive != nullptr && can_inline(*operation.primitive)) {
     inline_body(operation, line);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <cassert>
 #include <optional>
 #include <vector>
 
@@ -48,6 +49,7 @@ class Bitmap {
 
   /// Inverts the bits of a range that is not empty: marks a whole object, or unmarks it.
   void flip(Range range) {
+    assert(range.begin < range.end);
     const std::size_t last = block_of(range.end - 1);
     Word mask = all << bit_of(range.begin);
     for (std::size_t block = block_of(range.begin); block < last; ++block) {
@@ -87,7 +89,10 @@ class Bitmap {
  private:
   static constexpr Word all = ~Word{0};
 
-  [[nodiscard]] std::size_t index(const Word* word) const { return word - base_; }
+  [[nodiscard]] std::size_t index(const Word* word) const {
+    assert(word >= base_ && word < base_ + (blocks_ * block_words));
+    return word - base_;
+  }
   [[nodiscard]] std::size_t bit_of(const Word* word) const { return index(word) % block_words; }
 
   Word* base_;

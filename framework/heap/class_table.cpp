@@ -1,6 +1,7 @@
 #include "heap/class_table.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "heap/layout.hpp"
 
@@ -79,6 +80,7 @@ void ClassTable::visit_dynamic(RootVisitor& visitor) {
       }
       visitor.visit(cls);
       if (cls.is_null()) {
+        assert(dynamic_count_ > 0);
         --dynamic_count_;
         lowest_free_ = std::min<ClassIndex>(lowest_free_, (page * page_size) + i);
       }

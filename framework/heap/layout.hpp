@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -52,6 +53,7 @@ struct Range {
 
   /// Cuts `count` words off the front.
   Word* take(std::size_t count) {
+    assert(count <= words());
     begin += count;
     return begin - count;
   }
@@ -70,6 +72,7 @@ inline bool is_filler(Word first) {
 }
 
 inline void write_filler(Range range, ClassIndex kind) {
+  assert(range.begin < range.end);
   *range.begin = kind | (range.words() << header::format_shift);
 }
 
@@ -156,13 +159,20 @@ class Object {
 
   /// The two parts of a Weak object.
   [[nodiscard]] std::span<Word> strong_part() const { return body().first(extra()); }
-  [[nodiscard]] std::span<Word> weak_part() const { return body().subspan(extra()); }
+  [[nodiscard]] std::span<Word> weak_part() const {
+    assert(format() == Format::Weak);
+    return body().subspan(extra());
+  }
 
   [[nodiscard]] bool is_forwarder() const { return class_index() == forwarder_class; }
-  [[nodiscard]] Word target() const { return header_[1]; }
+  [[nodiscard]] Word target() const {
+    assert(is_forwarder());
+    return header_[1];
+  }
 
   /// Keeps the count, so that the space can still be walked, and the remembered flag.
   void forward_to(Object other) const {
+    assert(other != *this);
     constexpr Word kept =
         header::make(0, header::overflow) | (Word{header::remembered_flag} << header::flags_shift);
     header_[0] = (header_[0] & kept) | detail::shape(forwarder_class, Format::Forwarder);
@@ -172,6 +182,7 @@ class Object {
   /// Copies every word to `start`, which may overlap them from below.
   Object copy_to(Word* start) const {
     const Range source = extent();
+    assert(start <= source.begin || start >= source.end);
     if (const std::size_t words = source.words(); words <= 4) {
       // Most objects are this small, and a call would cost more than the copy. The pairs may
       // overlap.
@@ -190,6 +201,7 @@ class Object {
 
  private:
   void set_field(Word mask, unsigned shift, Word value) const {
+    assert(value <= mask);
     *header_ = (*header_ & ~(mask << shift)) | (value << shift);
   }
 

@@ -1,5 +1,6 @@
 #include "heap/marker.hpp"
 
+#include <cassert>
 #include <vector>
 
 #include "support/messages.hpp"
@@ -153,6 +154,10 @@ class Marker {
 
 }  // namespace
 
-void mark_live_objects(HeapState& heap, Bitmap& marks) { Marker(heap, marks).run(); }
+void mark_live_objects(HeapState& heap, Bitmap& marks) {
+  assert(heap.young.newborns().empty() && heap.young.survivors().empty() &&
+         heap.remembered.empty());
+  Marker(heap, marks).run();
+}
 
 }  // namespace weft::heap

@@ -1,6 +1,7 @@
 #include "heap/old_space.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <functional>
 
 #include "support/messages.hpp"
@@ -98,6 +99,7 @@ void OldSpace::shrink(std::size_t spare_bytes) {
 // Gives back the highest whole granules of `chunk`, and lists what remains of it.
 void OldSpace::cut_gap(Range chunk, std::size_t most_bytes) {
   auto segment = std::ranges::upper_bound(segments_, chunk.begin, {}, &Range::begin) - 1;
+  assert(chunk.begin >= segment->begin && chunk.end <= segment->end);
   const bool is_last = chunk.end == segment->end;
   // A whole segment can go, but for the first, since the bridge before it can span it too.
   const bool is_whole = is_last && chunk.begin == segment->begin && segment != segments_.begin();

@@ -6,6 +6,8 @@
 // It moves only as much as there are holes to fill, but scatters neighbours, and leaves the crumbs
 // that nothing fitted. A moved object leaves a forwarder, which a last pass takes out of every
 // slot.
+#include <cassert>
+
 #include "heap/compactor.hpp"
 
 namespace weft::heap {
@@ -25,6 +27,7 @@ class ChunkList {
   };
 
   void append(Range chunk) {
+    assert(chunk.words() >= 2 && chunk.begin > last_);
     write_filler(chunk, free_chunk_class);
     chunk.begin[1] = bits_of(last_);
     relink(last_, nullptr, chunk.begin);
@@ -46,6 +49,7 @@ class ChunkList {
   /// Cuts `words` off the end of a chunk, so that its links can stay where they are.
   Word* take(Cursor at, std::size_t words) {
     Range rest = filler_at(at.chunk);
+    assert(words <= rest.words());
     rest.end -= words;
     if (rest.words() < 2) {
       remove(at);

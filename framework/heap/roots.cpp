@@ -1,5 +1,7 @@
 #include "heap/roots.hpp"
 
+#include <cassert>
+
 #include "heap/state.hpp"
 
 namespace weft {
@@ -43,6 +45,7 @@ void RootRegistry::enter(List list, RootRegistration& registration) {
 
 void RootRegistry::leave(List list, RootRegistration& registration) {
   if (is_in(list, registration)) {
+    assert(lists_[list][registration.places_[list] - 1] == &registration);
     RootRegistration* const last = lists_[list].back();
     last->places_[list] = registration.places_[list];
     lists_[list][last->places_[list] - 1] = last;

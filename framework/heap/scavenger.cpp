@@ -1,6 +1,7 @@
 #include "heap/scavenger.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace weft::heap {
@@ -83,6 +84,7 @@ class Scavenger {
         object.copy_to(stays_young ? free_.take(words) : heap_.old.allocate(words));
     __builtin_prefetch(address_of(object.address()[1]));  // Its first child, perhaps.
     object.forward_to(moved);
+    assert(top_ < reinterpret_cast<Word*>(heap_.unscanned.end()));
     *top_++ = moved.bits();
     ephemerons_.reached(object);
     return moved;

@@ -8,6 +8,7 @@
 // So no object needs a forwarding word, and after planning, one pass both updates and moves. A
 // group never straddles a bridge. One with a pinned object stays as it is, which wastes less than a
 // block.
+#include <cassert>
 #include <vector>
 
 #include "heap/compactor.hpp"
@@ -41,6 +42,7 @@ class Slider {
     marks_.for_each_marked(heap_.old.extent(), [&](Object object) {
       update_slots(object, new_address);
       if (const std::ptrdiff_t distance = object.address() - destination(object.address())) {
+        assert(distance > 0 && "objects only move down, over those that have moved already");
         object.copy_to(object.extent().begin - distance);
       }
     });
@@ -122,6 +124,7 @@ class Slider {
   }
 
   void leave_segment() {
+    assert(segment_ != heap_.old.segments().end() && top_ <= segment_->end);
     gaps_.push_back({top_, segment_->end});
     if (++segment_ != heap_.old.segments().end()) {
       top_ = segment_->begin;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <cassert>
 #include <memory>
 #include <set>
 #include <span>
@@ -78,6 +79,7 @@ struct HeapState {
   }
 
   void remember(heap::Object object) {
+    assert(!young.all().holds(object.bits()));
     if (!object.is_remembered()) {
       object.set_remembered(true);
       remembered.push_back(object);

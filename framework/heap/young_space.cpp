@@ -1,6 +1,7 @@
 #include "heap/young_space.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace weft::heap {
@@ -42,6 +43,7 @@ Word* YoungSpace::allocate(std::size_t words) {
 }
 
 void YoungSpace::flip(Word* top) {
+  assert(top >= to_space().begin && top <= to_space().end);
   survivors_ = {std::exchange(future_, survivors_.begin), top};
   detail::hot.eden_top = bits_of(eden_.begin);
 }
@@ -62,6 +64,7 @@ void YoungSpace::adapt(std::size_t born, std::size_t survived, std::size_t bound
 }
 
 void YoungSpace::shrink(std::size_t bound) {
+  assert(newborns().empty() && survivors_.empty());
   if (peak_eden_bytes_ > std::max(bound, least_eden_bytes_)) {
     support::Mapping::release(all_.begin, all_.bytes());
     peak_eden_bytes_ = 0;
@@ -70,6 +73,7 @@ void YoungSpace::shrink(std::size_t bound) {
 }
 
 void YoungSpace::resize_eden(std::size_t bytes) {
+  assert(newborns().empty());
   eden_.end = eden_.begin + (std::clamp(bytes, least_eden_bytes_, most_eden_bytes_) / word_bytes);
   peak_eden_bytes_ = std::max(peak_eden_bytes_, eden_.bytes());
   copied_at_this_size_ = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
@@ -56,6 +57,7 @@ struct AliasTable {
     if (bits == nullptr) {
       return writer == read;
     }
+    assert(read / 8 < row_bytes && "only a class can be read, not a set of writes");
     return ((bits[(writer * row_bytes) + (read / 8)] >> (read % 8)) & 1) != 0;
   }
 };

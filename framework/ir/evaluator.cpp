@@ -1,6 +1,7 @@
 #include "ir/evaluator.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <optional>
 #include <unordered_map>
 
@@ -19,6 +20,7 @@ class Evaluator {
         variables_(trace.variable_count) {}
 
   Outcome run(BlockId entry) {
+    assert(entry < trace_.entry_count);
     enter(entry);
     while (true) {
       if (const std::optional<Outcome> outcome = step(*next_++)) {
@@ -37,6 +39,7 @@ class Evaluator {
 
   template <class Values>
   void pass(const Values& values) {
+    assert(values.size() <= Context::slot_count);
     std::ranges::transform(values, context_.slots.begin(), [&](Value each) { return word(each); });
   }
 
@@ -66,6 +69,7 @@ class Evaluator {
     const auto thunk = reinterpret_cast<Thunk>(operation.address);
     returned.exception = thunk(word(operation.left()), values.data());
     context_.epoch += may_run_unseen_code(operation) ? 1 : 0;
+    assert(operation.size <= most_results);
     std::copy_n(values.begin(), operation.size, returned.results.begin());
     return returned;
   }

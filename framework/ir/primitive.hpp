@@ -6,6 +6,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <string>
 
 #include "ir/trace.hpp"
@@ -34,8 +35,10 @@ struct Primitive {
 
   /// What `test` says of this box.
   [[nodiscard]] Value result_of(const Primitive& test) const {
-    return std::ranges::find(test_results, &test, [](const auto& each) { return each.first; })
-        ->second;
+    const auto found =
+        std::ranges::find(test_results, &test, [](const auto& each) { return each.first; });
+    assert(found != test_results.end() && "each test is tried on each box");
+    return found->second;
   }
 
   /// A call. Its result has a type, but no number yet.

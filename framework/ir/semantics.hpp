@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <cassert>
 #include <cmath>
 #include <cstring>
 
@@ -47,6 +48,7 @@ inline bool traps(Opcode opcode, Type type, Word a, Word b) {
 /// A pure operation whose result has `type`, and whose first operand has `from`.
 [[gnu::always_inline]] inline Word compute(Opcode opcode, Type type, Type from, Word a, Word b,
                                            Word c) {
+  assert(is_pure(opcode));
   const auto wrap = [type](auto number) { return static_cast<Word>(number) & all_ones(type); };
   const auto sign = [from](Word bits) { return to_signed(bits, from); };
   const auto real = [from](Word bits) { return to_double(bits, from); };

@@ -1,11 +1,14 @@
 #include "ir/trace.hpp"
 
+#include <cassert>
+
 namespace weft::ir {
 
 Operation Renaming::copy(const Operation& operation, Trace& into) {
   Operation copied = operation;
   for (Value& argument : copied.arguments) {
     argument = (*this)(argument);
+    assert(argument != Value() && "an operand is defined before its use");
   }
   if (operation.snapshot) {
     copied.snapshot = std::make_shared<Snapshot>(copy(*operation.snapshot, into));

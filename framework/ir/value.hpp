@@ -2,6 +2,7 @@
 // for references to the heap, whose objects move.
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 namespace weft::ir {
@@ -40,9 +41,13 @@ constexpr bool overlap(Word offset, Type type, Word other_offset, Type other_typ
   return offset - other_offset < byte_size(other_type) || other_offset - offset < byte_size(type);
 }
 
-constexpr Word all_ones(Type type) { return ~Word{0} >> (64 - bit_width(type)); }
+constexpr Word all_ones(Type type) {
+  assert(type != Type::Void);
+  return ~Word{0} >> (64 - bit_width(type));
+}
 
 constexpr std::int64_t to_signed(Word bits, Type type) {
+  assert(type != Type::Void);
   const unsigned unused = 64 - bit_width(type);
   return static_cast<std::int64_t>(bits << unused) >> unused;
 }
@@ -84,7 +89,10 @@ class Value {
 
   [[nodiscard]] constexpr Word bits() const { return payload_; }
   [[nodiscard]] constexpr std::int64_t signed_bits() const { return to_signed(payload_, type_); }
-  [[nodiscard]] constexpr std::uint32_t id() const { return static_cast<std::uint32_t>(payload_); }
+  [[nodiscard]] constexpr std::uint32_t id() const {
+    assert(is_variable());
+    return static_cast<std::uint32_t>(payload_);
+  }
 
   friend constexpr bool operator==(Value, Value) = default;
 

@@ -1,6 +1,7 @@
 #include "optimizer/bounds.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "ir/semantics.hpp"
 #include "optimizer/sweep.hpp"
@@ -178,12 +179,14 @@ void Bounds::learn(const Operation& operation, const Sweep& sweep) {
     return of(operation.arguments[std::min(index, operation.arguments.size() - 1)], sweep);
   };
   if (const auto interval = result_interval(operation, operand(0), operand(1), operand(2))) {
+    assert(interval->low <= interval->high);
     intervals_[operation.result.id()] = *interval;
   }
 }
 
 /// Learns that `less + gap <= more`.
 void Bounds::learn_less(Value less, Value more, int gap, bool is_signed, const Sweep& sweep) {
+  assert(less.type() == more.type());
   const Interval all = Interval::of(less.type());
   const Interval upper = of(more, sweep);
   if (!is_signed && upper.low < 0) {

@@ -1,5 +1,7 @@
 #include "optimizer/boxes.hpp"
 
+#include <cassert>
+
 #include "optimizer/sweep.hpp"
 
 namespace weft::optimizer {
@@ -27,6 +29,7 @@ Folded expand(const Primitive& primitive, Value argument, Sweep& sweep) {
   if (primitive.body.blocks.empty()) {
     return std::nullopt;
   }
+  assert(primitive.body.blocks[0].parameters.size() == 1);
   ir::Renaming renaming;
   renaming.bind(primitive.body.blocks[0].parameters[0], argument);
   for (const Operation* next = primitive.body.blocks[0].operations.data();;) {

@@ -1,6 +1,7 @@
 #include "optimizer/dead.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace weft::optimizer {
@@ -104,8 +105,10 @@ void remove_dead_code(ir::Trace& trace) {
   const Liveness liveness(trace);
   for (Block& block : trace.blocks) {
     std::erase_if(block.operations, [&](const Operation& each) { return !liveness.needs(each); });
+    assert(!block.operations.empty() && is_terminator(block.operations.back().opcode));
     if (Operation& jump = block.operations.back(); jump.opcode == Opcode::Jump) {
       const std::vector<Value>& parameters = trace.blocks[jump.target].parameters;
+      assert(jump.arguments.size() == parameters.size());
       const ir::Arguments all = std::exchange(jump.arguments, {});
       for (std::size_t index = 0; index < all.size(); ++index) {
         if (liveness.needs(parameters[index])) {

@@ -1,5 +1,7 @@
 #include "optimizer/optimizer.hpp"
 
+#include <cassert>
+
 #include "optimizer/dead.hpp"
 #include "optimizer/peel.hpp"
 
@@ -23,10 +25,12 @@ BlockId Rewriter::add_label(const std::vector<Value>& parameters) {
 void Rewriter::rename(Operation& operation) const {
   for (Value& argument : operation.arguments) {
     argument = renaming_(argument);
+    assert(argument != Value() && "an operand is defined before its use");
   }
 }
 
 void Rewriter::feed(Operation operation) {
+  assert(operation.opcode != Opcode::Jump && operation.opcode != Opcode::Branch);
   const Value result = operation.result;
   rename(operation);
   if (const std::optional<Value> replacement = sweep_.simplify(operation)) {
@@ -90,6 +94,7 @@ class GraphRewriter : Rewriter {
   }
 
   void bind_parameters(const std::vector<Value>& values) {
+    assert(values.size() == input_.blocks[root_].parameters.size());
     for (std::size_t index = 0; index < values.size(); ++index) {
       renaming_.bind(input_.blocks[root_].parameters[index], values[index]);
     }
@@ -152,6 +157,7 @@ class GraphRewriter : Rewriter {
 
   /// Writes the loop proper, and turns `jump` to it.
   void peel(Operation& jump) {
+    assert(loop_ == nullptr && "peeled loops do not nest");
     const BlockId first_round = sweep_.block;
     const ir::Renaming first_names = renaming_;
     const std::size_t block_count = sweep_.output.blocks.size();
@@ -168,6 +174,7 @@ class GraphRewriter : Rewriter {
     sweep_.block = first_round;
     jump.arguments = loop.first_arguments();
     jump.target = loop.label();
+    assert(jump.arguments.size() == sweep_.output.blocks[jump.target].parameters.size());
   }
 
   void discard_blocks_from(std::size_t count) {

@@ -1,6 +1,7 @@
 #include "optimizer/outline.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace weft::optimizer {
 namespace {
@@ -96,6 +97,7 @@ std::size_t Outline::add(Value value, const Exceptions& exceptions, Sweep& sweep
 }
 
 std::vector<Value> Outline::rebuild(const std::vector<Value>& leaves, Sweep& sweep) const {
+  assert(leaves.size() == leaves_.size());
   std::vector<Value> made(nodes_.size());
   std::vector<Value> values;
   values.reserve(roots_.size());
@@ -183,6 +185,7 @@ class Outline::Matcher {
 
 std::optional<std::vector<Value>> Outline::match(const std::vector<Value>& values,
                                                  Exceptions& exceptions, Sweep& sweep) const {
+  assert(values.size() == roots_.size());
   std::optional<Matcher> matcher;
   until_nothing_escapes(sweep, [&] {
     matcher.emplace(*this, sweep);

@@ -1,5 +1,7 @@
 #include "optimizer/peel.hpp"
 
+#include <cassert>
+
 namespace weft::optimizer {
 
 using ir::Value;
@@ -79,6 +81,7 @@ std::vector<Value> LoopState::open(Sweep& sweep) {
   }
 
   std::vector<Value> values = outline_.rebuild(leaves, sweep);
+  assert(values.size() == first_round_arguments_.size() + knowledge.frames.cells.size());
   auto next = values.begin() + std::ssize(first_round_arguments_);
   for (Frames::Cell& slot : knowledge.frames.cells) {
     slot.in_memory = slot.is_pending() ? Value() : *next;
@@ -153,6 +156,7 @@ ir::Arguments LoopState::arrive(const ir::Arguments& arguments, Sweep& sweep) {
     stable_ = is_first_round_done_ = false;
     return passed;
   }
+  assert(leaves->size() == leaves_.size());
   for (std::size_t index = 0; index < leaves->size(); ++index) {
     arrive(leaves_[index], (*leaves)[index], sweep, passed);
   }
@@ -177,6 +181,7 @@ void LoopState::arrive_with_memory(const Sweep& sweep, ir::Arguments& arguments)
 }
 
 ir::Arguments LoopState::first_arguments() const {
+  assert(stable_);
   ir::Arguments passed;
   const auto pass = [&](const Carried& carried) {
     if (carried.varies) {

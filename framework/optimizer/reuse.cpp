@@ -1,6 +1,8 @@
 #include "optimizer/reuse.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cassert>
 
 #include "optimizer/sweep.hpp"
 
@@ -34,6 +36,7 @@ bool are_the_same(const Operation& a, const Operation& b) {
 }  // namespace
 
 std::size_t Reuse::index_of(const Operation& operation) const {
+  assert(std::has_single_bit(done_.size()) && count_ < done_.size() && "probing finds a gap");
   auto hash = static_cast<ir::Word>(operation.opcode);
   for (const Value argument : operation.arguments) {
     hash = (hash + argument.bits()) * 0x9e3779b97f4a7c15;

@@ -1,5 +1,7 @@
 #include "optimizer/sweep.hpp"
 
+#include <cassert>
+
 #include "optimizer/fold.hpp"
 
 namespace weft::optimizer {
@@ -111,10 +113,13 @@ Value Sweep::write(Operation operation) {
   } else if (operation.opcode == Opcode::Assume) {
     learn_outcome(operation.left(), Value::boolean(true), true);
   }
+  assert(output.blocks[block].operations.empty() ||
+         !is_terminator(output.blocks[block].operations.back().opcode));
   return output.blocks[block].operations.emplace_back(std::move(operation)).result;
 }
 
 void Sweep::learn_outcome(Value value, Value constant, bool equal) {
+  assert(constant.is_constant() && constant.type() == value.type());
   if (!equal && value.type() == Type::I1) {
     constant = Value::boolean(constant.is(0));
   } else if (!equal) {
@@ -138,6 +143,7 @@ Value Sweep::object_at(Value value) const {
 }
 
 Value Sweep::reinterpret(Value value, unsigned first_byte, Type type) {
+  assert(first_byte < byte_size(value.type()));
   if (first_byte == 0 && value.type() == type) {
     return value;
   }

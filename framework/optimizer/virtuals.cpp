@@ -1,5 +1,6 @@
 #include "optimizer/virtuals.hpp"
 
+#include <cassert>
 #include <utility>
 
 #include "optimizer/sweep.hpp"
@@ -170,6 +171,7 @@ std::optional<Value> Virtuals::simplify_on_new(const Operation& operation, Sweep
     object->real = Value::word(alignof(std::max_align_t));  // For the pointers that now dangle.
     return Value::boolean(false);
   }
+  assert(role == ir::Role::Take || role == ir::Role::Drop);
   const auto offset = static_cast<std::int64_t>(sweep.as_sum(operation.right()).offset);
   const Value owners = sweep.known(object->read(offset, Type::I32, sweep));
   if (!owners.is_constant() || !object->is_virtual()) {
@@ -216,6 +218,7 @@ std::optional<Value> Virtuals::simplify(Operation& operation, Sweep& sweep) {
 }
 
 void Virtuals::make_real(Object& object, Sweep& sweep) {
+  assert(object.is_virtual());
   ++escapes_;
   object.real = sweep.write(object.allocation);  // First, as its fields may lead back to it.
   const Value base =

@@ -1,6 +1,7 @@
 #include "target/x86_64/register_allocator.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace weft::target::x86_64 {
 namespace {
@@ -28,6 +29,7 @@ RegisterAllocator::Tenant* RegisterAllocator::tenant_at(const Operand& operand) 
 // ---- Reading -----------------------------------------------------------------------------------
 
 void RegisterAllocator::read(const Register& into, const Operand& operand) {
+  assert(operand.kind != Operand::Kind::Nowhere && "a variable is read outside its life");
   if (operand.kind == Operand::Kind::Constant) {
     code_.mov(into, operand.constant.bits());
     if (operand.constant.is_handle()) {
@@ -68,6 +70,7 @@ void RegisterAllocator::store(const Xbyak::Address& into, const Operand& operand
 
 void RegisterAllocator::read_all(std::span<const Register> targets,
                                  std::span<const Operand> sources) {
+  assert(sources.size() <= targets.size());
   struct Move {
     std::uint32_t to;
     std::uint32_t from;
@@ -127,6 +130,7 @@ Operand RegisterAllocator::new_frame_word() {
 
 void RegisterAllocator::evict(Tenant& tenant) {
   if (const Value variable = std::exchange(tenant, {}).variable; variable.is_variable()) {
+    assert(!is_pinned_);
     const Operand home = new_frame_word();
     store(frame_word(home.index), std::exchange(home_of(variable), home));
   }
@@ -186,6 +190,7 @@ void RegisterAllocator::define_parameters(std::span<const Value> parameters) {
 }
 
 void RegisterAllocator::pin() {
+  assert(!is_pinned_ && "primitives with branches do not nest");
   evict(best_to_take());  // Most primitives need just one register.
   is_pinned_ = true;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 namespace weft::target::x86_64 {
 
@@ -19,12 +20,14 @@ void Lines::announce(support::Activity::Kind kind) {
 }
 
 void SideCode::exit_if(Condition condition, const ir::Operation& guard, bool is_on_purpose) {
+  assert(guard.snapshot->deferred.empty());
   exits_.push_back({code_.jump_if(condition), guard.address,
                     registers_.operands_of(guard.snapshot->values), lines_.current(),
                     is_on_purpose});
 }
 
 void SideCode::hand_over(std::span<const Operand> values, std::span<const Register> registers) {
+  assert(values.size() <= ir::Context::slot_count);
   for (std::size_t index = registers.size(); index < values.size(); ++index) {
     registers_.store(slot(index), values[index]);
   }

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cassert>
 
 #include "ir/primitive.hpp"
 #include "target/tier1_writer.hpp"
@@ -68,6 +69,7 @@ class Writer {
       write(steps_.list[index],
             index + 1 < steps_.list.size() ? steps_.list[index + 1].operation : nullptr);
     }
+    assert(!in_flags_ && jumps_to_end_.empty());
     side_.write(frame_bytes());
     code_.fill(frame_reservation, frame_bytes());
     // True between the making of the frame and its end, which is where calls are.
@@ -86,6 +88,7 @@ class Writer {
   /// The arguments must not lie in rax.
   void call_runtime_if(Condition condition, std::size_t service,
                        std::initializer_list<Operand> arguments) {
+    assert(std::ranges::count(arguments, Operand::in(rax)) == 0);
     side_.add({.line = lines_.current(),
                .function = service,
                .is_service = true,
@@ -95,6 +98,7 @@ class Writer {
   }
 
   void require_room() {
+    assert(request_.locals_bytes % ir::local_alignment == 0);
     if (request_.locals_bytes != 0) {
       code_.cmp(qword[room_register + offsetof(ir::Room, bytes)], request_.locals_bytes);
       const Assembler::Jump is_large_enough = code_.jump_if(Condition::AboveOrEqual);
@@ -206,6 +210,7 @@ class Writer {
 
   /// Leaves the result in rax.
   void call_directly(const Operation& call) {
+    assert(call.size <= 1);
     const auto* next_word = c_arguments.begin();
     int next_float = 0;
     for (const Value argument : arguments_of(call)) {
@@ -315,6 +320,7 @@ class Writer {
   }
 
   void thaw(const Operation& thaw) {
+    assert(request_.watch_filter != nullptr);
     registers_.read(rdx, thaw.left());
     code_.mov(rax, rdx);
     code_.shr(rax, ir::WatchFilter::shift);
@@ -364,6 +370,7 @@ class Writer {
         break;
       default:
         if (const std::optional<Condition> holds = operations_.compute(operation)) {
+          assert(next != nullptr && "a terminator follows");
           if (takes_flags(*next, operation.result)) {
             in_flags_ = holds;
           } else {
