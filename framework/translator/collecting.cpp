@@ -1,5 +1,6 @@
 #include "translator/collecting.hpp"
 
+#include <fmt/format.h>
 #include <llvm/IR/InstIterator.h>
 
 #include "translator/hints.hpp"
@@ -32,6 +33,16 @@ bool Collecting::operator()(const CallBase& call) const {
     return (*this)(*callee);
   }
   return !call.isInlineAsm() && types_.contains(call.getFunctionType());
+}
+
+Problem use_after_collection(const llvm::CallBase& collection, const llvm::Instruction& user,
+                             std::string_view use) {
+  const llvm::Function* callee = collection.getCalledFunction();
+  const SourceLine later = source_line_beside(user, collection);
+  return {source_line_beside(collection, user),
+          fmt::format("{} may collect, and {} at {}:{}",
+                      callee != nullptr ? "'" + name_of(*callee) + "'" : "this indirect call", use,
+                      later.file, later.line)};
 }
 
 }  // namespace weft::translator

@@ -5,6 +5,8 @@
 #include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Module.h>
 
+#include "translator/source.hpp"
+
 namespace weft::translator {
 
 /// A function collects if it is marked so, or calls one that does. An indirect call collects if any
@@ -24,5 +26,10 @@ class Collecting {
   llvm::DenseSet<const llvm::Function*> functions_;
   llvm::DenseSet<const llvm::FunctionType*> types_;
 };
+
+/// Describes the fault that `user` needs something which `collection` may have moved. `use` says
+/// what that is, as in "a weft::Ref from before it is used".
+Problem use_after_collection(const llvm::CallBase& collection, const llvm::Instruction& user,
+                             std::string_view use);
 
 }  // namespace weft::translator

@@ -1,6 +1,5 @@
 #include "translator/containers.hpp"
 
-#include <fmt/format.h>
 #include <llvm/IR/CFG.h>
 #include <llvm/IR/PatternMatch.h>
 
@@ -46,13 +45,14 @@ class ContainerChecker {
     }
   }
 
-  std::set<std::pair<SourceLine, std::string>> faults;
+  std::set<Problem> faults;
 
  private:
   void check(ContainerHandle local, const Function& function) {
     if (is_unrooted_container(local)) {
       if (const Outcome outcome = follow(local, function, {}); outcome.reader != nullptr) {
-        report(*outcome.collection, *outcome.reader);
+        faults.insert(use_after_collection(*outcome.collection, *outcome.reader,
+                                           "a container of weft::Refs from before it is read"));
       }
     }
   }
@@ -160,16 +160,6 @@ class ContainerChecker {
       }
     }
     return outcome;
-  }
-
-  void report(const CallBase& collection, const Instruction& reader) {
-    const Function* callee = collection.getCalledFunction();
-    const SourceLine later = source_line_beside(reader, collection);
-    faults.emplace(
-        source_line_beside(collection, reader),
-        fmt::format("{} may collect, and a container of weft::Refs from before it is read at {}:{}",
-                    callee != nullptr ? "'" + name_of(*callee) + "'" : "this indirect call",
-                    later.file, later.line));
   }
 
   Collecting collecting_;

@@ -1,6 +1,5 @@
 #include "translator/references.hpp"
 
-#include <fmt/format.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -99,7 +98,7 @@ class Checker {
     }
   }
 
-  std::set<std::pair<SourceLine, std::string>> faults;
+  std::set<Problem> faults;
 
  private:
   [[nodiscard]] bool collects(const Instruction& instruction) const {
@@ -107,13 +106,8 @@ class Checker {
   }
 
   void report(const Instruction& call, const Instruction& user) {
-    const Function* callee = cast<CallBase>(call).getCalledFunction();
-    const SourceLine later = source_line_beside(user, call);
-    faults.emplace(
-        source_line_beside(call, user),
-        fmt::format("{} may collect, and a weft::Ref from before it is used at {}:{}",
-                    callee != nullptr ? "'" + name_of(*callee) + "'" : "this indirect call",
-                    later.file, later.line));
+    faults.insert(
+        use_after_collection(cast<CallBase>(call), user, "a weft::Ref from before it is used"));
   }
 
   void check_value(const Value& value) {

@@ -19,7 +19,7 @@ std::string path_of(const llvm::DIScope& scope) {
   return path.str().str();
 }
 
-std::string lines_for(const std::set<std::pair<SourceLine, std::string>>& problems) {
+std::string lines_for(const std::set<Problem>& problems) {
   std::string lines;
   for (const auto& [source_line, problem] : problems) {
     const std::string where = source_line.line != 0
@@ -82,8 +82,7 @@ SourceError::SourceError(const SourceLine& source_line, const std::string& probl
                          const std::string& cure)
     : SourceError({{source_line, problem}}, cure) {}
 
-SourceError::SourceError(const std::set<std::pair<SourceLine, std::string>>& problems,
-                         const std::string& cure)
+SourceError::SourceError(const std::set<Problem>& problems, const std::string& cure)
     : runtime_error(lines_for(problems) + "  cure: " + cure) {}
 
 }  // namespace weft::translator

@@ -28,13 +28,15 @@ SourceLine source_line_of(const llvm::Function& function);
 /// The name as the author wrote it.
 std::string name_of(const llvm::Function& function);
 
+/// What is wrong, and the source line to report it at.
+using Problem = std::pair<SourceLine, std::string>;
+
 /// A fault in the author's source. It reads as a compiler's error does.
 class SourceError : public std::runtime_error {
  public:
   SourceError(const SourceLine& source_line, const std::string& problem, const std::string& cure);
   /// Several problems with one cure.
-  SourceError(const std::set<std::pair<SourceLine, std::string>>& problems,
-              const std::string& cure);
+  SourceError(const std::set<Problem>& problems, const std::string& cure);
 };
 
 /// C++ that jitcodes cannot express. Its function stays a call; in a portal it is a SourceError.
