@@ -10,7 +10,7 @@ namespace weft::backend {
 
 llvm::Type* lower_type(llvm::IRBuilder<>& builder, ir::Type type);
 
-/// Never makes poison where `ir::compute` has an answer.
+/// Writes a pure operation. It never makes poison where `ir::compute` has a result.
 llvm::Value* lower_pure(llvm::IRBuilder<>& builder, ir::Opcode opcode, ir::Type type,
                         llvm::ArrayRef<llvm::Value*> operands);
 

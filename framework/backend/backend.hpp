@@ -1,4 +1,4 @@
-// What the run time asks of both tiers, and tier 2's back end as it sees it. That is a shared
+// What the run time asks of both tiers, and the interface of tier 2's back end. That is a shared
 // library of its own, since loading LLVM takes longer than many programs run.
 #pragma once
 
@@ -15,38 +15,42 @@ namespace weft::backend {
 
 enum class Tier : std::uint8_t { Quick = 1, Optimized = 2 };
 
-/// Has tier 1 code show a value to an observer each time that it has passed a line of its trace.
+/// Makes tier 1 code call `see` with a value, each time that it has passed a line of its trace.
 struct Probe {
-  std::uint32_t line = 0;  ///< 0 for a parameter of the trace.
+  std::uint32_t line = 0;  ///< The line that defines the value, or 0 for a parameter of the trace.
   ir::Value value;
   void (*see)(void* observer, ir::Word value) = nullptr;
   void* observer = nullptr;
 };
 
+/// A trace to compile, and the addresses and options that its code needs.
 struct Request {
   ir::Trace trace;
-  /// Names the code in its stack segment and its polls.
+  /// The run time's handle for this code, which the code passes to `poll` and notes in its stack
+  /// segment.
   const void* unit = nullptr;
-  /// The room that its locals need. A multiple of `ir::local_alignment`.
+  /// The size of the room that its locals need. It is a multiple of `ir::local_alignment`.
   std::uint32_t locals_bytes = 0;
-  /// What `guard_valid` tests. Null if nothing can invalidate the code.
+  /// The flag that `guard_valid` tests. Null if nothing can invalidate the code.
   const bool* invalidated = nullptr;
-  /// For tier 1. If not null, each entry counts here, and polls when the bits of `poll_mask` are
-  /// zero.
+  /// For tier 1. Unless this is null, the code counts its runs here, and calls `Context::poll`
+  /// whenever the count has none of the bits of `poll_mask`.
   std::uint64_t* runs = nullptr;
   std::uint64_t poll_mask = 0;
   std::vector<Probe> probes = {};  ///< For tier 1, in order of their lines.
+  /// The table that `thaw` tests before it calls the run time.
   const ir::WatchFilter* watch_filter = nullptr;
-  /// A guard also fails, and returns to the run time, when it counts `guards_until_failure` to
-  /// zero.
+  /// Makes each guard count `Context::guards_until_failure` down, and at zero fail and return to
+  /// the run time.
   bool fails_guards = false;
-  /// Those of the one thread that will run it, if known. What lies near them has a short address.
+  /// The context and the thread pointer of the one thread that will run the code, if they are
+  /// known. Tier 2 reaches what lies near either by a short offset.
   const ir::Context* context = nullptr;
   ir::Word thread_pointer = 0;
   Inspection inspection = {};
 };
 
-/// One function. Destroying it gives the memory back.
+/// One compiled function. Destroying it gives the memory back.
 class MachineCode {
  public:
   MachineCode() = default;
@@ -56,12 +60,13 @@ class MachineCode {
 
   ir::Code function = nullptr;
   std::size_t extent = 0;  ///< All its instructions lie within so many bytes of `function`.
-  Listing listing;         ///< Empty unless it is inspected.
+  Listing listing;         ///< Has only as much as the request's `inspection` asked for.
 };
 
-/// Position-independent code of tier 1.
+/// Tier 1's code before it is installed. It is position-independent.
 struct Assembled {
   std::span<const std::uint8_t> bytes;
+  /// Where the code for each line of the trace begins, as in `Listing::starts`.
   std::vector<Listing::Instruction> starts;
   std::string unwinding;  ///< The assembler's directives that describe its frame.
 };
@@ -75,11 +80,11 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual std::unique_ptr<MachineCode> compile(const Request& request) = 0;
-  /// Gives code of tier 1 what only LLVM can: a disassembly, and a symbol for gdb.
+  /// Installs code of tier 1 with what only LLVM can add: a disassembly, and a symbol for gdb.
   virtual std::unique_ptr<MachineCode> link(const Assembled& code, const Inspection& wanted) = 0;
 };
 
-/// Opens the library if need be. Throws std::runtime_error.
+/// Makes a back end, and opens the library first if need be. Throws std::runtime_error.
 std::unique_ptr<Backend> load_backend();
 
 }  // namespace weft::backend

@@ -164,7 +164,7 @@ Lowering::Returned Lowering::call_portal(const Operation& operation) {
 
 llvm::Value* Lowering::lower_call(const Operation& operation) {
   if (role_of(&operation) == ir::Role::Unbox && variables_[operation.result.id()] != nullptr) {
-    return get(operation.result);  // An unboxing that went with its guard.
+    return get(operation.result);  // `lower_tested_guard` has unboxed it already.
   }
   if (is_inlined(operation)) {
     return inline_primitive(operation);

@@ -1,4 +1,4 @@
-// The ways into a function of tier 2, and out of it.
+// The entries and the exits of a function of tier 2.
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "backend/lowering.hpp"

@@ -18,7 +18,7 @@ void list_llvm(const llvm::Function& function, Listing& listing);
 /// Fills in the size and the starts of the function with this name. Throws std::runtime_error.
 void read_line_table(llvm::MemoryBufferRef object, llvm::StringRef name, Listing& listing);
 
-/// Needs the size and the starts.
+/// Disassembles `code` into the listing, which must have its size and its starts already.
 void list_assembly(const std::string& triple, const void* code, Listing& listing);
 
 }  // namespace weft::backend

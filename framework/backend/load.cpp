@@ -9,8 +9,9 @@
 namespace weft::backend {
 
 std::unique_ptr<Backend> load_backend() {
-  // The program's run path says where it is. It is never closed: LLVM cannot be unloaded safely.
-  // Its constructors may throw bad_alloc, so the compiler must not see that dlopen is noexcept.
+  // The program's run path says where the library is. It is never closed: LLVM cannot be unloaded
+  // safely. Its constructors may throw bad_alloc, so the compiler must not see that dlopen is
+  // noexcept.
   void* (*const volatile open)(const char*, int) = dlopen;
   void* library = support::exiting_if_out_of_memory(
       [&] { return open(WEFT_BACKEND_LIBRARY, RTLD_LAZY | RTLD_LOCAL); });

@@ -71,7 +71,7 @@ void Lowering::run() {
   for (ir::BlockId id = 0; id < trace_.blocks.size(); ++id) {
     builder_.SetInsertPoint(blocks_[id]);
     lower_block(trace_.blocks[id].operations);
-    ++line_;  // The next heading.
+    ++line_;  // The heading of the next block is a line too.
   }
 }
 

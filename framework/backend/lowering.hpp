@@ -26,7 +26,7 @@ class Lowering {
     llvm::Value* exception = nullptr;
   };
 
-  /// The rate of a way that was never seen to be taken.
+  /// The rate that is assumed for a path which was never seen to be taken.
   static constexpr float rarely = 1e-4F;
 
   static Values values_of(const ir::Operation& operation) {
@@ -42,7 +42,8 @@ class Lowering {
   llvm::Value* get(ir::Value value);
   llvm::Value* as_word(ir::Value value);
   llvm::Value* from_word(llvm::Value* word, ir::Type type);
-  /// A constant of 64 bits would need an instruction and a register of its own.
+  /// A pointer to a constant address. It is an offset from the context if that is near, since a
+  /// constant of 64 bits would need an instruction and a register of its own.
   llvm::Value* address(ir::Word word);
   llvm::Value* plus(llvm::Value* pointer, ir::Word offset);
   llvm::Value* slot(std::size_t index);
@@ -55,6 +56,8 @@ class Lowering {
                            llvm::BasicBlock* failure);
   /// `if (condition) body()`, for a rare case. Returns the block that the body ended in.
   llvm::BasicBlock* rarely_if(llvm::Value* condition, Writes body);
+  /// Joins the two paths of a `rarely_if`: the value is `usual` after `before`, and `rare` after
+  /// `side`.
   llvm::Value* either(llvm::Value* usual, llvm::BasicBlock* before, llvm::Value* rare,
                       llvm::BasicBlock* side);
   void jump(ir::BlockId target, llvm::ArrayRef<llvm::Value*> arguments);
@@ -73,7 +76,7 @@ class Lowering {
   llvm::CallInst* call_link(llvm::Value* link, llvm::Value* room,
                             llvm::ArrayRef<llvm::Value*> words);
   void follow(llvm::Value* link, llvm::ArrayRef<llvm::Value*> words);
-  /// Fills the slots for a link, and returns the values that travel in registers.
+  /// Stores the later values for a link in the slots, and returns those that travel in registers.
   llvm::SmallVector<llvm::Value*> pass(Values values);
   void leave(ir::Word link, Values values);
   /// Fills the slots from the last to the first, a block for each, and makes the tail call. Exits
@@ -94,10 +97,12 @@ class Lowering {
                        llvm::ArrayRef<llvm::Value*> arguments);
   llvm::Value* stack_segment();
   void set_busy(bool is_busy);
-  // As those of the context. The first also notes how far the stack segment reaches.
+  // These two do what the context's functions of the same names do. The first also notes how far
+  // the stack segment reaches.
   void before_native_code();
   void after_native_code(const ir::Operation& call);
-  /// The code round such a call need not save a register.
+  /// Calls through `target::call_rarely`, so that the code around the call need not save a
+  /// register.
   llvm::Value* call_rarely(llvm::Value* target, llvm::ArrayRef<llvm::Value*> words);
   Returned call_directly(const ir::Operation& operation);
   Returned call_through_thunk(const ir::Operation& operation);
@@ -110,13 +115,16 @@ class Lowering {
 
   // primitives.cpp
   [[nodiscard]] bool is_inlined(const ir::Operation& call) const;
-  /// Writes a block of a body, and those that it branches to. `finish` ends each way through them.
+  /// Writes a block of a body, and those that it branches to. `finish` ends each path through them.
   void inline_block(const ir::Trace& body, ir::BlockId id, TakesResult finish);
   void inline_body(const ir::Trace& body, llvm::ArrayRef<llvm::Value*> arguments,
                    TakesResult finish);
   llvm::Value* inline_primitive(const ir::Operation& call);
-  /// The operations from a test to the guard that alone needs it, if `rest` begins so; else zero.
+  /// If `rest` begins with a test whose only user is the guard after it, returns the number of
+  /// operations from the one to the other. Otherwise zero.
   [[nodiscard]] std::size_t length_of_tested_guard(Operations rest) const;
+  /// Finds among `later` an unboxing of the tested value that the test's `result` shows to be
+  /// right.
   static const ir::Operation* find_unboxing(const ir::Operation& test, ir::Value result,
                                             Operations later);
   void lower_tested_guard(const ir::Operation& test, const ir::Operation& guard, Operations later);
@@ -126,7 +134,7 @@ class Lowering {
   llvm::IRBuilder<> builder_;
   llvm::Type* word_;
   llvm::Type* pointer_;
-  llvm::StructType* pair_;  // Outcome and Completion.
+  llvm::StructType* pair_;  // The type of both `ir::Outcome` and `ir::Completion`.
   llvm::FunctionType* code_type_;
   llvm::Function* function_;
   llvm::Value* context_;
@@ -135,9 +143,10 @@ class Lowering {
   std::vector<std::uint32_t> use_counts_;
   std::vector<llvm::BasicBlock*> blocks_;
   std::map<std::uint32_t, Returned> calls_;
-  int inlining_depth_ = 2;        // Of primitives within primitives.
-  bool is_on_slow_path_ = false;  // Of a primitive.
+  int inlining_depth_ = 2;  // How many more levels of primitives within primitives may be inlined.
+  bool is_on_slow_path_ = false;  // Set while a side branch of a primitive's body is being written.
   llvm::BasicBlock* tail_call_ = nullptr;
+  /// The blocks of `shared_exit_path`, by the block that follows each and the value that it stores.
   std::map<std::tuple<llvm::BasicBlock*, ir::Word, ir::Type, bool>, llvm::BasicBlock*> exit_paths_;
   llvm::Value* thunk_values_ = nullptr;
   std::size_t thunk_capacity_ = 0;

@@ -25,7 +25,8 @@ namespace {
 
 namespace orc = llvm::orc;
 
-/// Makes a function of a name, directives for unwinding, and bytes.
+/// The assembly for a function of tier 1, from its name, its directives for unwinding and its
+/// bytes.
 constexpr const char* wrapper = R"(
   .text
   .globl "{0}"
@@ -70,7 +71,7 @@ struct Session {
   }
 
   bool tells_gdb = false;
-  std::string cause;  ///< Of a failed link. The lookup only says that it has failed.
+  std::string cause;  ///< Why the last link failed. The lookup's own error only says that it did.
   orc::ExecutionSession execution{checked(orc::SelfExecutorProcessControl::Create())};
   orc::ObjectLinkingLayer linker{execution};
   orc::JITDylib& library = execution.createBareJITDylib("traces");
@@ -138,7 +139,8 @@ class OrcBackend : public Backend {
   std::unique_ptr<MachineCode> link(const Assembled& code, const Inspection& wanted) override {
     llvm::LLVMContext context;
     const std::unique_ptr<llvm::Module> module = new_module(context);
-    std::string name = wanted.name;  // It holds guest text, which must stay a name.
+    // It holds the guest's text, which must not break out of the quotes.
+    std::string name = wanted.name;
     std::ranges::replace_if(
         name, [](unsigned char each) { return each < ' ' || each == '"' || each == '\\'; }, '?');
     module->setModuleInlineAsm(

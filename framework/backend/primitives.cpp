@@ -1,8 +1,8 @@
 // Puts the bodies of a heap's primitives in place of their calls.
 //
-// Most calls are of a test, for the sake of one guard. Then each way through the body checks its
-// own answer, so that LLVM sees at once which ways cannot pass. If the guard shows that the value
-// is a box, each way unboxes it too, while it still knows which kind of box that is.
+// Most calls are of a test, for the sake of one guard. Then each path through the body checks its
+// own result, so that LLVM sees at once which paths cannot pass. If the guard shows that the value
+// is a box, each path unboxes it too, while it still knows which kind of box that is.
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "backend/lowering.hpp"
@@ -15,7 +15,8 @@ using ir::Operation;
 using ir::Value;
 using llvm::BasicBlock;
 
-/// A box that is mostly an immediate allocates too seldom for a copy of the allocator.
+/// An allocator on a slow path stays a call: a box that is mostly an immediate allocates too seldom
+/// to be worth a copy of it.
 bool Lowering::is_inlined(const Operation& call) const {
   return inlining_depth_ > 0 && call.primitive != nullptr && !call.primitive->body.blocks.empty() &&
          (!is_on_slow_path_ || call.primitive->role != ir::Role::Allocator);

@@ -18,7 +18,7 @@ void* granted(void* memory) {
   return memory;
 }
 
-// Before LLVM's own constructors, which allocate too.
+// This runs before LLVM's own constructors, which allocate too.
 [[gnu::constructor(101)]] void handle_failed_malloc() {
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { run_out(); });
 }

@@ -13,7 +13,7 @@ struct InstalledCode : backend::MachineCode {
   std::shared_ptr<support::Mapping> chunk;
 };
 
-/// Applies to all the pages that the bytes touch.
+/// Sets the access to all the pages that the bytes touch.
 void protect(std::byte* start, std::size_t bytes, int access) {
   const std::size_t into_page = ir::word_of(start) % sysconf(_SC_PAGESIZE);
   if (mprotect(start - into_page, into_page + bytes, access) != 0) {

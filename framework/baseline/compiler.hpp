@@ -15,7 +15,7 @@ namespace weft::baseline {
 
 class Compiler {
  public:
-  /// The trace is one block, and its guards have no deferred work. Throws std::exception.
+  /// Compiles a trace of one block, whose guards have no deferred work. Throws std::exception.
   std::unique_ptr<backend::MachineCode> compile(const backend::Request& request);
 
  private:
@@ -25,7 +25,8 @@ class Compiler {
   /// Code is laid end to end in chunks. Each is given back when the last code in it dies.
   std::shared_ptr<support::Mapping> chunk_;
   std::size_t chunk_used_ = 0;
-  std::unique_ptr<backend::Backend> linker_;  // Only for a listing, or for gdb.
+  /// LLVM, which is loaded only to list the assembly or to tell gdb of the code.
+  std::unique_ptr<backend::Backend> linker_;
 };
 
 }  // namespace weft::baseline

@@ -17,8 +17,8 @@ bool does_nothing(const Operation& next) {
   return next.opcode == Opcode::Finish && next.arguments.empty();
 }
 
-/// Where the likelier way has nothing left to do, it goes on along the other, which a barrier
-/// needs.
+/// Visits the operations on the likeliest path through a primitive's body. Where that path has
+/// nothing left to do, as in a write barrier, it follows the other one instead.
 template <class Visitor>
 void walk_usual_path(const ir::Trace& body, const Visitor& visit) {
   for (const Operation* next = body.blocks[0].operations.data();; ++next) {
@@ -49,7 +49,7 @@ bool can_inline(const ir::Primitive& primitive) {
   bool can = parameters.size() <= 2 && std::ranges::none_of(parameters, [&](Value each) {
                return is_float(each.type()) && parameters.size() > 1;
              });
-  bool has_written = false;  // Then the function could not start afresh.
+  bool has_written = false;  // After a store, it is too late to call the function from its start.
   walk_usual_path(primitive.body, [&](const Operation& operation, Step::Kind kind) {
     can = can && !is_call(operation.opcode) && (!has_written || kind != Step::Kind::ToCall);
     has_written = has_written || operation.opcode == Opcode::Store;

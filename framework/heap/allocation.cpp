@@ -10,10 +10,12 @@
 namespace weft::heap {
 namespace {
 
-/// An object of more than this share of eden starts old, since copying it would cost too much.
+/// An object of more than eden's size divided by this starts old, since copying it would cost too
+/// much.
 constexpr std::size_t eden_divisor = 8;
 
-// Remembering it at once spares the stores that fill it their barrier.
+// Accounts for an object that starts in old space. Remembering it at once spares the stores that
+// fill it their barrier.
 Object born_old(HeapState& heap, Object object) {
   heap.totals.allocated_bytes += object.extent().bytes();
   if (object.has_references()) {

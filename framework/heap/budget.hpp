@@ -20,7 +20,7 @@ class Budget {
     collected(0);
   }
 
-  /// The address space to reserve: the ceiling, with room for gaps and for emptying young space,
+  /// The address space to reserve: the ceiling, with extra for gaps and for emptying young space,
   /// as far as `ulimit -v` allows.
   [[nodiscard]] std::size_t reservation() const {
     return std::clamp(support::limit_on(RLIMIT_AS) / 3, ceiling(),
@@ -29,7 +29,7 @@ class Budget {
 
   /// Allocation cannot collect, so it cannot tell live data from garbage. It may go on to the
   /// ceiling, and the next safepoint judges. Modest objects may go a little further, so that the
-  /// garbage of large ones is never in the way of an instance, a closure or an error's message.
+  /// garbage of large ones never prevents an instance, a closure or an error's message.
   [[nodiscard]] bool admits(std::size_t used, std::size_t more) const {
     constexpr std::size_t most_modest = 256 * kilobyte;
     return more <= max_ && used + more <= ceiling() + (more <= most_modest ? handler_reserve_ : 0);
@@ -47,13 +47,13 @@ class Budget {
   }
 
   /// How large eden may grow. The limit is tested only when eden is full, so past `max`, where each
-  /// handler has little room, eden stays small.
+  /// handler has little headroom, eden stays small.
   [[nodiscard]] std::size_t eden_bound() const {
     return live_ > max_ ? 0 : std::min(std::max(live_ / 8, 32 * megabyte), max_ / 8);
   }
 
-  /// Growth in proportion keeps the collector's share of the time constant. Four fifths, less what
-  /// young space may take, keeps the process and the side tables under twice the live data.
+  /// Growth in proportion keeps the collector's fraction of the time constant. Four fifths, less
+  /// what young space may take, keeps the process and the side tables under twice the live data.
   void collected(std::size_t live) {
     live_ = live;
     if (live <= max_) {
@@ -82,11 +82,14 @@ class Budget {
   [[nodiscard]] std::size_t exhaustion() const { return ceiling() - (least_growth_ / 2); }
 
   std::size_t max_;
+  /// How far past `max` the first handler of OutOfMemory may go.
   std::size_t handler_reserve_;
   std::size_t least_growth_;
   std::size_t most_eden_;
+  /// More live data than this is out of memory. It is `max` except while a handler runs.
   std::size_t limit_;
-  std::size_t live_ = 0;  // After the last full collection.
+  std::size_t live_ = 0;  // The bytes that were alive after the last full collection.
+  /// Old space is collected when it holds more than this.
   std::size_t threshold_ = 0;
 };
 

@@ -1,7 +1,8 @@
 // From class index to class: a sparse table, in pages that are made on first use.
 //
-// A class's hash is its index, so the way back needs no table. Entries may be forwarders, and a
-// list names the young ones; thus neither a become nor a scavenge depends on the number of classes.
+// A class's hash is its index, so finding the index of a class needs no table. Entries may be
+// forwarders, and a list names the young ones; thus neither a become nor a scavenge depends on the
+// number of classes.
 #pragma once
 
 #include <array>
@@ -30,15 +31,17 @@ class ClassTable {
 
   /// A scavenge keeps every young class; only a full collection sees all instances.
   void visit_young(RootVisitor& visitor);
-  /// The entries below first_dynamic_class, which are strong.
+  /// Visits the entries below first_dynamic_class, which are strong.
   void visit_bound(RootVisitor& visitor);
-  /// The others, which are weak. An entry that the visitor sets to null is free again.
+  /// Visits the other entries, which are weak. An entry that the visitor sets to null is free
+  /// again.
   void visit_dynamic(RootVisitor& visitor);
 
   [[nodiscard]] std::size_t dynamic_count() const { return dynamic_count_; }
 
  private:
-  static constexpr std::size_t page_size = first_dynamic_class;  // So page 0 is the bound ones.
+  // So page 0 holds just the bound classes.
+  static constexpr std::size_t page_size = first_dynamic_class;
   using Page = std::array<Ref, page_size>;
 
   Ref& entry(ClassIndex index);
@@ -47,7 +50,7 @@ class ClassTable {
 
   std::vector<std::unique_ptr<Page>> pages_;
   std::vector<ClassIndex> young_;
-  ClassIndex lowest_free_ = first_dynamic_class;  // None below it is free.
+  ClassIndex lowest_free_ = first_dynamic_class;  // No dynamic index below this is free.
   std::size_t dynamic_count_ = 0;
 };
 

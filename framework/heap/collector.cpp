@@ -77,8 +77,9 @@ bool needs_full_collection(const HeapState& heap) {
   return heap.budget.wants_collection(heap.old.used_bytes());
 }
 
-// The request stays up while there is more to do. So it does past the ceiling, where every
-// safepoint throws: that stops a program that swallows the errors and goes on growing.
+// The request for a collection stays set while there is more to do. That includes a heap past the
+// ceiling, where every safepoint throws: that stops a program that swallows the errors and goes on
+// growing.
 void settle_request(const HeapState& heap) {
   if (heap.options.stress || needs_full_collection(heap)) {
     request_collection();

@@ -63,7 +63,7 @@ class PendingEphemerons {
   }
 
   /// Traces to the end. `collector` has drain(), scan_strongly(object), and unreached(value), which
-  /// answers the object that `value` stands for if that may yet die, or else null.
+  /// returns the object that `value` stands for if that may yet die, or else null.
   template <class TracingCollector>
   void settle(TracingCollector& collector, MournQueue& mourners) {
     for (collector.drain(); !undecided_.empty() || !waiting_.empty(); collector.drain()) {

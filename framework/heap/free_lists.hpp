@@ -12,7 +12,7 @@ namespace weft::heap {
 
 class FreeLists {
  public:
-  /// Makes `range` a free chunk. One of a single word is counted, but has no room for a link.
+  /// Makes `range` a free chunk. One of a single word is counted, but is too small for a link.
   void add(Range range);
 
   /// Removes the smallest chunk of at least `words`. Empty if there is none.

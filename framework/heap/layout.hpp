@@ -116,7 +116,7 @@ class Object {
   }
   void set_class_index(ClassIndex index) const { set_field(header::class_mask, 0, index); }
 
-  /// Zero until one is assigned.
+  /// The identity hash, which is zero until one is assigned.
   [[nodiscard]] std::uint32_t hash() const {
     return (*header_ >> header::hash_shift) & header::hash_mask;
   }
@@ -170,7 +170,8 @@ class Object {
     return header_[1];
   }
 
-  /// Keeps the count, so that the space can still be walked, and the remembered flag.
+  /// Turns the object into a forwarder. It keeps its count, so that the space can still be walked,
+  /// and its remembered flag.
   void forward_to(Object other) const {
     assert(other != *this);
     constexpr Word kept =

@@ -86,7 +86,7 @@ class Marker {
     }
   }
 
-  /// Returns `value`, past any forwarders.
+  /// Marks the object that `value` leads to, and returns it, past any forwarders.
   [[gnu::always_inline]] Word mark(Word value) {
     while (is_unmarked_object(value)) {
       const Object object(value);

@@ -7,7 +7,8 @@
 
 namespace weft::heap {
 
-// The barrier would pass a holder that has the flag.
+// The older heap's remembered flags are cleared meanwhile, since the barrier lets a store into a
+// holder with that flag pass unseen.
 Nesting::Nesting(HeapState& newer) : newer_(newer) { set_older_remembered_flags(false); }
 
 Nesting::~Nesting() { set_older_remembered_flags(true); }

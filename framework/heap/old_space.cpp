@@ -9,7 +9,7 @@
 namespace weft::heap {
 namespace {
 constexpr std::size_t granule_words = granule_bytes / word_bytes;
-/// Past the last segment, for its alignment and its bridge.
+/// The memory that is kept usable past the last segment, for its alignment and its bridge.
 constexpr std::size_t usable_margin = 2 * granule_bytes;
 }  // namespace
 
@@ -59,7 +59,8 @@ bool OldSpace::start_run(std::size_t words) {
   return true;
 }
 
-// Extends the lowest segment whose gap has room. Returns the new words, from its old bridge on.
+// Extends the lowest segment whose gap is large enough. Returns the new words, from its old bridge
+// on.
 Range OldSpace::grow(std::size_t words) {
   const std::size_t more = (words + granule_words - 1) / granule_words * granule_words;
   for (std::size_t i = 0; i < segments_.size(); ++i) {

@@ -27,7 +27,7 @@ class OldSpace {
     return words <= run_.words() || start_run(words) ? run_.take(words) : nullptr;
   }
 
-  /// For callers that cannot fail. Ends the process where try_allocate() answers null.
+  /// For callers that cannot fail. Ends the process where try_allocate() returns null.
   Word* allocate(std::size_t words) {
     if (words > run_.words() && !start_run(words)) [[unlikely]] {
       exhausted();

@@ -20,7 +20,8 @@ enum class CompactorKind { Pig, Slide };
 
 struct Options {
   std::size_t eden = 4 * megabyte;
-  std::size_t most_eden = support::fitted_to_limits(128 * megabyte);  ///< `eden` sets both.
+  /// How large eden may grow. The option `eden` sets both this and the size above.
+  std::size_t most_eden = support::fitted_to_limits(128 * megabyte);
   std::size_t max = support::fitted_to_limits(gigabyte);
   std::size_t stack = support::fitted_to_limits(256 * megabyte);
   CompactorKind compactor = CompactorKind::Slide;
@@ -30,7 +31,7 @@ struct Options {
   bool stats = false;
   bool help = false;
 
-  /// WEFT_HEAP, then `flag`. Returns `help` by printing it and exiting. Throws OptionError.
+  /// Reads WEFT_HEAP, and then `flag`. For `help` it prints the list and exits. Throws OptionError.
   static Options from_user(std::string_view flag);
 };
 

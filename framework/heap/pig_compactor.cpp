@@ -82,8 +82,8 @@ class Pig {
     });
     move_high_objects();
 
-    // A live slot that refers to an unmarked object refers to a forwarder. Near the place where
-    // the ends meet, an object may have moved twice.
+    // A live slot that refers to an unmarked object refers to a forwarder. Near the point where the
+    // ends meet, an object may have moved twice.
     const auto new_address = [this](Word* object) {
       while (!marks_.test(object)) {
         object = address_of(Object(object).target());

@@ -31,7 +31,7 @@ RootRegistry::~RootRegistry() {
   }
 }
 
-// A place counts from one, so that zero means "not in this list".
+// A position in a list counts from one, so that zero means "not in this list".
 bool RootRegistry::is_in(List list, const RootRegistration& registration) {
   return registration.places_[list] != 0;
 }
@@ -98,7 +98,7 @@ void RootRegistry::visit_young_strong(RootVisitor& visitor) {
 }
 
 void RootRegistry::visit_young_weak(RootVisitor& visitor) {
-  // Backwards, since leave() fills a place with the last entry.
+  // Backwards, since leave() fills the gap with the last entry.
   for (std::size_t i = lists_[Young].size(); i-- > 0;) {
     RootRegistration& registration = *lists_[Young][i];
     visit_noting(registration, &RootProvider::visit_weak, visitor);

@@ -23,7 +23,7 @@ class Scavenger {
   Word* run() {
     const auto keep = [this](Ref& root) { root = Ref::from_bits(evacuate(root.bits())); };
     VisitorOf strong(keep);
-    // Taken first, since scanning enters objects anew.
+    // The set is emptied first, since scanning remembers objects anew.
     const std::vector<Object> remembered = std::exchange(heap_.remembered, {});
     heap_.for_nil_and_frames(keep);
     heap_.classes.visit_young(strong);
@@ -82,7 +82,8 @@ class Scavenger {
     const bool stays_young = words <= free_.words() && eden_.holds(object.bits());
     const Object moved =
         object.copy_to(stays_young ? free_.take(words) : heap_.old.allocate(words));
-    __builtin_prefetch(address_of(object.address()[1]));  // Its first child, perhaps.
+    // This may be its first child, which is copied soon.
+    __builtin_prefetch(address_of(object.address()[1]));
     object.forward_to(moved);
     assert(top_ < reinterpret_cast<Word*>(heap_.unscanned.end()));
     *top_++ = moved.bits();
@@ -146,7 +147,7 @@ class Scavenger {
   const Range to_;
   Range free_;  // What is left of to-space.
   Word* const bottom_;
-  Word* top_;  // Of the stack of copied objects that are yet to be scanned.
+  Word* top_;  // The top of the stack of copied objects that are yet to be scanned.
   std::vector<Object> weak_objects_;
   PendingEphemerons ephemerons_;
 };

@@ -2,7 +2,7 @@
 // so it costs nothing for the dead, and nothing for old space.
 //
 // An object is tenured when it survives a second time, or when the survivor space is full. The copy
-// leaves the same forwarder behind as a become does, so young forwarders vanish on the way.
+// leaves the same forwarder behind as a become does, so young forwarders vanish as it goes.
 #pragma once
 
 #include "heap/state.hpp"

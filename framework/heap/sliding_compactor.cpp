@@ -1,7 +1,7 @@
 // Sliding compaction: live objects close ranks and keep their order.
 //
 // The objects whose headers share a block of the bitmap move as a group. One table entry says where
-// the group goes, and an object's place in it is a count of mark bits:
+// the group goes, and an object's offset in it is a count of mark bits:
 //
 //   new address = table[block] + marked words before the header in the block
 //
@@ -67,7 +67,7 @@ class Slider {
     return base != nullptr ? base + marks_.count_before(object) : object;
   }
 
-  // With nothing in the way, the table is a running sum, and no object need be read.
+  // With no pin and no bridge, the table is a running sum, and no object need be read.
   void plan_by_counting() {
     top_ -= marks_.count_before(top_);
     for (std::size_t block = marks_.block_of(settled_end_); block < marks_.blocks(); ++block) {
@@ -135,7 +135,7 @@ class Slider {
   const Bitmap& marks_;
   support::Mapping table_memory_;
   Word** table_;
-  std::vector<Range>::const_iterator segment_;  // The one being filled.
+  std::vector<Range>::const_iterator segment_;  // The segment that is being filled.
   Word* settled_end_;                           // Nothing below the first dead word moves.
   Word* top_;                                   // Where the next group goes.
   Pins::const_iterator next_pin_;

@@ -8,7 +8,7 @@ namespace weft::heap {
 namespace {
 
 // Copying an object costs a few times as much as making it. Eden doubles when more than one part in
-// this many survives, and halves below one in that many.
+// `crowded_divisor` survives, and halves when less than one in `sparse_divisor` does.
 constexpr std::size_t crowded_divisor = 32;
 constexpr std::size_t sparse_divisor = 256;
 

@@ -5,8 +5,8 @@
 // A scavenge empties eden and one survivor space into the other. In this order the two that it
 // empties are always adjacent, so one range check tells whether an object must move.
 //
-// A small eden stays in the cache, but a large one gives objects time to die. So each space has
-// room to grow, and eden's size follows the share of it that survives.
+// A small eden stays in the cache, but a large one gives objects time to die. So each space can
+// grow, and eden's size follows the fraction of it that survives.
 #pragma once
 
 #include "heap/layout.hpp"
@@ -35,7 +35,7 @@ class YoungSpace {
   }
   [[nodiscard]] Range to_space() const { return {future_, future_ + (eden_.words() / 2)}; }
 
-  /// Null if eden is full.
+  /// Takes words from eden. Returns null if it is full.
   Word* allocate(std::size_t words);
 
   /// Ends a scavenge that has filled to-space up to `top`.

@@ -1,8 +1,9 @@
 // How compiled code and the run time call each other.
 //
-// Units of code hand control on through links, by tail calls. A link stands for a merge point or
-// for the exit of a guard. While it has no code of its own it returns to the run time, so attaching
-// a bridge, moving up a tier and invalidating each write one pointer, and no code is ever patched.
+// Units of code hand control on through links, by tail calls. A link stands for a location (a merge
+// point with its greens) or for the exit of a guard. While it has no code of its own it returns to
+// the run time, so attaching a bridge, moving up a tier and invalidating each write one pointer,
+// and no code is ever patched.
 //
 // All the state of an activation lies on the native stack that runs it. So a longjmp may drop it,
 // and a fiber may leave it waiting, without telling the JIT.
@@ -22,7 +23,8 @@ struct Context;
 struct Link;
 struct StackSegment;
 
-/// Either the link that had no code, or, if that is null, the portal's first result.
+/// What compiled code returns: the link without code at which it stopped, or, if that is null, the
+/// portal's first result.
 struct Outcome {
   Link* link;
   Word result;
@@ -60,53 +62,64 @@ struct alignas(local_alignment) Room {
 /// can tell which units are running.
 struct StackSegment {
   Room empty_room{.segment = this};
+  /// The stack pointer at the latest call that may come back to the JIT.
   const void* bottom = nullptr;
-  const void* innermost_unit = nullptr;  ///< Its return address lies below `bottom`.
+  /// The unit that made that call. Its return address lies below `bottom`, so it is named here.
+  const void* innermost_unit = nullptr;
 };
 
+/// Where control goes on at a location or at the exit of a guard.
 struct Link {
   Code code = &target::return_to_runtime;
-  std::uint32_t entry = 0;  ///< Which entry of that code is meant.
+  std::uint32_t entry = 0;  ///< The entry block to start at, since a region has several.
 };
 
 /// Stands for some C++ objects whose classes a trace has folded.
 struct ClassCheck {
-  Word epoch = 0;  ///< The context's, when they were last found unchanged.
+  Word epoch = 0;  ///< The context's epoch when those classes were last found unchanged.
 };
 
+/// How a called portal ended: with an exception, or, if that is null, with its first result.
 struct Completion {
   void* exception;
   Word result;
 };
 
+/// What compiled code and the run time share on one thread. Code calls the run time through the
+/// function pointers here.
 struct Context {
   static constexpr std::size_t slot_count = 4096;
+  /// The values that pass from unit to unit, or between a unit and the run time.
   std::array<Word, slot_count> slots;
 
-  Link* link = nullptr;  ///< Where exits that share their code keep their link.
+  /// Exits of tier 2 that share one tail call store their own link here for it.
+  Link* link = nullptr;
+  /// The bytes that `make_room` is to provide.
   std::size_t room_wanted = 0;
-  /// Takes an activation from the link that had no code to a point where its locals have died.
+  /// Runs an activation on from a link that had no code, until the locals in its room have died.
   Outcome (*vacate_room)(Context*, Room*, Link*) = nullptr;
-  /// Takes a called portal from the link that had no code to its end.
+  /// Runs a portal that compiled code has called to its end, from a link that had no code.
   Completion (*complete_call)(Context*, StackSegment*, Link*) = nullptr;
+  /// Invalidates the code that has folded reads from `owner`. `source` is the line of the write.
   void (*thaw)(Context*, Word owner, std::uint32_t source) = nullptr;
   /// Tier 1 calls this now and then, to report that it is hot.
   void (*poll)(Context*, const void* unit) = nullptr;
   Code call_rarely = &target::call_rarely;
   Code make_room = &target::make_room;
 
-  /// Another thread has thawed something that this one's traces rely on.
+  /// Set when another thread has written something that this one's traces have folded.
   std::atomic<bool> has_remote_writes = false;
+  /// Invalidates the traces that those writes affect.
   void (*take_remote_writes)(Context*) = nullptr;
   /// Changes whenever code may have run that the translator has not seen.
   Word epoch = 1;
-  /// For a check whose epoch is another.
+  /// Compares the folded classes with the objects' own. Code calls it if the check's epoch is old.
   void (*check_classes)(Context*, ClassCheck*) = nullptr;
   /// The slots and the workspace are in use, so a signal handler's guest must stay out of the JIT.
   std::atomic<bool> is_busy = false;
 
-  // These two stand round all native code. Compiled code does the same round its calls, as far as
-  // their flags demand.
+  // The run time calls these two around all native code. Compiled code does the same around its own
+  // calls, as far as their flags demand.
   void before_native_code() { is_busy.store(false, std::memory_order_release); }
   void after_native_code() {
     is_busy.store(true, std::memory_order_relaxed);
@@ -117,7 +130,8 @@ struct Context {
     }
   }
 
-  std::uint32_t guards_until_failure = 0;  ///< For `fail_guards`.
+  /// With the option `fail_guards`, each guard counts this down, and fails when it reaches zero.
+  std::uint32_t guards_until_failure = 0;
 };
 
 /// Runs the code of `link` on the values in the slots.

@@ -26,6 +26,7 @@ constexpr AliasId area(unsigned number) {
   return no_memory | (AliasId{1} << (first_area_bit + number));
 }
 
+/// The areas never alias each other, nor any class of C++ memory.
 inline constexpr AliasId frame_slot = area(0);
 inline constexpr AliasId frame_top = area(1);  ///< The pointer to the stack zone's free end.
 inline constexpr AliasId object_slot = area(2);
@@ -40,9 +41,12 @@ constexpr bool is_in_stack_zone(AliasId alias) { return alias == frame_slot || a
 /// A bit matrix, with a row for each writer and a column for each class. It is not a partition:
 /// one field has different classes when reached through its struct and through a reference.
 struct AliasTable {
-  const std::uint8_t* bits = nullptr;  ///< Without bits, as in text traces, classes are disjoint.
+  /// If this is null, as for text traces, each class aliases only itself.
+  const std::uint8_t* bits = nullptr;
   std::uint64_t row_bytes = 0;
 
+  /// Whether a store of the class `writer`, or a call that writes that set, may change what a load
+  /// of the class `read` sees.
   [[nodiscard]] bool may_change(AliasId writer, AliasId read) const {
     if (is_area(read)) {
       return writer == any_memory || (writer & read & area_bits) != 0;

@@ -1,5 +1,5 @@
 // Runs traces without compiling them: the reference that the optimizer and the back end are tested
-// against, and the way that an exit does its deferred work.
+// against, and the means by which the run time does an exit's deferred work.
 #pragma once
 
 #include "ir/abi.hpp"
@@ -12,9 +12,10 @@ Outcome evaluate(const Trace& trace, BlockId entry, Context& context, Room& room
                  const bool& invalidated);
 
 /// Does a pure operation, `load`, `store`, `fill`, `local`, or a call that cannot throw.
-/// `variables` is indexed by their numbers.
+/// `variables` holds the value of each variable, by its number.
 void execute(const Operation& operation, Word* variables, std::byte* locals);
 
+/// The bits of a constant, of the object behind a handle, or of one of `variables`.
 inline Word word_in(const Word* variables, Value value) {
   if (value.is_handle()) {
     return *pointer_at<const Word>(value.bits());

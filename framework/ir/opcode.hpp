@@ -27,84 +27,84 @@ enum class Shape : std::uint8_t {
 };
 
 // X(enumerator, name in text, shape, commutative)
-#define WEFT_OPCODES(X)                                                                            \
-  X(Add, "add", IntBinary, true)                                                                   \
-  X(Sub, "sub", IntBinary, false)                                                                  \
-  X(Mul, "mul", IntBinary, true)                                                                   \
-  /* These four may trap, so they are never moved or run on speculation. */                        \
-  X(SDiv, "sdiv", IntBinary, false)                                                                \
-  X(UDiv, "udiv", IntBinary, false)                                                                \
-  X(SRem, "srem", IntBinary, false)                                                                \
-  X(URem, "urem", IntBinary, false)                                                                \
-  X(And, "and", IntBinary, true)                                                                   \
-  X(Or, "or", IntBinary, true)                                                                     \
-  X(Xor, "xor", IntBinary, true)                                                                   \
-  /* The count is taken modulo the width. */                                                       \
-  X(Shl, "shl", IntBinary, false)                                                                  \
-  X(LShr, "lshr", IntBinary, false)                                                                \
-  X(AShr, "ashr", IntBinary, false)                                                                \
-  X(RotateLeft, "rotl", IntBinary, false)                                                          \
-  X(PopCount, "popcount", IntUnary, false)                                                         \
-  X(LeadingZeros, "clz", IntUnary, false)                                                          \
-  X(TrailingZeros, "ctz", IntUnary, false)                                                         \
-  /* The other comparisons swap the operands, or negate with xor. */                               \
-  X(Eq, "eq", IntTest, true)                                                                       \
-  X(SLt, "slt", IntTest, false)                                                                    \
-  X(ULt, "ult", IntTest, false)                                                                    \
-  X(AddOverflows, "add_overflows", IntTest, true)                                                  \
-  X(SubOverflows, "sub_overflows", IntTest, false)                                                 \
-  X(MulOverflows, "mul_overflows", IntTest, true)                                                  \
-  X(UMulOverflows, "umul_overflows", IntTest, true)                                                \
-  X(FAdd, "fadd", FloatBinary, false)                                                              \
-  X(FSub, "fsub", FloatBinary, false)                                                              \
-  X(FMul, "fmul", FloatBinary, false)                                                              \
-  X(FDiv, "fdiv", FloatBinary, false)                                                              \
-  X(FNeg, "fneg", FloatUnary, false)                                                               \
-  X(FAbs, "fabs", FloatUnary, false)                                                               \
-  X(FSqrt, "fsqrt", FloatUnary, false)                                                             \
-  /* False when an operand is a NaN. */                                                            \
-  X(FEq, "feq", FloatTest, true)                                                                   \
-  X(FLt, "flt", FloatTest, false)                                                                  \
-  X(FLe, "fle", FloatTest, false)                                                                  \
-  X(ZExt, "zext", Widen, false)                                                                    \
-  X(SExt, "sext", Widen, false)                                                                    \
-  X(Trunc, "trunc", Narrow, false)                                                                 \
-  X(SIToFP, "sitofp", IntToFloat, false)                                                           \
-  X(UIToFP, "uitofp", IntToFloat, false)                                                           \
-  X(FPToSI, "fptosi", FloatToInt, false)                                                           \
-  X(FPToUI, "fptoui", FloatToInt, false)                                                           \
-  X(FConvert, "fconvert", FloatToFloat, false)                                                     \
-  X(Bitcast, "bitcast", SameWidth, false)                                                          \
-  X(Select, "select", Choice, false)                                                               \
-  /* load base; store base, value. Both add `offset`, and belong to the class `alias`. */          \
-  X(Load, "load", Special, false)                                                                  \
-  X(Store, "store", Special, false)                                                                \
-  /* fill base, words...: the stores of neighbouring words, as one. It is always deferred. */      \
-  X(Fill, "fill", Special, false)                                                                  \
-  /* The address of `size` fresh bytes at `offset` in the activation's locals. */                  \
-  X(Local, "local", Special, false)                                                                \
-  /* thaw owner: throws away the code that folded reads from it. */                                \
-  X(Thaw, "thaw", Special, false)                                                                  \
-  /* Thaws each object of the ClassCheck at `address` that unseen code has given another class. */ \
-  X(CheckClasses, "check_classes", Special, false)                                                 \
-  /* call function, arguments...: through the thunk at `address`, writing the set `alias`. */      \
-  /* Both kinds of call have `size` results. */                                                    \
-  X(Call, "call", Special, false)                                                                  \
-  /* call_portal reds...: runs a portal to its end, from the link at `address`. */                 \
-  X(CallPortal, "call_portal", Special, false)                                                     \
-  /* The result number `offset` of a call, and the exception that it threw, or 0. */               \
-  X(Result, "result", Special, false)                                                              \
-  X(Thrown, "thrown", Special, false)                                                              \
-  /* guard value, constant: if they differ, leaves for the link at `address`. */                   \
-  X(Guard, "guard", Special, false)                                                                \
-  /* Leaves likewise if this code has been invalidated. */                                         \
-  X(GuardValid, "guard_valid", Special, false)                                                     \
-  /* branch value, constant: a guard whose bridge, the block `target`, is in this trace. */        \
-  X(Branch, "branch", Special, false)                                                              \
-  X(Assume, "assume", Special, false)                                                              \
-  /* Go on with the block `target`; with the link at `address`; or return from the portal. */      \
-  X(Jump, "jump", Terminator, false)                                                               \
-  X(Leave, "leave", Terminator, false)                                                             \
+#define WEFT_OPCODES(X)                                                                       \
+  X(Add, "add", IntBinary, true)                                                              \
+  X(Sub, "sub", IntBinary, false)                                                             \
+  X(Mul, "mul", IntBinary, true)                                                              \
+  /* These four may trap, so they are never moved or run on speculation. */                   \
+  X(SDiv, "sdiv", IntBinary, false)                                                           \
+  X(UDiv, "udiv", IntBinary, false)                                                           \
+  X(SRem, "srem", IntBinary, false)                                                           \
+  X(URem, "urem", IntBinary, false)                                                           \
+  X(And, "and", IntBinary, true)                                                              \
+  X(Or, "or", IntBinary, true)                                                                \
+  X(Xor, "xor", IntBinary, true)                                                              \
+  /* The count is taken modulo the width. */                                                  \
+  X(Shl, "shl", IntBinary, false)                                                             \
+  X(LShr, "lshr", IntBinary, false)                                                           \
+  X(AShr, "ashr", IntBinary, false)                                                           \
+  X(RotateLeft, "rotl", IntBinary, false)                                                     \
+  X(PopCount, "popcount", IntUnary, false)                                                    \
+  X(LeadingZeros, "clz", IntUnary, false)                                                     \
+  X(TrailingZeros, "ctz", IntUnary, false)                                                    \
+  /* The other comparisons swap the operands, or negate with xor. */                          \
+  X(Eq, "eq", IntTest, true)                                                                  \
+  X(SLt, "slt", IntTest, false)                                                               \
+  X(ULt, "ult", IntTest, false)                                                               \
+  X(AddOverflows, "add_overflows", IntTest, true)                                             \
+  X(SubOverflows, "sub_overflows", IntTest, false)                                            \
+  X(MulOverflows, "mul_overflows", IntTest, true)                                             \
+  X(UMulOverflows, "umul_overflows", IntTest, true)                                           \
+  X(FAdd, "fadd", FloatBinary, false)                                                         \
+  X(FSub, "fsub", FloatBinary, false)                                                         \
+  X(FMul, "fmul", FloatBinary, false)                                                         \
+  X(FDiv, "fdiv", FloatBinary, false)                                                         \
+  X(FNeg, "fneg", FloatUnary, false)                                                          \
+  X(FAbs, "fabs", FloatUnary, false)                                                          \
+  X(FSqrt, "fsqrt", FloatUnary, false)                                                        \
+  /* False when an operand is a NaN. */                                                       \
+  X(FEq, "feq", FloatTest, true)                                                              \
+  X(FLt, "flt", FloatTest, false)                                                             \
+  X(FLe, "fle", FloatTest, false)                                                             \
+  X(ZExt, "zext", Widen, false)                                                               \
+  X(SExt, "sext", Widen, false)                                                               \
+  X(Trunc, "trunc", Narrow, false)                                                            \
+  X(SIToFP, "sitofp", IntToFloat, false)                                                      \
+  X(UIToFP, "uitofp", IntToFloat, false)                                                      \
+  X(FPToSI, "fptosi", FloatToInt, false)                                                      \
+  X(FPToUI, "fptoui", FloatToInt, false)                                                      \
+  X(FConvert, "fconvert", FloatToFloat, false)                                                \
+  X(Bitcast, "bitcast", SameWidth, false)                                                     \
+  X(Select, "select", Choice, false)                                                          \
+  /* load base; store base, value. Both add `offset`, and belong to the class `alias`. */     \
+  X(Load, "load", Special, false)                                                             \
+  X(Store, "store", Special, false)                                                           \
+  /* fill base, words...: the stores of neighbouring words, as one. It is always deferred. */ \
+  X(Fill, "fill", Special, false)                                                             \
+  /* The address of `size` fresh bytes at `offset` in the activation's locals. */             \
+  X(Local, "local", Special, false)                                                           \
+  /* thaw owner: invalidates the code that folded reads from it. */                           \
+  X(Thaw, "thaw", Special, false)                                                             \
+  /* Invalidates code if unseen code has changed a class of the ClassCheck at `address`. */   \
+  X(CheckClasses, "check_classes", Special, false)                                            \
+  /* call function, arguments...: through the thunk at `address`, writing the set `alias`. */ \
+  /* Both kinds of call have `size` results. */                                               \
+  X(Call, "call", Special, false)                                                             \
+  /* call_portal reds...: runs a portal to its end, from the link at `address`. */            \
+  X(CallPortal, "call_portal", Special, false)                                                \
+  /* The result number `offset` of a call, and the exception that it threw, or 0. */          \
+  X(Result, "result", Special, false)                                                         \
+  X(Thrown, "thrown", Special, false)                                                         \
+  /* guard value, constant: if they differ, leaves for the link at `address`. */              \
+  X(Guard, "guard", Special, false)                                                           \
+  /* Leaves likewise if this code has been invalidated. */                                    \
+  X(GuardValid, "guard_valid", Special, false)                                                \
+  /* branch value, constant: a guard whose bridge, the block `target`, is in this trace. */   \
+  X(Branch, "branch", Special, false)                                                         \
+  X(Assume, "assume", Special, false)                                                         \
+  /* Go on with the block `target`; with the link at `address`; or return from the portal. */ \
+  X(Jump, "jump", Terminator, false)                                                          \
+  X(Leave, "leave", Terminator, false)                                                        \
   X(Finish, "finish", Terminator, false)
 
 enum class Opcode : std::uint8_t {
@@ -153,7 +153,7 @@ constexpr unsigned arity(Opcode opcode) {
 
 enum class Flag : std::uint8_t {
   Throws,       ///< The call may throw.
-  Invalidates,  ///< The call may throw away compiled code.
+  Invalidates,  ///< The call may invalidate compiled code.
   Reenters,     ///< The call may reach a portal.
   Elidable,     ///< The call's result depends on its arguments alone.
   Direct,       ///< Compiled code may call without the thunk.
@@ -162,7 +162,9 @@ enum class Flag : std::uint8_t {
   Collects,     ///< The call may move objects. No reference but a constant outlives it.
   UsesFrames,   ///< The call may look at the stack zone.
   Fresh,        ///< This deferred store is to a frame whose address has not escaped.
-  Late,         ///< One such guard on a path is enough, for each `size`.
+  /// This guard tests for a rare event that may be noticed late. So a path needs only one guard of
+  /// each kind, which is its `size`.
+  Late,
   /// The call reaches unseen code, which may call back and move objects. But the program may know
   /// better, so references may outlive it too.
   MightCollect,
@@ -175,17 +177,19 @@ inline constexpr auto flag_names = std::to_array<std::string_view>(
 /// What a function is to the optimizer. See primitive.hpp.
 enum class Role : std::uint8_t {
   None,
-  // Of a heap:
+  // The primitives of a heap:
   Box,
   Unbox,
   Test,
   Allocator,
   Barrier,
-  // Of C++:
+  // The primitives of C++'s library:
   New,     ///< (size) -> address
   Delete,  ///< (address) or (address, size)
-  Take,    ///< (address of an i32): adds one to a count of owners.
-  Drop,    ///< (the same) -> i64: takes one away and returns 1, unless that would leave none.
+  Take,    ///< (address of an i32): adds one to a reference count.
+  /// (address of an i32) -> i64: subtracts one from a reference count and returns 1. If that would
+  /// leave zero, it changes nothing and returns 0.
+  Drop,
 };
 
 class Flags {

@@ -14,7 +14,8 @@ namespace {
 constexpr std::string_view punctuation = ",:;=()[]{}";
 constexpr std::string_view blanks = " \t\r";
 
-/// The optimizer recurses into each bridge. The largest regions have under half as many.
+/// The optimizer recurses into each bridge, so their number needs a bound. The largest real regions
+/// have under half as many blocks.
 constexpr std::size_t most_blocks = 2000;
 
 std::vector<std::string_view> split_tokens(std::string_view line) {

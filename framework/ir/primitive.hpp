@@ -1,8 +1,8 @@
 // The few functions whose meaning the optimizer knows: boxing, allocation, the barrier, and C++'s
-// own allocation and counting of owners.
+// own allocation and reference counting.
 //
-// A trace calls them like any others, and the optimizer removes the calls that it can. Tier 2 puts
-// their bodies in place of the rest. So the JIT needs no knowledge of a heap's layout.
+// A trace calls them like any others, and the optimizer removes the calls that it can. Both tiers
+// put their bodies in place of the rest. So the JIT needs no knowledge of a heap's layout.
 #pragma once
 
 #include <algorithm>
@@ -22,18 +22,19 @@ struct Primitive {
   /// A tree of branches that end in `finish`. It has no blocks if the function is too large.
   Trace body = {};
 
-  // Of a box:
+  // Only for a box:
   const Primitive* unbox = nullptr;
-  bool is_immediate = false;  ///< It never allocates.
+  /// The number always fits in the reference, so boxing never allocates.
+  bool is_immediate = false;
   std::vector<std::pair<const Primitive*, Value>> test_results =
-      {};  ///< What each test says of it.
-  // Of an unbox of integers: the least and the greatest that it returns.
+      {};  ///< What each test returns for a box of this kind.
+  // Only for an unbox of integers: the least and the greatest number that it returns.
   std::int64_t least = INT64_MIN;
   std::int64_t greatest = INT64_MAX;
-  // Of a test:
+  // Only for a test: the boxes for which its result is known.
   std::vector<const Primitive*> boxes = {};
 
-  /// What `test` says of this box.
+  /// What `test` returns for a box of this kind.
   [[nodiscard]] Value result_of(const Primitive& test) const {
     const auto found =
         std::ranges::find(test_results, &test, [](const auto& each) { return each.first; });
@@ -41,7 +42,7 @@ struct Primitive {
     return found->second;
   }
 
-  /// A call. Its result has a type, but no number yet.
+  /// Makes a call of this primitive. Its result has a type, but no number yet.
   [[nodiscard]] Operation call(const Arguments& arguments, Origin origin = {}) const {
     Operation operation{.opcode = Opcode::Call,
                         .result = Value::variable(result != Type::Void ? result : Type::I1, 0),

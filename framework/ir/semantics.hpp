@@ -21,7 +21,8 @@ inline double to_double(Word bits, Type type) {
                            : std::bit_cast<double>(bits);
 }
 
-/// Rounds once. For + - * / and sqrt, a double rounded to float equals the float operation.
+/// Converts to the bits of a float of this type, rounding once. For + - * / and sqrt, a double
+/// rounded to float equals the float operation.
 template <class Number>
 Word from_number(Number number, Type type) {
   return type == Type::F32 ? std::bit_cast<std::uint32_t>(static_cast<float>(number))
@@ -45,7 +46,7 @@ inline bool traps(Opcode opcode, Type type, Word a, Word b) {
   }
 }
 
-/// A pure operation whose result has `type`, and whose first operand has `from`.
+/// Computes a pure operation whose result has the type `type`, and whose first operand has `from`.
 [[gnu::always_inline]] inline Word compute(Opcode opcode, Type type, Type from, Word a, Word b,
                                            Word c) {
   assert(is_pure(opcode));

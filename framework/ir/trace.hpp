@@ -21,10 +21,12 @@ using Arguments = boost::container::small_vector<Value, 2>;
 /// Where an operation came from. The run time gives the numbers their meaning; 0 is unknown.
 struct Origin {
   std::uint32_t source = 0;  ///< A line of the interpreter.
-  // Only with a log:
+  // The rest is filled in only when there is a log:
   std::uint32_t guest = 0;  ///< A stack of positions in the guest program.
+  /// The number of the trace that first held the operation.
   std::uint32_t trace = 0;
-  std::uint32_t line : 24 = 0;  ///< Of that trace, as tier 1 got it.
+  std::uint32_t line : 24 = 0;  ///< Its line in that trace, as tier 1 compiled it.
+  /// What the recorder had to say about the operation, for the log.
   std::uint32_t remark : 8 = 0;
 };
 
@@ -40,13 +42,13 @@ struct Operation {
   std::int64_t offset = 0;
   Word address = 0;
   AliasId alias = any_memory;
-  std::uint32_t size = 0;  ///< Bytes of a local; results of a call.
+  std::uint32_t size = 0;  ///< The bytes of a local, or the number of a call's results.
   BlockId target = 0;
   Flags flags = {};
-  float failure_rate = 0;  ///< Of a guard or branch, as measured.
+  float failure_rate = 0;  ///< The measured fraction of runs in which a guard or branch fails.
   Origin origin = {};
   std::shared_ptr<const Snapshot> snapshot = nullptr;
-  const Primitive* primitive = nullptr;  ///< What a call calls, if it is one.
+  const Primitive* primitive = nullptr;  ///< The callee of a call, if that is a primitive.
 
   [[nodiscard]] Type type() const { return result.type(); }
   [[nodiscard]] Value left() const { return arguments[0]; }

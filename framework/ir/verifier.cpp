@@ -97,6 +97,7 @@ bool has_flag_of_call(const Operation& operation) {
   return std::ranges::any_of(flags, [&](Flag each) { return operation.flags.has(each); });
 }
 
+/// Whether a label may use variables from before it (Open), or only its own parameters (Closed).
 enum class Labels : std::uint8_t { Open, Closed };
 
 class Verifier {
@@ -111,7 +112,8 @@ class Verifier {
   void run() {
     require(trace_.entry_count >= 1 && trace_.entry_count <= trace_.blocks.size(),
             "a trace needs an entry");
-    // A jump backward may show that its label was checked with too many variables in sight.
+    // A jump backward may show that some variable is not defined on every path to its label. Then
+    // the blocks are checked again without it.
     do {
       settled_ = true;
       std::ranges::fill(types_, Type::Void);

@@ -16,7 +16,8 @@ class InvalidTrace : public std::logic_error {
 /// uses. Throws an InvalidTrace that quotes the operation.
 void verify(const Trace& trace);
 
-/// Likewise, and that no label uses a variable from before it, as a peeled loop does.
+/// Does `verify`, and also checks that no label uses a variable from before it. Only a trace that
+/// has been peeled does so.
 void verify_closed(const Trace& trace);
 
 }  // namespace weft::ir

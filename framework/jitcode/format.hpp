@@ -31,7 +31,7 @@ struct Run {
 enum class Kind : std::uint8_t {
   Compute,     ///< result = opcode(a, b, c)
   Load,        ///< result = [a + offset], in the alias class `index`
-  LoadVTable,  ///< The same, of an object's pointer to its virtual functions.
+  LoadVTable,  ///< A Load of an object's pointer to its virtual functions.
   Store,       ///< [a + offset] = b, in the alias class `index`
   Local,       ///< result = the address of `index` bytes at `offset` in this frame's locals
   /// Calls a on `list`, by the signature `index`. Its results go to the registers from `result` on,
@@ -39,13 +39,13 @@ enum class Kind : std::uint8_t {
   Call,
   Goto,  ///< Makes the moves in `list` (to, from, to, from...), all at once, and goes to `target`.
   Branch,  ///< Goes to `target` if a, else to `otherwise`. `offset` is 1 if a is likely, -1 if not.
-  Switch,  ///< Looks a up in `list` (constant, target, constant, target...), else as Branch.
+  Switch,  ///< Looks a up in `list` (constant, target, ...). If it is absent, goes to `otherwise`.
   Return,  ///< Returns `list`.
   Throw,   ///< Hands the exception a to the caller.
   Unreachable,
 
   // The hints.
-  MergePoint,  ///< The site `index`.
+  MergePoint,  ///< The merge point that the site number `index` describes.
   CanEnterJit,
   Promote,
   IsConstant,
@@ -67,8 +67,8 @@ enum class CallHint : std::uint8_t {
 struct Instruction {
   Kind kind = Kind::Unreachable;
   ir::Opcode opcode = ir::Opcode::Finish;
-  ir::Type type = ir::Type::Void;  ///< Of the result, or of the value stored.
-  ir::Type from = ir::Type::Void;  ///< Of a.
+  ir::Type type = ir::Type::Void;  ///< The type of the result, or of the value stored.
+  ir::Type from = ir::Type::Void;  ///< The type of the operand a.
   Operand result = 0;
   Operand a = unused;
   Operand b = unused;
@@ -83,8 +83,8 @@ struct Instruction {
   CallHint hint = CallHint::None;
   bool may_throw = false;
   bool may_collect = false;
-  /// The call must take no stack, and the instructions after it return. `offset` numbers the way in
-  /// which it passes its arguments, for the native portal that may have to make it.
+  /// The call must take no stack, and the instructions after it return. `offset` numbers its
+  /// signature, for the native portal that may have to make it.
   bool is_tail_call = false;
 };
 
@@ -113,14 +113,15 @@ struct Function {
   ir::Flags effects = {};
   Opacity opacity = Opacity::None;
   ir::Role role = ir::Role::None;
-  /// A portal with a local that stays in place across a merge point, in the frame of its caller.
+  /// Set for a portal with a local that keeps its address across a merge point. That local lies in
+  /// the frame of the portal's caller.
   bool has_lasting_locals = false;
   /// It may call `new` or `delete`, and its effects hold only if those are the C++ library's.
   bool allocates = false;
   bool makes_tail_calls = false;
   std::uint8_t reserved = 0;  ///< Padding would put arbitrary bytes in the program.
-  // Only of a function with a role:
-  std::uint32_t pair = 0;  ///< Its box pair's name, in `strings`.
+  // Only a function with a role has these:
+  std::uint32_t pair = 0;  ///< The name that a box and its unbox have in common, in `strings`.
   std::uint32_t signature = 0;
   Run parameter_types = {};
 };
@@ -129,7 +130,9 @@ struct Signature {
   Operand thunk = 0;
   std::array<ir::Type, ir::most_results> results = {};
   std::uint8_t result_count = 0;
-  bool is_plain = false;  ///< Zero-extended words and floats in, at most one out, by the C ABI.
+  /// It can be called without the thunk: by the C ABI, on zero-extended words and floats, with at
+  /// most one result.
+  bool is_plain = false;
   std::uint16_t reserved = 0;
 };
 
@@ -145,7 +148,7 @@ struct Site {
   /// `signature`.
   Operand continuation = 0;
   std::uint32_t signature = 0;
-  bool always_counts = false;  ///< The portal has no can_enter_jit.
+  bool always_counts = false;  ///< The portal has no can_enter_jit, so every arrival here counts.
   std::array<std::uint8_t, 3> reserved = {};
 };
 
@@ -153,7 +156,7 @@ struct SourceLine {
   std::uint32_t file = 0;
   std::uint32_t function = 0;
   std::uint32_t line = 0;
-  std::uint32_t is_library = 0;  ///< In the headers of Weft or of the system.
+  std::uint32_t is_library = 0;  ///< Not 0 if the line is in a header of Weft or of the system.
 };
 
 /// A constant global, such as a table of virtual functions.

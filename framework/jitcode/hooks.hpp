@@ -19,7 +19,7 @@ constexpr std::uint32_t portal_tail_calls(std::uint32_t number) { return ~(1 + n
 
 extern "C" {
 
-/// Null while the JIT is off.
+/// This thread's table of those counters. It is null while the JIT is off.
 extern thread_local constinit std::uint8_t* weft_counters;
 
 /// Takes the site's greens and reds in `values`, and may run the portal on for any length. Returns
@@ -28,11 +28,12 @@ extern thread_local constinit std::uint8_t* weft_counters;
 std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
                          std::uint32_t is_back_edge, std::uint8_t* counter, weft::ir::Word* values);
 
-/// What traces do to the count of a std::shared_ptr. See ir::Role.
+/// Traces change the reference count of a std::shared_ptr by these. See Take and Drop in ir::Role.
 void weft_take_reference(std::int32_t* count) noexcept;
 std::uint64_t weft_drop_reference(std::int32_t* count) noexcept;
 
 extern weft::ir::WatchFilter weft_watch_filter;
-/// Takes the place of the write, for the log.
+/// Invalidates the code that has folded reads from `owner`. The file and the line are those of the
+/// write, for the log.
 void weft_thaw(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept;
 }

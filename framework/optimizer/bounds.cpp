@@ -37,7 +37,7 @@ std::optional<Interval> product(Interval a, Interval b, Type type) {
   return fitting(low, high, type);
 }
 
-/// Contradictions arise only on paths that never run, where any answer will do.
+/// Contradictions arise only on paths that never run, where any result will do.
 Interval intersection(Interval a, Interval b) {
   const Interval both{std::max(a.low, b.low), std::min(a.high, b.high)};
   return both.low <= both.high ? both : a;

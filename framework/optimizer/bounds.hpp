@@ -32,6 +32,7 @@ class Bounds {
   void learn(const ir::Operation& operation, const Sweep& sweep);
   /// Learns from the outcome of `test`, if it is a comparison.
   void learn_test(ir::Value test, ir::Value outcome, const Sweep& sweep);
+  /// Learns that `value` lies `within` an interval.
   void narrow(ir::Value value, Interval within, const Sweep& sweep);
 
   [[nodiscard]] Interval of(ir::Value value, const Sweep& sweep) const;

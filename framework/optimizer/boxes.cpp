@@ -19,12 +19,14 @@ const Operation* boxing(Value value, const Sweep& sweep) {
   return role_of(definition) == Role::Box ? definition : nullptr;
 }
 
-/// No collection can have come since: a Ref does not outlive one.
+/// Whether the trace has allocated this object. If so it is still young, since no Ref outlives a
+/// collection.
 bool is_newborn(Value value, const Sweep& sweep) {
   return role_of(sweep.definition(value)) == Role::Allocator;
 }
 
-/// Sweeps the body of a test or an unbox, if all its branches are decided.
+/// Computes a test or an unbox by sweeping its body. Returns nothing unless all its branches are
+/// decided.
 Folded expand(const Primitive& primitive, Value argument, Sweep& sweep) {
   if (primitive.body.blocks.empty()) {
     return std::nullopt;
@@ -52,7 +54,7 @@ Folded expand(const Primitive& primitive, Value argument, Sweep& sweep) {
   }
 }
 
-/// The pair that a test's answer singles out, or null.
+/// The pair that a test's result singles out, or null.
 const Primitive* pair_with_result(const Primitive& test, Value result) {
   const Primitive* found = nullptr;
   for (const Primitive* box : test.boxes) {
@@ -63,7 +65,8 @@ const Primitive* pair_with_result(const Primitive& test, Value result) {
   return found;
 }
 
-/// A test of its own, if the pair has one, is cheaper than a test that tells all kinds apart.
+/// Turns a guard on a test that tells all kinds apart into one on the pair's own test, if it has
+/// one, since that is cheaper.
 void use_own_test(Operation& guard, Sweep& sweep) {
   const Operation* widening = sweep.defined_by(Opcode::ZExt, guard.left());
   const Operation* call = sweep.definition(widening != nullptr ? widening->left() : guard.left());

@@ -5,8 +5,8 @@
 //   v3 = call unbox_float, v1
 //   finish v2, v3
 //
-// A guard on one test tells the answers of the others. A test of a constant immediate, or of an
-// object made in the trace, is answered by its own body. A barrier goes if it can do nothing.
+// A guard on one test tells the results of the others. A test of a constant immediate, or of an
+// object made in the trace, is computed from its own body. A barrier goes if it can do nothing.
 #pragma once
 
 #include <optional>
@@ -21,10 +21,12 @@ class Sweep;
 class Boxes {
  public:
   std::optional<ir::Value> simplify(ir::Operation& operation, Sweep& sweep) const;
-  /// Learns from the answer of `test`, if it is one.
+  /// If `test` is the variable of a test's call, learns from its result which kind of box was
+  /// tested.
   void learn_test_result(ir::Value test, ir::Value result, const Sweep& sweep);
 
-  /// The pair that `value` is known to be of, or null.
+  /// The box primitive that `value` is known to come from, or null. It stands for its *pair*:
+  /// itself and its unbox.
   [[nodiscard]] const ir::Primitive* pair_of(ir::Value value, const Sweep& sweep) const;
 
  private:

@@ -77,7 +77,7 @@ bool may_read(const Operation& load, const Operation& store) {
 
 /// Drops each store that is overwritten before a load, a call or an exit could see it.
 void remove_dead_stores(Block& block) {
-  constexpr std::size_t most_kept = 32;  // Keeps the pass linear.
+  constexpr std::size_t most_kept = 32;  // A bound on `later` keeps the pass linear.
   std::vector<const Operation*> later;
   std::vector<bool> is_dead(block.operations.size());
   for (std::size_t index = block.operations.size(); index-- > 0;) {

@@ -23,7 +23,8 @@ Folded compute_constants(const Operation& operation) {
     }
     words.at(index) = operation.arguments[index].bits();
   }
-  // The address of an object is no constant, nor can one be made from a number.
+  // A bitcast is not folded here: the address of an object is no constant, nor can one be made from
+  // a number.
   const bool has_reference = operation.type() == Type::Ref || operation.left().type() == Type::Ref;
   if (operation.opcode == Opcode::Bitcast && has_reference && ir::is_address(words[0])) {
     return std::nullopt;

@@ -92,7 +92,8 @@ void Frames::move_top(const Cell& top, Value to, Sweep& sweep) {
   const bool is_push = before != nullptr && sweep.as_sum(before->value).base == end.base &&
                        is_at_or_above(end.offset, sweep.as_sum(before->value).offset);
   if (!is_push && !is_fresh(end.base)) {
-    // The frame that ends may go by another name too. A later store to it could hit a new frame.
+    // The frame that ends may also be known under another base. A store to it that is delayed any
+    // longer could hit a new frame.
     release(
         [&](const Cell& cell) {
           return cell.alias == ir::frame_slot && cell.base != end.base && !is_fresh(cell.base);
@@ -107,7 +108,7 @@ std::optional<Value> Frames::simplify(const Operation& operation, Sweep& sweep) 
   }
   const Cell wanted = zone_cell_of(operation, sweep);
   if (operation.flags.has(Flag::Fresh) && wanted.base.is_variable() && !is_base(wanted.base)) {
-    fresh.push_back(wanted.base);  // A bridge begins so.
+    fresh.push_back(wanted.base);  // A bridge learns of fresh frames from its deferred stores.
   }
   const auto may_be_the_same = [&](const Cell& cell) {
     return cell.alias == wanted.alias && cell.base != wanted.base && !is_fresh(cell.base);

@@ -23,12 +23,13 @@ class Sweep;
 
 class Frames {
  public:
+  /// A word of the stack zone, at `base + offset`, with the value that the trace last gave it.
   struct Cell {
-    ir::Value base;  ///< Value() for a constant address.
+    ir::Value base;  ///< Value() if `offset` is a constant address.
     ir::Word offset;
     ir::AliasId alias;
     ir::Value value = {};
-    ir::Value in_memory = {};  ///< Value() if that is not known.
+    ir::Value in_memory = {};  ///< What the memory really holds, or Value() if that is not known.
     ir::Origin origin = {};
 
     [[nodiscard]] bool is_at(const Cell& other) const {
@@ -45,8 +46,9 @@ class Frames {
   /// Adds the pending stores to an exit.
   void defer(ir::Snapshot& snapshot) const;
 
-  /// Writes these cells if need be, and forgets them.
+  /// Writes the pending stores of the cells that `which` accepts, and forgets those cells.
   void release(const Test& which, Sweep& sweep);
+  /// Notes that `address` has escaped, so that a frame which it points into is no longer fresh.
   void escape(ir::Value address, const Sweep& sweep);
   /// Whether frames are known to lie at constant offsets from `base`.
   [[nodiscard]] bool is_base(ir::Value base) const;

@@ -33,8 +33,9 @@ class Guards {
  private:
   ByVariable<ir::Value> constants_;
   bool may_be_invalid_ = false;
-  unsigned late_guards_ = 0;            // A bit for each kind.
-  std::vector<ir::Word> class_checks_;  // Those made since unseen code last may have run.
+  unsigned late_guards_ = 0;  // A bit for each kind of late guard that this round has passed.
+  /// The checks of classes that have been made since unseen code last may have run.
+  std::vector<ir::Word> class_checks_;
 };
 
 using Equalities = boost::container::small_vector<std::pair<ir::Value, ir::Value>, 4>;

@@ -13,7 +13,7 @@ using ir::Value;
 using ir::Word;
 using Cell = Memory::Cell;
 
-/// Keeps the pass linear.
+/// The oldest cells beyond this many are forgotten, which keeps the pass linear.
 constexpr std::size_t most_cells = 128;
 
 Cell cell_of(const Operation& access, const Sweep& sweep) {
@@ -28,7 +28,7 @@ bool overlap(const Cell& a, const Cell& b) {
   return ir::overlap(a.offset, a.value.type(), b.offset, b.value.type());
 }
 
-/// The spare bits of an i1's byte are unknown.
+/// Whether the value fills all its bytes. The spare bits of an i1's byte are unknown.
 bool is_whole(const Cell& cell) { return bit_width(cell.value.type()) % 8 == 0; }
 
 bool contains(const Cell& outer, const Cell& inner) {
@@ -39,8 +39,9 @@ bool contains(const Cell& outer, const Cell& inner) {
          (is_whole(outer) || outer.value.type() == inner.value.type());
 }
 
-/// What has just been made is nothing that was known before, such as a constant object. A constant
-/// address has no base, and may be that of memory which `new` hands out again.
+/// Whether `maker` made one of the two after the other existed, so that they differ. A constant
+/// object is always older. But a constant address has no base, and may be that of memory which
+/// `new` hands out again.
 bool is_one_newer(ir::Role maker, Value a, Value b, const Sweep& sweep) {
   const auto is_newer = [&](Value made, Value other) {
     return role_of(sweep.definition(made)) == maker &&
@@ -93,7 +94,7 @@ std::optional<Value> Memory::simplify(const Operation& operation, Sweep& sweep) 
                           sweep.known(there->value) == wanted.value;
     return needless ? std::optional(Value()) : std::nullopt;
   }
-  // A disturbed cell speaks only for its own class.
+  // A disturbed cell is right only for a load of its own alias class.
   const auto found = std::find_if(cells.rbegin(), cells.rend(), [&](const Cell& cell) {
     return contains(cell, wanted) && (cell.undisturbed || cell.alias == wanted.alias);
   });
@@ -137,7 +138,7 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
              !are_distinct_objects(cell.base, stored.base, sweep) &&
              !are_apart_in_objects(cell, stored, sweep) && is_lost_to_class(cell);
     });
-    if (operation.alias != ir::shared_memory) {  // No load would be answered from it.
+    if (operation.alias != ir::shared_memory) {  // No load may take its value from such a store.
       remember(stored);
     }
   } else if (is_call(operation.opcode) && operation.alias != ir::no_memory) {

@@ -1,5 +1,5 @@
-// Remembers what lies in memory, so that a load is answered by an earlier load or store, and a
-// store of what is already there goes:
+// Remembers what lies in memory, so that a load takes its value from an earlier load or store, and
+// a store of what is already there goes:
 //
 //   store v0, v1 alias=2          store v0, v1 alias=2
 //   store v2, 7 alias=3    =>     store v2, 7 alias=3
@@ -22,7 +22,7 @@ class Sweep;
 class Memory {
  public:
   struct Cell {
-    ir::Value base;  ///< Value() for a constant address.
+    ir::Value base;  ///< Value() if `offset` is a constant address.
     ir::Word offset;
     ir::AliasId alias;
     ir::Value value;

@@ -112,7 +112,7 @@ class GraphRewriter : Rewriter {
     }
   }
 
-  /// Returns whether the rest of the block can be reached.
+  /// Sweeps a branch and its bridge. Returns whether the rest of the block can be reached.
   bool branch(Operation operation) {
     rename(operation);
     if (sweep_.simplify(operation)) {

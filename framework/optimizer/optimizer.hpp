@@ -14,12 +14,13 @@ class Rewriter {
  public:
   Rewriter(PassSet passes, ir::AliasTable aliases) : sweep_(passes, aliases) {}
 
-  /// Adds a block whose parameters stand for these of the input.
+  /// Adds a block whose parameters stand for these variables of the input.
   ir::BlockId add_label(const std::vector<ir::Value>& parameters);
 
   /// Takes any operation of the input but a jump or a branch.
   void feed(ir::Operation operation);
-  /// Whether an earlier guard of its kind makes this one needless, and so its snapshot.
+  /// Whether an earlier guard of its kind makes this one needless, so that the caller need not
+  /// build its snapshot.
   [[nodiscard]] bool would_drop(const ir::Operation& guard) const;
 
   /// The constant that a value of the input has turned out to be, or else the value itself.

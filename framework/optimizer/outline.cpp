@@ -10,10 +10,10 @@ using ir::Value;
 using Field = Virtuals::Field;
 using Object = Virtuals::Object;
 
-/// Each leaf that varies takes a register.
+/// Bounds the size of an outline, since each leaf that varies takes a register.
 constexpr std::size_t most_nodes = 128;
 
-/// A virtual object with its fields by offset, unless some overlap.
+/// A copy of a virtual object with its fields sorted by offset. Nothing if some of them overlap.
 std::optional<Object> model_of(Value value, const Sweep& sweep) {
   const Object* object = sweep.knowledge.virtuals.unescaped(value);
   if (object == nullptr || !object->allocation.right().is_constant()) {
@@ -42,7 +42,8 @@ Value as_leaf(Value value, Sweep& sweep) {
   return sweep.known(sweep.knowledge.virtuals.force(value, sweep));
 }
 
-/// Making a leaf real may make an object real that was taken for a virtual before.
+/// Repeats `attempt` until it makes no virtual real: making a leaf real may do the same to an
+/// object that the attempt had already taken for a virtual.
 template <class Attempt>
 void until_nothing_escapes(const Sweep& sweep, const Attempt& attempt) {
   std::size_t before = 0;

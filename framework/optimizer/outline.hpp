@@ -21,11 +21,11 @@ class Outline {
 
   [[nodiscard]] const std::vector<ir::Value>& leaves() const { return leaves_; }
 
-  /// Values of this outline, with other leaves.
+  /// Puts virtuals of this outline together around other leaves, and returns the outermost values.
   std::vector<ir::Value> rebuild(const std::vector<ir::Value>& leaves, Sweep& sweep) const;
 
-  /// The leaves of other values. If those have another outline, returns nothing, and adds the
-  /// virtuals of this one that differ to `exceptions`.
+  /// Takes other values apart into their leaves. If those have another outline, returns nothing,
+  /// and adds the virtuals of this one that differ to `exceptions`.
   std::optional<std::vector<ir::Value>> match(const std::vector<ir::Value>& values,
                                               Exceptions& exceptions, Sweep& sweep) const;
 
@@ -34,8 +34,11 @@ class Outline {
     enum class Kind : std::uint8_t { Leaf, Box, Object };
     Kind kind = Kind::Leaf;
     ir::Value value = {};
-    Virtuals::Object model = {};  ///< Its allocation, and its fields but the header, by offset.
-    std::vector<std::size_t> children = {};  ///< Nodes. Objects may be shared, or form cycles.
+    /// The virtual's allocation, and its fields except the header, sorted by offset.
+    Virtuals::Object model = {};
+    /// The indices of the nodes within it. Objects may be shared, or form cycles.
+    std::vector<std::size_t> children = {};
+    /// For a leaf, its index in `leaves_`.
     std::size_t leaf = 0;
   };
 

@@ -91,7 +91,8 @@ std::vector<Value> LoopState::open(Sweep& sweep) {
   return values;
 }
 
-/// Returns whether all the slots that the loop carries are known here. Any others are written.
+/// Appends the values of the frame slots that the loop carries, and returns whether all of them are
+/// known here. Pending stores to any other slots are written.
 bool LoopState::add_frame_slots(std::vector<Value>& values, Sweep& sweep) {
   Frames& hoped = after_first_round_.frames;
   Frames& frames = sweep.knowledge.frames;
@@ -128,7 +129,8 @@ void LoopState::arrive(Carried& carried, Value value, const Sweep& sweep,
   }
   const Interval all = Interval::of(value.type());
   const Interval now = sweep.knowledge.bounds.of(value, sweep);
-  // A counter would climb by one each try. Go to the limit at once, but stop at zero on the way.
+  // A counter's interval would grow by one at each try. So a bound that moves goes to its limit at
+  // once, except that a lower one stops at zero first.
   const std::int64_t floor = now.low >= 0 ? 0 : all.low;
   const Interval widened{now.low < carried.interval.low ? floor : carried.interval.low,
                          now.high > carried.interval.high ? all.high : carried.interval.high};

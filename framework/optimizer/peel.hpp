@@ -31,8 +31,9 @@ class LoopState {
       : first_round_arguments_(arguments.begin(), arguments.end()),
         after_first_round_(sweep.knowledge) {}
 
-  /// Starts a try. It may add to the first round, in which the sweep must stand, and then writes on
-  /// in a new label. Returns what the loop's own parameters stand for.
+  /// Starts a try at the loop proper. The sweep must stand at the end of the first round, to which
+  /// this may add, and is left in a new label. Returns the values that the loop's own parameters
+  /// stand for.
   std::vector<ir::Value> open(Sweep& sweep);
 
   /// Holds a back edge against the hopes, and returns the arguments of its jump to the label.
@@ -46,6 +47,8 @@ class LoopState {
   [[nodiscard]] ir::Arguments first_arguments() const;
 
  private:
+  /// A value that one round hands to the next: what the first round gave, the interval that is
+  /// hoped for, and whether it has become a parameter of the label.
   struct Carried {
     ir::Value first;
     Interval interval;
@@ -71,7 +74,7 @@ class LoopState {
   Outline::Exceptions not_virtual_;
   bool is_first_round_done_ = false;
 
-  Outline outline_;  // Of the arguments, and then the frames' slots.
+  Outline outline_;  // The outline of the label's arguments, followed by the frames' slots.
   std::vector<Carried> leaves_;
   std::vector<CarriedCell> cells_;
   bool moves_ = false;     // Some round may move objects.

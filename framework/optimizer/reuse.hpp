@@ -25,13 +25,14 @@ class Reuse {
   void forget_addresses();
 
  private:
-  /// Of the entry that is like `operation`, or else of the gap where that would be.
+  /// The index in `done_` of the entry that is like `operation`, or of the gap where that would be.
   [[nodiscard]] std::size_t index_of(const ir::Operation& operation) const;
   void add(const ir::Operation& definition);
   template <class Test>
   void rebuild(std::size_t size, const Test& keeps);
 
-  // The sweep's own definitions, in an open hash table: it is copied at every branch.
+  // The operations that have been done, as pointers to the sweep's definitions. The hash table is
+  // open, since it is copied at every branch.
   std::vector<const ir::Operation*> done_ = std::vector<const ir::Operation*>(64);
   std::size_t count_ = 0;
 };

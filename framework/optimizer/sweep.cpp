@@ -27,7 +27,8 @@ Value Sweep::emit(Opcode opcode, Type type, ir::Arguments arguments) {
 
 std::optional<Value> Sweep::simplify(Operation& operation) {
   origin_ = operation.origin;
-  // These two name their call; its first result may be known without the others being so.
+  // The operand of `result` and `thrown` names a call. It must stay a variable even if the call's
+  // first result is a known constant.
   if (operation.opcode != Opcode::Result && operation.opcode != Opcode::Thrown) {
     for (Value& argument : operation.arguments) {
       argument = known(argument);

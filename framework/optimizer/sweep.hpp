@@ -1,8 +1,8 @@
 // The forward passes, run together in one sweep so that each profits from the others at once.
 //
 // A pass has up to two methods. `simplify` sees an operation before it is written: it may change
-// it, or answer the value that replaces it. `learn` sees each operation that was written. All that
-// the passes have learnt on the way to a point is its Knowledge, which is copied where a bridge
+// it, or return the value that replaces it. `learn` sees each operation that was written. All that
+// the passes have learnt on the path to a point is its Knowledge, which is copied where a bridge
 // branches off.
 //
 // No pass reads memory or calls a function. That is the recorder's part, so a sweep can run on the
@@ -34,8 +34,8 @@ struct Knowledge {
   Guards guards;
   Reuse reuse;
   Memory memory;
-  std::uint32_t moves = 0;        ///< How many calls on the way may have moved objects.
-  std::uint32_t collections = 0;  ///< How many of those no reference outlives.
+  std::uint32_t moves = 0;        ///< How many calls on this path may have moved objects.
+  std::uint32_t collections = 0;  ///< How many of those calls are ones that no reference outlives.
 
   /// Forgets all that a collection may make untrue.
   void forget_addresses() {
@@ -55,11 +55,11 @@ class Sweep {
   Sweep(PassSet passes, ir::AliasTable aliases) : passes_(passes), aliases_(aliases) {}
 
   ir::Trace output;
-  ir::BlockId block = 0;  ///< Where operations are written.
+  ir::BlockId block = 0;  ///< The block of the output to which operations are written.
   Knowledge knowledge;
 
-  /// Simplifies an operation, and writes it if anything is left. Only the type of its result
-  /// counts.
+  /// Simplifies an operation, and writes it if anything is left. Returns its value. Of the result
+  /// that it comes with, only the type counts.
   ir::Value emit(ir::Operation operation);
   ir::Value emit(ir::Opcode opcode, ir::Type type, ir::Arguments arguments);
 
@@ -67,7 +67,7 @@ class Sweep {
   std::optional<ir::Value> simplify(ir::Operation& operation);
   ir::Value write(ir::Operation operation);
 
-  /// Gives an operation a result and a definition, but no place in the output.
+  /// Gives an operation a result and a definition, but does not write it to the output.
   ir::Value declare(ir::Operation& operation);
 
   /// Learns that `value` does, or does not, equal `constant`.
@@ -78,7 +78,7 @@ class Sweep {
     return facts_of(value).was_guarded ? knowledge.guards.known(value) : value;
   }
 
-  /// Null for constants and parameters.
+  /// The operation that defines `value`. Null for constants and parameters.
   [[nodiscard]] const ir::Operation* definition(ir::Value value) const {
     return facts_of(value).definition;
   }
@@ -116,9 +116,10 @@ class Sweep {
   /// What holds of a variable on every path. The passes ask for it many times an operation.
   struct Facts {
     const ir::Operation* definition = nullptr;
-    Sum sum = {};  ///< Only of an `add`.
+    Sum sum = {};  ///< For an `add`, its result as a base and a constant offset.
     ir::Opcode opcode = ir::Opcode::Finish;
-    bool was_guarded = false;  ///< Somewhere, so here it may be a constant.
+    /// Some path has guarded it, so on this one it may be a known constant.
+    bool was_guarded = false;
   };
 
   [[nodiscard]] const Facts& facts_of(ir::Value value) const {

@@ -34,7 +34,8 @@ Value Virtuals::Object::read(std::int64_t offset, Type type, Sweep& sweep) const
     return sweep.emit(opcode, Type::I64, {left, right});
   };
   Value bits = Value::word(0);
-  // A copy, as taking an address apart makes its object real, which may be this one.
+  // The loop runs over a copy: taking an address apart makes its object real, which may be this
+  // one, and that empties `fields`.
   for (const Field& field : std::vector(fields)) {
     if (overlaps(field)) {
       const std::int64_t first = std::max(offset, field.offset);
@@ -149,7 +150,8 @@ std::optional<Value> Virtuals::add_object(Operation& call, Sweep& sweep) {
   return value;
 }
 
-/// What can be done to the memory from a `new` with no need for it to exist.
+/// Does the comparisons, the `delete` and the reference counting for which the memory from a `new`
+/// need not exist.
 std::optional<Value> Virtuals::simplify_on_new(const Operation& operation, Sweep& sweep) {
   const auto object_at = [&](Value address) -> Object* {
     Object* object = holder_at(address, sweep);
@@ -168,7 +170,8 @@ std::optional<Value> Virtuals::simplify_on_new(const Operation& operation, Sweep
   }
   if (role == ir::Role::Delete) {
     object->fields.clear();
-    object->real = Value::word(alignof(std::max_align_t));  // For the pointers that now dangle.
+    // Pointers that now dangle still need some address that is not null.
+    object->real = Value::word(alignof(std::max_align_t));
     return Value::boolean(false);
   }
   assert(role == ir::Role::Take || role == ir::Role::Drop);
@@ -220,12 +223,14 @@ std::optional<Value> Virtuals::simplify(Operation& operation, Sweep& sweep) {
 void Virtuals::make_real(Object& object, Sweep& sweep) {
   assert(object.is_virtual());
   ++escapes_;
-  object.real = sweep.write(object.allocation);  // First, as its fields may lead back to it.
+  // This is set before the fields are stored, since they may lead back to the object.
+  object.real = sweep.write(object.allocation);
   const Value base =
       object.is_on_heap() ? sweep.emit(Opcode::Bitcast, Type::I64, {object.real}) : object.real;
   for (const Field& field : std::exchange(object.fields, {})) {
     if (object.is_header(field)) {
-      // Disturbed, since the allocator may add flags to all but the shape.
+      // The cell starts out disturbed, since the allocator may add flags to the header's other
+      // bits.
       sweep.knowledge.memory.remember({base, 0, field.alias, field.value, false});
     } else {
       sweep.emit(object.store_of(field, base, field.value));

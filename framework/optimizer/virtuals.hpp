@@ -1,6 +1,6 @@
 // Does without a local, a small object (of the heap, or from `new`) or a box until it escapes.
-// Until then it is only a list of the stores made to it, which returns its loads. An exit that
-// needs it gets it as deferred operations:
+// Until then it is only a list of the stores made to it, from which its loads take their values. An
+// exit that needs it gets it as deferred operations:
 //
 //   v1 = local size=8             guard v0, true [v2] {v2 = local size=8; store v2, 5}
 //   store v1, 5            =>     finish 5
@@ -33,9 +33,9 @@ class Virtuals {
   /// Makes `value` real, if it is or points into a virtual.
   ir::Value force(ir::Value value, Sweep& sweep);
 
-  /// After a collection: the objects in frames have been made, and no others are alive.
+  /// Called after a collection, when the objects in frames have been made and no others are alive.
   void forget_objects();
-  /// After objects may have moved: a box that is needed again is made again.
+  /// Called after objects may have moved, so that a box which is needed again is made again.
   void forget_boxes();
 
   struct Field {
@@ -47,7 +47,7 @@ class Virtuals {
   struct Object {
     ir::Operation allocation;
     std::vector<Field> fields = {};  ///< In order of storing, as they may overlap.
-    ir::Value real = {};             ///< Set once it has escaped.
+    ir::Value real = {};             ///< The value of the real object, once it has escaped.
 
     [[nodiscard]] bool is_virtual() const { return real == ir::Value(); }
     [[nodiscard]] bool is_on_heap() const { return role_of(&allocation) == ir::Role::Allocator; }
@@ -59,8 +59,8 @@ class Virtuals {
     ir::Value read(std::int64_t offset, ir::Type type, Sweep& sweep) const;
     void write(const Field& field);
     [[nodiscard]] bool lies_under(const ir::Operation& local) const;
-    /// A local is dead once another takes its place. A dangling pointer may still lead to it, so it
-    /// keeps its address but no bytes: making it must not overwrite its successor.
+    /// A local is dead once another takes over its bytes. A dangling pointer may still lead to it,
+    /// so it keeps its address but no bytes: making it must not overwrite its successor.
     void retire();
     [[nodiscard]] ir::Operation store_of(const Field& field, ir::Value base, ir::Value value) const;
   };
@@ -75,7 +75,7 @@ class Virtuals {
 
   /// The virtual, escaped or not, that `base` is or is the address of. Otherwise Value().
   [[nodiscard]] ir::Value virtual_at(ir::Value base, const Sweep& sweep) const;
-  /// The one that `address` points into, if it is still virtual and is no box. Otherwise null.
+  /// The virtual that `address` points into, if it has not escaped and is no box. Otherwise null.
   Object* holder_at(ir::Value address, const Sweep& sweep);
   std::optional<ir::Value> add_object(ir::Operation& call, Sweep& sweep);
   void make_real(Object& object, Sweep& sweep);
@@ -84,9 +84,9 @@ class Virtuals {
   void retire_under(const ir::Operation& local);
 
   std::unordered_map<std::uint32_t, Object> objects_;
-  std::vector<std::uint32_t> living_;  // The objects whose place no later one has taken.
+  std::vector<std::uint32_t> living_;  // The locals whose bytes no later local has taken over.
   std::size_t escapes_ = 0;
-  std::size_t links_ = 0;  // How often one has been stored in another.
+  std::size_t links_ = 0;  // How often one virtual has been stored in another.
 };
 
 }  // namespace weft::optimizer

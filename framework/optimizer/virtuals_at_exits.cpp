@@ -54,7 +54,8 @@ class Virtuals::Deferrer {
 
   [[nodiscard]] bool is_kept(Value value) const { return std::ranges::count(kept_, value) != 0; }
 
-  /// A promoted class is worked out again, so that a bridge knows whose class it is.
+  /// The definition of `value`, if it is a test that the exit should repeat. A promoted class is
+  /// worked out again in this way, so that a bridge knows whose class it is.
   [[nodiscard]] const Operation* as_test(Value value) const {
     const Operation* made = sweep_.definition(value);
     const Operation* test =
@@ -84,7 +85,8 @@ class Virtuals::Deferrer {
     if (const auto found = made_.find(id); found != made_.end()) {
       return found->second;
     }
-    // The successor may be one that an earlier sweep left to this exit.
+    // A local is dead if another has taken over its bytes, even one that an earlier sweep has
+    // already deferred to this exit.
     Object object = objects_.at(id);
     if (object.allocation.opcode == Opcode::Local &&
         std::ranges::any_of(earlier_,
@@ -119,7 +121,7 @@ void Virtuals::defer(ir::Snapshot& snapshot, Sweep& sweep) const {
     for (Value& argument : operation.arguments) {
       argument = deferrer.at_exit(argument);
     }
-    // The deferrer goes on looking for locals among the earlier ones.
+    // A local is copied and not moved, since the deferrer goes on looking for it in `earlier`.
     snapshot.deferred.push_back(operation.opcode == Opcode::Local ? operation
                                                                   : std::move(operation));
   }

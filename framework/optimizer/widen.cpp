@@ -13,7 +13,7 @@ using ir::Type;
 using ir::Value;
 using ir::Word;
 
-/// Keeps all sums here far from wrapping.
+/// Larger constants are ignored, which keeps all sums here far from wrapping.
 constexpr std::int64_t largest = std::int64_t{1} << 40;
 
 struct Offset {
@@ -39,7 +39,7 @@ class Survey {
     walk(label);
   }
 
-  std::map<std::uint32_t, Range> ranges;  // By parameter.
+  std::map<std::uint32_t, Range> ranges;  // By the number of the parameter's variable.
 
  private:
   static bool is_small(Value value) {
@@ -69,7 +69,7 @@ class Survey {
     }
   }
 
-  /// Takes `index < limit`, or `!(limit < index)`.
+  /// Narrows a parameter's range by a check of the form `index < limit` or `!(limit < index)`.
   void note(const Operation& test, bool holds) {
     const Offset* index = offset_of(test.arguments[holds ? 0 : 1]);
     const Value limit = test.arguments[holds ? 1 : 0];

@@ -10,7 +10,9 @@ namespace weft::support {
 /// Fits one word, so that compiled code writes it with one store.
 struct alignas(std::uint64_t) Activity {
   enum class Kind : std::uint8_t {
-    Interpreter,  ///< In the stretch `detail`, which began at the location `subject`, or 0.
+    /// Running natively, in the stretch number `detail`. That began at the location `subject`,
+    /// which is 0 if there is none.
+    Interpreter,
     Runtime,
     Recorder,   ///< Recording the trace `subject`.
     Compiler,   ///< Compiling the trace `subject`, if that is not 0.

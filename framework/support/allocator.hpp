@@ -20,8 +20,8 @@ const void* module_of(Function* function) {
   return found.dli_fbase;
 }
 
-/// An allocator that is a shared library of its own, such as jemalloc, knows nothing of the
-/// program's data. One that is linked into the program may well change it, and so may a handler.
+/// Whether the program has its own `operator new` or a new_handler, either of which may change its
+/// data. An allocator that is a shared library, such as jemalloc, knows nothing of that data.
 inline bool has_own_allocator() {
   static const bool is_replaced = [] {
     const void* program = module_of(&has_own_allocator);

@@ -7,8 +7,8 @@
 
 namespace weft::support {
 
-/// Puts `errno` and the floating-point flags back as it found them. Meanwhile no floating-point
-/// exception traps, even if the interpreter has asked for that.
+/// At its end, puts `errno` and the floating-point flags back as it found them. Meanwhile no
+/// floating-point exception traps, even if the interpreter has asked for that.
 class SavedGuestState {
  public:
   SavedGuestState() { save(); }

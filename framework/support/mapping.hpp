@@ -35,7 +35,8 @@ class Mapping {
   static Mapping stack(std::size_t bytes) {
     return Mapping(bytes, "cannot reserve a stack", SIZE_MAX, MAP_GROWSDOWN);
   }
-  /// Takes `bytes` from the end of `whole`, which must not have made them usable. So it lies above.
+  /// Takes `bytes` from the end of `whole`, which must not have made them usable. So this mapping
+  /// lies above all that remains of `whole`.
   Mapping(Mapping& whole, std::size_t bytes, const char* failure)
       : size_(rounded(bytes)), begin_(whole.end() - size_) {
     if (!make_usable(size_)) {
@@ -43,7 +44,7 @@ class Mapping {
     }
     whole.size_ -= bytes_taken_for(bytes);
   }
-  /// What that constructor takes.
+  /// By how much `whole` shrinks when a mapping of `bytes` is taken from its end.
   static std::size_t bytes_taken_for(std::size_t bytes) { return rounded(bytes) + (2 * fence); }
 
   Mapping(const Mapping&) = delete;
@@ -54,7 +55,7 @@ class Mapping {
   [[nodiscard]] std::byte* end() const { return begin_ + size_; }
   [[nodiscard]] std::size_t size() const { return size_; }
 
-  /// The first `bytes`, or all of it. False if the system refuses.
+  /// Allows access to the first `bytes`, or to all if it has fewer. False if the system refuses.
   [[nodiscard]] bool make_usable(std::size_t bytes) const {
     return mprotect(begin_, std::min(bytes, size_), PROT_READ | PROT_WRITE) == 0;
   }

@@ -9,7 +9,7 @@
 
 namespace weft::support {
 
-/// SIZE_MAX if there is none.
+/// The soft limit on a resource, or SIZE_MAX if there is none.
 inline std::size_t limit_on(int resource) {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(resource, &limit);

@@ -24,6 +24,7 @@ enum class Pass : std::uint8_t {
   Widen
 };
 
+/// In the order of `Pass`. Users rely on these names, so ReferenceCounts is "shares" to them.
 inline constexpr auto pass_names =
     std::to_array<std::string_view>({"fold", "boxes", "frames", "virtuals", "shares", "bounds",
                                      "guards", "reuse", "memory", "dead", "peel", "widen"});
@@ -36,7 +37,7 @@ constexpr std::optional<Pass> pass_named(std::string_view name) {
   return static_cast<Pass>(found - pass_names.begin());
 }
 
-/// Holds every pass until told otherwise.
+/// A set of passes, which starts out with all of them.
 class PassSet {
  public:
   static constexpr PassSet only(std::initializer_list<Pass> passes) {

@@ -15,8 +15,9 @@ class BlockedSignals {
     sigfillset(&set);
     return BlockedSignals(set);
   }
-  /// Those that come from outside. A handler may leave by siglongjmp, as a REPL's does at Ctrl-C.
-  /// That is safe while the interpreter only computes, but the JIT may be inside malloc just then.
+  /// Blocks the signals that come from outside. A handler may leave by siglongjmp, as a REPL's does
+  /// at Ctrl-C. That is safe while the interpreter only computes, but the JIT may be inside malloc
+  /// just then.
   static BlockedSignals interruptions() {
     sigset_t set;
     sigfillset(&set);
@@ -37,7 +38,7 @@ class BlockedSignals {
   BlockedSignals& operator=(const BlockedSignals&) = delete;
   ~BlockedSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
 
-  /// Those that have come will never be delivered.
+  /// Drops the blocked signals that have arrived, so that they are never delivered.
   void discard_pending() const {
     const timespec at_once{};
     while (sigtimedwait(&blocked_, nullptr, &at_once) > 0) {
@@ -53,7 +54,7 @@ class BlockedSignals {
   sigset_t before_{};
 };
 
-/// So it is in a signal handler, unless that was installed with SA_NODEFER.
+/// True within any signal handler, unless that was installed with SA_NODEFER.
 inline bool is_any_signal_blocked() {
   sigset_t blocked;
   sigemptyset(&blocked);

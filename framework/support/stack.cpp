@@ -22,14 +22,15 @@ struct Extent {
   std::size_t size = 0;
 };
 
-/// `saved` gets the locals that AddressSanitizer keeps off the stack.
+/// Tells AddressSanitizer of the stack that comes next. `saved` gets the locals that
+/// AddressSanitizer keeps off the stack.
 [[gnu::no_sanitize_address]] void announce_switch(void** saved, Extent next) {
   if (&__sanitizer_start_switch_fiber != nullptr) {
     __sanitizer_start_switch_fiber(saved, next.bottom, next.size);
   }
 }
 
-/// Returns the stack that was left.
+/// Tells AddressSanitizer that the switch is done, and returns the stack that was left.
 Extent confirm_switch(void* saved) {
   Extent left;
   if (&__sanitizer_finish_switch_fiber != nullptr) {
@@ -38,14 +39,16 @@ Extent confirm_switch(void* saved) {
   return left;
 }
 
-/// The body may call exit, and then what its callers own must not look like a leak.
+/// Has LeakSanitizer search the waiting stack. The body may call exit, and then what its callers
+/// own must not look like a leak.
 void set_is_root(Extent stack, bool is_root) {
   if (auto* const change = is_root ? __lsan_register_root_region : __lsan_unregister_root_region) {
     change(stack.bottom, stack.size);
   }
 }
 
-/// What swapcontext does. Of that, AddressSanitizer warns on stderr, however it was told.
+/// Does what swapcontext does. AddressSanitizer warns on stderr of any use of that function, even
+/// if it has been told of the switch.
 void switch_context(ucontext_t& present, const ucontext_t& next) {
   volatile bool has_left = false;
   getcontext(&present);

@@ -24,8 +24,7 @@ bool is_of_array_element(const Instruction& access) {
 }
 
 /// Clang tags `machine.stack[top] = x` as a store to any number of that type, `machine.pc` too. But
-/// an element of an array is no member of a struct. So it gets a struct of its own to be a member
-/// of.
+/// an array's element is never a struct's scalar member, so it gets the tag of a struct of its own.
 const MDNode* tag_of(const Instruction& access) {
   MDNode* tag = access.getMetadata(LLVMContext::MD_tbaa);
   if (tag == nullptr || tag->getOperand(0) != tag->getOperand(1) || !is_of_array_element(access)) {

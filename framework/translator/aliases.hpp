@@ -12,7 +12,7 @@ namespace weft::translator {
 
 class AliasClasses {
  public:
-  /// Of a load or a store.
+  /// The alias class of a load or a store.
   ir::AliasId class_of(const llvm::Instruction& access);
 
   /// Names what a function writes. Call it only when all classes are known.
@@ -26,7 +26,7 @@ class AliasClasses {
 
   Tags classes_{nullptr, nullptr};  // The first two are any_memory and no_memory.
   llvm::DenseMap<const llvm::MDNode*, ir::AliasId> ids_;
-  std::vector<Tags> sets_;  // Numbered on from the classes.
+  std::vector<Tags> sets_;  // What functions write. Their numbers follow those of the classes.
 };
 
 }  // namespace weft::translator

@@ -62,7 +62,7 @@ bool is_resizing(const Instruction& instruction) {
              llvm::BitCastInst, llvm::AddrSpaceCastInst>(instruction);
 }
 
-/// A funnel shift of a number with itself.
+/// LLVM writes a rotation as a funnel shift of a number with itself.
 bool is_rotation(const Instruction& instruction) {
   const auto* call = dyn_cast<llvm::IntrinsicInst>(&instruction);
   return call != nullptr && llvm::isPowerOf2_32(call->getType()->getScalarSizeInBits()) &&

@@ -14,7 +14,7 @@ struct Typed {
 
 using Parts = llvm::SmallVector<Typed, 2>;
 
-/// Where the operations go.
+/// Receives the operations that `calculate` makes, and supplies their operands.
 class Calculator {
  public:
   virtual Typed scalar(const llvm::Value* value) = 0;
@@ -27,7 +27,8 @@ class Calculator {
 
 bool is_arithmetic(const llvm::Instruction& instruction);
 
-/// For an instruction that `is_arithmetic`.
+/// Writes the operations for an instruction that `is_arithmetic`, and returns the parts of its
+/// result.
 Parts calculate(const llvm::Instruction& instruction, Calculator& calculator);
 
 }  // namespace weft::translator

@@ -7,7 +7,7 @@ namespace weft::translator {
 
 void check_annotations(const llvm::Module& module);
 
-/// Runs on clean code, in which each driver's hints stand in their portal.
+/// Must run after the clean-up, when each driver's hints stand in their portal.
 void check_drivers(llvm::Module& module);
 
 }  // namespace weft::translator

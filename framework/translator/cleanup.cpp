@@ -21,7 +21,8 @@ using namespace llvm;
 constexpr StringLiteral kept_apart = "weft.kept_apart";
 constexpr StringLiteral called_helper = "weft.called_helper";
 
-/// Threading untangles the shared exits of clang's scopes, through which dead values seem to live.
+/// Jump threading untangles the shared exits of clang's scopes, through which dead values seem to
+/// live.
 constexpr std::string_view simplify =
     "sroa<preserve-cfg>,early-cse<memssa>,jump-threading,instcombine<no-verify-fixpoint>,"
     "simplifycfg<no-speculate-blocks>";
@@ -78,7 +79,8 @@ void inline_back_edge_helpers(Module& module) {
   }
 }
 
-/// A helper that other files could call outlives its inlining, and counts nothing there.
+/// A helper that other files could call still exists after it has been inlined. That copy is in no
+/// portal, so its can_enter_jit is dropped.
 void drop_inlined_back_edges(Module& module) {
   for (Function& function : module) {
     if (function.hasFnAttribute(called_helper) && function.use_empty()) {

@@ -8,7 +8,7 @@
 
 namespace weft::translator {
 
-/// Also marks the portals, and checks the hints. Throws SourceError.
+/// Cleans the module, marks its portals, and checks the hints. Throws SourceError.
 void clean_up(llvm::Module& module, Toolchain& toolchain);
 
 /// Lets the native build inline all that `clean_up` kept apart.

@@ -19,7 +19,7 @@ class Collecting {
     return functions_.contains(&function);
   }
   [[nodiscard]] bool operator()(const llvm::CallBase& call) const;
-  /// Whether any function does. Then code that the translator has not seen may call it back.
+  /// Whether any function collects. Then code that the translator has not seen may call it back.
   [[nodiscard]] bool is_possible() const { return !functions_.empty(); }
 
  private:

@@ -24,7 +24,7 @@ bool is_container_template(StringRef name) {
   return containers.match(name);
 }
 
-/// As a demangled name spells it: "class.ns::Name.12" is "ns::Name".
+/// A struct's name as a demangled name spells it: "class.ns::Name.12" is "ns::Name".
 StringRef struct_name(const Type* type) {
   const auto* named = dyn_cast<StructType>(type);
   return named != nullptr && named->hasName() ? named->getName().split('.').second.split('.').first
@@ -62,14 +62,15 @@ void find_library_members(Type* type, std::int64_t offset, const DataLayout& lay
   }
 }
 
-/// A view is a local of one of the library's types, such as an iterator. Null if it is in none.
+/// The view that `address` points into, or null. A view is a local of one of the library's types,
+/// such as an iterator.
 const AllocaInst* view_at(const Value& address) {
   const auto* local = dyn_cast<AllocaInst>(getUnderlyingObject(&address, 0));
   return local != nullptr && is_library_scope(struct_name(local->getAllocatedType())) ? local
                                                                                       : nullptr;
 }
 
-/// Takes over what a partial demangler returns.
+/// Copies and frees a string that LLVM's partial demangler has returned.
 std::string taken(char* text) {
   const std::unique_ptr<char, decltype(&std::free)> owned(text, &std::free);
   return text != nullptr ? text : "";
@@ -95,7 +96,7 @@ bool LibraryNames::holds_references(StringRef type) const {
   }
   const StringRef name = type.take_until([](char letter) { return letter == '<'; });
   const SmallVector<StringRef> arguments = template_arguments(type);
-  if (name == "std::unique_ptr") {  // A single object often has an owner that is a provider.
+  if (name == "std::unique_ptr") {  // The owner of a single object is often a root provider.
     StringRef element = arguments.front();
     return element.consume_back(" []") && holds_references(element);
   }
@@ -257,7 +258,8 @@ void ContainerUses::note_member_call(const CallBase& call, const LibraryNames::F
   is_container_ = true;
   ContainerUse& use = uses_[&call];
   if (member.is_constructor || member.name == "resize") {
-    // With only a count, its elements are null. A constructor has an allocator after that.
+    // Given only a count, it makes null elements. A constructor takes an allocator after that
+    // count.
     const unsigned with_count = member.is_constructor ? 3 : 2;
     const Value* first = call.arg_size() > 1 ? call.getArgOperand(1) : nullptr;
     use.empties =

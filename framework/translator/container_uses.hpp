@@ -20,9 +20,10 @@ class LibraryNames {
   struct Function {
     bool is_library = false;
     bool is_member = false;
-    bool is_of_container = false;  ///< Of one whose elements hold references that no root updates.
+    /// It is a member of a container whose elements hold references that no root updates.
+    bool is_of_container = false;
     bool is_constructor = false;
-    std::string name = {};  ///< Without its scope.
+    std::string name = {};  ///< The function's own name, without its namespace or class.
   };
 
   explicit LibraryNames(const llvm::Module& module);
@@ -38,9 +39,11 @@ class LibraryNames {
 /// How a value leads to a container.
 struct Route {
   enum class Kind : std::uint8_t {
-    Holds,     ///< The container lies at `offset` from this address.
-    Captures,  ///< An address lies there, as in a closure, and the container at `within` from that.
-    Element,   ///< This is an element's address, or an iterator or a span, or the address of one.
+    Holds,  ///< The container lies at `offset` from this address.
+    /// An address lies at `offset`, as in a closure, and the container at `within` from that
+    /// address.
+    Captures,
+    Element,  ///< This is an element's address, or an iterator or a span, or the address of one.
   };
   Kind kind = Kind::Holds;
   std::int64_t offset = 0;
@@ -49,20 +52,24 @@ struct Route {
   friend auto operator<=>(const Route&, const Route&) = default;
 };
 
-/// A local or a parameter, and its route.
+/// A local or a parameter, and how it leads to the container.
 using ContainerHandle = std::pair<const llvm::Value*, Route>;
 
-/// One instruction's part. If it does several of these, it does them in this order.
+/// What one instruction does with the container. If it does several of these, it does them in this
+/// order.
 struct ContainerUse {
   bool reads = false;
-  std::optional<ContainerHandle> passes_to;  ///< A parameter of one of the program's functions.
-  bool goes_on_reading = false;  ///< As an algorithm does, between the calls of a function.
+  /// The parameter that receives it, in a call of one of the program's own functions.
+  std::optional<ContainerHandle> passes_to;
+  /// It reads again after calling a function that it was given, as an algorithm does.
+  bool goes_on_reading = false;
   bool empties = false;
   bool fills = false;
   bool tests_for_empty = false;
 };
 
-/// The offsets in a local of all that may be containers. None if it is, or has, a provider.
+/// The offsets in a local of all that may be containers. There are none if the local is, or has, a
+/// root provider.
 llvm::SmallVector<std::int64_t> possible_containers(const llvm::AllocaInst& local);
 
 class ContainerUses {

@@ -24,7 +24,8 @@ struct Contents {
 
 struct Outcome {
   Contents at_exit;
-  const CallBase* collection = nullptr;  ///< With `reader`, the first fault that was found.
+  /// The first fault that was found: a call that may collect, and the later read.
+  const CallBase* collection = nullptr;
   const Instruction* reader = nullptr;
 };
 

@@ -6,7 +6,7 @@
 
 namespace weft::translator {
 
-/// Must come before any inlining. Throws SourceError.
+/// Must run before any inlining, which would erase the names of the members. Throws SourceError.
 void check_containers(const llvm::Module& module);
 
 }  // namespace weft::translator

@@ -9,20 +9,21 @@ namespace weft::translator {
 
 struct Draft {
   jitcode::Instruction instruction;
-  std::vector<jitcode::Operand> list = {};  ///< Of a merge point: its greens and reds.
-  unsigned results = 0;                     ///< How many registers it writes, from `result` on.
+  /// The operands for `Instruction::list`. For a merge point, its greens and reds.
+  std::vector<jitcode::Operand> list = {};
+  unsigned results = 0;  ///< How many registers it writes, from `result` on.
   std::vector<jitcode::Operand> live = {};
 };
 
 /// Fills in `live` wherever a guard or a returning callee may resume.
 void find_live_registers(std::vector<Draft>& code);
 
-/// While it writes, the targets of jumps are labels.
+/// Collects a function's instructions. Until `finish`, the targets of their jumps are labels.
 class Drafter {
  public:
   using Label = std::uint32_t;
 
-  /// Of the instructions that follow.
+  /// Sets the source line of the instructions that follow.
   void set_source(std::uint32_t source) { source_ = source; }
   [[nodiscard]] std::size_t size() const { return code_.size(); }
 
@@ -33,9 +34,10 @@ class Drafter {
   }
 
   Label new_label();
+  /// Makes the label stand for the next instruction.
   void bind(Label label) { positions_[label] = code_.size(); }
 
-  /// Keeps an instruction for the next `write_side_paths`.
+  /// Keeps an instruction for the next `write_side_paths`, and returns the label that it will have.
   Label side_path(Draft draft);
   void write_side_paths();
 
@@ -45,7 +47,7 @@ class Drafter {
  private:
   std::vector<Draft> code_;
   std::uint32_t source_ = 0;
-  std::vector<std::uint32_t> positions_;  // By label.
+  std::vector<std::uint32_t> positions_;  // For each label, the index of its instruction.
   std::vector<std::pair<Label, Draft>> side_paths_;
 };
 

@@ -41,7 +41,8 @@ bool tells_stack_position(const Instruction& instruction) {
                       call->getIntrinsicID());
 }
 
-/// Whether the writes of other threads may become visible here, and with them their thaws.
+/// Whether the writes of other threads may become visible here, and with them the invalidations
+/// that they cause.
 bool may_synchronize(const Instruction& instruction) {
   const auto* load = dyn_cast<LoadInst>(&instruction);
   return instruction.isAtomic() &&
@@ -92,8 +93,8 @@ class Analysis {
   DenseMap<const Function*, Effects> take() { return std::move(effects_); }
 
  private:
-  /// Their specifications let them touch only memory that nobody has loaded from, or will load from
-  /// again.
+  /// Whether it is one of the library's functions that may touch only memory which nobody has
+  /// loaded from, or will load from again.
   static bool is_harmless(const Function& function) {
     static const Regex names(
         "^(malloc|free|abort|__assert_fail|_ZSt9terminatev|_ZSt[0-9]+__throw_.*|"
@@ -131,8 +132,8 @@ class Analysis {
                : unseen_;
   }
 
-  /// The mark is believed only of the code that cannot be seen. Even that is taken to write the
-  /// header of an object that it is given, and to write through a pointer.
+  /// The mark `heap_internal` is believed only of the code that cannot be seen. Even that is taken
+  /// to write the header of an object that it is given, and to write through a pointer.
   [[nodiscard]] Effects of_heap_internal(const Function& function) const {
     Effects effects;
     for (const Function* each : with_its_callees(function)) {
@@ -187,7 +188,7 @@ class Analysis {
     }
   }
 
-  /// Without those of the functions that it calls directly.
+  /// The effects of the function's own instructions, without those of its direct callees.
   [[nodiscard]] Effects of_body(const Function& function) const {
     Effects effects;
     for (const Instruction& instruction : instructions(function)) {

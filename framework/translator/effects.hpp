@@ -15,13 +15,13 @@ struct Effects {
   bool writes_anything = false;
   /// The type-based alias tags of its stores, and of its callees' stores.
   llvm::SetVector<const llvm::MDNode*> writes = {};
-  ir::AliasId areas = 0;  ///< The bits of those that it writes.
+  ir::AliasId areas = 0;  ///< A bit for each area of the heap or the stack zone that it writes.
   ir::Flags flags = {};
   /// Its result may vary although it reads no memory, as with the depth of the stack.
   bool sees_machine_state = false;
-  bool allocates = false;  ///< By `new` or `delete`.
+  bool allocates = false;  ///< It may call `new` or `delete`.
 
-  /// Returns whether that added anything.
+  /// Adds the effects of a callee, and returns whether any of them was new.
   bool include(const Effects& callee);
 };
 

@@ -29,7 +29,8 @@ std::int32_t likelihood_of(const BranchInst& branch) {
   return taken >= not_taken ? 1 : -1;
 }
 
-/// A hint is given a word. If that is of a reference, the hint is about the reference.
+/// The value that a hint is about. Its argument is a word, but if that was made from a reference,
+/// the hint is about the reference.
 const Value* subject_of(const CallInst& hint) {
   const auto* word = dyn_cast<PtrToIntInst>(hint.getArgOperand(0));
   const bool is_of_reference = word != nullptr && scalar_type(word->getSrcTy()) == ir::Type::Ref;
@@ -264,7 +265,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
   /// The constant that an address adds to its base, if a load or store can add it instead.
   [[nodiscard]] std::optional<std::int64_t> small_offset(const Value* address) const {
-    constexpr unsigned offset_bits = 24;  // Leaves room for the offsets of the parts.
+    // Well under 32 bits, so that the offsets of the parts can be added.
+    constexpr unsigned offset_bits = 24;
     const auto* element = dyn_cast<GetElementPtrInst>(address);
     APInt offset(64, 0);
     if (element == nullptr || !element->accumulateConstantOffset(layout_, offset) ||
@@ -305,7 +307,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     return passes_local ? jitcode::CallHint::PassesLocal : jitcode::CallHint::None;
   }
 
-  /// Returns the register of the exception.
+  /// Writes a call, and returns the register that receives its exception.
   Typed write_call(const CallBase& call) {
     const jitcode::Instruction instruction{
         .kind = Kind::Call,
@@ -429,7 +431,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
   RegisterMap registers_{layout_, image_};
   Drafter code_;
-  MapVector<const AllocaInst*, jitcode::Instruction> locals_;  // The instruction that makes each.
+  /// For each local, the instruction that makes it.
+  MapVector<const AllocaInst*, jitcode::Instruction> locals_;
   DenseMap<const Instruction*, const AllocaInst*> births_;
   std::uint64_t locals_size_ = 0;
   DenseMap<const BasicBlock*, Label> labels_;

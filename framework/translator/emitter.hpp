@@ -1,6 +1,6 @@
 // Writes the jitcode of one legalized function.
 //
-// A phi is a move on the way to its block. An exception is a value: each call that may throw is
+// A phi is a move on each edge into its block. An exception is a value: each call that may throw is
 // followed by a test of it.
 #pragma once
 

@@ -15,8 +15,8 @@ llvm::Function* write_thunk(const llvm::CallBase& call, llvm::AttributeList pass
 /// Replaces an operation that jitcodes lack by a call of a function that does only that.
 void outline(llvm::Instruction& instruction);
 
-/// Jitcodes hold an exception in a register while it is in flight. Which handler it belongs to,
-/// only the C++ run time can say.
+/// Writes the functions that match exceptions with handlers. Jitcodes hold an exception in a
+/// register while it is in flight. Which handler it belongs to, only the C++ run time can say.
 class Matchers {
  public:
   /// Numbers the caught types from 1.

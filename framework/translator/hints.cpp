@@ -84,7 +84,8 @@ void describe_markers(Module& module) {
       marker->setOnlyAccessesInaccessibleMemory();
       marker->setWillReturn();
     } else if (marker != nullptr) {
-      marker->setCannotDuplicate();  // Two copies would be two places in every guest program.
+      // Two copies would make two locations of each position in a guest program.
+      marker->setCannotDuplicate();
     }
   }
 }

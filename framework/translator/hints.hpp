@@ -13,7 +13,7 @@
 
 namespace weft::translator {
 
-/// A call of a function that nobody defines.
+/// A hint in bitcode: the call of a function that is declared, but that nobody defines.
 enum class Marker : std::uint8_t {
   MergePoint,
   CanEnterJit,
@@ -47,7 +47,7 @@ inline constexpr llvm::StringLiteral lasting_locals = "weft.lasting_locals";
 
 /// Turns annotations into attributes.
 void read_annotations(llvm::Module& module);
-/// Tells LLVM what the markers do not do.
+/// Gives the markers attributes that tell LLVM which effects they do not have.
 void describe_markers(llvm::Module& module);
 
 bool is_annotated(const llvm::Function& function);

@@ -31,7 +31,7 @@ Constant* constant_global(Module& module, Constant* contents, const Twine& name)
 }  // namespace
 
 ImageBuilder::ImageBuilder(Module& module) : module_(module) {
-  source({});  // Number 0 is unknown.
+  source({});  // The source line number 0 stands for an unknown one.
 }
 
 Operand ImageBuilder::add_constant(Constant* word, ir::Type type) {
@@ -120,7 +120,8 @@ std::vector<jitcode::ReadOnly> ImageBuilder::read_only_globals() {
   std::vector<jitcode::ReadOnly> globals;
   Type* word = Type::getInt64Ty(module_.getContext());
   for (GlobalVariable& global : module_.globals()) {
-    // Each entry costs a relocation at start-up, and most literals are nothing to a trace.
+    // Most string literals are left out: each entry costs a relocation at start-up, and traces
+    // seldom read them.
     const bool is_stray_literal =
         global.hasPrivateLinkage() &&
         !known_constants_.contains({ConstantExpr::getPtrToInt(&global, word), ir::Type::I64});

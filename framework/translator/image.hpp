@@ -17,16 +17,17 @@ class ImageBuilder {
   explicit ImageBuilder(llvm::Module& module);
 
   jitcode::Operand constant(ir::Type type, ir::Word bits);
-  /// A global, or a constant offset into one.
+  /// Adds a constant for the address of a global, or for a constant offset into one.
   jitcode::Operand address(llvm::Constant& pointer, ir::Type type = ir::Type::I64);
   std::uint32_t string(const std::string& text);
   std::uint32_t source(const SourceLine& source_line);
   jitcode::Run list(llvm::ArrayRef<jitcode::Operand> operands);
   jitcode::Run code(const std::vector<Draft>& drafts);
-  /// Writes a thunk for calls of this shape, if there is none yet. Throws Unsupported.
+  /// Returns the number of the call's signature, and writes its thunk if it is new. Throws
+  /// Unsupported.
   std::uint32_t signature(const llvm::CallBase& call);
 
-  /// Returns the global that holds the image.
+  /// Writes the tables into the module, and returns the global that holds the image.
   llvm::Constant& write();
 
   AliasClasses aliases;

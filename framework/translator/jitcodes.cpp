@@ -159,7 +159,7 @@ class JitcodeWriter {
     reach_callees(*copy);
   }
 
-  /// Throws Unsupported.
+  /// The number of the signature for a call of `callee`. Throws Unsupported.
   std::uint32_t signature_of(Function& callee, Function& caller) {
     SmallVector<Value*> arguments;
     for (const Argument& parameter : callee.args()) {
@@ -175,7 +175,7 @@ class JitcodeWriter {
     entry.role = role_of(function);
     std::string name = source_line_of(function).function;
     name.resize(std::min(name.size(), name.find_first_of("(<")));
-    std::ranges::replace(name, ' ', '_');  // In the text of a trace it is one word.
+    std::ranges::replace(name, ' ', '_');  // In the text of a trace, a name must be one word.
     entry.name = image_.string(name);
     entry.pair = image_.string(pair_of(function).str());
     entry.signature = signature_of(function, *entries_.front().first);
@@ -206,7 +206,7 @@ class JitcodeWriter {
   ImageBuilder image_;
   Matchers matchers_;
   MapVector<Function*, jitcode::Function> entries_;
-  SmallPtrSet<Function*, 32> wanted_;  // Those that have code, or will.
+  SmallPtrSet<Function*, 32> wanted_;  // The functions that have a jitcode, or will get one.
   std::deque<Function*> pending_;
   DenseMap<FunctionType*, std::vector<Function*>> indirect_targets_;
 };

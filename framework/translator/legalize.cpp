@@ -51,7 +51,8 @@ const char* need_of_native_frame(const Instruction& instruction) {
     return "a tail call with a large argument by value";
   }
   switch (call->getIntrinsicID()) {
-    // Its own frame's address tells how deep the stack is, and a helper's does that as well.
+    // A function's own frame address only tells how deep the stack is, and a helper's tells that
+    // too.
     case Intrinsic::frameaddress:
       return cast<Constant>(call->getArgOperand(0))->isNullValue() ? nullptr : "its caller's frame";
     case Intrinsic::eh_dwarf_cfa: return "its caller's frame";
@@ -64,7 +65,7 @@ const char* need_of_native_frame(const Instruction& instruction) {
   }
 }
 
-/// The emitter knows globals, but no expressions of them.
+/// Turns constant expressions into instructions, since the emitter knows only plain globals.
 void expand_constant_expressions(Instruction& instruction) {
   for (Use& operand : instruction.operands()) {
     if (auto* expression = dyn_cast<ConstantExpr>(operand)) {
@@ -77,7 +78,7 @@ void expand_constant_expressions(Instruction& instruction) {
     } else if (auto* global = dyn_cast<GlobalVariable>(operand);
                global != nullptr && global->isThreadLocal() &&
                !isa<IntrinsicInst, PHINode>(instruction)) {
-      // Clang names it directly where it constructs one.
+      // Clang names a thread-local directly where it constructs one.
       operand.set(IRBuilder<>(&instruction).CreateThreadLocalAddress(global));
     }
   }
@@ -89,7 +90,8 @@ struct Piece {
   MDNode* alias_class;
 };
 
-/// Follows the fields of a copied struct, so that each keeps its alias class. Padding is left out.
+/// Cuts a memcpy or memset into accesses. They follow the fields of a copied struct, so that each
+/// keeps its alias class. Padding is left out.
 std::vector<Piece> pieces_of(const MemIntrinsic& call, std::uint64_t length) {
   std::vector<Piece> pieces;
   const auto add = [&](std::uint64_t offset, std::uint64_t size, MDNode* alias_class) {
@@ -144,7 +146,8 @@ bool expand_memory_call(MemIntrinsic& call) {
   return true;
 }
 
-/// Behind a branch, the chosen pointer is still a constant of the trace if it was one before.
+/// Turns a select into a branch. Behind that, the chosen pointer is still a constant of the trace
+/// if it was one before.
 void branch_instead(SelectInst& choice) {
   BasicBlock* head = choice.getParent();
   BasicBlock* side = SplitBlockAndInsertIfThen(choice.getCondition(), &choice, false)->getParent();
@@ -170,7 +173,7 @@ void ask_for_selector(LandingPadInst& pad, Matchers& matchers) {
   }
 }
 
-/// Returns whether the intrinsic is dealt with.
+/// Rewrites or removes an intrinsic that has a cheaper form, and returns whether it is dealt with.
 bool legalize_intrinsic(IntrinsicInst& call, Matchers& matchers) {
   if (auto* memory = dyn_cast<MemIntrinsic>(&call)) {
     return expand_memory_call(*memory);
@@ -241,7 +244,7 @@ bool needs_native_frame(const Function& function) {
 }
 
 void legalize(Function& copy, Matchers& matchers) {
-  if (!is_portal(copy)) {  // Splitting has done so.
+  if (!is_portal(copy)) {  // Splitting a portal has copied its parameters already.
     copy_by_value_parameters(copy);
   }
   for (const Instruction& instruction : instructions(copy)) {

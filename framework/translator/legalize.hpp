@@ -6,10 +6,11 @@
 
 namespace weft::translator {
 
-/// Throws Unsupported.
+/// Rewrites `copy` itself. Throws Unsupported for what cannot even be outlined.
 void legalize(llvm::Function& copy, Matchers& matchers);
 
-/// Such a function stays a call, so it must not be inlined into one that is traced.
+/// Whether the function does something that only a native frame can. Then it stays a call, so it
+/// must not be inlined into one that is traced.
 bool needs_native_frame(const llvm::Function& function);
 
 }  // namespace weft::translator

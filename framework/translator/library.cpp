@@ -13,7 +13,8 @@ namespace {
 
 using namespace llvm;
 
-/// Of libstdc++'s `_Sp_counted_base`, whose layout is part of its ABI.
+/// The start of the mangled names of the members of libstdc++'s `_Sp_counted_base`, whose layout is
+/// part of its ABI.
 constexpr StringLiteral control_block = "_ZNSt16_Sp_counted_baseILN9__gnu_cxx12_Lock_policyE2EE";
 constexpr std::uint64_t use_count_offset = 8;
 
@@ -60,7 +61,8 @@ Value* call_on_count(IRBuilder<>& builder, StringRef name, Type* result, ir::Rol
 }
 
 void mark_release(Function& release) {
-  // The last owner does all that the library does. weft_drop_reference has acquired for it already.
+  // The last owner runs the library's own code. weft_drop_reference has already synchronized with
+  // the other owners.
   ValueToValueMapTy unused;
   Function* for_last_owner = CloneFunction(&release, unused);
   for (Instruction& instruction : instructions(*for_last_owner)) {

@@ -11,15 +11,17 @@ namespace weft::translator {
 /// Whether a value of this type is, or has, a reference or an address within an object.
 bool points_into_heap(const llvm::Type* type);
 
-/// A local whose address is kept has no known reads: the keeper may update it, as the collector
-/// does a Root.
+/// The reads and writes of one local. One whose address is kept has no known reads: the keeper may
+/// update it, as the collector does a Root.
 class LocalAccesses {
  public:
-  using Offset = std::optional<std::int64_t>;  ///< None if it varies.
+  /// An offset into the local, or nothing if it is not a constant.
+  using Offset = std::optional<std::int64_t>;
 
   explicit LocalAccesses(const llvm::AllocaInst& local);
 
-  /// A callee that only reads the local counts too, if the local holds nothing but references.
+  /// Each instruction that reads a reference, with its offset. A callee that only reads the local
+  /// counts too, if the local holds nothing but references.
   [[nodiscard]] llvm::ArrayRef<std::pair<const llvm::Instruction*, Offset>> reads_of_references()
       const {
     return reads_;
@@ -27,7 +29,7 @@ class LocalAccesses {
   [[nodiscard]] bool may_write(const llvm::Instruction& instruction, Offset word) const;
 
  private:
-  /// These answer false if the address is kept.
+  /// These two record the accesses through an address, and return false if it is kept.
   bool follow(const llvm::Value& address, Offset offset);
   bool note(const llvm::Use& use, Offset offset);
 

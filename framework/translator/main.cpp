@@ -13,7 +13,8 @@
 namespace weft::translator {
 namespace {
 
-/// Clang has only marked the functions, so jitcodes are free of these checks.
+/// Instruments the native code. Clang has only marked the functions for that, so the jitcodes are
+/// free of the sanitizers' checks.
 void apply_sanitizers(const llvm::Module& module, Toolchain& toolchain) {
   const auto wants = [&](llvm::Attribute::AttrKind mark) {
     return any_of(module, [&](const llvm::Function& each) { return each.hasFnAttribute(mark); });
@@ -22,7 +23,7 @@ void apply_sanitizers(const llvm::Module& module, Toolchain& toolchain) {
     toolchain.run_passes("asan");
   }
   if (wants(llvm::Attribute::SanitizeThread)) {
-    // Its record of calls has no room for a guest's recursion.
+    // ThreadSanitizer's record of calls is too small for a guest's recursion.
     llvm::cl::getRegisteredOptions()["tsan-instrument-func-entry-exit"]->addOccurrence(0, "", "0");
     toolchain.run_passes("tsan-module,function(tsan)");
   }

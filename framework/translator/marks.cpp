@@ -55,8 +55,8 @@ struct Access {
     return begin < other.end && other.begin < end;
   }
 
-  /// Null unless it names a field of one of the program's own structs. Those of the library's
-  /// containers are shared by objects that have nothing to do with each other.
+  /// The alias tag of the field, if it is in one of the program's own structs, or else null. Those
+  /// of the library's containers are shared by objects that have nothing to do with each other.
   [[nodiscard]] const MDNode* field() const {
     const MDNode* tag = instruction->getMetadata(LLVMContext::MD_tbaa);
     if (tag == nullptr || tag->getOperand(0) == tag->getOperand(1)) {
@@ -194,8 +194,9 @@ class MarkChecker {
   SmallPtrSet<const Value*, 32> called_by_traces_;
 };
 
-/// What the result of an elidable function must not be computed from. Other memory may be a cache,
-/// or be covered by a version among its arguments, so only the option `check` can judge that.
+/// Names what this instruction reads, if an elidable function's result must not be computed from
+/// it. Other memory may be a cache, or be covered by a version among its arguments, so only the
+/// option `check` can judge that.
 const char* source_of_variation(const Instruction& instruction) {
   if (isa<LoadInst>(instruction) && area_of(instruction) == ir::frame_slot) {
     return "a slot of a frame";

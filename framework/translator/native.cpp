@@ -24,7 +24,8 @@ using namespace llvm;
 
 MDNode* unlikely(LLVMContext& context) { return MDBuilder(context).createUnlikelyBranchWeights(); }
 
-/// With every value that leaves its block in memory, blocks can be copied and joined freely.
+/// Moves every value that leaves its block into memory, so that blocks can be copied and joined
+/// freely.
 void demote_to_memory(Function& function) {
   SplitAllCriticalEdges(function);
   for (BasicBlock& block : function) {
@@ -156,7 +157,7 @@ class NativePortal {
     return copies;
   }
 
-  /// The counted way round is now an inner loop. Left to guess, LLVM would take the one case that
+  /// The path that counts is now an inner loop. Left to guess, LLVM would take the one case that
   /// stays in it for hot, and all other instructions of the guest for cold.
   void weigh_cases_alike() {
     for (BasicBlock& block : function_) {
@@ -200,7 +201,8 @@ class NativePortal {
     builder_.SetInsertPoint(rest);
   }
 
-  /// The table's address is the seed, or LLVM would hoist the hash into the dispatch loop's top.
+  /// Hashes the greens. The table's address is the seed, since otherwise LLVM would hoist the hash
+  /// to the top of the dispatch loop.
   Value* counter_index(const SiteCall& site, Value* counters) {
     constexpr ir::Word golden_ratio = 0x9e3779b97f4a7c15;
     Value* hash = builder_.CreateAdd(to_word(builder_, counters), builder_.getInt64(site.number()));
@@ -236,7 +238,7 @@ class NativePortal {
     Type* pointer = builder_.getPtrTy();
     const FunctionCallee enter =
         module.getOrInsertFunction("weft_enter", number, pointer, number, number, pointer, pointer);
-    // No landing pad: the portal's own handlers have had their turn in the jitcodes.
+    // The call needs no landing pad: the portal's own handlers have had their turn in the jitcodes.
     SwitchInst* choice =
         resume(builder_.CreateCall(enter, {&image_, builder_.getInt32(site.number()),
                                            builder_.getInt32(arrival == Arrival::BackEdge ? 1 : 0),
@@ -272,10 +274,10 @@ class NativePortal {
   NativeTailCalls tail_calls_;
   BasicBlock* body_ = nullptr;
   AllocaInst* values_ = nullptr;
-  std::map<unsigned, Resumption> resumptions_;  // By site.
+  std::map<unsigned, Resumption> resumptions_;  // By the number of the site.
   SmallPtrSet<BasicBlock*, 4> ends_;            // The blocks that end in a site.
   DenseMap<BasicBlock*, Arrival> copies_;
-  SmallPtrSet<Value*, 2> hinted_drivers_;  // Those that have a can_enter_jit here.
+  SmallPtrSet<Value*, 2> hinted_drivers_;  // The drivers that have a can_enter_jit in this portal.
 };
 
 void lower_thaw(CallInst& marker) {

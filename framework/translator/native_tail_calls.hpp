@@ -13,7 +13,7 @@ class NativeTailCalls {
   /// A continuation is called once for a guest call, so it can afford to make ordinary calls.
   NativeTailCalls(llvm::Function& portal, bool is_continuation);
 
-  /// Of a callee and its arguments.
+  /// The most words that a callee and its arguments take, over all signatures.
   [[nodiscard]] std::size_t most_words() const;
 
   /// Adds a case for each signature to the switch on what `weft_enter` returns. It calls the

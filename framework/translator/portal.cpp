@@ -231,7 +231,8 @@ class Splitter {
            isSafeToSpeculativelyExecute(&instruction);
   }
 
-  /// As reds, `pc + 1` would not be a constant, and `&vm->top` would seem unrelated to `vm`.
+  /// Computes values that follow from others again behind each site. As reds, `pc + 1` would not be
+  /// a constant, and `&vm->top` would seem unrelated to `vm`.
   void recompute_behind_sites() {
     const std::vector<Value*> values = all_values();
     SmallPtrSet<Value*, 16> from_greens = greens_;

@@ -14,7 +14,7 @@ namespace {
 
 using namespace llvm;
 
-/// An immediate never moves.
+/// False for what can only be an immediate, which never moves.
 bool may_be_an_object(const Value& value, SmallPtrSetImpl<const Value*>& seen) {
   if (isa<Constant>(value) || !points_into_heap(value.getType()) || !seen.insert(&value).second) {
     return false;
@@ -33,7 +33,7 @@ bool may_be_an_object(const Value& value) {
   return may_be_an_object(value, seen);
 }
 
-/// Goes backward along every path, for as long as `goes_on` answers true.
+/// Goes backward along every path, for as long as `goes_on` returns true.
 class WalkBack {
  public:
   explicit WalkBack(function_ref<bool(const Instruction&)> goes_on) : goes_on_(goes_on) {}
@@ -160,7 +160,7 @@ class Checker {
         return true;
       }
       if (const auto* store = dyn_cast<StoreInst>(&next)) {
-        // A copy may have become one of an integer.
+        // LLVM may have turned the copy of a reference into the load and store of an integer.
         const Value& value = *store->getValueOperand();
         may_hold |= isa<LoadInst>(value) || may_be_an_object(value);
       } else {

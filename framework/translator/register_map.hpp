@@ -12,7 +12,8 @@ class RegisterMap {
   RegisterMap(const llvm::DataLayout& layout, ImageBuilder& image)
       : layout_(layout), image_(image) {}
 
-  /// An operand that jitcodes cannot express throws Unsupported, with the place of its user.
+  /// Sets the instruction at whose source line Unsupported is thrown, if jitcodes cannot express an
+  /// operand.
   void set_user(const llvm::Instruction& user) { user_ = &user; }
 
   [[nodiscard]] std::uint32_t count() const { return count_; }
@@ -38,7 +39,7 @@ class RegisterMap {
   }
 
  private:
-  /// Null if LLVM cannot tell.
+  /// The constant for one part of `whole`, or null if LLVM cannot compute it.
   llvm::Constant* piece_of(llvm::Constant& whole, const Part& part) const;
   Typed scalar_constant(llvm::Constant* value, ir::Type type);
 

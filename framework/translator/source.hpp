@@ -1,4 +1,4 @@
-// Places in the author's source, for errors and for the origins of operations.
+// Lines of the author's source, for errors and for the origins of operations.
 #pragma once
 
 #include <llvm/IR/Function.h>
@@ -19,9 +19,10 @@ struct SourceLine {
 
 bool is_library(llvm::StringRef path);
 
-/// Code inlined from a library, or from Weft's own headers, counts as the line that called it.
+/// The instruction's line. Code inlined from a library, or from Weft's own headers, counts as the
+/// line that called it.
 SourceLine source_line_of(const llvm::Instruction& instruction);
-/// Its line in the innermost function of the source that holds `other` too.
+/// The instruction's line in the innermost function of the source that holds `other` too.
 SourceLine source_line_beside(const llvm::Instruction& instruction, const llvm::Instruction& other);
 SourceLine source_line_of(const llvm::Function& function);
 

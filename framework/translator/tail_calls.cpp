@@ -67,7 +67,7 @@ bool is_given_a_local(const CallInst& call) {
   });
 }
 
-/// Those that must be tail calls, and those that an optimizer would make so.
+/// The calls that must be tail calls, and those that an optimizer would make so.
 SmallVector<CallInst*> possible_tail_calls(Function& function) {
   const bool may_give_up_frame =
       !function.callsFunctionThatReturnsTwice() && !may_lend_out_locals(function) &&
@@ -150,7 +150,8 @@ void make_tail_call(CallInst& call) {
   }
   ReturnInst::Create(call.getContext(), call.getType()->isVoidTy() ? nullptr : &call, &block)
       ->setDebugLoc(call.getDebugLoc());
-  // Unless it must, LLVM makes no tail call whose result is in memory. g++ does.
+  // LLVM makes a tail call whose result is in memory only if it is forced to, whereas g++ makes it
+  // freely.
   const Function& caller = *block.getParent();
   const bool must = call.hasStructRetAttr() && call.getFunctionType() == caller.getFunctionType() &&
                     call.getCallingConv() == caller.getCallingConv() &&

@@ -17,7 +17,8 @@ namespace weft::translator {
 /// where they lead from a portal to a portal.
 void mark_tail_calls(llvm::Module& module);
 
-/// Null unless it is marked. Calls that pass their arguments alike have one number.
+/// The number of a marked tail call's signature, or nothing for another call. Calls that pass their
+/// arguments alike have one number.
 std::optional<std::uint32_t> tail_call_number(const llvm::CallBase& call);
 
 llvm::SmallVector<llvm::CallInst*> tail_calls_of(llvm::Function& function);

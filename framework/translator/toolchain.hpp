@@ -9,7 +9,7 @@
 
 namespace weft::translator {
 
-/// All these throw std::runtime_error.
+/// Reads the files of bitcode, and links them. Like all else here, it throws std::runtime_error.
 std::unique_ptr<llvm::Module> link_files(llvm::ArrayRef<std::string> paths,
                                          llvm::LLVMContext& context);
 

@@ -57,7 +57,7 @@ void thaw_at_construction(Module& module) {
           thaw_after(*store, store->getPointerOperand(), 0);
         }
       } else if (auto* copy = dyn_cast<MemCpyInst>(&instruction)) {
-        // What a constexpr constructor leaves.
+        // A constexpr constructor becomes a copy from a constant, which sets the class too.
         const auto* model = dyn_cast<GlobalVariable>(copy->getSource());
         std::vector<std::uint64_t> offsets;
         if (model != nullptr && model->isConstant() && model->hasInitializer()) {

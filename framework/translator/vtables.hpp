@@ -8,7 +8,8 @@ namespace weft::translator {
 /// Whether a load or store is of an object's pointer to its virtual functions.
 bool accesses_vtable_pointer(const llvm::Instruction& access);
 
-/// Thaws each object whose class is set: a trace may have folded the class of the last one there.
+/// Adds a thaw after each store of a class, since a trace may have folded the class of an earlier
+/// object at that address.
 void thaw_at_construction(llvm::Module& module);
 
 }  // namespace weft::translator

@@ -15,10 +15,11 @@ llvm::Type* llvm_type(ir::Type type, llvm::LLVMContext& context);
 
 struct Part {
   ir::Type type;
-  std::uint64_t offset;  ///< In memory.
+  std::uint64_t offset;  ///< Its offset in the whole value, when that lies in memory.
 };
 
-/// An aggregate is its members in order. A vector, a long double or an i128 is cut into integers.
+/// The scalars that a type is made of. An aggregate is its members in order. A vector, a long
+/// double or an i128 is cut into integers.
 llvm::SmallVector<Part, 2> parts_of(llvm::Type* type, const llvm::DataLayout& layout);
 
 llvm::Value* to_word(llvm::IRBuilder<>& builder, llvm::Value* scalar);

@@ -82,7 +82,7 @@ TEST_CASE("with_room collects the garbage in its way, and keeps its values", "[l
   CHECK_THROWS_AS(with_room(wrap, nil()), OutOfMemory);
 }
 
-TEST_CASE("large garbage leaves room for modest objects", "[limits]") {
+TEST_CASE("large garbage leaves memory for modest objects", "[limits]") {
   const Heap heap("max=8M,eden=64K");
   const auto fill = [] {
     while (true) {
@@ -136,7 +136,7 @@ TEST_CASE("a program that ignores the errors stops growing", "[limits]") {
   CHECK(safepoint());
 }
 
-TEST_CASE("handlers that leak get less room, and at last none", "[limits]") {
+TEST_CASE("handlers that leak get less memory, and at last none", "[limits]") {
   const Heap heap("max=64M,eden=64K");
   const Frame frame(1);
   int handled = 0;

@@ -219,7 +219,7 @@ class Generator : HeapWriter {
     scope_.pointers.push_back({address, local_class, local_data_bytes, scope_.locals.size()});
   }
 
-  /// Pointers to it may be left in other locals, and the next local takes its place.
+  /// Pointers to it may be left in other locals, and the next local takes over its bytes.
   void pop_local() {
     scope_.locals.pop_back();
     const std::size_t alive = scope_.locals.size();

@@ -1,6 +1,6 @@
 // The part of the generator that uses the toy heap: boxes, objects, frames, collections, `new` and
-// shares. It keeps the rules that the translator sees to: a reference is tested before it is used,
-// and none but a constant outlives a collection.
+// reference counts. It keeps the rules that the translator sees to: a reference is tested before it
+// is used, and none but a constant outlives a collection.
 #pragma once
 
 #include "ir/trace_writer.hpp"
@@ -46,7 +46,7 @@ class HeapWriter : protected TraceWriter {
     return pick(scope_.references);
   }
 
-  /// Once its answer is guarded, `use_tested` may rely on the kind that the subject has now.
+  /// Once its result is guarded, `use_tested` may rely on the kind that the subject has now.
   Value test(Value subject) {
     const Kind kind = kind_now(subject);
     if (kind < Record && chance(50)) {
@@ -270,7 +270,7 @@ class HeapWriter : protected TraceWriter {
     scope_.references.clear();
   }
 
-  // ---- `new` and shares ----
+  // ---- `new` and reference counts ----
 
   void add_pointer(Value allocation, std::size_t allocations_needed) {
     scope_.pointers.push_back(

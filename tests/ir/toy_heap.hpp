@@ -42,7 +42,7 @@ struct ToyHeap {
   Object* start = spaces[0].data();  ///< Of the space that is in use.
   Object* young;
   Object* top = start;
-  Object* limit;                  ///< Where the allocator next takes its slow way.
+  Object* limit;                  ///< Where the allocator next takes its slow path.
   std::array<Word, 2> constants;  ///< The cells of two records.
 
   std::array<Word, 128> zone;  ///< Two frames are older than any trace.

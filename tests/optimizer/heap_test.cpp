@@ -56,15 +56,15 @@ void stays(std::initializer_list<Pass> passes, const std::string& text) {
 
 const char* const push = "vf:i64 = load 64 @top | vend:i64 = add vf, 16 | store 64, vend @top |";
 
-// ---- ReferenceCounts ----
+// ---- Reference counts ----
 
-TEST_CASE("a share that is taken and dropped is taken only by an exit") {
+TEST_CASE("a reference that is taken and dropped is taken only by an exit") {
   becomes({ReferenceCounts},
           "v1:i1 = take(va) | guard vtruth, true [] | v2:i64 = drop(va) | finish v2",
           "guard vtruth, true [] {v1:i1 = take(va)} | finish 1");
 }
 
-TEST_CASE("a share is taken before anything that may drop another") {
+TEST_CASE("a reference is taken before anything that may drop another") {
   for (const char* between :
        {"v3:i64 = drop(vb)", "v3:i1 = call 2", "v3:i32 = load vb alias=shared"}) {
     stays({ReferenceCounts},
@@ -130,7 +130,7 @@ TEST_CASE("a call that cannot collect sees a fresh frame only if it is given it"
 
 // ---- Boxes ----
 
-TEST_CASE("a box answers its unbox and its tests") {
+TEST_CASE("a box decides its unbox and its tests") {
   becomes({Boxes, Dead},
           "v1:ref = box(va) | v2:i64 = unbox(v1) | v3:i64 = kind(v1) | finish v2, v3",
           "finish va, 1");

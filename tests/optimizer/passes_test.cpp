@@ -242,7 +242,7 @@ TEST_CASE("a call that may throw is reused only once it is known to have returne
 
 // ---- Memory ----
 
-TEST_CASE("a load is answered past writes that cannot change it") {
+TEST_CASE("a load is forwarded past writes that cannot change it") {
   const std::string between = GENERATE("store vp, 1 offset=8 alias=2", "store vb, 1 alias=3",
                                        "v1:i1 = call 1 alias=3", "v1:i1 = call 1 alias=1");
   const std::string writes = "store vp, va alias=2 |" + between;

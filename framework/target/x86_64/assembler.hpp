@@ -13,7 +13,7 @@ namespace weft::target::x86_64 {
 using namespace Xbyak::util;  // The names of the registers.
 using Register = Xbyak::Reg64;
 
-/// As x86 numbers them.
+/// The condition codes, numbered as in the encoding of `jcc` and `setcc`.
 enum class Condition : std::uint8_t {
   Overflow = 0,
   Below = 2,
@@ -38,7 +38,8 @@ inline bool is_immediate(ir::Value value) {
 
 class Assembler : public Xbyak::CodeGenerator {
  public:
-  /// Where a jump ends. Xbyak's own labels cost a hash table entry each.
+  /// The offset just behind a jump whose target is yet to be set. Xbyak's own labels would cost a
+  /// hash table entry each.
   using Jump = std::size_t;
 
   Assembler() : CodeGenerator(Xbyak::DEFAULT_MAX_CODE_SIZE, Xbyak::AutoGrow, &never_executable()) {}
@@ -58,7 +59,9 @@ class Assembler : public Xbyak::CodeGenerator {
     db(0xE8);
     return blank();
   }
+  /// Sets the target of a jump to an offset in the code.
   void aim(Jump jump, std::size_t target) { fill(jump, target - jump); }
+  /// Sets the target of a jump to the next instruction.
   void land(Jump jump) { aim(jump, getSize()); }
 
   /// Writes `sub rsp` with an amount to `fill` in later.
@@ -68,7 +71,7 @@ class Assembler : public Xbyak::CodeGenerator {
   }
   void fill(std::size_t end, std::size_t number) { rewrite(end - 4, number, 4); }
 
-  /// Leaves 1 or 0 in rax.
+  /// Sets rax to 1 if the condition holds, and otherwise to 0.
   void set_if(Condition condition) {
     db(0x0F);
     db(0x90 | static_cast<int>(condition));
@@ -94,7 +97,7 @@ class Assembler : public Xbyak::CodeGenerator {
     }
   }
 
-  /// Leaves in rax what a function of C++ has answered.
+  /// Moves the result of a C++ function into rax, zero-extended.
   void take_result(ir::Type type) {
     if (type == ir::Type::Void) {
       xor_(eax, eax);

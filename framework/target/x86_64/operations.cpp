@@ -23,7 +23,7 @@ void Operations::with_operands(const Operation& operation, Emit emit) {
   }
 }
 
-/// Into rax and rcx.
+/// Reads the two operands, sign-extended, into rax and rcx.
 void Operations::read_signed(const Operation& operation) {
   registers_.read(rcx, operation.right());
   registers_.read(rax, operation.left());
@@ -31,7 +31,7 @@ void Operations::read_signed(const Operation& operation) {
   code_.sign_extend(rax, operation.left().type());
 }
 
-/// Into xmm0 and xmm1.
+/// Reads the first operand into xmm0, and the last into xmm1.
 void Operations::read_doubles(const Operation& operation) {
   code_.movq(xmm1, registers_.in_register(operation.arguments.back(), rcx));
   code_.movq(xmm0, registers_.in_register(operation.left(), rax));
@@ -85,7 +85,7 @@ void Operations::divide(const Operation& operation) {
 std::optional<Condition> Operations::compute_on_doubles(const Operation& operation) {
   read_doubles(operation);
   switch (operation.opcode) {
-    // The other way round, so that a NaN gives false.
+    // These swap the operands, since only "above" is false when one is a NaN.
     case Opcode::FLt: code_.ucomisd(xmm1, xmm0); return Condition::Above;
     case Opcode::FLe: code_.ucomisd(xmm1, xmm0); return Condition::AboveOrEqual;
     case Opcode::FAdd: code_.addsd(xmm0, xmm1); break;
@@ -204,7 +204,7 @@ std::optional<Condition> Operations::compute(const Operation& operation) {
   return std::nullopt;
 }
 
-/// May change rax and rdx.
+/// The address of a load or a store. Computing it may change rax and rdx.
 Xbyak::RegExp Operations::address_of(const Operation& access) {
   if (access.left().is_constant()) {
     code_.mov(rax, access.left().bits() + access.offset);

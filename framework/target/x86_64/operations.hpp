@@ -1,4 +1,4 @@
-// The code for pure operations, loads and stores. What is rare calls the one definition in
+// The code for pure operations, loads and stores. A rare operation calls its definition in
 // ir/semantics.hpp.
 #pragma once
 
@@ -12,11 +12,12 @@ class Operations {
  public:
   Operations(Assembler& code, RegisterAllocator& registers) : code_(code), registers_(registers) {}
 
-  /// Leaves the result in rax, or, for some tests, in the flags that it returns.
+  /// Writes a pure operation, with its result in rax. Some tests leave theirs in the flags instead,
+  /// and then this returns the condition that means true.
   std::optional<Condition> compute(const ir::Operation& operation);
-  /// Leaves rax as it is.
+  /// Sets the flags for `left - right`, without changing rax.
   void compare(ir::Value left, ir::Value right);
-  /// Leaves the result in rax.
+  /// Writes a load, with its result in rax.
   void load(const ir::Operation& load);
   void store(const ir::Operation& store);
 

@@ -90,7 +90,7 @@ void RegisterAllocator::read_all(std::span<const Register> targets,
       moves.erase(free);
       continue;
     }
-    // Only cycles are left.
+    // Only cycles are left, and an exchange shortens one of them.
     const Move swapped = moves.back();
     moves.pop_back();
     code_.xchg(Register(swapped.to), Register(swapped.from));
@@ -168,7 +168,8 @@ void RegisterAllocator::define_from_rax(Value variable) {
 
 void RegisterAllocator::define_parameters(std::span<const Value> parameters) {
   const std::size_t in_registers = std::min(parameters.size(), link_arguments.size());
-  // Most can stay where they come, and the others must not displace those.
+  // Most parameters can stay in the registers that they arrive in. Those are claimed first, so that
+  // the others do not overwrite them.
   for (std::size_t index = 0; index < in_registers; ++index) {
     const Operand operand = Operand::in(link_arguments.at(index));
     if (Tenant* tenant = tenant_at(operand); tenant != nullptr && is_needed(parameters[index])) {

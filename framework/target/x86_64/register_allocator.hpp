@@ -1,4 +1,5 @@
-// Where each variable of a trace lies, as the code is written from top to bottom.
+// Tier 1's register allocator: where each variable of a trace lies, as the code is written from top
+// to bottom.
 //
 // Variables take registers, floats too, as bits. When those run out, the one that was read longest
 // ago goes to the frame for good. rax, rcx, rdx and r11 are for an operation's own use.
@@ -28,7 +29,7 @@ inline constexpr Register link_register = r11;
 inline constexpr std::array<Register, ir::register_arguments> link_arguments = {r14, r15, rdi, rsi,
                                                                                 rdx, rcx, r8,  r9};
 
-/// A function of C++ preserves the first three.
+/// The registers that hold variables. A C++ function preserves only the first three.
 inline constexpr std::array variable_registers = {rbx, r14, r15, r10, r9, r8, rsi, rdi};
 inline constexpr auto volatile_registers = std::span(variable_registers).subspan<3>();
 
@@ -42,11 +43,12 @@ inline Xbyak::Address frame_word(std::size_t index) {
   return qword[rsp + (index * sizeof(ir::Word))];
 }
 
+/// Where a value is at one point in the code: in a register, in a word of the frame, or a constant.
 struct Operand {
   enum class Kind : std::uint8_t { Nowhere, Constant, Register, Frame };
 
   Kind kind = Kind::Nowhere;
-  std::uint32_t index = 0;  ///< Of the register, or of the word above rsp.
+  std::uint32_t index = 0;  ///< The number of the register, or of the frame's word from rsp upward.
   ir::Value constant = {};
 
   static Operand in(const Register& home) {
@@ -57,7 +59,7 @@ struct Operand {
 
 class RegisterAllocator {
  public:
-  /// The first `reserved_words` of the frame are the caller's.
+  /// It leaves the first `reserved_words` of the frame to its owner.
   RegisterAllocator(Assembler& code, const Steps& steps, std::uint32_t reserved_words)
       : code_(code),
         steps_(steps),
@@ -66,7 +68,7 @@ class RegisterAllocator {
         frame_words_(reserved_words + volatile_registers.size()) {}
 
   void begin_step(std::size_t step) { step_ = step; }
-  /// Frees the registers of all that this step was the last to read.
+  /// Frees the registers and frame words of the variables that this step was the last to read.
   void release_last_uses();
 
   [[nodiscard]] Operand operand_of(ir::Value value) const;
@@ -84,37 +86,42 @@ class RegisterAllocator {
   }
   [[nodiscard]] std::uint32_t frame_words() const { return frame_words_; }
 
-  // None of these changes the flags.
+  // None of the code that these five write changes the flags.
   void read(const Register& into, const Operand& operand);
   void read(const Register& into, ir::Value value);
-  /// May change rcx.
+  /// Copies an operand to memory, through rcx if need be.
   void store(const Xbyak::Address& into, const Operand& operand);
-  /// The value's own register unless that is rax, or else `spare` with a copy.
+  /// Returns the value's own register. If it has none, or is in rax, it is copied to `spare`.
   Register in_register(ir::Value value, const Register& spare);
-  /// Reads all at once, so a target may hold another's source.
+  /// Reads each source into its target as a parallel move, so a target may hold another's source.
   void read_all(std::span<const Register> targets, std::span<const Operand> sources);
 
   void define_parameters(std::span<const ir::Value> parameters);
+  /// Gives a new variable a register or a frame word, and copies its value there from `from`.
   void define(ir::Value variable, const Register& from);
-  /// As `define`, for the last thing that a step does.
+  /// Like `define`, but leaves the value in rax if only the next step needs it. So it must be the
+  /// last thing that a step does.
   void define_from_rax(ir::Value variable);
 
-  /// Between these two no variable moves, so code may jump from any step there to the last.
+  /// From `pin` to `unpin` no variable moves, so code may jump from any step between them to the
+  /// last.
   void pin();
   void unpin() { is_pinned_ = false; }
 
-  /// Runs `write_call`, which may change what a function of C++ may. RegisterAllocator end as they
-  /// began.
+  /// Runs `write_call`, whose code may change the registers that a C++ function may. Their
+  /// variables are saved in the frame before it, and loaded again after it.
   template <class WriteCall>
   void around_call(const WriteCall& write_call) {
     shelter();
     write_call();
     bring_back();
   }
-  /// For a call of compiled code, which preserves no register.
+  /// Moves all variables that outlive this step to the frame, since compiled code preserves no
+  /// register for its caller.
   void vacate_registers();
 
  private:
+  /// The variable in a register, if there is one, and the step that last read it.
   struct Tenant {
     ir::Value variable;
     std::size_t last_read = 0;
@@ -134,10 +141,12 @@ class RegisterAllocator {
   Assembler& code_;
   const Steps& steps_;
   std::size_t step_ = 0;
+  /// Where each variable is now, by its number.
   std::vector<Operand> homes_;
   std::array<Tenant, variable_registers.size()> tenants_;
   bool is_pinned_ = false;
   std::vector<std::uint32_t> free_words_;
+  /// The first of the frame words in which `around_call` saves registers.
   std::uint32_t first_shelter_word_;
   std::uint32_t frame_words_;
 };

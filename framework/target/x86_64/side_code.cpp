@@ -70,7 +70,8 @@ void SideCode::write_exits(std::size_t frame_bytes) {
 }
 
 void SideCode::write_calls() {
-  // They share the code that saves the variables. It calls r11 on rcx, rdx and rax.
+  // All rare calls share this routine, which saves the variables' registers. It takes the function
+  // in r11, and its arguments in rcx, rdx and rax.
   constexpr std::array operands = {rcx, rdx, rax};
   static_assert(volatile_registers.size() % 2 == 1, "with the return address, they align rsp");
   const std::size_t saving_call = code_.getSize();

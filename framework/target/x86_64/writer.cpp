@@ -72,7 +72,7 @@ class Writer {
     assert(!in_flags_ && jumps_to_end_.empty());
     side_.write(frame_bytes());
     code_.fill(frame_reservation, frame_bytes());
-    // True between the making of the frame and its end, which is where calls are.
+    // The directive for gdb is true only while the frame exists, but that is where all calls are.
     return {code_.bytes(), std::move(lines_.starts),
             request_.inspection.tells_gdb
                 ? fmt::format(".cfi_def_cfa_offset {}\n", sizeof(Word) + frame_bytes())
@@ -80,12 +80,13 @@ class Writer {
   }
 
  private:
-  /// An odd number of words, so that rsp is aligned for calls.
+  /// The frame has an odd number of words, so that rsp is aligned for calls.
   [[nodiscard]] std::size_t frame_bytes() const {
     return (registers_.frame_words() | 1) * sizeof(Word);
   }
 
-  /// The arguments must not lie in rax.
+  /// Calls the function at the offset `service` in the context, if the condition holds. No argument
+  /// may be in rax.
   void call_runtime_if(Condition condition, std::size_t service,
                        std::initializer_list<Operand> arguments) {
     assert(std::ranges::count(arguments, Operand::in(rax)) == 0);
@@ -180,7 +181,7 @@ class Writer {
     code_.mov(into, qword[room_register + offsetof(ir::Room, segment)]);
   }
 
-  /// As `Context::before_native_code`, and notes how far the stack segment reaches.
+  /// Does what `Context::before_native_code` does, and notes how far the stack segment reaches.
   void before_native_code() {
     load_stack_segment(r11);
     code_.mov(rdx, ir::word_of(request_.unit));
@@ -189,7 +190,7 @@ class Writer {
     code_.mov(byte[in_context(offsetof(Context, is_busy))], 0);
   }
 
-  /// As `Context::after_native_code`. Keeps the call's result in rax.
+  /// Does what `Context::after_native_code` does, and keeps the call's result in rax.
   void after_native_code(const Operation& call) {
     if (call.flags.has(Flag::Reenters)) {
       code_.mov(byte[in_context(offsetof(Context, is_busy))], 1);
@@ -208,7 +209,7 @@ class Writer {
     }
   }
 
-  /// Leaves the result in rax.
+  /// Calls a function by the C ABI, without its thunk, and leaves the result in rax.
   void call_directly(const Operation& call) {
     assert(call.size <= 1);
     const auto* next_word = c_arguments.begin();
@@ -309,7 +310,7 @@ class Writer {
     }
   }
 
-  /// Without a word of the frame, it is zero.
+  /// Defines a call's result or exception from the frame word `index`, or as zero if there is none.
   void take_outcome(const Operation& outcome, std::optional<std::uint32_t> index) {
     if (registers_.is_needed(outcome.result)) {
       registers_.read(rax, index ? Operand{Operand::Kind::Frame, *index}
@@ -407,8 +408,9 @@ class Writer {
   Operations operations_;
   Lines lines_;
   SideCode side_;
-  std::optional<Condition> in_flags_;  // The test that the step before made.
-  RareCall primitive_{};               // The one that is being inlined.
+  /// Set if the last step has left its result in the flags: the condition that means true.
+  std::optional<Condition> in_flags_;
+  RareCall primitive_{};  // The slow path of the primitive that is being inlined.
   std::vector<Assembler::Jump> jumps_to_end_;
 };
 
