@@ -1,6 +1,7 @@
 #include "backend/lowering.hpp"
 
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
 
 #include <algorithm>
 #include <bit>

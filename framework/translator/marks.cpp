@@ -7,6 +7,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Support/Regex.h>
 
+#include "ir/value.hpp"
 #include "target/llvm_hooks.hpp"
 #include "translator/hints.hpp"
 #include "translator/local_accesses.hpp"
