@@ -11,20 +11,21 @@ from pathlib import Path
 
 FRAMEWORK = Path("framework")
 
-# Any folder may include itself, the public headers and support/. These are the other edges. Each
-# leads to a folder that stands earlier, so there is no cycle.
+# Any folder may include itself, the public headers and support/. These are the other edges. But
+# for the seam of target/, each leads to a folder that stands earlier, so there is no cycle.
 EDGES = {
     "include": "",
-    "support": "",
+    "target": "target/x86_64",  # For what must be inline.
+    "support": "target",
     "heap": "",
     "policy": "",
     "options": "policy",
-    "ir": "",
+    "ir": "target",
     "jitcode": "ir",
     "optimizer": "ir",
-    "target": "ir",
     "backend": "ir target llvm",
     "baseline": "ir backend target",
+    "target/x86_64": "target ir backend baseline llvm",
     "translator": "ir jitcode target llvm",
     "invalidation": "ir",
     "code": "policy options ir jitcode optimizer backend baseline invalidation",
@@ -35,17 +36,23 @@ EDGES = {
 }
 
 
+def folder_at(path: Path) -> str:
+    """Takes a path from framework/. The code for one processor counts as a folder of its own."""
+    is_for_processor = path.parts[0] == "target" and len(path.parts) > 2
+    return "/".join(path.parts[:2 if is_for_processor else 1])
+
+
 def folder_of(header: str) -> str | None:
     """None for a header from outside of the framework."""
     for folder in FRAMEWORK, FRAMEWORK / "include":
         path = (folder / header).resolve()
         if path.is_file() and path.is_relative_to(FRAMEWORK.resolve()):
-            return path.relative_to(FRAMEWORK.resolve()).parts[0]
+            return folder_at(path.relative_to(FRAMEWORK.resolve()))
     return "llvm" if header.startswith("llvm") else None
 
 
 def faults_in(path: Path) -> Iterator[str]:
-    own = path.relative_to(FRAMEWORK).parts[0]
+    own = folder_at(path.relative_to(FRAMEWORK))
     if own not in EDGES:
         yield f"{path}: {__file__} does not list {own}/"
         return

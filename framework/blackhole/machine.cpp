@@ -50,7 +50,9 @@ Machine::Machine(const Surroundings& surroundings, const code::Location& locatio
 }
 
 Machine::Machine(const Surroundings& surroundings, const code::Exit& exit, std::byte* locals)
-    : surroundings_(surroundings), image_(exit.owner->image()), frames_(surroundings.workspace.frames) {
+    : surroundings_(surroundings),
+      image_(exit.owner->image()),
+      frames_(surroundings.workspace.frames) {
   frames_.assign(exit.resume.frames.begin(), exit.resume.frames.end());
   activate_top_frame();
   Word* const slots = surroundings.context.slots.data();
@@ -271,7 +273,7 @@ std::optional<Stop> Machine::return_from_frame(const Instruction& instruction) {
   switch (instruction.kind) {
     case Kind::Compute:
       set_result(ir::compute(instruction.opcode, instruction.type, instruction.from,
-                         word(instruction.a), word(instruction.b), word(instruction.c)));
+                             word(instruction.a), word(instruction.b), word(instruction.c)));
       break;
     case Kind::Load:
     case Kind::LoadVTable: set_result(ir::load(instruction.type, address())); break;

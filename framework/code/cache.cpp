@@ -72,7 +72,7 @@ std::vector<const Trace*> Cache::live_traces() const {
 }
 
 bool Cache::has_memory_to_record() {
-  const bool has_memory = support::has_room_for(recorder_memory_bytes);
+  const bool has_memory = support::has_memory_for(recorder_memory_bytes);
   if (!has_memory) {
     report_refusal(Tier::Quick, "memory is short");
   }

@@ -107,7 +107,7 @@ void CompilerThread::wait() {
 void CompilerThread::compile() {
   std::fesetenv(FE_DFL_ENV);  // Not the guest's rounding or traps. A change of stack undoes this.
   job_->run([&] {
-    if (!support::has_room_for(compiler_memory_bytes)) {
+    if (!support::has_memory_for(compiler_memory_bytes)) {
       throw std::runtime_error("memory is short");
     }
     if (!backend_) {

@@ -1,7 +1,7 @@
 // Runs tier 2 beside the guest, one job at a time. It sees only traces, never the guest's memory.
 //
-// Each job has a thread of its own, which costs little beside a run of LLVM. So no idle thread keeps
-// the process alive, or is missed in the child of a fork.
+// Each job has a thread of its own, which costs little beside a run of LLVM. So no idle thread
+// keeps the process alive, or is missed in the child of a fork.
 #pragma once
 
 #include <pthread.h>

@@ -80,7 +80,8 @@ class Locations {
   policy::Policy& policy_;
   std::deque<Location> all_;
   std::vector<LocationId> dropped_;
-  std::vector<Location*> buckets_ = std::vector<Location*>(64);  // Open addressing, under half full.
+  std::vector<Location*> buckets_ =
+      std::vector<Location*>(64);  // Open addressing, under half full.
   /// Made at the first `find_within`, so that a language that never asks does not pay for it.
   std::optional<std::set<std::pair<ir::Word, LocationId>>> by_green_;
   std::uint32_t last_serial_ = 0;

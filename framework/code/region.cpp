@@ -90,9 +90,13 @@ class Assembly {
     const Value before = region.body.new_variable(Type::I64);
     const Value after = region.body.new_variable(Type::I64);
     const Value has_run_out = region.body.new_variable(Type::I1);
-    const ir::Snapshot reds{.deferred = {}, .values = {leave.arguments.begin(), leave.arguments.end()}};
+    const ir::Snapshot reds{.deferred = {},
+                            .values = {leave.arguments.begin(), leave.arguments.end()}};
     const std::initializer_list<Operation> operations = {
-        {.opcode = Opcode::Load, .result = before, .arguments = {countdown_}, .alias = ir::shared_memory},
+        {.opcode = Opcode::Load,
+         .result = before,
+         .arguments = {countdown_},
+         .alias = ir::shared_memory},
         {.opcode = Opcode::Add, .result = after, .arguments = {before, Value::word(-1)}},
         {.opcode = Opcode::Store, .arguments = {countdown_, after}, .alias = ir::shared_memory},
         {.opcode = Opcode::Eq, .result = has_run_out, .arguments = {after, Value::word(0)}},
@@ -119,7 +123,8 @@ Region assemble_region(const policy::RegionPlan& plan,
   for (ir::BlockId entry = 0; entry < region.body.entry_count; ++entry) {
     const Trace& trace = *members[entry];
     if (passes.has(optimizer::Pass::Widen) && trace.may_widen) {
-      optimizer::widen_range_checks(region.body, entry, ir::word_of<ir::Link>(&trace.fallback));
+      optimizer::widen_range_checks(region.body, entry,
+                                    ir::word_of<const ir::Link>(&trace.fallback));
     }
   }
   return region;

@@ -24,7 +24,8 @@ void fill_in_profile(Trace& trace) {
   profile.next = next != nullptr ? next->id : 0;
   profile.calls_guest = std::ranges::any_of(
       operations, [](const Operation& each) { return each.flags.has(ir::Flag::Reenters); });
-  profile.calls_portal = std::ranges::count(operations, Opcode::CallPortal, &Operation::opcode) != 0;
+  profile.calls_portal =
+      std::ranges::count(operations, Opcode::CallPortal, &Operation::opcode) != 0;
   profile.guards.reserve(trace.exits.size());
   for (const Exit& exit : trace.exits) {
     const std::span frames(exit.resume.frames);

@@ -76,7 +76,8 @@ void Journal::compiled(const code::Unit& unit) {
   }
 }
 
-void Journal::invalidated(const invalidation::Cause& cause, const invalidation::Dependents& dependents) {
+void Journal::invalidated(const invalidation::Cause& cause,
+                          const invalidation::Dependents& dependents) {
   if (log_) {
     log_->invalidated(cause, dependents);
   }
@@ -100,7 +101,8 @@ void Journal::discarded(const code::Trace& trace, policy::Removal why) {
 
 Statistics Journal::all_statistics(const policy::Policy& policy) const {
   Statistics all = statistics;
-  all.held_back_seconds = std::chrono::duration<double>(std::chrono::nanoseconds(policy.held_back())).count();
+  all.held_back_seconds =
+      std::chrono::duration<double>(std::chrono::nanoseconds(policy.held_back())).count();
   return all;
 }
 

@@ -30,7 +30,8 @@ class Journal final : public code::CacheListener {
   void begins(code::Trace& trace);
   void recorded(code::Trace& trace, const ir::Trace& raw, double seconds);
 
-  void aborted(const code::Trace& trace, recorder::Abort abort, const ir::Trace& raw, double seconds);
+  void aborted(const code::Trace& trace, recorder::Abort abort, const ir::Trace& raw,
+               double seconds);
 
   void invalidated(const invalidation::Cause& cause, const invalidation::Dependents& dependents);
   /// Ends the log, and prints the statistics if they are wanted.

@@ -1,7 +1,7 @@
 #include "events/log.hpp"
 
-#include "ir/text.hpp"
 #include "events/probes.hpp"
+#include "ir/text.hpp"
 
 namespace weft::events {
 namespace {
@@ -98,7 +98,8 @@ class Log::Batch {
   Sampler::Pause pause_;
 };
 
-Log::Log(const options::Options& options, const support::CurrentActivity& activity, code::Locations& locations)
+Log::Log(const options::Options& options, const support::CurrentActivity& activity,
+         code::Locations& locations)
     : options_(options), locations_(locations), file_(options.log), sampler_(activity, file_) {
   const Batch batch(*this);
   write(record_of("start")
@@ -117,7 +118,8 @@ std::uint32_t Log::source_number(invalidation::SourceLine source) {
   if (source.line == 0) {
     return 0;
   }
-  const auto [known, is_new] = sources_.try_emplace({source.file, source.line}, sources_.size() + 1);
+  const auto [known, is_new] =
+      sources_.try_emplace({source.file, source.line}, sources_.size() + 1);
   if (is_new) {
     write(record_of("source")
               .add("source", known->second)
@@ -177,7 +179,8 @@ std::uint32_t Log::location_number(const code::Location& location) {
   if (is_first_time(written_locations_, location.serial)) {
     const jitcode::Image& image = *location.image;
     const jitcode::Run portal = image.functions[location.site->function].code;
-    const std::uint32_t source = image.instructions[portal.first + location.site->instruction].source;
+    const std::uint32_t source =
+        image.instructions[portal.first + location.site->instruction].source;
     write(record_of("anchor")
               .add("anchor", location.serial)
               .add("driver", location.driver().name)
@@ -231,9 +234,7 @@ void Log::add_target(JsonWriter& line, const Operation& operation, const jitcode
   if (operation.opcode == Opcode::Call && operation.left().is_constant()) {
     line.add("function", function_number(image, operation.left().bits()));
   } else if (operation.opcode == Opcode::CallPortal) {
-    line.add(
-        "anchor",
-        location_number(code::link_at<code::Location>(operation.address)));
+    line.add("anchor", location_number(code::link_at<code::Location>(operation.address)));
   } else if (const code::Location* location = code::destination_of(operation)) {
     line.add("anchor", location_number(*location));
   }
@@ -341,7 +342,8 @@ void Log::write_counts(const code::Trace& trace) {
 
 // ---- Endings -----------------------------------------------------------------------------------
 
-void Log::invalidated(const invalidation::Cause& cause, const invalidation::Dependents& dependents) {
+void Log::invalidated(const invalidation::Cause& cause,
+                      const invalidation::Dependents& dependents) {
   if (cause.read_at != 0 && cause.name == "immutable") {
     stacks.forget_positions();  // It may be guest code, whose address other code will get.
   }
@@ -349,7 +351,9 @@ void Log::invalidated(const invalidation::Cause& cause, const invalidation::Depe
     return;
   }
   const Batch batch(*this);
-  const auto trace = [](const auto& each) -> auto& { return support::downcast<code::Trace>(*each); };
+  const auto trace = [](const auto& each) -> auto& {
+    return support::downcast<code::Trace>(*each);
+  };
   JsonWriter record = record_of("invalidate");
   record.add("cause", cause.name)
       .add("read", source_number(trace(dependents.front()).image(), cause.read_at))
@@ -368,7 +372,8 @@ void Log::discarded(const code::Trace& trace, policy::Removal why) {
   write(record_of("discard").add("trace", trace.id()).add("reason", name_in(removal_names, why)));
 }
 
-void Log::finish(std::span<const code::Trace* const> live, const Statistics& statistics, const policy::Policy& policy) {
+void Log::finish(std::span<const code::Trace* const> live, const Statistics& statistics,
+                 const policy::Policy& policy) {
   const Batch batch(*this);
   sampler_.stop();
   for (const code::Trace* trace : live) {

@@ -1,11 +1,11 @@
 // Writes the records that docs/log.md describes.
 #pragma once
 
-#include "jitcode/program.hpp"
 #include "code/unit.hpp"
-#include "invalidation/cause.hpp"
 #include "events/json_writer.hpp"
 #include "events/sampler.hpp"
+#include "invalidation/cause.hpp"
+#include "jitcode/program.hpp"
 #include "recorder/abort.hpp"
 #include "recorder/guest_stacks.hpp"
 #include "weft/runtime.hpp"
@@ -15,17 +15,20 @@ namespace weft::events {
 class Log {
  public:
   /// Throws OptionError.
-  Log(const options::Options& options, const support::CurrentActivity& activity, code::Locations& locations);
+  Log(const options::Options& options, const support::CurrentActivity& activity,
+      code::Locations& locations);
 
   // Journal says what each of these is for.
   void reached(const code::Location& location);
   void begins(code::Trace& trace);
   void recorded(code::Trace& trace, const ir::Trace& raw, double seconds);
-  void aborted(const code::Trace& trace, recorder::Abort abort, const ir::Trace& raw, double seconds);
+  void aborted(const code::Trace& trace, recorder::Abort abort, const ir::Trace& raw,
+               double seconds);
   void compiled(const code::Unit& unit);
   void invalidated(const invalidation::Cause& cause, const invalidation::Dependents& dependents);
   void discarded(const code::Trace& trace, policy::Removal why);
-  void finish(std::span<const code::Trace* const> live, const Statistics& statistics, const policy::Policy& policy);
+  void finish(std::span<const code::Trace* const> live, const Statistics& statistics,
+              const policy::Policy& policy);
 
   recorder::GuestStacks stacks;
 

@@ -1,12 +1,12 @@
 #include "events/sampler.hpp"
 
-#include <ucontext.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <utility>
 
+#include "target/signal_context.hpp"
 #include "weft/collector.hpp"
 
 namespace weft::events {
@@ -79,8 +79,7 @@ void Sampler::add_code(std::uint32_t unit, ir::Word address, const backend::List
 void Sampler::on_signal(int /*number*/, siginfo_t* info, void* registers) {
   if (info->si_code == SI_TIMER) {
     const int error = errno;
-    static_cast<Sampler*>(info->si_value.sival_ptr)
-        ->take(static_cast<ucontext_t*>(registers)->uc_mcontext.gregs[REG_RIP]);
+    static_cast<Sampler*>(info->si_value.sival_ptr)->take(target::program_counter(registers));
     errno = error;
   }
 }

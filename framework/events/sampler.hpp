@@ -17,9 +17,9 @@
 #include <map>
 
 #include "backend/inspection.hpp"
+#include "events/log_file.hpp"
 #include "ir/value.hpp"
 #include "support/activity.hpp"
-#include "events/log_file.hpp"
 
 namespace weft::events {
 

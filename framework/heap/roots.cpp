@@ -33,24 +33,24 @@ RootRegistry::~RootRegistry() {
 
 // A position in a list counts from one, so that zero means "not in this list".
 bool RootRegistry::is_in(List list, const RootRegistration& registration) {
-  return registration.places_[list] != 0;
+  return registration.positions_[list] != 0;
 }
 
 void RootRegistry::enter(List list, RootRegistration& registration) {
   if (!is_in(list, registration)) {
     lists_[list].push_back(&registration);
-    registration.places_[list] = lists_[list].size();
+    registration.positions_[list] = lists_[list].size();
   }
 }
 
 void RootRegistry::leave(List list, RootRegistration& registration) {
   if (is_in(list, registration)) {
-    assert(lists_[list][registration.places_[list] - 1] == &registration);
+    assert(lists_[list][registration.positions_[list] - 1] == &registration);
     RootRegistration* const last = lists_[list].back();
-    last->places_[list] = registration.places_[list];
-    lists_[list][last->places_[list] - 1] = last;
+    last->positions_[list] = registration.positions_[list];
+    lists_[list][last->positions_[list] - 1] = last;
     lists_[list].pop_back();
-    registration.places_[list] = 0;
+    registration.positions_[list] = 0;
   }
 }
 

@@ -21,8 +21,9 @@ struct Dependent {
   bool is_being_recorded = true;
   bool has_dependencies = false;
   bool invalidated = false;
-  std::vector<std::shared_ptr<ObjectCell>> objects;  ///< Its code holds the addresses of these cells,
-  std::list<FoldedClasses> classes;                  ///< and of these checks.
+  std::vector<std::shared_ptr<ObjectCell>>
+      objects;                       ///< Its code holds the addresses of these cells,
+  std::list<FoldedClasses> classes;  ///< and of these checks.
 };
 
 using Dependents = std::vector<std::shared_ptr<Dependent>>;

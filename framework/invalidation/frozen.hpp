@@ -26,7 +26,8 @@ class FrozenMemory {
   ~FrozenMemory();
 
   /// `source` is the line of the interpreter that reads the bytes.
-  void freeze(ir::Word owner, ir::Word begin, std::size_t size, bool is_quasi, std::uint32_t source);
+  void freeze(ir::Word owner, ir::Word begin, std::size_t size, bool is_quasi,
+              std::uint32_t source);
   /// Has the next thaw of a quasi-immutable reported, though nothing depends on it.
   void watch_unfolded(ir::Word owner) {
     if (!watches_.contains(owner)) {

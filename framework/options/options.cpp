@@ -34,7 +34,10 @@ Option number_option(std::string_view name, std::uint32_t& target, std::string_v
 
 /// The options that are parameters of the policy have a narrower range than the rest.
 std::uint32_t highest_value_of(std::string_view parameter) {
-  return parameter == "tier" ? 2 : parameter == "budget" ? 100 : parameter == "trace_limit" ? 100'000 : highest_number;
+  return parameter == "tier"          ? 2
+         : parameter == "budget"      ? 100
+         : parameter == "trace_limit" ? 100'000
+                                      : highest_number;
 }
 
 Option parameter_option(policy::Parameter& parameter, std::string_view meaning) {
@@ -60,8 +63,8 @@ void tune(Options& options, std::string_view setting) {
 void disable_pass(support::PassSet& passes, std::string_view name) {
   const auto pass = support::pass_named(name);
   if (!pass) {
-    throw OptionError(
-        fmt::format("unknown pass '{}'; the passes are {}", name, fmt::join(support::pass_names, ", ")));
+    throw OptionError(fmt::format("unknown pass '{}'; the passes are {}", name,
+                                  fmt::join(support::pass_names, ", ")));
   }
   passes.disable(*pass);
 }
@@ -80,7 +83,8 @@ auto table_for(Options& options) {
   return std::to_array<Option>({
       flag_option("off", options.off, "interpret only"),
       flag_option("on", options.off, "undo an earlier 'off'", false),
-      flag_option("sync", options.sync, "compile in line, and count work for time, so that a run is repeatable"),
+      flag_option("sync", options.sync,
+                  "compile in line, and count work for time, so that a run is repeatable"),
       flag_option("stats", options.stats, "print a summary on stderr at exit"),
       {"log", "FILE", "write what the JIT does, as JSON Lines",
        [&options](std::string_view file) { options.log = file; }, ""},
@@ -96,7 +100,8 @@ auto table_for(Options& options) {
       parameter_option(parameters.cache_limit, "most operations in all compiled code"),
       parameter_option(parameters.tier, "the highest tier to compile at"),
       parameter_option(parameters.tier2_threshold, "runs of a trace before tier 2 compiles it"),
-      parameter_option(parameters.budget, "percent of the run that the JIT may cost; 100 is no limit"),
+      parameter_option(parameters.budget,
+                       "percent of the run that the JIT may cost; 100 is no limit"),
       {"tune", "NAME:N", "for experiments: set any parameter of the policy; tune=help lists them",
        [&options](std::string_view setting) { tune(options, setting); }, ""},
       {"disable", "PASS", "skip an optimizer pass; may be repeated",
@@ -107,7 +112,8 @@ auto table_for(Options& options) {
        [&options](std::string_view) {
          options.check = true;
          options.parameters.budget.value = 100;  // Only what has been traced is checked.
-       }, ""},
+       },
+       ""},
       flag_option("verify", options.verify, "check every trace before and after it is optimized"),
       number_option("fail_guards", options.fail_guards,
                     "for tests: make about one guard in N fail on purpose"),
@@ -133,7 +139,7 @@ void print_parameters(const policy::Parameters& parameters) {
 policy::Parameters parameters_for_this_machine() {
   policy::Parameters parameters;
   cpu_set_t cores;
-  if (      sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1) {
+  if (sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1) {
     parameters.tier2_threshold.value = policy::tier2_threshold_on_one_core;
   }
   return parameters;

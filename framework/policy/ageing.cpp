@@ -23,8 +23,8 @@ void Ageing::add(TraceProfile& trace) {
   State& state = states_[location];
   note_used(location);
   if (std::exchange(state.was_dropped, false)) {
-    const bool may_double =
-        std::cmp_less_equal(std::bit_width(state.life / parameters_.idle_epochs), parameters_.most_doublings.value);
+    const bool may_double = std::cmp_less_equal(
+        std::bit_width(state.life / parameters_.idle_epochs), parameters_.most_doublings.value);
     state.life *= may_double ? 2 : 1;
   }
 }
@@ -80,7 +80,9 @@ std::vector<TraceId> Ageing::choose_evictions(std::size_t operations) {
     trees.push_back(tree);
     in_tier1 += tree->operations;
   }
-  std::ranges::sort(trees, {}, [](const TreeProfile* tree) { return std::pair(tree->root().age.last_used, tree->root().id); });
+  std::ranges::sort(trees, {}, [](const TreeProfile* tree) {
+    return std::pair(tree->root().age.last_used, tree->root().id);
+  });
   // A quarter of the cache is cleared, so that the next search is far off. A tree is taken to have
   // its share of the tier 2 code.
   const std::size_t kept = in_tier1 * (std::size_t{parameters_.cache_limit} * 3 / 4) / operations;
@@ -101,14 +103,14 @@ std::vector<LocationId> Ageing::find_idle_locations() {
   }
   const auto is_idle = [&](LocationId location) {
     const State& state = states_[location];
-    return state.is_dead ||
-           calendar_.epoch() - state.last_used >
-               std::max<Epoch>(parameters_.memory_epochs, 2 * state.life);
+    return state.is_dead || calendar_.epoch() - state.last_used >
+                                std::max<Epoch>(parameters_.memory_epochs, 2 * state.life);
   };
   auto end = std::ranges::partition(candidates, is_idle).begin();
   if (has_too_many_locations()) {
-    std::ranges::sort(end, candidates.end(), {},
-                             [&](LocationId location) { return std::pair(states_[location].last_used, location); });
+    std::ranges::sort(end, candidates.end(), {}, [&](LocationId location) {
+      return std::pair(states_[location].last_used, location);
+    });
     end = std::max(end, candidates.begin() + (std::ssize(candidates) / 2));
     new_locations_ = 0;
   }

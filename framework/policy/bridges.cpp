@@ -25,7 +25,9 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
     threshold = (threshold + parameters_.common_path - 1) / parameters_.common_path;
   }
   const std::uint64_t heat = guard.heat.add(1, calendar_.epoch());
-  const auto once_hot = [&](BridgeKind kind) { return heat >= threshold ? kind : BridgeKind::None; };
+  const auto once_hot = [&](BridgeKind kind) {
+    return heat >= threshold ? kind : BridgeKind::None;
+  };
   if (guard.kind == GuardKind::Condition) {
     return once_hot(BridgeKind::Ordinary);
   }
@@ -38,7 +40,8 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
     return once_hot(BridgeKind::Ordinary);
   }
   // By now a value that has its share of a full chain would have shown, twice over.
-  return heat > 2 * threshold * parameters_.most_values ? BridgeKind::ForAnyValue : BridgeKind::None;
+  return heat > 2 * threshold * parameters_.most_values ? BridgeKind::ForAnyValue
+                                                        : BridgeKind::None;
 }
 
 bool Bridges::is_overdue(const TraceProfile& trace, const GuardProfile& guard) const {

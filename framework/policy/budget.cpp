@@ -32,8 +32,9 @@ std::size_t Budget::grant(Purpose purpose) {
   held_back_ += waiting_ ? waited : 0;
   last_asked_ += waited;
   arrivals_since_asked_ = 0;
-  const Nanoseconds overdraft =
-      purpose == Purpose::Bridge ? std::min<Nanoseconds>(parameters_.most_overdraft, income_ / 2) : 0;
+  const Nanoseconds overdraft = purpose == Purpose::Bridge
+                                    ? std::min<Nanoseconds>(parameters_.most_overdraft, income_ / 2)
+                                    : 0;
   const std::size_t operations =
       std::max<Nanoseconds>(balance_ + overdraft, 0) / parameters_.price_of_recording;
   const bool is_refused = operations < least_grant_;

@@ -44,7 +44,8 @@ void Fields::restore(FieldId field) {
 }
 
 void Fields::begin_era() {
-  std::erase_if(states_, [&](const auto& each) { return each.second.last_era + 1 < calendar_.era(); });
+  std::erase_if(states_,
+                [&](const auto& each) { return each.second.last_era + 1 < calendar_.era(); });
 }
 
 }  // namespace weft::policy

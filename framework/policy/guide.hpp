@@ -13,8 +13,8 @@ namespace weft::policy {
 struct Visit {
   LocationId location = 0;
   LocationId previous = 0;
-  LocationId function = 0;  ///< Where this activation of the portal began; 0 if it begins here.
-  LocationId caller = 0;    ///< The innermost guest function that has begun.
+  LocationId function = 0;      ///< Where this activation of the portal began; 0 if it begins here.
+  LocationId caller = 0;        ///< The innermost guest function that has begun.
   std::size_t activations = 0;  ///< Of the guest function that begins here, on the traced stack.
   std::size_t length = 0;       ///< Of the optimized trace so far.
   bool took_back_edge = false;

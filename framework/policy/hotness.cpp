@@ -20,10 +20,11 @@ std::uint64_t Hotness::count(LocationId location, Arrival arrival, std::uint32_t
   }
 
   const Thresholds& all = *state.thresholds;
-  const std::uint64_t threshold = state.back_off.stretch(arrival == Arrival::Call       ? all.function
-                                                         : arrival == Arrival::BackEdge ? all.loop
-                                                                                        : all.bridge,
-                                                         calendar_.era());
+  const std::uint64_t threshold =
+      state.back_off.stretch(arrival == Arrival::Call       ? all.function
+                             : arrival == Arrival::BackEdge ? all.loop
+                                                            : all.bridge,
+                             calendar_.era());
   arrivals_ += times;
   state.warm_since = state.heat.at(epoch) == 0 ? arrivals_ : state.warm_since;
   const std::uint64_t heat = state.heat.add(times, epoch);
@@ -73,8 +74,8 @@ std::uint64_t Hotness::cool(LocationId location) {
 
 void Hotness::judge_entry(const TraceProfile& trace) const {
   const std::size_t before = trace.origin != nullptr ? trace.origin->recorded : 0;
-  trace.tree->entry.is_worthwhile |=
-      trace.next != 0 || trace.calls_portal || before + trace.recorded >= parameters_.fewest_to_enter;
+  trace.tree->entry.is_worthwhile |= trace.next != 0 || trace.calls_portal ||
+                                     before + trace.recorded >= parameters_.fewest_to_enter;
 }
 
 }  // namespace weft::policy

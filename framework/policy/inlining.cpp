@@ -64,7 +64,8 @@ bool Inlining::convict(LocationId function, CallReason reason) {
 bool Inlining::multiplies_callees(LocationId call, LocationId caller, LocationId callee) {
   const Epoch now = calendar_.epoch();
   State& site = states_[call];
-  if (const LocationId before = std::exchange(site.callee, callee); before != 0 && before != callee) {
+  if (const LocationId before = std::exchange(site.callee, callee);
+      before != 0 && before != callee) {
     site.variation_ends = now + parameters_.memory_epochs;
   }
   if (now >= site.variation_ends) {
@@ -123,7 +124,8 @@ bool Inlining::blame_for_explosion(TreeProfile& tree) {
     return false;
   }
   const auto is_harmless = [&](const auto& at_location) {
-    return (at_location.second.failed + 1) * parameters_.harmless_odds <= at_location.second.reached;
+    return (at_location.second.failed + 1) * parameters_.harmless_odds <=
+           at_location.second.reached;
   };
   bool has_blamed = false;
   for (const auto& [function, locations] : tally_guards(tree)) {

@@ -56,7 +56,7 @@ class Inlining {
     CallReason verdict = CallReason::TooBranchy;
     Epoch verdict_ends = 0;
     BackOff relapses = {};
-    std::uint32_t guards = 0;      ///< How many it had when it was found too large.
+    std::uint32_t guards = 0;     ///< How many it had when it was found too large.
     Epoch polymorphism_ends = 0;  ///< Until then, it counts as having a polymorphic call.
     // As a call:
     LocationId callee = 0;     ///< The last one that a guard chose here.

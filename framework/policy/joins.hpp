@@ -39,7 +39,9 @@ class Joins {
     states_[location].predecessor = previous;
     ++states_[location].copies;
   }
-  void set_tail(LocationId location, std::size_t operations) { states_[location].tail = operations; }
+  void set_tail(LocationId location, std::size_t operations) {
+    states_[location].tail = operations;
+  }
   /// For a trace that has been abandoned or thrown away.
   void remove_copies(const TraceProfile& trace) {
     for (const LocationId location : trace.passed) {

@@ -47,12 +47,14 @@ BridgeKind Policy::count_failure(TraceProfile& trace, GuardProfile& guard, std::
   const BridgeKind kind = bridges_.count_failure(trace, guard, value);
   // The failures of a huge tree may be spread so thinly that no guard ever asks for a bridge.
   const std::uint64_t interval = std::uint64_t{parameters_.overdue_bridge} * tree.thresholds.bridge;
-  const bool is_costly = kind != BridgeKind::None || (guard.kind != GuardKind::Final && tree.exits % interval == 0);
+  const bool is_costly =
+      kind != BridgeKind::None || (guard.kind != GuardKind::Final && tree.exits % interval == 0);
   if (!is_costly) {
     return BridgeKind::None;
   }
   // Compiled callers do not let a tree rest. If its guard goes on failing, waiting costs the most.
-  if (is_paused(1) || !(bridges_.is_overdue(trace, guard) || hotness_.affords_bridge(tree.location))) {
+  if (is_paused(1) ||
+      !(bridges_.is_overdue(trace, guard) || hotness_.affords_bridge(tree.location))) {
     Hotness::rest(tree);
     return BridgeKind::None;
   }
@@ -74,9 +76,10 @@ Guide Policy::begin_bridge(TraceProfile& bridge, BridgeKind kind) {
   if (kind == BridgeKind::ForAnyValue) {
     bridge.compromises.values.emplace(std::min(parameters_.few_values.value, largest_value_table));
   }
-  const std::size_t affordable = bridges_.is_overdue(*bridge.parent, *bridge.origin)
-                                     ? SIZE_MAX
-                                     : hotness_.grant(bridge.tree->location, Budget::Purpose::Bridge);
+  const std::size_t affordable =
+      bridges_.is_overdue(*bridge.parent, *bridge.origin)
+          ? SIZE_MAX
+          : hotness_.grant(bridge.tree->location, Budget::Purpose::Bridge);
   return new_guide(bridge, affordable, bridges_.cool(*bridge.origin));
 }
 
@@ -148,7 +151,8 @@ void Policy::remove_trace(TraceProfile& trace, Removal why) {
 
 void Policy::note_refusal(unsigned tier) {
   Pause& pause = pauses_.at(tier - 1);
-  pause.ends = calendar_.epoch() + pause.back_off.stretch(parameters_.refusal_epochs, calendar_.era());
+  pause.ends =
+      calendar_.epoch() + pause.back_off.stretch(parameters_.refusal_epochs, calendar_.era());
   pause.back_off.fail(parameters_.most_doublings, calendar_.era());
   pause.back_off.hold_until(pause.ends / parameters_.memory_epochs);
 }
@@ -171,7 +175,8 @@ RegionPlan Policy::plan_region(TraceProfile& hot) {
 }
 
 void Policy::count_checkpoints() {
-  calendar_.add_work(Nanoseconds{parameters_.checkpoint_interval} * parameters_.price_of_checkpoint);
+  calendar_.add_work(Nanoseconds{parameters_.checkpoint_interval} *
+                     parameters_.price_of_checkpoint);
 }
 
 // ---- Chores ------------------------------------------------------------------------------------

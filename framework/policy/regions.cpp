@@ -111,7 +111,8 @@ RegionPlan Regions::plan(TraceProfile& hot) const {
     TraceProfile& trace = *member.trace;
     trace.tiering.times_optimized.add(1, calendar_.era());
     trace.tiering.host = plan.members.front().trace->tree->location;
-    member.has_checkpoint = trace.next != 0 && (has_cause_for_review(trace) || !is_usual_end(trace));
+    member.has_checkpoint =
+        trace.next != 0 && (has_cause_for_review(trace) || !is_usual_end(trace));
     if (trace.parent == nullptr) {
       choose_back_edge_to_peel(plan, trace);
     }

@@ -30,7 +30,8 @@ class Regions {
 
   /// Tier 1 code reports once in so many runs. It is a power of two.
   [[nodiscard]] std::uint32_t poll_interval() const {
-    return std::bit_floor(std::min(parameters_.tier2_threshold.value, parameters_.poll_interval.value));
+    return std::bit_floor(
+        std::min(parameters_.tier2_threshold.value, parameters_.poll_interval.value));
   }
   /// Counts one such report, and returns whether the trace is hot enough for tier 2.
   bool count_poll(TraceProfile& trace) const {

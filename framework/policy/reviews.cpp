@@ -52,7 +52,8 @@ std::uint64_t sum_over(const TreeProfile& tree, std::uint64_t TraceProfile::Samp
 
 /// The samples that were being judged become history, of which about 64 samples are kept.
 void close_case(TreeProfile& tree) {
-  const std::uint64_t ends = std::max<std::uint64_t>(sum_over(tree, &TraceProfile::Sample::ends), 1);
+  const std::uint64_t ends =
+      std::max<std::uint64_t>(sum_over(tree, &TraceProfile::Sample::ends), 1);
   const unsigned decay = sum_over(tree, &TraceProfile::Sample::history) > 64 * whole_share ? 1 : 0;
   for (TraceProfile* trace : tree.traces) {
     TraceProfile::Sample& sample = trace->sample;
@@ -67,8 +68,9 @@ void close_case(TreeProfile& tree) {
 
 const TraceProfile* find_sole_path(const TreeProfile& tree) {
   const std::uint64_t ends = sum_over(tree, &TraceProfile::Sample::ends);
-  const auto found = std::ranges::find_if(
-      tree.traces, [&](const TraceProfile* trace) { return trace->sample.ends >= ends - (ends / 64); });
+  const auto found = std::ranges::find_if(tree.traces, [&](const TraceProfile* trace) {
+    return trace->sample.ends >= ends - (ends / 64);
+  });
   return found != tree.traces.end() ? *found : nullptr;
 }
 
@@ -94,7 +96,8 @@ void Reviews::note_new_shape(TreeProfile& tree) {
 
 bool Reviews::are_samples_due() const {
   return calendar_.last_read() - samples_began_ >=
-      std::max<Nanoseconds>(parameters_.review_interval, cost_of_samples_ * parameters_.review_rarity);
+         std::max<Nanoseconds>(parameters_.review_interval,
+                               cost_of_samples_ * parameters_.review_rarity);
 }
 
 std::vector<TraceId> Reviews::begin_samples() {
@@ -117,7 +120,8 @@ bool Reviews::is_due(const TraceProfile& polled) const {
   if (tree.review.is_sampled) {
     return polled.runs - polled.sample.runs_at_start >= parameters_.fewest_samples;
   }
-  return polled.parent == nullptr && calendar_.last_read() >= tree.review.due && !has_tier2_code(tree);
+  return polled.parent == nullptr && calendar_.last_read() >= tree.review.due &&
+         !has_tier2_code(tree);
 }
 
 ReviewOutcome Reviews::review(TreeProfile& tree) {
@@ -135,10 +139,13 @@ ReviewOutcome Reviews::review(TreeProfile& tree) {
   ReviewOutcome outcome;
   const Suspicion suspicion = suspect(tree);
   if (suspicion != Suspicion::None) {
-    const Nanoseconds stale_for = now - review.stale_since.emplace(review.stale_since.value_or(now));
+    const Nanoseconds stale_for =
+        now - review.stale_since.emplace(review.stale_since.value_or(now));
     const Nanoseconds base = base_patience(tree);
     BackOff& back_off = retraces_[tree.location];
-    if (std::cmp_less(stale_for, suspicion == Suspicion::Grave ? base : back_off.stretch(base, calendar_.era()))) {
+    if (std::cmp_less(stale_for, suspicion == Suspicion::Grave
+                                     ? base
+                                     : back_off.stretch(base, calendar_.era()))) {
       return outcome;
     }
     if (now - review.born - stale_for >= base * parameters_.review_rarity) {
@@ -152,7 +159,8 @@ ReviewOutcome Reviews::review(TreeProfile& tree) {
   }
 
   for (const TraceProfile* trace : tree.traces) {
-    for (const FieldId field : is_hot(*trace) ? trace->compromises.fields : std::span<const FieldId>()) {
+    for (const FieldId field :
+         is_hot(*trace) ? trace->compromises.fields : std::span<const FieldId>()) {
       fields_.begin_watch(field);
       outcome.fields.push_back(field);
     }
@@ -173,8 +181,8 @@ void Reviews::space_samples(TreeProfile& tree, Nanoseconds now) {
     for_tier1 += static_cast<Nanoseconds>(runs == 0 ? 0 : trace->operations * ((runs / 4) + 10));
   }
   cost_of_samples_ += tree.review.is_sampled ? for_review + for_tier1 : 0;
-  tree.review.due =
-      now + std::max<Nanoseconds>(parameters_.review_interval, for_review * parameters_.review_rarity);
+  tree.review.due = now + std::max<Nanoseconds>(parameters_.review_interval,
+                                                for_review * parameters_.review_rarity);
 }
 
 bool Reviews::is_hot(const TraceProfile& trace) {
@@ -192,9 +200,11 @@ Reviews::Suspicion Reviews::suspect(const TreeProfile& tree) const {
     if (compromises.values && compromises.values->are_few()) {
       return Suspicion::Grave;
     }
-    is_suspect = is_suspect ||
-                 std::ranges::any_of(compromises.calls, [&](auto call) { return is_needless(call); }) ||
-                 std::ranges::any_of(compromises.fields, [&](auto field) { return has_rested(field, tree); });
+    is_suspect =
+        is_suspect ||
+        std::ranges::any_of(compromises.calls, [&](auto call) { return is_needless(call); }) ||
+        std::ranges::any_of(compromises.fields,
+                            [&](auto field) { return has_rested(field, tree); });
   }
   return is_suspect ? Suspicion::Mild : Suspicion::None;
 }

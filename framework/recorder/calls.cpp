@@ -1,8 +1,8 @@
 // How the recorder treats calls and returns.
 #include <algorithm>
 
-#include "support/allocator.hpp"
 #include "recorder/recorder.hpp"
+#include "support/allocator.hpp"
 
 namespace weft::recorder {
 
@@ -112,8 +112,7 @@ void Recorder::call_primitive(const Instruction& call, const ir::Primitive& prim
   const bool folds = operation.flags.has(Flag::Elidable) && arguments[0].is_constant() &&
                      (primitive.role != ir::Role::Box || !ir::is_address(result));
   const Type type = operation.type();
-  bind_results(call,
-               {folds ? constant(type, result) : builder_.record(std::move(operation), type)},
+  bind_results(call, {folds ? constant(type, result) : builder_.record(std::move(operation), type)},
                Value::word(0));
 }
 
@@ -163,7 +162,7 @@ void Recorder::finish_call(PendingCall pending) {
 }
 
 void Recorder::record_checked_call(Operation operation, const Instruction& call,
-                                 const Function& callee, const ir::Arguments& folded) {
+                                   const Function& callee, const ir::Arguments& folded) {
   const ir::Arguments arguments(operation.arguments.begin() + 1, operation.arguments.end());
   operation.flags.set(Flag::Elidable, false);
   record_call(std::move(operation), call);
@@ -182,13 +181,13 @@ void Recorder::record_call(Operation operation, const Instruction& call) {
   const ir::Flags flags = operation.flags;
   operation.size = signature.result_count;
   classes_ = may_run_unseen_code(operation) ? nullptr : classes_;
-  const Value first = builder_.record(
-      std::move(operation), signature.result_count > 0 ? signature.results[0] : Type::I1);
+  const Value first = builder_.record(std::move(operation),
+                                      signature.result_count > 0 ? signature.results[0] : Type::I1);
   ir::Arguments results{first};
   for (int index = 1; index < signature.result_count; ++index) {
     results.push_back(
         builder_.record({.opcode = Opcode::Result, .arguments = {first}, .offset = index},
-                         signature.results.at(index)));
+                        signature.results.at(index)));
   }
   const bool throws = flags.has(Flag::Throws) && call.may_throw;
   bind_results(call, results,
@@ -199,12 +198,13 @@ void Recorder::record_call(Operation operation, const Instruction& call) {
 }
 
 /// Missing results count as zero, as they do in the machine when a call throws.
-void Recorder::bind_results(const Instruction& call, const ir::Arguments& results, Value exception) {
+void Recorder::bind_results(const Instruction& call, const ir::Arguments& results,
+                            Value exception) {
   const jitcode::Signature& signature = image_.signatures[call.index];
   for (int index = 0; index < signature.result_count; ++index) {
     builder_.bind(call.result + index, std::cmp_less(index, results.size())
-                                            ? results[index]
-                                            : Value::constant(signature.results.at(index), 0));
+                                           ? results[index]
+                                           : Value::constant(signature.results.at(index), 0));
   }
   builder_.bind(call.result + signature.result_count, exception);
 }
@@ -215,8 +215,8 @@ void Recorder::leave_frame(const ir::Arguments& results, Value exception) {
       builder_.record({.opcode = Opcode::Finish, .arguments = results});
     } else {
       builder_.record({.opcode = Opcode::Leave,
-                        .arguments = {exception},
-                        .address = ir::word_of(&assignment_.raise)});
+                       .arguments = {exception},
+                       .address = ir::word_of(&assignment_.raise)});
     }
     is_done_ = true;
     return;

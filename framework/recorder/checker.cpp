@@ -47,17 +47,17 @@ Value has_bits_of(TraceBuilder& builder, Value found, Value expected) {
   return found.type() == Type::Ref
              ? builder.record(Opcode::Eq, Type::I1, {found, expected})
              : builder.record(Opcode::Eq, Type::I1,
-                               {as_word(builder, found), as_word(builder, expected)});
+                              {as_word(builder, found), as_word(builder, expected)});
 }
 
 template <class Function>
 void record_call(TraceBuilder& builder, Function* function, ir::Arguments arguments) {
   arguments.insert(arguments.begin(), Value::word(reinterpret_cast<Word>(function)));
   builder.record({.opcode = Opcode::Call,
-                   .arguments = std::move(arguments),
-                   .alias = ir::no_memory,
-                   .flags = {ir::Flag::Direct}},
-                  Type::I1);
+                  .arguments = std::move(arguments),
+                  .alias = ir::no_memory,
+                  .flags = {ir::Flag::Direct}},
+                 Type::I1);
 }
 
 }  // namespace
@@ -71,14 +71,14 @@ Value Checker::claim(const TraceBuilder& builder, Claim made) {
 
 void Checker::check_assumption(TraceBuilder& builder, Value fact) {
   const Value claimed = claim(builder, {.lie = "the fact given to assume is false",
-                                         .cure = "remove the hint, or test the fact with an if"});
+                                        .cure = "remove the hint, or test the fact with an if"});
   record_call(builder, &require, {claimed, fact, Value::word(0)});
 }
 
 void Checker::check_folded_load(TraceBuilder& builder, Word address, Value folded) {
   const Value claimed =
       claim(builder, {.lie = "an immutable field that is read here has been changed",
-                       .cure = "make it a QuasiImmutable, and write it with set()"});
+                      .cure = "make it a QuasiImmutable, and write it with set()"});
   const Value found = builder.record(
       {.opcode = Opcode::Load, .arguments = {Value::word(address)}, .alias = ir::shared_memory},
       folded.type());

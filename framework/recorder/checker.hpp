@@ -21,7 +21,8 @@ class Checker {
                     const ir::Arguments& arguments, const ir::Arguments& results,
                     const ir::Arguments& folded, ir::Value exception);
 
-  /// The recorder has seen a store to frozen bytes. If they are later found changed, it is to blame.
+  /// The recorder has seen a store to frozen bytes. If they are later found changed, it is to
+  /// blame.
   void note_store(const TraceBuilder& builder, ir::Word address, std::size_t size);
 
  private:

@@ -17,9 +17,9 @@ class GuestStacks {
   /// The top of a stack. It holds text, since what the greens point to may die.
   struct Top {
     std::string position;
-    std::string function;  ///< The position at which it was entered.
+    std::string function;      ///< The position at which it was entered.
     std::uint32_t entered_at;  ///< The serial of that position.
-    std::uint32_t caller;  ///< The rest of the stack, or 0.
+    std::uint32_t caller;      ///< The rest of the stack, or 0.
   };
 
   /// The stack that one recording had last, outermost first. Little of it changes at a time.

@@ -250,7 +250,7 @@ void Primitives::relate(Primitive& box, std::uint32_t pair) {
     if (other.role == Role::Unbox && function->pair == pair) {
       box.unbox = &other;
     } else if (other.role == Role::Test) {
-      box.answers.emplace_back(
+      box.test_results.emplace_back(
           &other,
           Value::constant(other.result, call_natively(other.thunk, other.function, sample)));
       other.boxes.push_back(&box);

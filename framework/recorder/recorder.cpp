@@ -121,9 +121,9 @@ void Recorder::trace(const Instruction& instruction) {
     case Kind::Local:
       step_and_bind(instruction,
                     builder_.record({.opcode = Opcode::Local,
-                                      .offset = machine_.frame().locals_offset + instruction.offset,
-                                      .size = instruction.index},
-                                     Type::I64));
+                                     .offset = machine_.frame().locals_offset + instruction.offset,
+                                     .size = instruction.index},
+                                    Type::I64));
       return;
     case Kind::Call: call(instruction); return;
     case Kind::Goto: move(instruction); return;
@@ -151,7 +151,7 @@ void Recorder::trace(const Instruction& instruction) {
     case Kind::Store: store(instruction); break;
     case Kind::Branch:
       builder_.guard(a(), Value::constant(Type::I1, machine_.word(instruction.a)),
-                      GuardKind::Condition);
+                     GuardKind::Condition);
       break;
     case Kind::Switch: choose_case(instruction); break;
     case Kind::AssertConstant:
@@ -210,7 +210,9 @@ void Recorder::compute(const Instruction& instruction) {
   }
   if (instruction.opcode == Opcode::Bitcast && values[0].is_handle()) {
     const Value address = builder_.record(Opcode::Bitcast, instruction.type, {values[0]});
-    constant_addresses_.insert(address.id());
+    if (address.is_variable()) {  // A guard may have made it a constant.
+      constant_addresses_.insert(address.id());
+    }
     step_and_bind(instruction, address);
   } else if (std::ranges::all_of(values, &Value::is_constant)) {
     step_and_fold(instruction);
@@ -270,10 +272,10 @@ void Recorder::load(const Instruction& instruction) {
     builder_.remark(base.is_constant() ? Remark::Rewritten : Remark::VariableOwner);
   }
   const Value loaded = builder_.record({.opcode = Opcode::Load,
-                                         .arguments = {base},
-                                         .offset = instruction.offset,
-                                         .alias = instruction.index},
-                                        instruction.type);
+                                        .arguments = {base},
+                                        .offset = instruction.offset,
+                                        .alias = instruction.index},
+                                       instruction.type);
   if (base.is_variable() && unpromotable_.contains(base.id())) {
     leave_variable(loaded);
   }
@@ -286,9 +288,9 @@ void Recorder::store(const Instruction& instruction) {
     assignment_.checker->note_store(builder_, address, byte_size(instruction.type));
   }
   builder_.record({.opcode = Opcode::Store,
-                    .arguments = {builder_.value(instruction.a), builder_.value(instruction.b)},
-                    .offset = instruction.offset,
-                    .alias = instruction.index});
+                   .arguments = {builder_.value(instruction.a), builder_.value(instruction.b)},
+                   .offset = instruction.offset,
+                   .alias = instruction.index});
 }
 
 void Recorder::assume(Value fact) {
@@ -339,7 +341,7 @@ void Recorder::choose_case(const Instruction& instruction) {
       builder_.record(Opcode::Sub, type, {value, Value::constant(type, actual - below + 1)});
   const Value gap = Value::constant(type, above + below - 1);
   builder_.guard(builder_.record(Opcode::ULt, Type::I1, {into_gap, gap}), Value::boolean(true),
-                  GuardKind::Condition);
+                 GuardKind::Condition);
 }
 
 void Recorder::leave_variable(Value value) {
@@ -358,7 +360,7 @@ bool Recorder::promote(Operand operand) {
   if (is_float(value.type())) {
     const Type bits = ir::integer_type(bit_width(value.type()));
     builder_.guard(builder_.record(Opcode::Bitcast, bits, {value}),
-                    Value::constant(bits, now.bits()), GuardKind::Value, operand);
+                   Value::constant(bits, now.bits()), GuardKind::Value, operand);
   } else {
     builder_.guard(value, now, GuardKind::Value, operand);
   }

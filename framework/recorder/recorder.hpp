@@ -5,13 +5,13 @@
 
 #include <unordered_set>
 
+#include "invalidation/objects.hpp"
 #include "jitcode/program.hpp"
-#include "support/guest_state.hpp"
 #include "recorder/abort.hpp"
 #include "recorder/checker.hpp"
-#include "invalidation/objects.hpp"
 #include "recorder/primitives.hpp"
 #include "recorder/trace_builder.hpp"
+#include "support/guest_state.hpp"
 
 namespace weft::recorder {
 
@@ -111,13 +111,15 @@ class Recorder {
   Assignment assignment_;
   std::shared_ptr<invalidation::Dependent> dependent_;  // The trace, converted only once.
   std::unordered_set<std::uint32_t> unpromotable_;
-  std::unordered_set<std::uint32_t> constant_addresses_;  // Variables that hold a constant object's address.
-  std::pair<ir::Word, ir::Word> last_immutable_;          // The address and size of the last one read, folded or not.
+  std::unordered_set<std::uint32_t>
+      constant_addresses_;  // Variables that hold a constant object's address.
+  std::pair<ir::Word, ir::Word>
+      last_immutable_;  // The address and size of the last one read, folded or not.
   invalidation::FoldedClasses* classes_ = nullptr;  // The group that is open.
   std::size_t steps_ = 0;
   std::optional<PendingCall> pending_call_;
   support::SavedGuestState* guest_state_ = nullptr;  // Null except within `advance`.
-  bool has_promoted_ = false;                        // A promote has needed a guard since the last merge point.
+  bool has_promoted_ = false;  // A promote has needed a guard since the last merge point.
   bool is_done_ = false;
   std::optional<Abort> abort_;
 };

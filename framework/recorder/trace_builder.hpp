@@ -3,10 +3,10 @@
 
 #include <vector>
 
+#include "blackhole/machine.hpp"
 #include "ir/trace.hpp"
 #include "optimizer/optimizer.hpp"
 #include "recorder/guest_stacks.hpp"
-#include "blackhole/machine.hpp"
 #include "recorder/remark.hpp"
 
 namespace weft::recorder {

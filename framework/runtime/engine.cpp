@@ -111,7 +111,8 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
   const bool runs_code = may_run(location);
   if (runs_code) {
     ticks = policy_.count_entry(location.id);
-  } else if (const auto wait = may_record() ? policy_.count_ticks(location.id, arrival) : UINT8_MAX) {
+  } else if (const auto wait =
+                 may_record() ? policy_.count_ticks(location.id, arrival) : UINT8_MAX) {
     ticks = *wait;
     journal_.interprets_from(location);
     return {site, nullptr};
@@ -130,8 +131,7 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
     arrival = arrival_after(outcome, stop);
   }
   stop = run_from(stop, arrival, &entry);
-  if (stop.kind == Stop::Kind::AtMergePoint &&
-      stop.location->site->function != entry.function) {
+  if (stop.kind == Stop::Kind::AtMergePoint && stop.location->site->function != entry.function) {
     stop = {.kind = Stop::Kind::Returned, .exception = run_natively_from(*stop.location)};
   }
   if (stop.kind == Stop::Kind::AtMergePoint) {
@@ -171,8 +171,9 @@ Engine::Stop Engine::run_from(Stop stop, Arrival arrival, const jitcode::Site* e
       continue;
     }
     const bool is_hot = stop.counts && may_record() && policy_.count_arrival(location.id, arrival);
-    const bool is_other_handler = entry != nullptr && entry->function != location.site->function &&
-                                  location.image->functions[location.site->function].makes_tail_calls;
+    const bool is_other_handler =
+        entry != nullptr && entry->function != location.site->function &&
+        location.image->functions[location.site->function].makes_tail_calls;
     if (!is_hot && !is_other_handler) {
       break;
     }
@@ -205,7 +206,8 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
   }
   switch (code::TaggedLink& link = code::tagged(*outcome.link); link.tag) {
     case LinkTag::Location:
-      return {.kind = Stop::Kind::AtMergePoint, .counts = true, .location = &downcast<Location>(link)};
+      return {
+          .kind = Stop::Kind::AtMergePoint, .counts = true, .location = &downcast<Location>(link)};
     case LinkTag::Exit: return resume(downcast<code::Exit>(link));
     case LinkTag::Checkpoint: return pass_checkpoint(downcast<code::Checkpoint>(link));
     case LinkTag::Stopped: return downcast<StoppedLink>(link).stop;
@@ -236,9 +238,11 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
   if (trace.invalidated) {
     return no_recording;
   }
-  const Word value = exit.resume.kind == policy::GuardKind::Value ? machine.word(exit.resume.promoted) : 0;
+  const Word value =
+      exit.resume.kind == policy::GuardKind::Value ? machine.word(exit.resume.promoted) : 0;
   const policy::BridgeKind kind = policy_.count_failure(trace.profile, exit.profile(), value);
-  return kind != policy::BridgeKind::None && may_record() ? begin_bridge(exit, machine, kind) : no_recording;
+  return kind != policy::BridgeKind::None && may_record() ? begin_bridge(exit, machine, kind)
+                                                          : no_recording;
 }
 
 /// Returns what the portal threw. Otherwise its results are in the slots.

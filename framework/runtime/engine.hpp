@@ -119,11 +119,13 @@ class Engine : ir::Context {
   RecordingId begin_root(Location& location, Machine& machine);
   RecordingId begin_bridge(code::Exit& exit, Machine& machine, policy::BridgeKind kind);
   void make_way_for_recording(const ir::Link& start);
-  Recording& new_recording(std::shared_ptr<code::Trace> trace, policy::Guide guide, Machine& machine);
+  Recording& new_recording(std::shared_ptr<code::Trace> trace, policy::Guide guide,
+                           Machine& machine);
   [[nodiscard]] Recording* find_recording(RecordingId id) const;
   Stop record(RecordingId id, Machine& machine);
   void end_recording(Recording& recording, std::optional<recorder::Abort> abort);
-  std::optional<policy::Abandonment> compile(Recording& recording, std::optional<recorder::Abort> abort);
+  std::optional<policy::Abandonment> compile(Recording& recording,
+                                             std::optional<recorder::Abort> abort);
 
   options::Options options_;
   std::unique_ptr<policy::Clock> clock_;

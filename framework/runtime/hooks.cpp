@@ -186,11 +186,11 @@ std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
 }
 
 // NOLINTBEGIN(readability-non-const-parameter): they write through an atomic_ref.
-void weft_take_share(std::int32_t* count) noexcept {
+void weft_take_reference(std::int32_t* count) noexcept {
   std::atomic_ref(*count).fetch_add(1, std::memory_order_relaxed);
 }
 
-std::uint64_t weft_drop_share(std::int32_t* count) noexcept {
+std::uint64_t weft_drop_reference(std::int32_t* count) noexcept {
   const std::atomic_ref owners(*count);
   std::int32_t seen = owners.load(std::memory_order_acquire);
   while (seen > 1 && !owners.compare_exchange_weak(seen, seen - 1, std::memory_order_acq_rel)) {

@@ -8,7 +8,8 @@ using invalidation::Dependents;
 
 void Engine::invalidate_readers_of(ir::Word owner, invalidation::SourceLine written_at) {
   if (has_remote_writes.load(std::memory_order_relaxed)) {
-    invalidate_for_remote_writes();  // The owner at this address may not be the one that was frozen.
+    invalidate_for_remote_writes();  // The owner at this address may not be the one that was
+                                     // frozen.
   }
   thaw_owner(owner, written_at);
 }

@@ -165,9 +165,10 @@ std::optional<Abandonment> Engine::compile(Recording& recording, std::optional<A
     return abort->reason == AbortReason::OverBudget ? Abandonment::OverBudget : Abandonment::Failed;
   }
   if (recording.variable_parameter) {
-    trace.probes.push_back({.value = trace.body.blocks[0].parameters.at(*recording.variable_parameter),
-                            .see = &show_to_policy,
-                            .observer = &*trace.profile.compromises.values});
+    trace.probes.push_back(
+        {.value = trace.body.blocks[0].parameters.at(*recording.variable_parameter),
+         .see = &show_to_policy,
+         .observer = &*trace.profile.compromises.values});
   }
   journal_.recorded(trace, builder.raw, recording.seconds());
   try {

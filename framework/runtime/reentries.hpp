@@ -44,7 +44,8 @@ class Reentries {
   /// descent, and is let in.
   [[gnu::always_inline]] bool is_crowded() {
     const std::uintptr_t here = stack_position();
-    return innermost_.depth > parameters_.free_nesting && innermost_.position - here < parameters_.nesting_distance &&
+    return innermost_.depth > parameters_.free_nesting &&
+           innermost_.position - here < parameters_.nesting_distance &&
            std::exchange(last_refused_at_, here) != here;
   }
 

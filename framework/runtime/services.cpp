@@ -48,8 +48,7 @@ void Engine::offer_services() {
     }
   };
   take_remote_writes = [](Context* context) {
-    support::exiting_if_out_of_memory(
-        [&] { of(context).invalidate_for_remote_writes(); });
+    support::exiting_if_out_of_memory([&] { of(context).invalidate_for_remote_writes(); });
   };
   thaw = [](Context* context, Word owner, std::uint32_t source) {
     const auto& traced = of(context).interpreters_;

@@ -9,7 +9,8 @@
 namespace faults {
 namespace {
 
-const std::string eager = "sync,verify,budget=100,threshold=3,function_threshold=3,bridge_threshold=2,";
+const std::string eager =
+    "sync,verify,budget=100,threshold=3,function_threshold=3,bridge_threshold=2,";
 
 WEFT_UNROLL_SAFE int64_t add_in_many_steps(int64_t round) {
   volatile int64_t sum = 0;

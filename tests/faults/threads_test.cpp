@@ -12,7 +12,8 @@
 namespace faults {
 namespace {
 
-constexpr const char* in_background = "verify,budget=100,threshold=2,bridge_threshold=2,tier2_threshold=4";
+constexpr const char* in_background =
+    "verify,budget=100,threshold=2,bridge_threshold=2,tier2_threshold=4";
 constexpr std::uint64_t enough_jobs = 12;
 
 /// Repeats `step(number)`, which answers whether its result was right. Answers how many were not.

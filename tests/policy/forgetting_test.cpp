@@ -193,7 +193,7 @@ TEST_CASE("a function that has become simple is inlined again") {
   TraceProfile& first_path = script.record_root(function, {.next = 0});
   TraceProfile& second_path = script.record_bridge(first_path, {.next = 0});
 
-  script.run({&caller, &first_path, &caller, &second_path}, 100 * millisecond);
+  script.run({&caller, &first_path, &first_path, &second_path}, 100 * millisecond);
   CHECK(script.removal_of(caller) == std::nullopt);
   script.run({&caller, &first_path}, 30 * millisecond);
   CHECK(script.removal_of(caller) == Removal::Stale);

@@ -23,7 +23,8 @@ TEST_CASE("only two traces run on through a join, but those that have gone do no
     const auto arrive = [&](Guide& guide) {
       ends = guide.ends_trace({.location = join, .previous = guide.trace().tree->location});
     };
-    TraceProfile& root = script.record_root(script.new_location(), {.operations = 100, .while_recording = arrive});
+    TraceProfile& root =
+        script.record_root(script.new_location(), {.operations = 100, .while_recording = arrive});
     last = ends ? last : &root;
     return ends;
   };
@@ -46,7 +47,8 @@ TEST_CASE("a trace ends at a back edge, and at a location that has a tree") {
   CHECK(ends_at({.location = plain}));
 }
 
-TEST_CASE("the largest callee of a long trace is called for a while, and for longer after a relapse") {
+TEST_CASE(
+    "the largest callee of a long trace is called for a while, and for longer after a relapse") {
   Script script;
   const LocationId small = script.new_location();
   const LocationId large = script.new_location();

@@ -37,7 +37,8 @@ TEST_CASE("the usual path has a checkpoint too if it has a compromise") {
   Script script;
   TraceProfile& root = script.record_root(script.new_location());
   root.compromises.fields = {0x1000};
-  script.run({&root}, millisecond, [&] { script.policy.count_write(0x1000, Fields::Cost::Nothing); });
+  script.run({&root}, millisecond,
+             [&] { script.policy.count_write(0x1000, Fields::Cost::Nothing); });
   REQUIRE(script.regions.size() == 1);
   CHECK(script.regions[0].members[0].has_checkpoint);
 }

@@ -135,7 +135,8 @@ void Script::poll(TraceProfile& trace) {
   switch (policy.count_poll(trace, true)) {
     case PollOrder::None: break;
     case PollOrder::Optimize:
-      for (const RegionPlan::Member& member : regions.emplace_back(policy.plan_region(trace)).members) {
+      for (const RegionPlan::Member& member :
+           regions.emplace_back(policy.plan_region(trace)).members) {
         Regions::note_compiled(*member.trace);
         Regions::set_entry(*member.trace, member.is_entry || member.trace->tiering.is_entry);
       }

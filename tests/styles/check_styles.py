@@ -61,7 +61,7 @@ class Traces(unittest.TestCase):
 
     def test_only_the_objects_that_variables_keep_are_made(self):
         trace = first_trace("shared_objects")
-        self.assertEqual((trace["operator_new"], trace["weft_take_share"]), (2, 0), trace)
+        self.assertEqual((trace["operator_new"], trace["weft_take_reference"]), (2, 0), trace)
 
 
 if __name__ == "__main__":

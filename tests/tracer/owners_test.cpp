@@ -88,7 +88,7 @@ TEST_CASE("a copy keeps its object alive when the original goes") {
     return owner.alive;
   });
   CHECK(observed.result == (2 * rounds) - 1);
-  CHECK(calls_of(observed, "weft_drop_share") == 1);  // The copy has taken over the share.
+  CHECK(calls_of(observed, "weft_drop_reference") == 1);  // The copy has taken over the share.
 }
 
 TEST_CASE("shared and weak pointers that are shuffled at random keep their counts") {

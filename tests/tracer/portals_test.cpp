@@ -333,7 +333,8 @@ TEST_CASE("each thread has its own runtime, with its own options and statistics"
 
 TEST_CASE("a runtime may end while it compiles, again and again") {
   for (int count = 0; count < 20; ++count) {
-    const weft::Runtime runtime("on,budget=100,function_threshold=2,bridge_threshold=1,tier2_threshold=2");
+    const weft::Runtime runtime(
+        "on,budget=100,function_threshold=2,bridge_threshold=1,tier2_threshold=2");
     CHECK(fibonacci(10 + (count % 2)) == (count % 2 == 0 ? 55 : 89));
     CHECK(runtime.statistics().traces > 0);
   }

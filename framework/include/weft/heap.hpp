@@ -217,7 +217,7 @@ class RootRegistration {
 
   detail::RootRegistry* registry_;
   RootProvider* provider_;
-  std::array<std::uint32_t, 3> places_{};  // In the registry's lists.
+  std::array<std::uint32_t, 3> positions_{};  // In the registry's lists.
   RootPolicy policy_;
   bool holds_young_ = false;
 };

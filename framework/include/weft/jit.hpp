@@ -89,9 +89,10 @@ class Driver : detail::DriverInfo {
   DriverOptions<Greens> options_;
 };
 
-/// Says that the guest code in these bytes has died. The JIT forgets each location with a green that
-/// points into them: its traces, its counts and its verdicts. So other code that gets the address
-/// starts afresh. No result depends on this, and without it an idle location goes in some seconds.
+/// Says that the guest code in these bytes has died. The JIT forgets each location with a green
+/// that points into them: its traces, its counts and its verdicts. So other code that gets the
+/// address starts afresh. No result depends on this, and without it an idle location goes in some
+/// seconds.
 inline void forget_code(const void* begin, std::size_t bytes = 1) noexcept {
   if (&detail::weft_forget_code != nullptr) {
     detail::weft_forget_code(begin, bytes);
