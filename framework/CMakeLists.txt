@@ -5,8 +5,8 @@ _weft_find_llvm()
 _weft_find_clang()
 find_package(Boost 1.74 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(Threads REQUIRED)
+find_path(RAPIDJSON_INCLUDE_DIR rapidjson/writer.h REQUIRED)
 include(target/machine.cmake)
 
 if(WEFT_COVERAGE)
@@ -32,6 +32,11 @@ target_link_libraries(weft-headers INTERFACE Boost::headers)
 add_library(weft-internal INTERFACE)
 target_include_directories(weft-internal INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/.>")
 target_link_libraries(weft-internal INTERFACE weft-headers fmt::fmt)
+
+# RapidJSON's stacks add an offset to a null pointer before they first grow, and never follow it.
+add_library(weft-rapidjson INTERFACE)
+target_include_directories(weft-rapidjson SYSTEM INTERFACE "${RAPIDJSON_INCLUDE_DIR}")
+target_compile_options(weft-rapidjson INTERFACE -fno-sanitize=pointer-overflow)
 
 weft_add_part(weft-support options/options.cpp support/stack.cpp)
 
@@ -100,7 +105,7 @@ weft_add_part(weft-runtime
 target_link_libraries(weft-runtime
   PUBLIC weft-headers
   PRIVATE weft-compilers weft-optimizer weft-policy weft-support Threads::Threads
-          $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+          $<BUILD_INTERFACE:weft-rapidjson>)
 
 add_executable(weft-translate
   translator/aliases.cpp translator/arithmetic.cpp translator/checks.cpp translator/cleanup.cpp

@@ -1,22 +1,63 @@
-// Writes JSON straight into a buffer. Building a tree of nlohmann's values first takes several
-// microseconds for each line of a trace, which is a good part of what recording it took.
+// Writes a record of the log as one line of JSON. RapidJSON streams it into a buffer: building a
+// tree of values first would cost a good part of what it took to record a trace.
 #pragma once
 
-#include <fmt/format.h>
+#include <rapidjson/encodings.h>
+#include <rapidjson/memorystream.h>
 
+#include <cstdint>
+#include <memory>
+#include <string>
 #include <string_view>
 
 namespace weft::events {
 
-/// Begins within an object. Keys need no escapes.
+inline bool is_ascii(std::string_view text) {
+  std::uint8_t all_bits = 0;
+  for (const char each : text) {  // Without an early exit, the loop is vectorized.
+    all_bits |= each;
+  }
+  return all_bits < 0x80;
+}
+
+/// Returns the text with U+FFFD for each byte that is not part of a UTF-8 character. JSON must be
+/// UTF-8, but the names in a guest program and the paths of files need not be.
+inline std::string repair_utf8(std::string_view text) {
+  std::string repaired;
+  while (!text.empty()) {
+    rapidjson::MemoryStream bytes(text.data(), text.size());
+    unsigned code_point = 0;
+    const bool is_valid = rapidjson::UTF8<>::Decode(bytes, &code_point);
+    repaired += is_valid ? text.substr(0, bytes.Tell()) : "\uFFFD";
+    text.remove_prefix(is_valid ? bytes.Tell() : 1);
+  }
+  return repaired;
+}
+
+/// Begins within the record's object.
 class JsonWriter {
  public:
-  JsonWriter() { text_.push_back('{'); }
+  /// Once it is made, the writer allocates nothing for a record that is ASCII and fits in
+  /// `capacity` bytes. So a signal handler may use it.
+  explicit JsonWriter(std::size_t capacity = 0);
+  JsonWriter(JsonWriter&& other) noexcept;
+  ~JsonWriter();
 
+  /// Takes a bool, a number or a string. A fraction keeps six decimal places.
   template <class Value>
   JsonWriter& add(std::string_view key, const Value& value) {
     write_key(key);
-    write(value);
+    if constexpr (std::is_same_v<Value, bool>) {
+      write_bool(value);
+    } else if constexpr (std::is_floating_point_v<Value>) {
+      write_double(value);
+    } else if constexpr (std::is_unsigned_v<Value>) {
+      push(value);
+    } else if constexpr (std::is_signed_v<Value>) {
+      write_signed(value);
+    } else {
+      write_string(value);
+    }
     return *this;
   }
 
@@ -24,62 +65,39 @@ class JsonWriter {
   template <class Fill>
   void add_array(std::string_view key, const Fill& fill) {
     write_key(key);
-    text_.push_back('[');
+    start_array();
     fill();
-    text_.push_back(']');
+    end_array();
   }
 
-  void push(std::uint64_t number) {
-    separate();
-    write(number);
-  }
+  void push(std::uint64_t number);
 
   template <class Fill>
   void push_object(const Fill& fill) {
-    separate();
-    text_.push_back('{');
+    start_object();
     fill();
-    text_.push_back('}');
+    end_object();
   }
 
-  /// Ends the object and its line.
-  std::string_view finish() {
-    text_.append(std::string_view("}\n"));
-    return {text_.data(), text_.size()};
-  }
+  /// Ends the record, and returns its line with the line break.
+  std::string_view finish();
+  /// Begins another record in the same memory.
+  void restart();
 
  private:
-  void separate() {
-    if (const char last = text_[text_.size() - 1]; last != '{' && last != '[') {
-      text_.push_back(',');
-    }
-  }
+  struct Stream;
 
-  void write_key(std::string_view key) {
-    separate();
-    text_.push_back('"');
-    text_.append(key);
-    text_.append(std::string_view("\":"));
-  }
+  void write_key(std::string_view key);
+  void write_bool(bool truth);
+  void write_signed(std::int64_t number);
+  void write_double(double number);
+  void write_string(std::string_view text);
+  void start_array();
+  void end_array();
+  void start_object();
+  void end_object();
 
-  template <class Value>
-  void write(const Value& value) {
-    if constexpr (std::is_same_v<Value, bool>) {
-      text_.append(std::string_view(value ? "true" : "false"));
-    } else if constexpr (std::is_integral_v<Value>) {
-      const fmt::format_int digits(value);
-      text_.append(digits.data(), digits.data() + digits.size());
-    } else if constexpr (std::is_floating_point_v<Value>) {
-      fmt::format_to(fmt::appender(text_), "{:.6f}", value);
-    } else {
-      write_string(value);
-    }
-  }
-
-  /// Bytes that are not UTF-8 become U+FFFD.
-  void write_string(std::string_view string);
-
-  fmt::memory_buffer text_;
+  std::unique_ptr<Stream> stream_;  // RapidJSON's writer points to its buffer, so it cannot move.
 };
 
 }  // namespace weft::events

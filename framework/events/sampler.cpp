@@ -17,7 +17,6 @@ using Kind = support::Activity::Kind;
 /// The kernel rounds this up to its own tick.
 constexpr timespec period = {.tv_sec = 0, .tv_nsec = 1'000'000};
 constexpr std::int64_t microseconds_between_writes = 50'000;
-constexpr std::size_t room_for_a_sample = 512;
 
 std::int64_t cpu_microseconds() {
   timespec now{};
@@ -91,64 +90,62 @@ void Sampler::take(ir::Word program_counter) {
     unaccounted_ += elapsed;
     return;
   }
-  const fmt::appender out(pending_);
   if (unaccounted_ != 0) {
-    fmt::format_to(out, R"(,{{"us":{},"in":"log"}})", std::exchange(unaccounted_, 0));
+    pending_.push_back({std::exchange(unaccounted_, 0), {"log"}});
   }
-  fmt::format_to(out, R"(,{{"us":{},"in":)", elapsed);
-  describe(program_counter);
-  pending_.push_back('}');
-  if (now - flushed_at_ >= microseconds_between_writes ||
-      pending_.size() + room_for_a_sample > pending_.capacity()) {
+  pending_.push_back({elapsed, occupation_at(program_counter)});
+  const bool has_room_for_a_tick = pending_.size() + 2 <= most_pending_samples;
+  if (now - flushed_at_ >= microseconds_between_writes || !has_room_for_a_tick) {
     flushed_at_ = now;
     flush();
   }
 }
 
-void Sampler::describe(ir::Word program_counter) {
-  const fmt::appender out(pending_);
+Sampler::Occupation Sampler::occupation_at(ir::Word program_counter) const {
   if (const auto after = code_.upper_bound(program_counter); after != code_.begin()) {
     const auto& [address, code] = *std::prev(after);
-    if (const ir::Word offset = program_counter - address; offset < code.size) {
+    if (program_counter - address < code.size) {
+      const auto offset = static_cast<std::uint32_t>(program_counter - address);
       const auto next = std::ranges::upper_bound(code.lines, offset, {},
                                                  [](const auto& each) { return each.first; });
-      fmt::format_to(out, R"("compiled","unit":{},"line":{},"offset":{})", code.unit,
-                     std::prev(next)->second, offset);
-      return;
+      return {"compiled",
+              {{"unit", code.unit}, {"line", std::prev(next)->second}, {"offset", offset}}};
     }
   }
   if (is_collecting_.load(std::memory_order_relaxed)) {
-    fmt::format_to(out, R"("collector")");
-    return;
+    return {"collector"};
   }
   const support::Activity activity = activity_.get();
   const std::uint32_t subject = activity.subject;
   const std::uint32_t detail = activity.detail;
   switch (activity.kind) {
-    case Kind::Interpreter:
-      fmt::format_to(out, R"("interpreter","anchor":{},"stretch":{})", subject, detail);
-      break;
-    case Kind::Runtime: fmt::format_to(out, R"("runtime")"); break;
-    case Kind::Recorder: fmt::format_to(out, R"("tracer","trace":{})", subject); break;
-    case Kind::Compiler: fmt::format_to(out, R"("compiler","trace":{})", subject); break;
-    case Kind::Blackhole:
-      fmt::format_to(out, R"("blackhole","trace":{},"exit":{})", subject, detail);
-      break;
-    case Kind::Call: fmt::format_to(out, R"("call","unit":{},"line":{})", subject, detail); break;
-    case Kind::Log: fmt::format_to(out, R"("log")"); break;
+    case Kind::Interpreter: return {"interpreter", {{"anchor", subject}, {"stretch", detail}}};
+    case Kind::Recorder: return {"tracer", {{"trace", subject}}};
+    case Kind::Compiler: return {"compiler", {{"trace", subject}}};
+    case Kind::Blackhole: return {"blackhole", {{"trace", subject}, {"exit", detail}}};
+    case Kind::Call: return {"call", {{"unit", subject}, {"line", detail}}};
+    case Kind::Log: return {"log"};
+    case Kind::Runtime: break;
   }
+  return {"runtime"};
 }
 
 void Sampler::flush() {
-  if (pending_.size() == 0) {
+  if (pending_.empty()) {
     return;
   }
-  fmt::basic_memory_buffer<char, sizeof(pending_) + room_for_a_sample> record;
-  const auto microseconds = static_cast<std::int64_t>(file_.seconds() * 1e6);
-  fmt::format_to(fmt::appender(record), R"({{"event":"samples","samples":[{}],"time":{}.{:06}}}{})",
-                 std::string_view(pending_.data() + 1, pending_.size() - 1),
-                 microseconds / 1'000'000, microseconds % 1'000'000, '\n');
-  file_.write({record.data(), record.size()});
+  record_.restart();
+  record_.add("event", "samples").add_array("samples", [&] {
+    for (const Sample& sample : pending_) {
+      record_.push_object([&] {
+        record_.add("us", sample.microseconds).add("in", sample.occupation.name);
+        for (const auto& [key, number] : sample.occupation.details) {
+          record_.add(key, number);
+        }
+      });
+    }
+  });
+  file_.write(record_.add("time", file_.seconds()).finish());
   pending_.clear();
 }
 

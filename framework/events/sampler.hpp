@@ -8,15 +8,15 @@
 // middle of a compiled loop still leaves them behind.
 #pragma once
 
-#include <fmt/format.h>
-#include <optional>
-
 #include <atomic>
+#include <boost/container/static_vector.hpp>
 #include <csignal>
 #include <ctime>
 #include <map>
+#include <optional>
 
 #include "backend/inspection.hpp"
+#include "events/json_writer.hpp"
 #include "events/log_file.hpp"
 #include "ir/value.hpp"
 #include "support/activity.hpp"
@@ -55,9 +55,23 @@ class Sampler {
     std::vector<std::pair<std::uint32_t, std::uint32_t>> lines;  ///< Each with its first offset.
   };
 
+  /// What the thread was doing, in the words of docs/log.md.
+  struct Occupation {
+    std::string_view name;
+    boost::container::static_vector<std::pair<std::string_view, std::uint32_t>, 3> details = {};
+  };
+
+  struct Sample {
+    std::int64_t microseconds;
+    Occupation occupation;
+  };
+
+  static constexpr std::size_t most_pending_samples = 64;
+  static constexpr std::size_t most_bytes_of_a_sample = 128;
+
   static void on_signal(int number, siginfo_t* info, void* registers);
   void take(ir::Word program_counter);
-  void describe(ir::Word program_counter);
+  [[nodiscard]] Occupation occupation_at(ir::Word program_counter) const;
   void flush();
 
   const support::CurrentActivity& activity_;
@@ -69,7 +83,9 @@ class Sampler {
   std::int64_t accounted_until_ = 0;  // Microseconds of the thread's CPU time.
   std::int64_t unaccounted_ = 0;      // Of those, the ones spent in a Pause.
   std::int64_t flushed_at_ = 0;
-  fmt::basic_memory_buffer<char, 8192> pending_;  // It must never grow: a handler cannot allocate.
+  // A signal handler cannot allocate, so these two have all their memory from the start.
+  boost::container::static_vector<Sample, most_pending_samples> pending_;
+  JsonWriter record_{most_pending_samples * most_bytes_of_a_sample};
 };
 
 }  // namespace weft::events

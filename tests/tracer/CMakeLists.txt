@@ -1,11 +1,10 @@
-find_package(nlohmann_json REQUIRED)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 add_library(weft-observer STATIC observer.cpp)
 target_include_directories(weft-observer PUBLIC .)
 target_compile_options(weft-observer PRIVATE -O0)
 target_compile_definitions(weft-observer PRIVATE "WEFT_FORGETFUL_OPTIONS=\"${forgetful}\"")
-target_link_libraries(weft-observer PUBLIC weft-catch weft-headers PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(weft-observer PUBLIC weft-catch weft-headers PRIVATE weft-inspect-commands)
 
 set_source_files_properties(elsewhere.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_interpreter(tracer-tests

@@ -2,10 +2,10 @@
 
 #include <unistd.h>
 
-#include <fstream>
-#include <nlohmann/json.hpp>
+#include <algorithm>
 #include <span>
 
+#include "log.hpp"
 #include "support/catch.hpp"
 
 namespace tests {
@@ -22,30 +22,26 @@ Counts count(std::span<const std::string> lines) {
   return counts;
 }
 
-std::vector<std::string> lines_of(const nlohmann::json& record) {
-  std::vector<std::string> lines;
-  for (const nlohmann::json& line : record.at("optimized")) {
-    lines.push_back(line.at("text"));
-  }
-  return lines;
+std::vector<std::string> texts_of(const std::vector<weft::inspect::Line>& lines) {
+  std::vector<std::string> texts;
+  std::ranges::transform(lines, std::back_inserter(texts), &weft::inspect::Line::text);
+  return texts;
 }
 
 void read_log(const std::filesystem::path& path, Observed& observed) {
-  std::ifstream log(path);
-  std::map<int, std::string> sources;
-  for (std::string line; std::getline(log, line);) {
-    const nlohmann::json record = nlohmann::json::parse(line);
-    if (record.at("event") == "trace") {
-      observed.traces.push_back(lines_of(record));
-      observed.guests.push_back(record.at("guest"));
-    } else if (record.at("event") == "compile" && record.at("tier") == 2) {
-      observed.regions.push_back(lines_of(record));
-    } else if (record.at("event") == "abort") {
-      observed.abort_sources.push_back(sources[record.at("source")]);
-    } else if (record.at("event") == "source") {
-      sources[record.at("source")] =
-          record.at("file").get<std::string>() + ":" + record.at("line").dump();
+  const weft::inspect::Log log = weft::inspect::read_log(path);
+  for (const auto& [id, trace] : log.traces) {
+    observed.traces.push_back(texts_of(trace.lines));
+    observed.guests.push_back(trace.guest);
+  }
+  for (const auto& [id, unit] : log.units) {
+    if (unit.tier == 2) {
+      observed.regions.push_back(texts_of(unit.region));
     }
+  }
+  for (const weft::inspect::Abort& abort : log.aborts) {
+    const weft::inspect::Source& source = log.sources(abort.source);
+    observed.abort_sources.push_back(source.file + ":" + std::to_string(source.line));
   }
 }
 

@@ -1,6 +1,4 @@
 find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(simdjson REQUIRED)
 
 # The page becomes one string in the program.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS page/page.html page/page.css page/page.js)
@@ -12,16 +10,16 @@ file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
 
 add_library(weft-inspect-commands STATIC
   command_line.cpp diff.cpp files.cpp findings.cpp html.cpp json.cpp log.cpp operation.cpp
-  opt.cpp reader.cpp run.cpp show.cpp summary.cpp terminal.cpp
+  opt.cpp reader.cpp record.cpp run.cpp show.cpp summary.cpp terminal.cpp
   detectors/aborts.cpp detectors/allocations.cpp detectors/calls.cpp detectors/constants.cpp
   detectors/invalidations.cpp detectors/promotes.cpp detectors/slow_modes.cpp)
 set_target_properties(weft-inspect-commands PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(weft-inspect-commands PUBLIC . PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 target_compile_definitions(weft-inspect-commands PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
-# Its time goes into simdjson's library, so more optimizing would only slow the build.
+# Its time goes into parsing JSON, so optimizing the rest further would only slow the build.
 target_compile_options(weft-inspect-commands PUBLIC -O1)
-target_link_libraries(weft-inspect-commands
-  PUBLIC weft-internal PRIVATE weft-optimizer nlohmann_json::nlohmann_json simdjson::simdjson)
+set_source_files_properties(record.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(weft-inspect-commands PUBLIC weft-internal PRIVATE weft-optimizer weft-rapidjson)
 
 add_executable(weft-inspect main.cpp)
 target_link_libraries(weft-inspect PRIVATE weft-inspect-commands)

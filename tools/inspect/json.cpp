@@ -1,49 +1,79 @@
 #include "json.hpp"
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 #include <set>
 #include <span>
 
 #include "files.hpp"
+#include "json_output.hpp"
 #include "operation.hpp"
 #include "ranking.hpp"
 #include "show.hpp"
 
 namespace weft::inspect {
 
-using Json = nlohmann::json;
-
-static void to_json(Json& json, const Source& source) {
-  json = source.line != 0 ? Json{{"file", source.file}, {"line", source.line}} : Json();
+template <class Json>
+void write_json(Json& json, const Source& source) {
+  source.line != 0 ? json.fields("file", source.file, "line", source.line) : json.null();
 }
 
-static void to_json(Json& json, const Split& split) {
-  for (std::size_t index = 0; index < split.size(); ++index) {
-    json[std::string(activity_names.at(index).key)] = split.at(index);
-  }
+template <class Json>
+void write_json(Json& json, const Split& split) {
+  json.object([&] {
+    for (std::size_t index = 0; index < split.size(); ++index) {
+      json.field(activity_names.at(index).key, split.at(index));
+    }
+  });
 }
 
-#define WEFT_TO_JSON(Type, ...)                                              \
-  static void to_json(Json& nlohmann_json_j, const Type& nlohmann_json_t) {  \
-    NLOHMANN_JSON_EXPAND(NLOHMANN_JSON_PASTE(NLOHMANN_JSON_TO, __VA_ARGS__)) \
-  }
+template <class Json>
+void write_json(Json& json, const ActivityName& name) {
+  json.fields("key", name.key, "label", name.label);
+}
 
-WEFT_TO_JSON(Tree, trace, guest, driver, seconds, tier, bridges, operations, runs, exits, discarded)
-WEFT_TO_JSON(GuestFunction, guest, seconds)
-WEFT_TO_JSON(Setback, cause, source, guest, count)
-WEFT_TO_JSON(Compilation, units, bytes, seconds)
-WEFT_TO_JSON(Summary, program, complete, seconds, wall_seconds, split, bridges, entries, exits,
-             tier1, tier2, trees, functions, aborts, invalidations)
-WEFT_TO_JSON(Related, role, source)
-WEFT_TO_JSON(Finding, kind, title, cause, cure, source, related, seconds, share, guest, trace, line)
+template <class Json>
+void write_json(Json& json, const Tree& tree) {
+  json.fields("trace", tree.trace, "guest", tree.guest, "driver", tree.driver, "seconds", tree.seconds, "tier", tree.tier, "bridges", tree.bridges, "operations", tree.operations, "runs", tree.runs, "exits", tree.exits, "discarded", tree.discarded);
+}
 
-#undef WEFT_TO_JSON
+template <class Json>
+void write_json(Json& json, const GuestFunction& function) {
+  json.fields("guest", function.guest, "seconds", function.seconds);
+}
 
-template <class T>
-static void to_json(Json& json, const Change<T>& change) {
-  json = {{"before", change.before ? Json(*change.before) : Json()},
-          {"after", change.after ? Json(*change.after) : Json()}};
+template <class Json>
+void write_json(Json& json, const Setback& setback) {
+  json.fields("cause", setback.cause, "source", setback.source, "guest", setback.guest, "count", setback.count);
+}
+
+template <class Json>
+void write_json(Json& json, const Compilation& compilation) {
+  json.fields("units", compilation.units, "bytes", compilation.bytes, "seconds", compilation.seconds);
+}
+
+template <class Json>
+void write_json(Json& json, const Summary& summary) {
+  json.fields("program", summary.program, "complete", summary.complete, "seconds", summary.seconds, "wall_seconds", summary.wall_seconds, "split", summary.split, "bridges", summary.bridges, "entries", summary.entries, "exits", summary.exits, "tier1", summary.tier1, "tier2", summary.tier2, "trees", summary.trees, "functions", summary.functions, "aborts", summary.aborts, "invalidations", summary.invalidations);
+}
+
+template <class Json>
+void write_json(Json& json, const Related& related) {
+  json.fields("role", related.role, "source", related.source);
+}
+
+template <class Json>
+void write_json(Json& json, const Finding& finding) {
+  json.fields("kind", finding.kind, "title", finding.title, "cause", finding.cause, "cure", finding.cure, "source", finding.source, "related", finding.related, "seconds", finding.seconds, "share", finding.share, "guest", finding.guest, "trace", finding.trace, "line", finding.line);
+}
+
+template <class Json, class T>
+void write_json(Json& json, const Change<T>& change) {
+  json.fields("before", change.before, "after", change.after);
+}
+
+template <class Json>
+void write_json(Json& json, const Difference& difference) {
+  json.fields("before", difference.before, "after", difference.after, "trees", difference.trees, "findings", difference.findings);
 }
 
 namespace {
@@ -53,37 +83,46 @@ constexpr std::size_t most_lines_on_page = 150'000;
 constexpr std::uint32_t lines_around_source = 14;
 constexpr std::size_t timeline_columns = 120;
 
-/// As ASCII, so that no control character of a guest reaches a terminal.
-std::string dump(const Json& json, int indent) {
-  return json.dump(indent, ' ', true, Json::error_handler_t::replace);
+template <class Report>
+std::string indented(const Report& report) {
+  JsonOutput<IndentedJson> json;
+  json.value(report);
+  return json.text();
 }
 
+/// Writes the traces first, and then the regions, frames, sources and files that they have named.
 class PageData {
  public:
   explicit PageData(const Log& log) : log_(log) {}
 
-  Json build() {
+  std::string build() {
     const std::vector<Finding> findings = diagnose(log_);
     for (const Finding& finding : findings) {
-      add_source(finding.source);
+      quote(finding.source);
       for (const Related& related : finding.related) {
-        add_source(related.source);
+        quote(related.source);
       }
     }
-    data_ = {{"summary", summarize(log_)}, {"findings", findings},     {"timeline", timeline()},
-             {"events", events()},         {"traces", Json::object()}, {"regions", Json::object()},
-             {"frames", Json::object()},   {"sources", Json::object()}};
-    for (const auto& [key, label] : activity_names) {
-      data_["activities"].push_back({{"key", key}, {"label", label}});
-    }
-    add_code();
-    data_["files"] = std::move(files_);
-    return std::move(data_);
+    json_.object([&] {
+      json_.field("summary", summarize(log_));
+      json_.field("findings", findings);
+      json_.field("activities", activity_names);
+      json_.field("timeline", timeline());
+      json_.field("events", [&] { json_.array([&] { write_events(); }); });
+      write_table("traces", choose_listings(), [&](Id id) { write_trace(log_.traces(id)); });
+      write_table("regions", regions_, [&](Id id) { write_lines(log_.units(id).region); });
+      write_table("frames", frames_, [&](Id id) {
+        json_.fields("guest", log_.frames(id).guest, "caller", log_.frames(id).caller);
+      });
+      write_table("sources", sources_, [&](Id id) { json_.value(log_.sources(id)); });
+      json_.field("files", [&] { json_.object([&] { write_files(); }); });
+    });
+    return json_.text();
   }
 
  private:
   /// The seconds of each activity in equal stretches of the run.
-  [[nodiscard]] Json timeline() const {
+  [[nodiscard]] std::vector<Split> timeline() const {
     // Fewer columns for a short run, so that each has a few samples.
     std::vector<Split> columns(
         std::clamp<std::size_t>(log_.samples.size() / 5, 1, timeline_columns));
@@ -102,10 +141,9 @@ class PageData {
     return columns;
   }
 
-  [[nodiscard]] Json events() const {
-    Json all = Json::array();
+  void write_events() {
     const auto add = [&](std::string_view kind, double time, Id trace, std::string_view note) {
-      all.push_back({{"kind", kind}, {"time", time}, {"trace", trace}, {"note", note}});
+      json_.fields("kind", kind, "time", time, "trace", trace, "note", note);
     };
     for (const auto& [id, trace] : log_.traces) {
       add("trace", trace.time, id, trace.guest);
@@ -122,105 +160,144 @@ class PageData {
       add("setback", each.time, each.traces.empty() ? 0 : each.traces.front(),
           "invalidation: " + each.cause);
     }
-    return all;
   }
 
-  void add_code() {
-    std::vector<const Trace*> hottest_first;
+  /// Gives the page's room for lines to the hottest traces and their regions. Returns all traces.
+  std::vector<Id> choose_listings() {
+    std::vector<Id> hottest_first;
     for (const auto& [id, trace] : log_.traces) {
-      hottest_first.push_back(&trace);
+      hottest_first.push_back(id);
     }
-    sort_largest_first(hottest_first, [](const Trace* each) {
-      return std::pair(each->running_seconds(), each->runs);
+    sort_largest_first(hottest_first, [&](Id id) {
+      return std::pair(log_.traces(id).running_seconds(), log_.traces(id).runs);
     });
-    for (const Trace* trace : hottest_first) {
-      Json& json = data_["traces"][std::to_string(trace->id)] = {
-          {"id", trace->id},
-          {"root", trace->root},
-          {"parent", trace->parent},
-          {"guest", trace->guest},
-          {"anchor", trace->anchor},
-          {"seconds", trace->running_seconds()},
-          {"tier", log_.tier_of(*trace)},
-          {"runs", trace->runs},
-          {"operations", trace->operations()},
-          {"discarded", trace->discarded_at.has_value()},
-          {"lines", lines(trace->lines)}};
-      if (const Unit* region = log_.hottest_unit(*trace, 2)) {
-        json["region"] = region->id;
-        if (Json& listed = data_["regions"][std::to_string(region->id)]; listed.is_null()) {
-          listed = lines(region->region);
+    std::size_t room = most_lines_on_page;
+    const auto list_if_it_fits = [&](const std::vector<Line>& lines) {
+      if (lines.size() <= room) {
+        room -= lines.size();
+        listings_.insert(&lines);
+      }
+    };
+    for (const Id id : hottest_first) {
+      list_if_it_fits(log_.traces(id).lines);
+      const Unit* region = log_.hottest_unit(log_.traces(id), 2);
+      if (region != nullptr && regions_.insert(region->id).second) {
+        list_if_it_fits(region->region);
+      }
+    }
+    return hottest_first;
+  }
+
+  /// Adds an object whose keys are these numbers.
+  template <class Ids, class Write>
+  void write_table(std::string_view key, const Ids& ids, const Write& write_entry) {
+    json_.field(key, [&] {
+      json_.object([&] {
+        for (const Id id : ids) {
+          json_.field(std::to_string(id), [&] { write_entry(id); });
         }
+      });
+    });
+  }
+
+  void write_trace(const Trace& trace) {
+    json_.object([&] {
+      json_.field("id", trace.id);
+      json_.field("root", trace.root);
+      json_.field("parent", trace.parent);
+      json_.field("guest", trace.guest);
+      json_.field("anchor", trace.anchor);
+      json_.field("seconds", trace.running_seconds());
+      json_.field("tier", log_.tier_of(trace));
+      json_.field("runs", trace.runs);
+      json_.field("operations", trace.operations());
+      json_.field("discarded", trace.discarded_at.has_value());
+      json_.field("lines", [&] { write_lines(trace.lines); });
+      if (const Unit* region = log_.hottest_unit(trace, 2)) {
+        json_.field("region", region->id);
       }
-    }
+    });
   }
 
-  Json lines(const std::vector<Line>& all) {
-    Json rows = Json::array();
-    if (line_count_ + all.size() > most_lines_on_page) {
-      return rows;
-    }
-    line_count_ += all.size();
-    for (const Line& line : all) {
-      const Exit* exit = log_.exit_at(line);
-      const std::string note = note_on(log_, line);
-      rows.push_back(Json::array(
-          {readable_text(log_, line), line.source, line.frame, line.time.total(), note,
-           exit != nullptr && !note.empty() && !exit->bridges.empty() ? exit->bridges.back() : 0,
-           line.anchor}));
-      add_frame(line.frame);
-      if (sources_.insert(line.source).second) {
-        data_["sources"][std::to_string(line.source)] = log_.sources(line.source);
-        add_source(log_.sources(line.source));
+  void write_lines(const std::vector<Line>& lines) {
+    json_.array([&] {
+      if (listings_.contains(&lines)) {
+        std::ranges::for_each(lines, [&](const Line& line) { write_line(line); });
       }
-    }
-    return rows;
+    });
   }
 
-  void add_frame(Id id) {
-    for (; log_.frames.contains(id) && frames_.insert(id).second; id = log_.frames(id).caller) {
-      data_["frames"][std::to_string(id)] = {{"guest", log_.frames(id).guest},
-                                             {"caller", log_.frames(id).caller}};
+  /// A line is an array, which keeps the page small. page.js names its columns.
+  void write_line(const Line& line) {
+    const Exit* exit = log_.exit_at(line);
+    const std::string note = note_on(log_, line);
+    const bool has_bridge = exit != nullptr && !note.empty() && !exit->bridges.empty();
+    json_.array([&] {
+      json_.value(readable_text(log_, line));
+      json_.value(line.source);
+      json_.value(line.frame);
+      json_.value(line.time.total());
+      json_.value(note);
+      json_.value(has_bridge ? exit->bridges.back() : 0);
+      json_.value(line.anchor);
+    });
+    for (Id id = line.frame; log_.frames.contains(id) && frames_.insert(id).second;) {
+      id = log_.frames(id).caller;
+    }
+    if (sources_.insert(line.source).second) {
+      quote(log_.sources(line.source));
     }
   }
 
-  void add_source(const Source& source) {
-    const std::vector<std::string>& text = source_files_.lines_of(source.file);
-    Json& file = files_[source.file];
-    file["name"] = short_path(source.file);
-    const std::size_t last = std::min(std::size_t{source.line} + lines_around_source, text.size());
-    for (std::size_t line = std::max(source.line, lines_around_source + 1) - lines_around_source;
+  /// Has the page hold the text around this source line.
+  void quote(const Source& source) {
+    std::set<Id>& quoted = quoted_lines_[source.file];
+    const std::size_t last = std::min(std::size_t{source.line} + lines_around_source,
+                                      source_files_.lines_of(source.file).size());
+    for (Id line = std::max(source.line, lines_around_source + 1) - lines_around_source;
          line <= last; ++line) {
-      file["lines"][std::to_string(line)] = text[line - 1];
+      quoted.insert(line);
+    }
+  }
+
+  void write_files() {
+    for (const auto& [path, quoted] : quoted_lines_) {
+      const std::vector<std::string>& text = source_files_.lines_of(path);
+      json_.field(path, [&] {
+        json_.object([&] {
+          json_.field("name", short_path(path));
+          if (!quoted.empty()) {
+            write_table("lines", quoted, [&](Id line) { json_.value(text[line - 1]); });
+          }
+        });
+      });
     }
   }
 
   const Log& log_;
   SourceFiles source_files_;
-  Json data_;
-  Json files_ = Json::object();
+  JsonOutput<CompactJson> json_;
+  std::set<const std::vector<Line>*> listings_;  // Those whose lines the page has room for.
+  std::set<Id> regions_;
   std::set<Id> sources_;
   std::set<Id> frames_;
-  std::size_t line_count_ = 0;
+  std::map<std::string, std::set<Id>> quoted_lines_;  // By the path of their file.
 };
 
 }  // namespace
 
-std::string to_json_text(const Summary& summary) { return dump(summary, 2); }
+std::string to_json_text(const Summary& summary) { return indented(summary); }
+std::string to_json_text(const Difference& difference) { return indented(difference); }
+
 std::string to_json_text(const std::vector<Finding>& findings) {
-  return dump({{"findings", findings}}, 2);
-}
-std::string to_json_text(const Difference& difference) {
-  return dump({{"before", difference.before},
-               {"after", difference.after},
-               {"trees", difference.trees},
-               {"findings", difference.findings}},
-              2);
+  JsonOutput<IndentedJson> json;
+  json.fields("findings", findings);
+  return json.text();
 }
 
 std::string page_data(const Log& log) {
   std::string safe;
-  for (const char each : dump(PageData(log).build(), -1)) {
+  for (const char each : PageData(log).build()) {
     safe += each == '<' ? std::string_view("\\u003c") : std::string_view(&each, 1);
   }
   return safe;

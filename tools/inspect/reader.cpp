@@ -2,6 +2,7 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <utility>
 
 #include "files.hpp"
 #include "record.hpp"
@@ -319,18 +320,17 @@ class Reader {
 };
 
 /// Reads little, since a file of another kind may have no line breaks.
-void read_start(std::istream& file, simdjson::dom::parser& parser, Log& log) {
+void read_start(std::istream& file, Log& log) {
   std::array<char, 1 << 16> buffer{};
   (file >> std::ws).getline(buffer.data(), buffer.size());
-  const std::string text(without_byte_order_mark(buffer.data()));
-  simdjson::dom::element element;
-  std::string_view format;
-  if (parser.parse(text).get(element) != simdjson::SUCCESS ||
-      element["format"].get(format) != simdjson::SUCCESS || format != "weft-log") {
+  std::string text(without_byte_order_mark(buffer.data()));
+  std::vector<JsonValue> values;
+  if (!parse_json(text, values) || values.front().kind != JsonValue::Kind::Object ||
+      !Record(values.front()).has("format", "weft-log")) {
     throw Error("{}; make one with --jit log=FILE",
                 file.gcount() == 0 ? "it is empty, not a Weft log" : "this is not a Weft log");
   }
-  const Record start(element);
+  const Record start(values.front());
   if (start.count("version") > newest_version) {
     throw Error("the log has version {}, but this weft-inspect reads only up to version {}",
                 start.count("version"), newest_version);
@@ -365,19 +365,18 @@ Log read_log(const std::string& path) {
   Log log;
   log.path = path;
   Reader reader(log);
-  simdjson::dom::parser parser;
+  std::vector<JsonValue> values;
   std::size_t number = 1;
   try {
-    read_start(file, parser, log);
+    read_start(file, log);
     for (std::string text; ++number, read_line(file, text);) {
       progress.advance(text.size() + 1);
-      simdjson::dom::element element;
-      const simdjson::error_code problem = parser.parse(text).get(element);
-      if (problem == simdjson::SUCCESS) {
-        reader.take(Record(element));
-      } else if (problem == simdjson::DEPTH_ERROR) {
-        throw Error("a record must nest fewer than {} levels deep", parser.max_depth());
-      } else if (text.find_first_not_of(" \t\r") != std::string::npos && !(file >> std::ws).eof()) {
+      if (text.find_first_not_of(" \t\r") == std::string::npos) {
+        continue;
+      }
+      if (parse_json(text, values)) {
+        reader.take(Record(values.front()));
+      } else if (!(file >> std::ws).eof()) {  // The last line may have been cut off.
         throw Error("this line is not JSON");
       }
     }
