@@ -15,6 +15,10 @@ string(JOIN "," forgetful cache_limit=3000 tune=location_limit:16
   tune=checkpoint_interval:7 tune=review_interval:1000 tune=review_rarity:1 tune=fewest_samples:4
   tune=patience:1 tune=patience_per_operation:1)
 
+# The environment in which a script can import support/trace_lines.py.
+set(trace_lines_environment "PYTHONPATH=path_list_append:${CMAKE_CURRENT_SOURCE_DIR}/support"
+                            "INSPECT=set:$<TARGET_FILE:weft-inspect>")
+
 add_subdirectory(examples)
 add_subdirectory(lox)
 add_subdirectory(smalltalk)

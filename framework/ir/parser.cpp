@@ -1,9 +1,10 @@
+// Parses in two steps. `LineParser` knows the syntax, and takes one line apart. `TraceBuilder` knows
+// the names of operations, types and fields, and resolves the variables.
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <map>
-#include <utility>
 
 #include "ir/semantics.hpp"
 #include "ir/text.hpp"
@@ -37,28 +38,26 @@ std::vector<std::string_view> split_tokens(std::string_view line) {
   return tokens;
 }
 
-class Parser {
- public:
-  explicit Parser(std::span<const Primitive> primitives) : primitives_(primitives) {}
+[[noreturn]] void fail(const std::string& problem) { throw ParseError(problem); }
 
-  Trace parse(std::string_view text) {
-    trace_.entry_count = 0;
-    while (!text.empty()) {
-      const std::size_t length = std::min(text.find('\n'), text.size());
-      ++line_;
-      tokens_ = split_tokens(text.substr(0, length));
-      next_ = 0;
-      parse_line();
-      text.remove_prefix(std::min(length + 1, text.size()));
+class LineParser {
+ public:
+  explicit LineParser(std::string_view text) : tokens_(split_tokens(text)) {}
+
+  syntax::Line parse() {
+    syntax::Line line;
+    if (peek() == "entry" || peek(1) == "(") {
+      line = heading();
+    } else if (!tokens_.empty()) {
+      line = statement();
     }
-    return std::move(trace_);
+    if (!peek().empty()) {
+      fail(fmt::format("unexpected '{}'", peek()));
+    }
+    return line;
   }
 
  private:
-  [[noreturn]] void fail(std::string_view problem) const {
-    throw ParseError(fmt::format("line {}: {}", line_, problem));
-  }
-
   [[nodiscard]] std::string_view peek(std::size_t ahead = 0) const {
     return next_ + ahead < tokens_.size() ? tokens_[next_ + ahead] : "";
   }
@@ -82,198 +81,278 @@ class Parser {
     }
   }
 
-  template <class Number, class... Base>
-  [[nodiscard]] Number number(std::string_view text, Base... base) const {
-    Number result{};
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), result, base...);
-    if (error != std::errc() || end != text.end()) {
-      fail(fmt::format("'{}' is not a number that fits here", text));
-    }
-    return result;
-  }
-
-  [[nodiscard]] Word bits(std::string_view text) const {
-    return text.starts_with("0x") ? number<Word>(text.substr(2), 16) : number<std::int64_t>(text);
-  }
-
-  Type type() {
-    const std::string_view name = take();
-    for (auto code = 1U; code <= static_cast<unsigned>(Type::Ref); ++code) {
-      if (name == to_text(static_cast<Type>(code))) {
-        return static_cast<Type>(code);
-      }
-    }
-    fail(fmt::format("unknown type '{}'", name));
-  }
-
-  Value define(std::string_view name, Type type) {
-    const auto [entry, is_new] = variables_.emplace(name, trace_.new_variable(type));
-    if (!is_new) {
-      fail(fmt::format("'{}' is defined twice", name));
-    }
-    return entry->second;
-  }
-
   [[nodiscard]] bool at_value() const {
     const std::string_view token = peek();
     return token == "true" || token == "false" || token.find_first_of("-0123456789") == 0 ||
            token.starts_with('v');
   }
 
-  Value value() {
-    const std::string_view token = take();
-    if (token == "true" || token == "false") {
-      return Value::boolean(token == "true");
+  syntax::Term definition() {
+    const std::string_view name = take();
+    expect(":");
+    return {name, take()};
+  }
+
+  syntax::Term value() {
+    syntax::Term term{take(), ""};
+    const bool is_number = !term.is_variable() && term.word != "true" && term.word != "false";
+    if (is_number && accept(":")) {
+      term.type = take();
     }
-    if (token.starts_with('v')) {
-      const auto found = variables_.find(token);
+    return term;
+  }
+
+  std::vector<syntax::Term> values() {
+    std::vector<syntax::Term> terms;
+    if (at_value()) {
+      do {
+        terms.push_back(value());
+      } while (accept(","));
+    }
+    return terms;
+  }
+
+  syntax::Operation operation() {
+    syntax::Operation parsed;
+    if (peek(1) == ":") {
+      parsed.result = definition();
+      expect("=");
+    }
+    parsed.opcode = take();
+    parsed.arguments = values();
+    while (!peek().empty() && punctuation.find(peek()) == std::string_view::npos) {
+      const std::string_view name = take();
+      parsed.attributes.push_back({name, accept("=") ? take() : ""});
+    }
+    return parsed;
+  }
+
+  syntax::Statement statement() {
+    syntax::Statement parsed{operation(), std::nullopt};
+    if (accept("[")) {
+      parsed.snapshot = {values(), {}};
+      if (const std::string_view token = take(); token != "]") {
+        fail(fmt::format("expected ']', found '{}'", token));
+      }
+      if (accept("{")) {
+        do {
+          parsed.snapshot->deferred.push_back(operation());
+        } while (accept(";"));
+        expect("}");
+      }
+    }
+    return parsed;
+  }
+
+  syntax::Heading heading() {
+    syntax::Heading parsed{accept("entry"), take(), {}};
+    expect("(");
+    if (peek() != ")") {
+      do {
+        parsed.parameters.push_back(definition());
+      } while (accept(","));
+    }
+    expect(")");
+    expect(":");
+    return parsed;
+  }
+
+  std::vector<std::string_view> tokens_;
+  std::size_t next_ = 0;
+};
+
+template <class Number, class... Base>
+Number parse_number(std::string_view text, Base... base) {
+  Number result{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), result, base...);
+  if (error != std::errc() || end != text.end()) {
+    fail(fmt::format("'{}' is not a number that fits here", text));
+  }
+  return result;
+}
+
+Word parse_bits(std::string_view text) {
+  return text.starts_with("0x") ? parse_number<Word>(text.substr(2), 16)
+                                : parse_number<std::int64_t>(text);
+}
+
+Type type_named(std::string_view name) {
+  for (auto code = 1U; code <= static_cast<unsigned>(Type::Ref); ++code) {
+    if (name == to_text(static_cast<Type>(code))) {
+      return static_cast<Type>(code);
+    }
+  }
+  fail(fmt::format("unknown type '{}'", name));
+}
+
+class TraceBuilder {
+ public:
+  explicit TraceBuilder(std::span<const Primitive> primitives) : primitives_(primitives) {}
+
+  Trace build(std::string_view text) {
+    trace_.entry_count = 0;
+    syntax::parse_lines(text, [&](const syntax::Line& line) {
+      if (const auto* heading = std::get_if<syntax::Heading>(&line)) {
+        add_block(*heading);
+      } else {
+        add_statement(std::get<syntax::Statement>(line));
+      }
+    });
+    return std::move(trace_);
+  }
+
+ private:
+  Value define(const syntax::Term& term) {
+    const auto [entry, is_new] =
+        variables_.emplace(term.word, trace_.new_variable(type_named(term.type)));
+    if (!is_new) {
+      fail(fmt::format("'{}' is defined twice", term.word));
+    }
+    return entry->second;
+  }
+
+  [[nodiscard]] Value value(const syntax::Term& term) const {
+    const std::string_view word = term.word;
+    if (word == "true" || word == "false") {
+      return Value::boolean(word == "true");
+    }
+    if (term.is_variable()) {
+      const auto found = variables_.find(word);
       if (found == variables_.end()) {
-        fail(fmt::format("'{}' is not defined", token));
+        fail(fmt::format("'{}' is not defined", word));
       }
       return found->second;
     }
-    const Type of = accept(":") ? type() : Type::I64;
-    const bool is_decimal_float = is_float(of) && !token.starts_with("0x");
-    return Value::constant(of,
-                           is_decimal_float ? from_number(number<double>(token), of) : bits(token));
+    const Type type = term.type.empty() ? Type::I64 : type_named(term.type);
+    const bool is_decimal_float = is_float(type) && !word.starts_with("0x");
+    return Value::constant(
+        type, is_decimal_float ? from_number(parse_number<double>(word), type) : parse_bits(word));
   }
 
-  template <class Values>
-  void values(Values& into) {
-    if (at_value()) {
-      do {
-        into.push_back(value());
-      } while (accept(","));
+  static void set_flag(Operation& operation, std::string_view name) {
+    const auto* flag = std::ranges::find(flag_names, name);
+    if (flag == flag_names.end()) {
+      fail(fmt::format("unknown flag '{}'", name));
     }
+    operation.flags.set(static_cast<Flag>(flag - flag_names.begin()));
   }
 
-  void field(Operation& operation) {
-    const std::string_view name = take();
-    if (const auto* flag = std::ranges::find(flag_names, name); flag != flag_names.end()) {
-      operation.flags.set(static_cast<Flag>(flag - flag_names.begin()));
-      return;
-    }
-    expect("=");
-    const std::string_view text = take();
+  void set_field(Operation& operation, std::string_view name, std::string_view text) const {
     if (name == "offset") {
-      operation.offset = number<std::int64_t>(text);
+      operation.offset = parse_number<std::int64_t>(text);
     } else if (name == "size") {
-      operation.size = number<std::uint32_t>(text);
+      operation.size = parse_number<std::uint32_t>(text);
     } else if (name == "alias") {
       const auto* named = std::ranges::find(area_names, text);
-      operation.alias =
-          named != area_names.end() ? area(named - area_names.begin()) : number<AliasId>(text);
+      operation.alias = named != area_names.end() ? area(named - area_names.begin())
+                                                  : parse_number<AliasId>(text);
     } else if (name == "primitive") {
       const auto known = std::ranges::find(primitives_, text, &Primitive::name);
       operation.primitive = known != primitives_.end() ? &*known : nullptr;
     } else if (name == "address") {
-      operation.address = bits(text);
+      operation.address = parse_bits(text);
     } else if (name == "rate") {
-      operation.failure_rate = number<float>(text);
+      operation.failure_rate = parse_number<float>(text);
     } else if (name == "target") {
-      operation.target = number<BlockId>(text);
+      operation.target = parse_number<BlockId>(text);
     } else {
       fail(fmt::format("unknown field '{}'", name));
     }
   }
 
-  Operation operation() {
-    std::string_view result_name;
-    Type result_type = Type::Void;
-    if (peek(1) == ":") {
-      result_name = take();
-      expect(":");
-      result_type = type();
-      expect("=");
-    }
-    const std::string_view name = take();
-    const auto* row = std::ranges::find(opcodes, name, &OpcodeInfo::name);
+  Operation operation(const syntax::Operation& written) {
+    const auto* row = std::ranges::find(opcodes, written.opcode, &OpcodeInfo::name);
     if (row == opcodes.end()) {
-      fail(fmt::format("unknown operation '{}'", name));
+      fail(fmt::format("unknown operation '{}'", written.opcode));
     }
-    Operation parsed{.opcode = row->opcode};
-    values(parsed.arguments);
-    while (!peek().empty() && punctuation.find(peek()) == std::string_view::npos) {
-      field(parsed);
+    Operation built{.opcode = row->opcode};
+    for (const syntax::Term& argument : written.arguments) {
+      built.arguments.push_back(value(argument));
     }
-    if (result_type != Type::Void) {
-      parsed.result = define(result_name, result_type);
+    for (const auto& [name, text] : written.attributes) {
+      text.empty() ? set_flag(built, name) : set_field(built, name, text);
     }
-    return parsed;
+    if (!written.result.word.empty()) {
+      built.result = define(written.result);
+    }
+    return built;
   }
 
   // The values come first in the text, but may name the deferred operations that follow them.
-  Snapshot snapshot() {
-    Snapshot parsed;
-    const std::size_t first_value = next_;
-    while (take() != "]") {
+  Snapshot snapshot(const syntax::Snapshot& written) {
+    Snapshot built;
+    for (const syntax::Operation& each : written.deferred) {
+      built.deferred.push_back(operation(each));
     }
-    if (accept("{")) {
-      do {
-        parsed.deferred.push_back(operation());
-      } while (accept(";"));
-      expect("}");
+    for (const syntax::Term& each : written.values) {
+      built.values.push_back(value(each));
     }
-    const std::size_t end = std::exchange(next_, first_value);
-    values(parsed.values);
-    expect("]");
-    next_ = end;
-    return parsed;
+    return built;
   }
 
-  void heading() {
-    if (accept("entry") && trace_.entry_count++ != trace_.blocks.size()) {
+  void add_block(const syntax::Heading& heading) {
+    if (heading.is_entry && trace_.entry_count++ != trace_.blocks.size()) {
       fail("entries must be the first blocks");
     }
     if (trace_.blocks.size() == most_blocks) {
       fail(fmt::format("a trace may have at most {} blocks", most_blocks));
     }
-    expect(fmt::format("b{}", trace_.blocks.size()));
-    Block& block = trace_.blocks.emplace_back();
-    expect("(");
-    if (peek() != ")") {
-      do {
-        const std::string_view name = take();
-        expect(":");
-        block.parameters.push_back(define(name, type()));
-      } while (accept(","));
+    if (const std::string label = fmt::format("b{}", trace_.blocks.size());
+        heading.label != label) {
+      fail(fmt::format("expected '{}', found '{}'", label, heading.label));
     }
-    expect(")");
-    expect(":");
+    Block& block = trace_.blocks.emplace_back();
+    for (const syntax::Term& parameter : heading.parameters) {
+      block.parameters.push_back(define(parameter));
+    }
   }
 
-  void parse_line() {
-    if (tokens_.empty()) {
-      return;
-    }
-    if (peek() == "entry" || peek(1) == "(") {
-      heading();
-    } else if (trace_.blocks.empty()) {
+  void add_statement(const syntax::Statement& statement) {
+    if (trace_.blocks.empty()) {
       fail("expected a heading, such as 'entry b0():'");
-    } else {
-      Operation parsed = operation();
-      if (accept("[")) {
-        parsed.snapshot = std::make_shared<Snapshot>(snapshot());
-      }
-      trace_.blocks.back().operations.push_back(std::move(parsed));
     }
-    if (!peek().empty()) {
-      fail(fmt::format("unexpected '{}'", peek()));
+    Operation built = operation(statement.operation);
+    if (statement.snapshot) {
+      built.snapshot = std::make_shared<Snapshot>(snapshot(*statement.snapshot));
     }
+    trace_.blocks.back().operations.push_back(std::move(built));
   }
 
   std::span<const Primitive> primitives_;
   Trace trace_;
   std::map<std::string_view, Value> variables_;
-  std::vector<std::string_view> tokens_;
-  std::size_t next_ = 0;
-  std::size_t line_ = 0;
 };
 
 }  // namespace
 
+std::string_view syntax::Operation::field(std::string_view name) const {
+  const auto found = std::ranges::find(attributes, name, &Attribute::name);
+  return found != attributes.end() ? found->value : "";
+}
+
+bool syntax::Operation::has_flag(std::string_view name) const {
+  return std::ranges::find(attributes, name, &Attribute::name) != attributes.end();
+}
+
+syntax::Line syntax::parse_line(std::string_view text) { return LineParser(text).parse(); }
+
+void syntax::parse_lines(std::string_view text, const std::function<void(const Line&)>& visit) {
+  for (std::size_t number = 1; !text.empty(); ++number) {
+    const std::size_t length = std::min(text.find('\n'), text.size());
+    try {
+      if (const Line line = parse_line(text.substr(0, length));
+          !std::holds_alternative<Blank>(line)) {
+        visit(line);
+      }
+    } catch (const ParseError& error) {
+      fail(fmt::format("line {}: {}", number, error.what()));
+    }
+    text.remove_prefix(std::min(length + 1, text.size()));
+  }
+}
+
 Trace parse(std::string_view text, std::span<const Primitive> primitives) {
-  return Parser(primitives).parse(text);
+  return TraceBuilder(primitives).build(text);
 }
 
 }  // namespace weft::ir

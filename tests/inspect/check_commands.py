@@ -197,6 +197,24 @@ class Opt(Case):
         )
 
 
+class Parse(Case):
+    def test_gives_the_parts_of_each_line(self):
+        text = """entry b0(v0:i64):  # A comment.
+
+          v1:i8 = load v0 offset=8 immutable
+          guard v1, 0:i8 [v2] {v2:i64 = local size=8}"""
+        heading, load, guard = json.loads(self.inspect("parse", "-", input=text))["lines"]
+        self.assertEqual(heading, {"label": "b0", "entry": True, "parameters": ["v0:i64"]})
+        self.assertEqual(load, {"result": "v1:i8", "opcode": "load", "arguments": ["v0"],
+                                "attributes": {"offset": "8", "immutable": True}, "snapshot": None})
+        self.assertEqual((guard["result"], guard["arguments"]), (None, ["v1", "0:i8"]))
+        self.assertEqual(guard["snapshot"]["values"], ["v2"])
+        self.assertEqual(guard["snapshot"]["deferred"][0]["opcode"], "local")
+
+    def test_names_the_line_that_does_not_parse(self):
+        self.assert_refuses(["parse", self.write("bad", "finish\nfinish v0,")], "bad: line 2")
+
+
 class Run(Case):
     def test_program_keeps_its_output_and_its_status(self):
         program = self.write("fails.sprig", "print 6 * 7; throw 1;")

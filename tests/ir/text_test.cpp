@@ -58,12 +58,26 @@ TEST_CASE("a parse error names its line") {
       {"finish 9223372036854775808", "'9223372036854775808' is not a number that fits here"},
       {"finish v0,", "the line ends too early"},
       {"finish v0 colour=1", "unknown field 'colour'"},
+      {"finish v0 colourful", "unknown flag 'colourful'"},
       {"finish v0 )", "unexpected ')'"},
       {"guard v0, 1 [v0", "the line ends too early"},
       {"guard v0, 1 [] {store v0, 1", "expected '}', found ''"},
       {"b2():", "expected 'b1', found 'b2'"},
   }));
   CHECK_THROWS_WITH(parse("entry b0(v0:i64):\n\n" + line), "line 3: " + problem);
+}
+
+TEST_CASE("a line is taken apart without knowing its names") {
+  const auto [operation, snapshot] = std::get<syntax::Statement>(
+      syntax::parse_line("v2:i128 = novel v1, 7:i8 colour=red shiny [v3] {v3:i64 = local size=8}"));
+  CHECK(operation.result.word == "v2");
+  CHECK(operation.opcode == "novel");
+  CHECK(operation.arguments.at(0).is_variable());
+  CHECK(operation.arguments.at(1).type == "i8");
+  CHECK(operation.field("colour") == "red");
+  CHECK(operation.field("size").empty());
+  CHECK(operation.has_flag("shiny"));
+  CHECK(snapshot.value().deferred.at(0).field("size") == "8");
 }
 
 TEST_CASE("blocks must come in order") {

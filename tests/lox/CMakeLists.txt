@@ -7,7 +7,8 @@ function(add_lox_test name script)
   add_test(NAME lox.${name}
            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}"
                    "$<TARGET_FILE:weft-lox>" ${ARGN})
-  set_tests_properties(lox.${name} PROPERTIES TIMEOUT 600)
+  set_tests_properties(lox.${name} PROPERTIES TIMEOUT 600
+                       ENVIRONMENT_MODIFICATION "${trace_lines_environment}")
 endfunction()
 
 add_lox_test(programs check_programs.py)

@@ -4,7 +4,6 @@ usage: check_traces.py WEFT_LOX
 """
 
 import json
-import re
 import sys
 import tempfile
 import unittest
@@ -12,6 +11,7 @@ from collections import Counter
 from pathlib import Path
 
 from harness import expectation, run
+from trace_lines import kind_of, operations_of
 
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 # A loop gets hot before the functions that it calls.
@@ -36,14 +36,12 @@ def events(log, name):
     return [record for record in log if record["event"] == name]
 
 
-def kind_of(line):
-    """An opcode; for a call of the heap, the function; for an access to an object, its area."""
-    opcode = re.match(r"\s*(?:\S+ = )?(\w+)", line)[1]
-    if match := re.search(r"primitive=(\w+)", line):
-        return match[1]
-    if match := re.search(r"alias=(slot|element|shape)\b", line):
-        return f"{opcode}_{match[1]}"
-    return opcode
+def kind_with_area(operation):
+    """An access to an object counts by the area that it touches, as in load_slot."""
+    area = operation["attributes"].get("alias")
+    if kind_of(operation) == operation["opcode"] and area in ("slot", "element", "shape"):
+        return f"{operation['opcode']}_{area}"
+    return kind_of(operation)
 
 
 class Traces(unittest.TestCase):
@@ -53,7 +51,7 @@ class Traces(unittest.TestCase):
                   f"for (var i = 0; i < 100; i = i + 1) {{ {body} }} print sum; }}")
         log = log_of(source, f"{total}\n".encode(), "tier=1")
         self.assertEqual(events(log, "abort"), [])
-        return Counter(kind_of(line["text"]) for line in events(log, "trace")[0]["optimized"])
+        return Counter(map(kind_with_area, operations_of(events(log, "trace")[0])))
 
     def assert_counts(self, found, **wanted):
         wanted = {"call": 0, "call_portal": 0, "allocate_small": 0, **wanted}

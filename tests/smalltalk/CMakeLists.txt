@@ -10,7 +10,8 @@ set(eager "sync,verify,budget=100,threshold=2,function_threshold=2,bridge_thresh
 function(add_smalltalk_test name script)
   add_test(NAME smalltalk.${name} COMMAND Python3::Interpreter -B "${script}" ${ARGN}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(smalltalk.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "PYTHONPATH=${examples}")
+  set_tests_properties(smalltalk.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "PYTHONPATH=${examples}"
+                       ENVIRONMENT_MODIFICATION "${trace_lines_environment}")
 endfunction()
 
 function(add_smalltalk_mode name)

@@ -9,7 +9,7 @@ import unittest
 from typing import NamedTuple, Optional
 
 from process import Outcome, run
-from traces import last_block, log_of, operations, traces
+from traces import log_of, operations, operations_of_last_block, traces
 
 INTERPRETER = sys.argv[1]
 EAGER = ("sync,verify,budget=100,threshold=2,function_threshold=2,bridge_threshold=1,"
@@ -177,7 +177,7 @@ class Traces(unittest.TestCase):
                 b"5000\n", "tier2_threshold=100,function_threshold=100000")
             region, = [record for record in records
                        if record["event"] == "compile" and record["tier"] == 2]
-            body = operations(last_block(region))
+            body = operations_of_last_block(region)
             self.assertEqual(body["jump"], 1)
             return body
 

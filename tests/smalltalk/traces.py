@@ -7,6 +7,7 @@ from collections import Counter
 from pathlib import Path
 
 from process import Outcome, run
+from trace_lines import kind_of, lines_of, operations_of
 
 
 def log_of(interpreter, program, answer, more_options,
@@ -47,20 +48,13 @@ def compiled_rounds(log):
     return rounds
 
 
-def last_block(region):
-    """Of a simple loop that was peeled, this is the loop proper."""
-    lines = region["optimized"]
-    start = max(n for n, line in enumerate(lines) if re.match(r"b\d+\(", line["text"]))
-    return {"optimized": lines[start + 1:]}
-
-
 def operations(trace):
     """How many there are of each kind."""
-    return Counter(kind_of(line["text"]) for line in trace["optimized"])
+    return Counter(map(kind_of, operations_of(trace)))
 
 
-def kind_of(operation):
-    """Tagging and the like are written as calls of primitives, and take an instruction or two."""
-    if primitive := re.search(r"primitive=(\w+)", operation):
-        return primitive[1]
-    return re.match(r"(?:\S+ = )?(\w+)", operation)[1]
+def operations_of_last_block(region):
+    """Of a simple loop that was peeled, that block is the loop proper."""
+    lines = lines_of(region)
+    start = max(number for number, line in enumerate(lines) if "label" in line)
+    return Counter(map(kind_of, lines[start + 1:]))

@@ -6,13 +6,14 @@ usage: check_styles.py INTERPRETER PLAIN_INTERPRETER [UNITTEST_OPTION...]
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
 import unittest
 from collections import Counter
 from pathlib import Path
+
+from trace_lines import kind_of, operations_of
 
 INTERPRETER, PLAIN = sys.argv[1:3]
 ROUNDS = 3000
@@ -37,9 +38,7 @@ def first_trace(style):
         run(INTERPRETER, style, f"sync,threshold=100,log={log}").check_returncode()
         records = map(json.loads, log.read_bytes().splitlines())
         trace = next(each for each in records if each["event"] == "trace")
-    texts = [line["text"].split(" [")[0] for line in trace["optimized"]]
-    return Counter((re.search(r"primitive=(\w+)", text) or re.match(r"(?:\S+ = )?(\w+)", text))[1]
-                   for text in texts)
+    return Counter(map(kind_of, operations_of(trace)))
 
 
 class Results(unittest.TestCase):

@@ -50,12 +50,6 @@ Observed check_heaps(SetUp set_up, Body body) {
 
 void nothing(Globals& /*globals*/, FrameView /*frame*/) {}
 
-int calls_of(const std::vector<std::string>& lines, const std::string& primitive) {
-  return static_cast<int>(std::ranges::count_if(lines, [&](const std::string& line) {
-    return line.substr(0, line.find('[')).find("primitive=" + primitive) != std::string::npos;
-  }));
-}
-
 TEST_CASE("the JIT does not use the flag by which a language watches an object") {
   const Observed observed = check_heaps(
       [](Globals& globals, FrameView) { globals.constant.set(pair(integer(0), nil())); },
@@ -171,8 +165,8 @@ TEST_CASE("a failing guard rebuilds a cycle, and the frame that holds it") {
                : -1;
   });
   CHECK(observed.result == rounds * (rounds - 1) / 2);
-  CHECK(calls_of(observed.traces.at(0), "allocate_small") == 0);
-  CHECK(calls_of(observed.traces.at(1), "allocate_small") == 2);
+  CHECK(observed.calls_of("allocate_small") == 0);
+  CHECK(observed.calls_of("allocate_small", 1) == 2);
 }
 
 TEST_CASE("an object that escapes is made, and only an older holder needs the barrier") {
@@ -191,8 +185,8 @@ TEST_CASE("an object that escapes is made, and only an older holder needs the ba
         return last.is_null() ? 0 : number_in(last);
       });
   CHECK(observed.result == (rounds - 1) * (rounds - 2) / 2);
-  CHECK(calls_of(observed.traces.at(0), "allocate_small") == 1);
-  CHECK(calls_of(observed.traces.at(0), "write_barrier") == 1);
+  CHECK(observed.calls_of("allocate_small") == 1);
+  CHECK(observed.calls_of("write_barrier") == 1);
 }
 
 [[gnu::noinline]] WEFT_DONT_LOOK_INSIDE void copy_out(FrameView frame, Ref& into) {
@@ -244,7 +238,8 @@ TEST_CASE("a constant object may move, and its class and immutable slots fold") 
       });
   CHECK(observed.result == (7 * rounds) + (rounds * (rounds + 1) / 2));
   CHECK(observed.statistics.traces == 1);
-  CHECK(calls_of(observed.traces.at(0), "class_index") == 0);
+  CHECK(observed.calls_of("class_index") == 0);
+  CHECK(observed.calls_of("class_index_of") == 0);
 }
 
 WEFT_DONT_LOOK_INSIDE void become_other_if(bool now, Ref object) {

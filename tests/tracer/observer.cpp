@@ -5,21 +5,38 @@
 #include <algorithm>
 #include <span>
 
+#include "ir/text.hpp"
 #include "log.hpp"
 #include "support/catch.hpp"
 
 namespace tests {
 namespace {
 
-Counts count(std::span<const std::string> lines) {
+namespace syntax = weft::ir::syntax;
+
+/// Counts the operations by the name that `name_of` gives them, unless that is empty.
+template <class NameOf>
+Counts count_by(std::span<const std::string> lines, const NameOf& name_of) {
   Counts counts;
-  for (const std::string& line : lines) {
-    if (!line.ends_with("):")) {
-      const std::size_t start = line.starts_with('v') ? line.find("= ") + 2 : 0;
-      ++counts[line.substr(start, line.find(' ', start) - start)];
+  for (const std::string& text : lines) {
+    const syntax::Line line = syntax::parse_line(text);
+    if (const auto* statement = std::get_if<syntax::Statement>(&line)) {
+      ++counts[std::string(name_of(statement->operation))];
     }
   }
+  counts.erase("");
   return counts;
+}
+
+Counts count_opcodes(std::span<const std::string> lines) {
+  return count_by(lines, [](const syntax::Operation& operation) { return operation.opcode; });
+}
+
+/// A bridge has no parameters, and an entry is not the loop proper.
+bool is_loop_label(const std::string& text) {
+  const syntax::Line line = syntax::parse_line(text);
+  const auto* heading = std::get_if<syntax::Heading>(&line);
+  return heading != nullptr && !heading->is_entry && !heading->parameters.empty();
 }
 
 std::vector<std::string> texts_of(const std::vector<weft::inspect::Line>& lines) {
@@ -47,16 +64,20 @@ void read_log(const std::filesystem::path& path, Observed& observed) {
 
 }  // namespace
 
-Counts Observed::trace(std::size_t number) const { return count(traces.at(number)); }
+Counts Observed::trace(std::size_t number) const { return count_opcodes(traces.at(number)); }
+
+int Observed::calls_of(const std::string& primitive, std::size_t number) const {
+  return count_by(traces.at(number), [](const syntax::Operation& operation) {
+    return operation.field("primitive");
+  })[primitive];
+}
 
 Counts Observed::loop() const {
   REQUIRE_FALSE(regions.empty());
   const std::vector<std::string>& lines = regions.back();
-  const auto label = std::ranges::find_if(lines, [](const std::string& line) {
-    return line.starts_with('b') && line.ends_with("):") && !line.ends_with("():");
-  });
+  const auto label = std::ranges::find_if(lines, is_loop_label);
   REQUIRE(label != lines.end());
-  return count({label, lines.end()});
+  return count_opcodes({label, lines.end()});
 }
 
 Observed observe(const std::function<std::int64_t()>& program, const std::string& options) {

@@ -22,6 +22,8 @@ struct Observed {
   std::vector<std::string> abort_sources;
 
   [[nodiscard]] Counts trace(std::size_t number = 0) const;
+  /// How often a trace calls that primitive, not counting what its exits would do.
+  [[nodiscard]] int calls_of(const std::string& primitive, std::size_t number = 0) const;
   /// What is left in the last region's loop, after its peeled round.
   [[nodiscard]] Counts loop() const;
 };

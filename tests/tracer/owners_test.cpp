@@ -26,12 +26,6 @@ struct Owner {
   std::weak_ptr<Tracked> weak;
 };
 
-int calls_of(const Observed& observed, const std::string& primitive) {
-  return std::ranges::count_if(observed.traces.at(0), [&](const std::string& line) {
-    return line.find("primitive=" + primitive) < line.find(" [");
-  });
-}
-
 TEST_CASE("an object that is made and deleted in a trace is never made", "[unsanitized]") {
   const Observed observed = check_on<Owner>([](Owner& owner, int64_t round) {
     const auto sole = std::make_unique<Tracked>(round, owner.alive);
@@ -49,8 +43,8 @@ TEST_CASE("an object that escapes is made, and the one that it replaces is delet
     owner.sole = std::make_unique<Tracked>(round, owner.alive);
     return before + owner.alive;
   });
-  CHECK(calls_of(observed, "operator_new") == 1);
-  CHECK(calls_of(observed, "operator_delete") == 1);
+  CHECK(observed.calls_of("operator_new") == 1);
+  CHECK(observed.calls_of("operator_delete") == 1);
 }
 
 TEST_CASE("a large or varying new stays a call that may throw", "[unsanitized]") {
@@ -66,7 +60,7 @@ TEST_CASE("a large or varying new stays a call that may throw", "[unsanitized]")
     }
   });
   CHECK(observed.result == rounds / 100);
-  CHECK(calls_of(observed, "operator_new") == 0);
+  CHECK(observed.calls_of("operator_new") == 0);
 }
 
 TEST_CASE("a passing copy of a shared pointer is not counted") {
@@ -88,7 +82,7 @@ TEST_CASE("a copy keeps its object alive when the original goes") {
     return owner.alive;
   });
   CHECK(observed.result == (2 * rounds) - 1);
-  CHECK(calls_of(observed, "weft_drop_reference") == 1);  // The copy has taken over the share.
+  CHECK(observed.calls_of("weft_drop_reference") == 1);  // The copy has taken over the reference.
 }
 
 TEST_CASE("shared and weak pointers that are shuffled at random keep their counts") {

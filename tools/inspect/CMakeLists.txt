@@ -19,7 +19,7 @@ target_compile_definitions(weft-inspect-commands PUBLIC WEFT_VERSION="${PROJECT_
 # Its time goes into parsing JSON, so optimizing the rest further would only slow the build.
 target_compile_options(weft-inspect-commands PUBLIC -O1)
 set_source_files_properties(record.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
-target_link_libraries(weft-inspect-commands PUBLIC weft-internal PRIVATE weft-optimizer weft-rapidjson)
+target_link_libraries(weft-inspect-commands PUBLIC weft-internal weft-ir PRIVATE weft-optimizer weft-rapidjson)
 
 add_executable(weft-inspect main.cpp)
 target_link_libraries(weft-inspect PRIVATE weft-inspect-commands)

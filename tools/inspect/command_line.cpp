@@ -28,6 +28,7 @@ Shows what Weft's JIT did, why a program is slow, and what to change in its inte
   diff LOG LOG                  What changed between two runs
   opt FILE                      Optimize a text trace, or stdin for '-', and print the result
       --passes A,B                Run only these passes
+  parse FILE                    Print the parts of each line of a text trace, or stdin, as JSON
   html LOG -o FILE              Write one self-contained page
 
   --top N     For run, summary, why and diff: how many entries of each list to print
@@ -51,6 +52,7 @@ constexpr auto syntaxes = std::to_array<Syntax>({
     {"show", "LOG TRACE", 2, "stb"},
     {"diff", "LOG LOG", 2, "jn"},
     {"opt", "FILE", 1, "p"},
+    {"parse", "FILE", 1, ""},
     {"html", "LOG -o FILE", 1, "o"},
 });
 

@@ -76,6 +76,48 @@ void write_json(Json& json, const Difference& difference) {
   json.fields("before", difference.before, "after", difference.after, "trees", difference.trees, "findings", difference.findings);
 }
 
+template <class Json>
+void write_json(Json& json, const Term& term) {
+  json.value(term_text(term));
+}
+
+template <class Json>
+void write_fields(Json& json, const ir::syntax::Operation& operation) {
+  json.field("result", operation.result.word.empty() ? std::nullopt : std::optional(operation.result));
+  json.field("opcode", operation.opcode);
+  json.field("arguments", operation.arguments);
+  json.field("attributes", [&] {
+    json.object([&] {
+      for (const auto& [name, value] : operation.attributes) {
+        value.empty() ? json.field(name, true) : json.field(name, value);
+      }
+    });
+  });
+}
+
+template <class Json>
+void write_json(Json& json, const ir::syntax::Operation& operation) {
+  json.object([&] { write_fields(json, operation); });
+}
+
+template <class Json>
+void write_json(Json& json, const ir::syntax::Snapshot& snapshot) {
+  json.fields("values", snapshot.values, "deferred", snapshot.deferred);
+}
+
+template <class Json>
+void write_json(Json& json, const ir::syntax::Line& line) {
+  if (const auto* heading = std::get_if<ir::syntax::Heading>(&line)) {
+    json.fields("label", heading->label, "entry", heading->is_entry, "parameters", heading->parameters);
+  } else {
+    const auto& statement = std::get<ir::syntax::Statement>(line);
+    json.object([&] {
+      write_fields(json, statement.operation);
+      json.field("snapshot", statement.snapshot);
+    });
+  }
+}
+
 namespace {
 
 /// A browser slows down beyond this, so the coldest traces of a huge log go without their lines.
@@ -292,6 +334,12 @@ std::string to_json_text(const Difference& difference) { return indented(differe
 std::string to_json_text(const std::vector<Finding>& findings) {
   JsonOutput<IndentedJson> json;
   json.fields("findings", findings);
+  return json.text();
+}
+
+std::string to_json_text(const std::vector<ir::syntax::Line>& lines) {
+  JsonOutput<IndentedJson> json;
+  json.fields("lines", lines);
   return json.text();
 }
 

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "diff.hpp"
+#include "ir/text.hpp"
 
 namespace weft::inspect {
 
 std::string to_json_text(const Summary& summary);
 std::string to_json_text(const std::vector<Finding>& findings);
 std::string to_json_text(const Difference& difference);
+std::string to_json_text(const std::vector<ir::syntax::Line>& lines);
 
 /// All that the page shows. It is safe inside a <script> element.
 std::string page_data(const Log& log);

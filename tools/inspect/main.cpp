@@ -65,6 +65,8 @@ int obey(const CommandLine& line) {
     show_trace(read_log(operands[0]), trace, view_of(line), Terminal(stdout));
   } else if (command == "opt") {
     fmt::print("{}", optimize_file(operands[0], line.passes));
+  } else if (command == "parse") {
+    fmt::print("{}\n", parse_file(operands[0]));
   } else if (command == "html") {
     write_page(read_log(operands[0]), line.output);
   } else {

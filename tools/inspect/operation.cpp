@@ -5,50 +5,22 @@
 #include <algorithm>
 
 namespace weft::inspect {
-namespace {
 
-std::string_view without_snapshot(std::string_view text) { return text.substr(0, text.find(" [")); }
-
-/// A value is a variable, a number or a truth; anything else is a field or a flag.
-bool is_value(std::string_view word) {
-  const std::size_t first = is_variable(word) || word.starts_with('-') ? 1 : 0;
-  return word == "true" || word == "false" ||
-         (first < word.size() && word[first] >= '0' && word[first] <= '9');
+std::string term_text(const Term& term) {
+  return fmt::format("{}{}{}", term.word, term.type.empty() ? "" : ":", term.type);
 }
-
-}  // namespace
 
 Operation::Operation(std::string_view text) {
-  if (text.ends_with("):")) {
+  ir::syntax::Line line;
+  try {
+    line = ir::syntax::parse_line(text);
+  } catch (const ir::ParseError&) {
     return;
   }
-  text = without_snapshot(text);
-  if (const std::size_t equals = text.find(" = "); equals != std::string_view::npos) {
-    result = text.substr(0, std::min(text.find(':'), equals));
-    text.remove_prefix(equals + 3);
+  is_heading = std::holds_alternative<ir::syntax::Heading>(line);
+  if (auto* statement = std::get_if<ir::syntax::Statement>(&line)) {
+    ir::syntax::Operation::operator=(std::move(statement->operation));
   }
-  while (!text.empty()) {
-    const std::string_view word = text.substr(0, text.find_first_of(", "));
-    text.remove_prefix(std::min(word.size() + 1, text.size()));
-    if (opcode.empty()) {
-      opcode = word;
-    } else if (!word.empty()) {
-      (is_value(word) ? arguments : attributes).push_back(word);
-    }
-  }
-}
-
-std::string_view Operation::field(std::string_view name) const {
-  for (const std::string_view each : attributes) {
-    if (each.starts_with(name) && each.substr(name.size()).starts_with('=')) {
-      return each.substr(name.size() + 1);
-    }
-  }
-  return {};
-}
-
-bool Operation::has_flag(std::string_view name) const {
-  return std::ranges::find(attributes, name) != attributes.end();
 }
 
 std::vector<Operation> operations_of(const std::vector<Line>& lines) {
@@ -66,7 +38,8 @@ std::string readable_text(const Log& log, const Line& line) {
     return line.text;
   }
   std::string text(line.text.data(), operation.opcode.data() + operation.opcode.size());
-  std::vector<std::string> values(operation.arguments.begin(), operation.arguments.end());
+  std::vector<std::string> values;
+  std::ranges::transform(operation.arguments, std::back_inserter(values), term_text);
   if (line.function != 0 && !values.empty()) {
     values.front() = short_name(log.functions(line.function));
   } else if (line.anchor != 0) {
@@ -74,11 +47,10 @@ std::string readable_text(const Log& log, const Line& line) {
   }
   text += fmt::format("{}{}", values.empty() ? "" : " ", fmt::join(values, ", "));
   const bool is_call = operation.opcode.starts_with("call");
-  for (const std::string_view each : operation.attributes) {
-    const bool is_plumbing =
-        each.starts_with("address=") || each.starts_with("primitive=") ||
-        (is_call && (each.find('=') != std::string_view::npos || each == "direct"));
-    text += is_plumbing ? "" : fmt::format(" {}", each);
+  for (const auto& [name, value] : operation.attributes) {
+    const bool is_plumbing = name == "address" || name == "primitive" ||
+                             (is_call && (!value.empty() || name == "direct"));
+    text += is_plumbing ? "" : fmt::format(" {}{}{}", name, value.empty() ? "" : "=", value);
   }
   return text;
 }

@@ -7,6 +7,7 @@
 #include "files.hpp"
 #include "ir/text.hpp"
 #include "ir/verifier.hpp"
+#include "json.hpp"
 #include "optimizer/optimizer.hpp"
 #include "optimizer/widen.hpp"
 
@@ -71,6 +72,18 @@ std::string optimize_file(const std::string& path, const std::optional<std::stri
     optimizer::widen_range_checks(trace, entry, 0);
   }
   return ir::to_text(optimizer::optimize(trace, chosen, {}));
+}
+
+std::string parse_file(const std::string& path) {
+  const std::string text = read_text(path);
+  std::vector<ir::syntax::Line> lines;
+  try {
+    ir::syntax::parse_lines(without_byte_order_mark(text),
+                            [&](const ir::syntax::Line& line) { lines.push_back(line); });
+  } catch (const ir::ParseError& error) {
+    throw Error("{}: {}", path, error.what());
+  }
+  return to_json_text(lines);
 }
 
 }  // namespace weft::inspect

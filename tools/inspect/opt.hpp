@@ -1,3 +1,4 @@
+// The commands that read a text trace from a file or, for "-", from stdin. Both throw Error.
 #pragma once
 
 #include <optional>
@@ -5,8 +6,10 @@
 
 namespace weft::inspect {
 
-/// Runs the passes in a comma-separated list, or else all, on the trace in a file or, for "-", on
-/// stdin. Answers the result as text. Throws Error.
+/// Runs the passes in a comma-separated list, or else all of them, and returns the result as text.
 std::string optimize_file(const std::string& path, const std::optional<std::string>& passes);
+
+/// Returns the parts of each line as JSON, so that a script need not know the syntax.
+std::string parse_file(const std::string& path);
 
 }  // namespace weft::inspect

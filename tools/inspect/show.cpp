@@ -19,7 +19,7 @@ class Listing {
     for (std::size_t number = 0; number < lines.size(); ++number) {
       const Line& line = lines[number];
       if (is_bare_) {
-        out_.line({line.text.ends_with("):") ? "" : "  ", line.text});
+        out_.line({Operation(line.text).is_heading ? "" : "  ", line.text});
       } else {
         print_row(line, line.time.total(), std::to_string(number), readable_text(log_, line),
                   note_on(log_, line));
@@ -43,7 +43,7 @@ class Listing {
  private:
   void print_row(const Line& origin, double seconds, const std::string& label,
                  const std::string& text, const std::string& note) {
-    if (!text.ends_with("):")) {
+    if (!Operation(text).is_heading) {
       print_origin(origin);
     }
     out_.line(
@@ -126,8 +126,12 @@ void print_title(const Log& log, const Trace& trace, const Unit* unit, const Ter
 
 std::string note_on(const Log& log, const Line& line) {
   const Exit* exit = log.exit_at(line);
-  if (exit == nullptr || log.failures_of(*exit) == 0 ||
-      !(line.text.starts_with("guard") || line.text.starts_with("branch"))) {
+  if (exit == nullptr || log.failures_of(*exit) == 0) {
+    return line.remark;
+  }
+  // Tier 2 may have made other operations from the guard too, and those do not fail.
+  if (const Operation operation(line.text);
+      !operation.is_check() && operation.opcode != "guard_valid") {
     return line.remark;
   }
   const bool is_counted =

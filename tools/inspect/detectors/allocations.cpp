@@ -32,27 +32,27 @@ class Escapes {
   Escape of(std::size_t allocation, std::vector<std::size_t>& filling) const {
     const Operation& made = operations_[allocation];
     if (role_at(allocation) == "allocator" && !made.arguments.empty() &&
-        is_variable(made.arguments.back())) {
+        made.arguments.back().is_variable()) {
       return {allocation, "its size is not a constant",
               "Promote the size, if it seldom varies here."};
     }
-    std::set<std::string_view> names{made.result};  // The object, and the new ones that hold it.
+    std::set<std::string_view> names{made.result.word};  // The object, and the new ones that hold it.
     bool is_held = false;
-    const auto is_named = [&](std::string_view value) { return names.contains(value); };
+    const auto is_named = [&](const Term& value) { return names.contains(value.word); };
     for (std::size_t number = allocation + 1; number < operations_.size(); ++number) {
       const Operation& use = operations_[number];
       if (std::ranges::none_of(use.arguments, is_named) || role_at(number) == "barrier") {
         continue;
       }
-      if (use.opcode == "bitcast" || (use.opcode == "add" && !is_variable(use.argument(1)))) {
-        names.insert(use.result);
+      if (use.opcode == "bitcast" || (use.opcode == "add" && !use.argument(1).is_variable())) {
+        names.insert(use.result.word);
       } else if (use.opcode == "store" && is_named(use.argument(0))) {
         if (!is_held) {
           filling.push_back(number);
         }
-      } else if (const auto holder = use.opcode == "store" ? new_object_at(use.argument(0), number)
+      } else if (const auto holder = use.opcode == "store" ? new_object_at(use.argument(0).word, number)
                                                            : std::nullopt) {
-        names.insert({operations_[*holder].result, use.argument(0)});
+        names.insert({operations_[*holder].result.word, use.argument(0).word});
         is_held = true;
       } else if (use.opcode != "load") {
         return describe(number);
@@ -71,9 +71,9 @@ class Escapes {
                                                          std::size_t store) const {
     for (std::size_t number = store; number-- > 0;) {
       const Operation& each = operations_[number];
-      if (each.result == address && each.opcode == "bitcast") {
-        address = each.argument(0);
-      } else if (each.result == address) {
+      if (each.result.word == address && each.opcode == "bitcast") {
+        address = each.argument(0).word;
+      } else if (each.result.word == address) {
         return is_allocation(number) ? std::optional(number) : std::nullopt;
       } else if (each.opcode != "store" && each.opcode != "bitcast" && role_at(number).empty()) {
         break;

@@ -67,7 +67,7 @@ const Reason& reason_for(const Reasons& reasons, std::string_view key) {
 Finding residual_call(const Function& callee, const Operation& call) {
   const Reason& reason = reason_for(reasons_for_cpp, callee.opacity);
   const bool is_all_constant =
-      call.arguments.size() > 1 && std::ranges::none_of(call.arguments, is_variable);
+      call.arguments.size() > 1 && std::ranges::none_of(call.arguments, &Term::is_variable);
   return {.kind = "residual_call",
           .title = callee.name.empty() ? "An indirect call stays a call"
                                        : fmt::format("{} stays a call", short_name(callee)),

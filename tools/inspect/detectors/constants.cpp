@@ -35,12 +35,12 @@ class Folding {
       Gain* gain = gain_that_folds(line, operation);
       if (gain == nullptr && (is_steady(line) || line.remark == "rewritten")) {
         gain = &gains_[line.number];
-        for (const std::string_view argument : operation.arguments) {
-          constants_.emplace(argument, gain);
+        for (const Term& argument : operation.arguments) {
+          constants_.emplace(argument.word, gain);
         }
       }
       if (gain != nullptr) {
-        constants_.emplace(operation.result, gain);
+        constants_.emplace(operation.result.word, gain);
         gain->push_back(&line);
       }
     }
@@ -66,15 +66,15 @@ class Folding {
     if (operation.opcode == "call") {
       return operation.has_flag("elidable");
     }
-    return operation.is_check() || (!operation.result.empty() && operation.opcode != "call_portal");
+    return operation.is_check() || (!operation.result.word.empty() && operation.opcode != "call_portal");
   }
 
   /// That of its first variable operand, if they all would be constants.
   Gain* gain_that_folds(const Line& line, const Operation& operation) const {
     Gain* first = nullptr;
-    for (const std::string_view argument : operation.arguments) {
-      if (is_variable(argument)) {
-        const auto found = constants_.find(argument);
+    for (const Term& argument : operation.arguments) {
+      if (argument.is_variable()) {
+        const auto found = constants_.find(argument.word);
         if (found == constants_.end()) {
           return nullptr;
         }
