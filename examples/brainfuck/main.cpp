@@ -1,6 +1,3 @@
-#include <getopt.h>
-
-#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -8,6 +5,7 @@
 #include <string_view>
 #include <weft/runtime.hpp>
 
+#include "command_line.hpp"
 #include "interpreter.hpp"
 #include "io.hpp"
 #include "program.hpp"
@@ -23,10 +21,6 @@ End of input leaves the cell unchanged.
   -h, --help     Print this help
   --version      Print the version
 )";
-
-constexpr std::array<option, 4> flags = {{{"jit", required_argument, nullptr, 'j'},
-                                          {"help", no_argument, nullptr, 'h'},
-                                          {"version", no_argument, nullptr, 'v'}}};
 
 int report(std::string_view message) {
   std::fflush(stdout);  // What the program wrote comes before the message.
@@ -47,24 +41,24 @@ int run_file(const std::string& path) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::string jit_options;
-  for (int flag = 0; (flag = getopt_long(argc, argv, "h", flags.data(), nullptr)) != -1;) {
-    switch (flag) {
-      case 'j': jit_options.append(optarg).append(","); break;
-      case 'h': std::printf(help, brainfuck::tape_size); return EXIT_SUCCESS;
-      case 'v': std::puts("weft-bf " VERSION); return EXIT_SUCCESS;
-      default: return EXIT_FAILURE;  // getopt_long has said why.
-    }
+  const brainfuck::CommandLine command = brainfuck::parse_command_line(argc, argv);
+  if (command.wants_help) {
+    std::printf(help, brainfuck::tape_size);
+    return EXIT_SUCCESS;
+  }
+  if (command.wants_version) {
+    std::puts("weft-bf " VERSION);
+    return EXIT_SUCCESS;
   }
 
-  const weft::Runtime runtime(jit_options);  // Comes first: `--jit help` needs no FILE.
-  if (optind == argc) {
+  const weft::Runtime runtime(command.jit_options);  // Comes first: `--jit help` needs no FILE.
+  if (command.files.empty()) {
     return report("weft-bf: no FILE to run; see --help");
   }
-  if (optind + 1 < argc) {
-    return report(std::string("weft-bf: one FILE too many: ") + argv[optind + 1]);
+  if (command.files.size() > 1) {
+    return report("weft-bf: one FILE too many: " + command.files[1]);
   }
-  runtime.exit(run_file(argv[optind]));
+  runtime.exit(run_file(command.files[0]));
 } catch (const std::bad_alloc&) {
   return report("weft-bf: out of memory");
 } catch (const std::exception& error) {

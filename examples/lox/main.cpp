@@ -1,7 +1,5 @@
-#include <getopt.h>
 #include <sysexits.h>
 
-#include <array>
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -12,6 +10,7 @@
 #include <weft/heap.hpp>
 #include <weft/runtime.hpp>
 
+#include "command_line.hpp"
 #include "error.hpp"
 #include "io.hpp"
 #include "program.hpp"
@@ -30,11 +29,6 @@ Runs a Lox program.
 The exit code is 64 for a wrong command line, 65 for a compile error, 70 for a
 runtime error, and 74 if FILE cannot be read or the output cannot be written.)";
 
-struct CommandLine {
-  std::string jit_options;
-  std::string heap_options;
-};
-
 int complain(int code, std::string_view message) {
   std::fflush(stdout);  // What the program wrote comes before the message.
   std::fwrite(message.data(), 1, message.size(), stderr);
@@ -44,24 +38,6 @@ int complain(int code, std::string_view message) {
 
 int complain_as_tool(int code, const std::string& message) {
   return complain(code, "weft-lox: " + message);
-}
-
-/// Answers an exit code if there is nothing to run.
-std::optional<int> read_flags(int argc, char** argv, CommandLine& command) {
-  constexpr std::array<option, 5> flags = {{{"jit", required_argument, nullptr, 'j'},
-                                            {"heap", required_argument, nullptr, 'm'},
-                                            {"help", no_argument, nullptr, 'h'},
-                                            {"version", no_argument, nullptr, 'v'}}};
-  while (true) {
-    switch (getopt_long(argc, argv, "h", flags.data(), nullptr)) {
-      case -1: return std::nullopt;
-      case 'j': command.jit_options.append(optarg).append(","); break;
-      case 'm': command.heap_options.append(optarg).append(","); break;
-      case 'h': std::puts(help); return EX_OK;
-      case 'v': std::puts("weft-lox " VERSION); return EX_OK;
-      default: return EX_USAGE;  // getopt_long has said why.
-    }
-  }
 }
 
 int run_program(lox::Program& program) {
@@ -90,19 +66,27 @@ int run_file(const std::string& path) try {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  CommandLine command;
-  if (const std::optional<int> code = read_flags(argc, argv, command)) {
-    return *code;
+  const lox::CommandLine command = lox::parse_command_line(argc, argv);
+  if (command.wants_help) {
+    std::puts(help);
+    return EX_OK;
   }
+  if (command.wants_version) {
+    std::puts("weft-lox " VERSION);
+    return EX_OK;
+  }
+
   // These come first: `help` among their options needs no FILE.
   std::optional<weft::Heap> heap(std::in_place, command.heap_options);
   const weft::Runtime runtime(command.jit_options);
-  if (argc - optind != 1) {
+  if (command.files.size() != 1) {
     return complain_as_tool(EX_USAGE, "give one FILE to run; see --help");
   }
-  const int code = run_file(argv[optind]);
+  const int code = run_file(command.files[0]);
   heap.reset();  // It may have statistics to print.
   runtime.exit(code);
+} catch (const lox::UsageError& error) {
+  return complain_as_tool(EX_USAGE, error.what());
 } catch (const weft::OptionError& error) {
   return complain_as_tool(EX_USAGE, error.what());
 } catch (const std::bad_alloc&) {

@@ -1,6 +1,3 @@
-#include <getopt.h>
-
-#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -10,6 +7,7 @@
 #include <weft/heap.hpp>
 #include <weft/runtime.hpp>
 
+#include "command_line.hpp"
 #include "error.hpp"
 #include "io.hpp"
 #include "parser.hpp"
@@ -25,11 +23,6 @@ Runs a Sprig program.
   --heap OPTIONS  Heap options, likewise
   -h, --help      Print this help
   --version       Print the version)";
-
-constexpr std::array<option, 5> flags = {{{"jit", required_argument, nullptr, 'j'},
-                                          {"heap", required_argument, nullptr, 'm'},
-                                          {"help", no_argument, nullptr, 'h'},
-                                          {"version", no_argument, nullptr, 'v'}}};
 
 int report(std::string_view message) {
   std::fflush(stdout);  // What the program wrote comes before the message.
@@ -55,28 +48,26 @@ int run_file(const std::string& path) {
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::string jit_options;
-  std::string heap_options;
-  for (int flag = 0; (flag = getopt_long(argc, argv, "h", flags.data(), nullptr)) != -1;) {
-    switch (flag) {
-      case 'j': jit_options.append(optarg).append(","); break;
-      case 'm': heap_options.append(optarg).append(","); break;
-      case 'h': std::puts(help); return EXIT_SUCCESS;
-      case 'v': std::puts("weft-sprig " VERSION); return EXIT_SUCCESS;
-      default: return EXIT_FAILURE;  // getopt_long has said why.
-    }
+  const sprig::CommandLine command = sprig::parse_command_line(argc, argv);
+  if (command.wants_help) {
+    std::puts(help);
+    return EXIT_SUCCESS;
+  }
+  if (command.wants_version) {
+    std::puts("weft-sprig " VERSION);
+    return EXIT_SUCCESS;
   }
 
   // These come first: `help` among their options needs no FILE.
-  std::optional<weft::Heap> heap(std::in_place, heap_options);
-  const weft::Runtime runtime(jit_options);
-  if (optind == argc) {
+  std::optional<weft::Heap> heap(std::in_place, command.heap_options);
+  const weft::Runtime runtime(command.jit_options);
+  if (command.files.empty()) {
     return report("weft-sprig: no FILE to run; see --help");
   }
-  if (optind + 1 < argc) {
-    return report(std::string("weft-sprig: one FILE too many: ") + argv[optind + 1]);
+  if (command.files.size() > 1) {
+    return report("weft-sprig: one FILE too many: " + command.files[1]);
   }
-  const int code = run_file(argv[optind]);
+  const int code = run_file(command.files[0]);
   heap.reset();  // It may have statistics to print.
   runtime.exit(code);
 } catch (const std::bad_alloc&) {

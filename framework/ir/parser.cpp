@@ -1,5 +1,5 @@
-// Parses in two steps. `LineParser` knows the syntax, and takes one line apart. `TraceBuilder` knows
-// the names of operations, types and fields, and resolves the variables.
+// Parses in two steps. `LineParser` knows the syntax, and takes one line apart. `TraceBuilder`
+// knows the names of operations, types and fields, and resolves the variables.
 #include <fmt/format.h>
 
 #include <algorithm>

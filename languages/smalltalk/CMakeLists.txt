@@ -1,3 +1,4 @@
+find_package(CLI11 2.1 REQUIRED)
 find_package(fmt REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(EDIT_LIBRARY edit REQUIRED)
@@ -17,14 +18,17 @@ add_library(weft-st-front STATIC
   syntax/lexer.cpp syntax/number_literal.cpp syntax/parser.cpp syntax/partial_method.cpp
   syntax/source.cpp syntax/unicode.cpp
   compiler/compiler.cpp compiler/control.cpp compiler/scopes.cpp
-  cli/line_editor.cpp cli/main.cpp cli/repl.cpp
+  cli/command_line.cpp cli/line_editor.cpp cli/main.cpp cli/repl.cpp
   kernel_files.cpp)
 target_include_directories(weft-st-front PUBLIC .)
 target_compile_definitions(weft-st-front PRIVATE VERSION="${Weft_VERSION}")
 target_link_libraries(weft-st-front
   PUBLIC fmt::fmt "${GMP_LIBRARY}"
-  PRIVATE "${EDIT_LIBRARY}" "${UTF8PROC_LIBRARY}")
+  PRIVATE CLI11::CLI11 "${EDIT_LIBRARY}" "${UTF8PROC_LIBRARY}")
 set_target_properties(weft-st-front PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
+# CLI11 is slow to compile, so an edit of another file should not compile it again.
+set_source_files_properties(cli/command_line.cpp PROPERTIES
+  COMPILE_OPTIONS -O1 SKIP_UNITY_BUILD_INCLUSION ON)
 
 weft_add_interpreter(weft-st PLAIN SOURCES
   objects/class.cpp objects/code.cpp objects/code_space.cpp objects/integers.cpp

@@ -1,3 +1,4 @@
+find_package(CLI11 2.1 REQUIRED)
 find_package(fmt REQUIRED)
 
 # The page becomes one string in the program.
@@ -9,7 +10,7 @@ string(CONFIGURE "${page}" page @ONLY)
 file(CONFIGURE OUTPUT page.inc CONTENT "R\"page(@page@)page\"\n" @ONLY)
 
 add_library(weft-inspect-commands STATIC
-  command_line.cpp diff.cpp files.cpp findings.cpp html.cpp json.cpp log.cpp operation.cpp
+  diff.cpp files.cpp findings.cpp html.cpp json.cpp log.cpp operation.cpp
   opt.cpp reader.cpp record.cpp run.cpp show.cpp summary.cpp terminal.cpp
   detectors/aborts.cpp detectors/allocations.cpp detectors/calls.cpp detectors/constants.cpp
   detectors/invalidations.cpp detectors/promotes.cpp detectors/slow_modes.cpp)
@@ -21,5 +22,5 @@ target_compile_options(weft-inspect-commands PUBLIC -O1)
 set_source_files_properties(record.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(weft-inspect-commands PUBLIC weft-internal weft-ir PRIVATE weft-optimizer weft-rapidjson)
 
-add_executable(weft-inspect main.cpp)
-target_link_libraries(weft-inspect PRIVATE weft-inspect-commands)
+add_executable(weft-inspect command_line.cpp main.cpp)
+target_link_libraries(weft-inspect PRIVATE CLI11::CLI11 weft-inspect-commands)

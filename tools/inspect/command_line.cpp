@@ -1,11 +1,12 @@
 #include "command_line.hpp"
 
-#include <getopt.h>
-
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <cstring>
+#include <span>
 
 #include "error.hpp"
 
@@ -42,30 +43,19 @@ struct Syntax {
   std::string_view command;
   std::string_view usage;
   std::size_t operands;
-  std::string_view flags;  ///< By their codes below.
+  std::array<std::string_view, 3> flags;
 };
 
 constexpr auto syntaxes = std::to_array<Syntax>({
-    {"run", "-- PROGRAM [ARGUMENT...]", 1, "lsn"},
-    {"summary", "LOG", 1, "jn"},
-    {"why", "LOG", 1, "jn"},
-    {"show", "LOG TRACE", 2, "stb"},
-    {"diff", "LOG LOG", 2, "jn"},
-    {"opt", "FILE", 1, "p"},
-    {"parse", "FILE", 1, ""},
-    {"html", "LOG -o FILE", 1, "o"},
+    {"run", "-- PROGRAM [ARGUMENT...]", 1, {"log", "stage", "top"}},
+    {"summary", "LOG", 1, {"json", "top"}},
+    {"why", "LOG", 1, {"json", "top"}},
+    {"show", "LOG TRACE", 2, {"stage", "tier", "bare"}},
+    {"diff", "LOG LOG", 2, {"json", "top"}},
+    {"opt", "FILE", 1, {"passes"}},
+    {"parse", "FILE", 1, {}},
+    {"html", "LOG -o FILE", 1, {"output"}},
 });
-
-constexpr auto long_flags = std::to_array<option>({{"json", no_argument, nullptr, 'j'},
-                                                   {"bare", no_argument, nullptr, 'b'},
-                                                   {"top", required_argument, nullptr, 'n'},
-                                                   {"tier", required_argument, nullptr, 't'},
-                                                   {"stage", required_argument, nullptr, 's'},
-                                                   {"passes", required_argument, nullptr, 'p'},
-                                                   {"log", required_argument, nullptr, 'l'},
-                                                   {"output", required_argument, nullptr, 'o'},
-                                                   {"help", no_argument, nullptr, 'h'},
-                                                   {}});
 
 void add_stage(CommandLine& line, const std::string& stage) {
   const std::array<std::string_view, 4> stages = {"raw", "llvm", "asm",
@@ -76,18 +66,100 @@ void add_stage(CommandLine& line, const std::string& stage) {
   line.stages.push_back(stage);
 }
 
-void set_flag(CommandLine& line, int code, const char* value) {
-  switch (code) {
-    case 'j': line.json = true; break;
-    case 'b': line.bare = true; break;
-    case 'n': line.top = parse_number(value, "--top"); break;
-    case 't': line.tier = parse_number(value, "--tier", 2); break;
-    case 's': add_stage(line, value); break;
-    case 'p': line.passes = value; break;
-    case 'l': line.log = value; break;
-    default: line.output = value;
+/// CLI11 would take the next word for the value of `--log=`. So a word that ends in `=` gets a zero
+/// byte, which no argument can hold, and this takes it off again.
+std::string unmarked(const std::string& word) { return word.substr(0, word.find('\0')); }
+
+/// Reads what follows a command. Every command knows every flag, so that it can say which of them
+/// it does not take. A long flag may be cut short, as long as it stays distinct.
+class FlagParser {
+ public:
+  FlagParser(const Syntax& syntax, CommandLine& line) : syntax_(syntax), line_(line) {
+    using Value = const std::string&;
+    app_.set_help_flag();
+    add_flag("-h,--h,--he,--hel,--help", [&] {
+      line.command = "help";
+      unread_.clear();  // The rest does not matter.
+    });
+    add_flag("--j,--js,--jso,--json", [&] { line.json = true; });
+    add_flag("--b,--ba,--bar,--bare", [&] { line.bare = true; });
+    add_option("--to,--top", [&](Value top) { line.top = parse_number(top, "--top"); });
+    add_option("--ti,--tie,--tier",
+               [&](Value tier) { line.tier = parse_number(tier, "--tier", 2); });
+    add_option("--s,--st,--sta,--stag,--stage", [&](Value stage) { add_stage(line, stage); });
+    add_option("--p,--pa,--pas,--pass,--passe,--passes", [&](Value list) { line.passes = list; });
+    add_option("--l,--lo,--log", [&](Value path) { line.log = path; });
+    add_option("-o,--o,--ou,--out,--outp,--outpu,--output",
+               [&](Value path) { line.output = path; });
+    // The flags of `run` end at the program, which owns all that follows it.
+    app_.allow_extras()->prefix_command(syntax.command == "run");
   }
-}
+
+  void parse(std::span<char*> words) {
+    unread_.assign(words.rbegin(), words.rend());
+    for (std::string& word : unread_) {
+      if (word.ends_with('=')) {
+        word += '\0';
+      }
+    }
+    try {
+      app_.parse(unread_);
+    } catch (const CLI::ArgumentMismatch&) {
+      const std::string_view flag = words[words.size() - unread_.size() - 1];
+      throw Error("{} {}; see --help", flag,
+                  flag.find('=') == std::string_view::npos ? "needs a value" : "is not a flag");
+    }
+    take_operands();
+  }
+
+ private:
+  void add_flag(const std::string& names, const std::function<void()>& take) {
+    const auto checked = [this, names, take] {
+      require_taken(names);
+      take();
+    };
+    app_.add_flag_callback(names, checked)->trigger_on_parse()->disable_flag_override();
+  }
+
+  void add_option(const std::string& names, const std::function<void(const std::string&)>& take) {
+    const auto checked = [this, names, take](const std::string& value) {
+      require_taken(names);
+      take(unmarked(value));
+    };
+    app_.add_option_function<std::string>(names, checked)->trigger_on_parse();
+  }
+
+  /// The last of a flag's names is its full one.
+  void require_taken(std::string_view names) const {
+    const std::string_view name = names.substr(names.rfind('-') + 1);
+    if (name != "help" && std::ranges::count(syntax_.flags, name) == 0) {
+      throw Error("'{}' does not take --{}", line_.command, name);
+    }
+  }
+
+  /// What CLI11 has left over are the operands, the unknown flags, and any `--` that ends the
+  /// flags.
+  void take_operands() {
+    bool may_be_flag = true;
+    for (const std::string& marked : app_.remaining()) {
+      const std::string word = unmarked(marked);
+      if (may_be_flag && word == "--") {
+        may_be_flag = false;
+      } else if (may_be_flag && word.starts_with('-') && word != "-") {
+        throw Error("{} is not a flag; see --help",
+                    word.starts_with("--") ? word : word.substr(0, 2));
+      } else {
+        line_.operands.push_back(word);
+        may_be_flag = may_be_flag && !app_.get_prefix_command();
+      }
+    }
+  }
+
+  const Syntax& syntax_;
+  CommandLine& line_;
+  CLI::App app_;
+  std::vector<std::string> unread_;  // The next word is the last, as CLI11 wants it.
+};
 
 }  // namespace
 
@@ -115,29 +187,11 @@ CommandLine parse_command_line(int count, char** words) {
     throw Error("unknown command '{}'; see --help", line.command);
   }
 
-  // With '+', the flags end at the first operand: the rest are the program's own.
-  const bool runs = line.command == "run";
-  optind = 2;
-  for (int code = 0; (code = getopt_long(count, words, runs ? "+:ho:" : ":ho:", long_flags.data(),
-                                         nullptr)) != -1;) {
-    if (code == 'h') {
-      line.command = "help";
-      return line;
-    }
-    if (code == '?' && optopt != 0 && std::strchr(words[optind - 1], '=') == nullptr) {
-      throw Error("-{:c} is not a flag; see --help", optopt);
-    }
-    if (code == ':' || code == '?') {
-      throw Error("{} {}; see --help", words[optind - 1],
-                  code == ':' ? "needs a value" : "is not a flag");
-    }
-    if (syntax->flags.find(static_cast<char>(code)) == std::string_view::npos) {
-      throw Error("'{}' does not take --{}", line.command,
-                  std::ranges::find(long_flags, code, &option::val)->name);
-    }
-    set_flag(line, code, optarg);
+  FlagParser(*syntax, line).parse({words + 2, words + count});
+  if (line.command == "help") {
+    return line;
   }
-  line.operands.assign(words + optind, words + count);
+  const bool runs = line.command == "run";
   if ((runs ? line.operands.empty() : line.operands.size() != syntax->operands) ||
       (line.command == "html" && line.output.empty())) {
     throw Error("usage: weft-inspect {} {}", line.command, syntax->usage);

@@ -33,7 +33,9 @@ void write_json(Json& json, const ActivityName& name) {
 
 template <class Json>
 void write_json(Json& json, const Tree& tree) {
-  json.fields("trace", tree.trace, "guest", tree.guest, "driver", tree.driver, "seconds", tree.seconds, "tier", tree.tier, "bridges", tree.bridges, "operations", tree.operations, "runs", tree.runs, "exits", tree.exits, "discarded", tree.discarded);
+  json.fields("trace", tree.trace, "guest", tree.guest, "driver", tree.driver, "seconds",
+              tree.seconds, "tier", tree.tier, "bridges", tree.bridges, "operations",
+              tree.operations, "runs", tree.runs, "exits", tree.exits, "discarded", tree.discarded);
 }
 
 template <class Json>
@@ -43,17 +45,23 @@ void write_json(Json& json, const GuestFunction& function) {
 
 template <class Json>
 void write_json(Json& json, const Setback& setback) {
-  json.fields("cause", setback.cause, "source", setback.source, "guest", setback.guest, "count", setback.count);
+  json.fields("cause", setback.cause, "source", setback.source, "guest", setback.guest, "count",
+              setback.count);
 }
 
 template <class Json>
 void write_json(Json& json, const Compilation& compilation) {
-  json.fields("units", compilation.units, "bytes", compilation.bytes, "seconds", compilation.seconds);
+  json.fields("units", compilation.units, "bytes", compilation.bytes, "seconds",
+              compilation.seconds);
 }
 
 template <class Json>
 void write_json(Json& json, const Summary& summary) {
-  json.fields("program", summary.program, "complete", summary.complete, "seconds", summary.seconds, "wall_seconds", summary.wall_seconds, "split", summary.split, "bridges", summary.bridges, "entries", summary.entries, "exits", summary.exits, "tier1", summary.tier1, "tier2", summary.tier2, "trees", summary.trees, "functions", summary.functions, "aborts", summary.aborts, "invalidations", summary.invalidations);
+  json.fields("program", summary.program, "complete", summary.complete, "seconds", summary.seconds,
+              "wall_seconds", summary.wall_seconds, "split", summary.split, "bridges",
+              summary.bridges, "entries", summary.entries, "exits", summary.exits, "tier1",
+              summary.tier1, "tier2", summary.tier2, "trees", summary.trees, "functions",
+              summary.functions, "aborts", summary.aborts, "invalidations", summary.invalidations);
 }
 
 template <class Json>
@@ -63,7 +71,10 @@ void write_json(Json& json, const Related& related) {
 
 template <class Json>
 void write_json(Json& json, const Finding& finding) {
-  json.fields("kind", finding.kind, "title", finding.title, "cause", finding.cause, "cure", finding.cure, "source", finding.source, "related", finding.related, "seconds", finding.seconds, "share", finding.share, "guest", finding.guest, "trace", finding.trace, "line", finding.line);
+  json.fields("kind", finding.kind, "title", finding.title, "cause", finding.cause, "cure",
+              finding.cure, "source", finding.source, "related", finding.related, "seconds",
+              finding.seconds, "share", finding.share, "guest", finding.guest, "trace",
+              finding.trace, "line", finding.line);
 }
 
 template <class Json, class T>
@@ -73,7 +84,8 @@ void write_json(Json& json, const Change<T>& change) {
 
 template <class Json>
 void write_json(Json& json, const Difference& difference) {
-  json.fields("before", difference.before, "after", difference.after, "trees", difference.trees, "findings", difference.findings);
+  json.fields("before", difference.before, "after", difference.after, "trees", difference.trees,
+              "findings", difference.findings);
 }
 
 template <class Json>
@@ -83,7 +95,8 @@ void write_json(Json& json, const Term& term) {
 
 template <class Json>
 void write_fields(Json& json, const ir::syntax::Operation& operation) {
-  json.field("result", operation.result.word.empty() ? std::nullopt : std::optional(operation.result));
+  json.field("result",
+             operation.result.word.empty() ? std::nullopt : std::optional(operation.result));
   json.field("opcode", operation.opcode);
   json.field("arguments", operation.arguments);
   json.field("attributes", [&] {
@@ -108,7 +121,8 @@ void write_json(Json& json, const ir::syntax::Snapshot& snapshot) {
 template <class Json>
 void write_json(Json& json, const ir::syntax::Line& line) {
   if (const auto* heading = std::get_if<ir::syntax::Heading>(&line)) {
-    json.fields("label", heading->label, "entry", heading->is_entry, "parameters", heading->parameters);
+    json.fields("label", heading->label, "entry", heading->is_entry, "parameters",
+                heading->parameters);
   } else {
     const auto& statement = std::get<ir::syntax::Statement>(line);
     json.object([&] {

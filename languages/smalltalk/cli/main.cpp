@@ -1,14 +1,11 @@
-#include <getopt.h>
 #include <strings.h>
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
-#include <optional>
-#include <sstream>
 
+#include "cli/command_line.hpp"
 #include "cli/repl.hpp"
 #include "numbers/gmp_memory.hpp"
 
@@ -24,21 +21,6 @@ Runs a SOM class (Hello.som) or a Smalltalk script. With neither, opens a REPL.
   --heap OPTIONS  Heap options, likewise
   -h, --help      Print this help
   --version       Print the version)";
-
-constexpr std::array<option, 6> flags = {{{"cp", required_argument, nullptr, 'c'},
-                                          {"jit", required_argument, nullptr, 'j'},
-                                          {"heap", required_argument, nullptr, 'm'},
-                                          {"help", no_argument, nullptr, 'h'},
-                                          {"version", no_argument, nullptr, 'v'}}};
-
-void add_folders(std::vector<std::string>& class_path, const char* folders) {
-  std::istringstream list(folders);
-  for (std::string folder; std::getline(list, folder, ':');) {
-    if (!folder.empty()) {
-      class_path.push_back(folder);
-    }
-  }
-}
 
 /// As in SOM, a class may be named by its file, or by its bare name.
 bool names_a_class(const std::filesystem::path& program) {
@@ -103,23 +85,18 @@ int finish(const st::Outcome& outcome) {
 
 int main(int argc, char** argv) try {
   st::exit_if_gmp_gets_no_memory();
-  st::Options options;
-  std::optional<std::string> text;
-  // The + stops at the program, which owns all that follows it.
-  for (int flag = 0; (flag = getopt_long_only(argc, argv, "+e:h", flags.data(), nullptr)) != -1;) {
-    switch (flag) {
-      case 'e': text = text ? *text + ".\n" + optarg : optarg; break;
-      case 'c': add_folders(options.class_path, optarg); break;
-      case 'j': options.jit.append(optarg).append(","); break;
-      case 'm': options.heap.append(optarg).append(","); break;
-      case 'h': std::puts(usage); return EXIT_SUCCESS;
-      case 'v': std::puts("weft-st " VERSION); return EXIT_SUCCESS;
-      default: return EXIT_FAILURE;  // getopt has said why.
-    }
+  const st::CommandLine command = st::parse_command_line(argc, argv);
+  if (command.wants_help || command.wants_version) {
+    std::puts(command.wants_help ? usage : "weft-st " VERSION);
+    return EXIT_SUCCESS;
   }
-  options.arguments.assign(argv + optind, argv + argc);
-  if (text) {
-    run_text(options, *text);
+  st::Options options;
+  options.class_path = command.class_path;
+  options.jit = command.jit_options;
+  options.heap = command.heap_options;
+  options.arguments = command.arguments;
+  if (command.text) {
+    run_text(options, *command.text);
   }
   if (options.arguments.empty()) {
     run_interactively(options);

@@ -36,7 +36,8 @@ class Escapes {
       return {allocation, "its size is not a constant",
               "Promote the size, if it seldom varies here."};
     }
-    std::set<std::string_view> names{made.result.word};  // The object, and the new ones that hold it.
+    std::set<std::string_view> names{
+        made.result.word};  // The object, and the new ones that hold it.
     bool is_held = false;
     const auto is_named = [&](const Term& value) { return names.contains(value.word); };
     for (std::size_t number = allocation + 1; number < operations_.size(); ++number) {
@@ -50,8 +51,9 @@ class Escapes {
         if (!is_held) {
           filling.push_back(number);
         }
-      } else if (const auto holder = use.opcode == "store" ? new_object_at(use.argument(0).word, number)
-                                                           : std::nullopt) {
+      } else if (const auto holder = use.opcode == "store"
+                                         ? new_object_at(use.argument(0).word, number)
+                                         : std::nullopt) {
         names.insert({operations_[*holder].result.word, use.argument(0).word});
         is_held = true;
       } else if (use.opcode != "load") {

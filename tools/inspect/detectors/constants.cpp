@@ -66,7 +66,8 @@ class Folding {
     if (operation.opcode == "call") {
       return operation.has_flag("elidable");
     }
-    return operation.is_check() || (!operation.result.word.empty() && operation.opcode != "call_portal");
+    return operation.is_check() ||
+           (!operation.result.word.empty() && operation.opcode != "call_portal");
   }
 
   /// That of its first variable operand, if they all would be constants.
