@@ -9,7 +9,7 @@ namespace weft::inspect {
 
 /// Each command gets the right number of operands, and only the flags that it takes.
 struct CommandLine {
-  std::string command;  ///< Or "help" or "version".
+  std::string command;  ///< The command's name, or "help" or "version" for those flags.
   std::vector<std::string> operands;
 
   bool json = false;
@@ -22,11 +22,11 @@ struct CommandLine {
   std::string output;
 };
 
-/// Throws Error.
+/// Throws an Error that names the command or the flag at fault.
 CommandLine parse_command_line(int count, char** words);
 std::string_view help_text();
 
-/// From 1 to `most`. Throws an Error that says what the number was for.
+/// Returns a number from 1 to `most`, or throws an Error that says what the number was for.
 std::uint32_t parse_number(std::string_view text, std::string_view what,
                            std::uint32_t most = UINT32_MAX);
 

@@ -17,8 +17,8 @@ auto key_of(const Finding& finding) {
   return std::pair(finding.title, finding.source.file.substr(finding.source.file.rfind('/') + 1));
 }
 
-/// Entries of one run that share a key, such as a tree and its successor, become the hottest of
-/// them with the time of all.
+/// Merges the entries of one run that share a key, such as a tree and its successor. The hottest
+/// of them stands for the rest, and gets the time of all.
 template <class T>
 std::vector<Change<T>> match(const std::vector<T>& before, const std::vector<T>& after) {
   std::map<std::pair<std::string, std::string>, Change<T>> matched;
@@ -128,7 +128,7 @@ void print_difference(const Difference& difference, std::size_t top, const Termi
                            : !finding.before ? "new"
                                              : "",
                            finding.either().title,
-                           {place_text(finding.either().source), Style::Source}});
+                           {source_line_text(finding.either().source), Style::Source}});
   }
   if (rows.size() > 1) {
     out.heading("Findings");

@@ -7,7 +7,7 @@
 
 namespace weft::inspect {
 
-/// One of the two may be missing.
+/// A tree or a finding in both runs. If only one run has it, the other side is empty.
 template <class T>
 struct Change {
   std::optional<T> before;

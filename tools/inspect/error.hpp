@@ -6,7 +6,7 @@
 
 namespace weft::inspect {
 
-/// Bad input. The message is for the user, and names the cause and the place.
+/// Reports bad input. The message is for the user, and names the cause and any file and line.
 class Error : public std::runtime_error {
  public:
   template <class... Arguments>

@@ -9,7 +9,7 @@
 namespace weft::inspect {
 namespace {
 
-/// A log may come from anyone, and must not get other files copied into a report.
+/// Reports quote only C++ files. A log may come from anyone, and could name a private file.
 bool is_cpp_source(const std::filesystem::path& path) {
   constexpr auto extensions = std::to_array<std::string_view>(
       {".cpp", ".cc", ".cxx", ".c", ".hpp", ".hh", ".hxx", ".h", ".inc", ".inl", ".ipp", ".def"});
@@ -50,7 +50,7 @@ std::string short_path(const std::string& path) {
   return path.starts_with(here) ? path.substr(here.size()) : path;
 }
 
-std::string place_text(const Source& source) {
+std::string source_line_text(const Source& source) {
   return source.line != 0 ? fmt::format("{}:{}", short_path(source.file), source.line) : "";
 }
 

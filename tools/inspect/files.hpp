@@ -7,20 +7,20 @@
 
 namespace weft::inspect {
 
-/// Throws Error.
+/// Throws an Error that says why the file cannot be read.
 std::ifstream open_to_read(const std::string& path);
 std::string_view without_byte_order_mark(std::string_view text);
 
-/// Relative, if the file lies under the working directory.
+/// Returns a relative path if the file lies under the working directory, and else the same path.
 std::string short_path(const std::string& path);
-/// "file:line", or "" if it is not known.
-std::string place_text(const Source& source);
+/// Returns "file:line", or "" if the source line is not known.
+std::string source_line_text(const Source& source);
 
 /// Reads each source once. A file that has gone has no lines.
 class SourceFiles {
  public:
   const std::vector<std::string>& lines_of(const std::string& path);
-  /// Without its indentation.
+  /// Returns the text of that source line, without its indentation.
   std::string_view text_of(const Source& source);
 
  private:

@@ -12,13 +12,14 @@ namespace weft::inspect {
 namespace {
 
 constexpr double smallest_share = 0.01;
-/// Three ticks of a usual kernel's clock.
+/// A finding of under three ticks of a usual kernel's clock cannot be told from noise.
 constexpr double fewest_seconds = 0.010;
 
-void print_place(std::string_view label, const Source& source, SourceFiles& files,
-                 const Terminal& out) {
+void print_source_line(std::string_view label, const Source& source, SourceFiles& files,
+                       const Terminal& out) {
   if (source.line != 0) {
-    out.line({{fmt::format("   {:9}", label), Style::Faint}, {place_text(source), Style::Source}});
+    out.line(
+        {{fmt::format("   {:9}", label), Style::Faint}, {source_line_text(source), Style::Source}});
     if (const std::string_view text = files.text_of(source); !text.empty()) {
       out.line({{fmt::format("{:12}| ", ""), Style::Faint}, text});
     }
@@ -93,9 +94,9 @@ void print_findings(const std::vector<Finding>& findings, std::size_t top, const
               {fmt::format("  {}, {}", percent_text(finding.share), duration_text(finding.seconds)),
                Style::Bad},
               {fmt::format("  [{}]", finding.kind), Style::Faint}});
-    print_place("at", finding.source, files, out);
+    print_source_line("at", finding.source, files, out);
     for (const Related& related : finding.related) {
-      print_place(related.role, related.source, files, out);
+      print_source_line(related.role, related.source, files, out);
     }
     if (!finding.guest.empty()) {
       out.line({{"   guest    ", Style::Faint},

@@ -6,7 +6,7 @@
 
 namespace weft::inspect {
 
-/// Another line of the interpreter that plays a part.
+/// Another line of the interpreter that plays a part in a finding, such as where an object escapes.
 struct Related {
   std::string role;
   Source source;
@@ -19,16 +19,17 @@ struct Finding {
   std::string cure;
   Source source = {};
   std::vector<Related> related = {};
-  /// The time that was sampled in what it concerns. A cure may save less, or more.
+  /// The time that was sampled in the code that the finding concerns. A cure may save less, or
+  /// more.
   double seconds = 0;
   double share = 0;
-  // Where it costs most:
+  // These three say where the finding costs most: the guest position, the trace, and its line.
   std::string guest = {};
   Id trace = 0;
   std::uint32_t line = 0;
 };
 
-/// The costliest first. Those too small to tell from noise are left out.
+/// Returns the findings, the costliest first. Those too small to tell from noise are left out.
 std::vector<Finding> diagnose(const Log& log);
 void print_findings(const std::vector<Finding>& findings, std::size_t top, const Terminal& out);
 

@@ -177,9 +177,9 @@ class PageData {
   }
 
  private:
-  /// The seconds of each activity in equal stretches of the run.
+  /// Returns the seconds of each activity in equal stretches of the run.
   [[nodiscard]] std::vector<Split> timeline() const {
-    // Fewer columns for a short run, so that each has a few samples.
+    // A short run gets fewer columns, so that each has a few samples.
     std::vector<Split> columns(
         std::clamp<std::size_t>(log_.samples.size() / 5, 1, timeline_columns));
     const auto column_at = [&](double time) {

@@ -11,7 +11,7 @@ std::string to_json_text(const std::vector<Finding>& findings);
 std::string to_json_text(const Difference& difference);
 std::string to_json_text(const std::vector<ir::syntax::Line>& lines);
 
-/// All that the page shows. It is safe inside a <script> element.
+/// Returns all that the page shows. The text is safe inside a <script> element.
 std::string page_data(const Log& log);
 
 }  // namespace weft::inspect

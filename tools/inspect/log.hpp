@@ -11,10 +11,10 @@
 
 namespace weft::inspect {
 
-/// Numbers things of one kind from 1. 0 is none.
+/// Things of one kind are numbered from 1, and 0 stands for none.
 using Id = std::uint32_t;
 
-/// Answers an empty thing for a number that the log never defined.
+/// A map whose call operator returns an empty entry for a number that the log never defined.
 template <class T>
 struct Table : std::map<Id, T> {
   const T& operator()(Id id) const {
@@ -56,7 +56,7 @@ inline constexpr auto activity_names = std::to_array<ActivityName>({
     {"log", "writing the log"},
 });
 
-/// Seconds for each activity.
+/// The seconds that were spent in each activity.
 struct Split : std::array<double, activity_names.size()> {
   double& of(Activity activity) { return at(static_cast<std::size_t>(activity)); }
   [[nodiscard]] double of(Activity activity) const {
@@ -82,13 +82,16 @@ struct Function {
   std::string role;
 };
 
+/// A location: a merge point with values for its greens. The log's format calls it an anchor.
 struct Anchor {
   std::string driver;
   std::string guest;
   Id source = 0;
-  std::optional<std::uint64_t> arrivals = {};  ///< If it had no trace at the end.
+  /// How often it was counted. The log has this only if it had no trace at the end.
+  std::optional<std::uint64_t> arrivals = {};
   double interpreter_seconds = 0;
-  double longest_stretch = 0;  ///< Of that time, without coming back to the run time.
+  /// The most seconds that the interpreter ran from here without coming back to the run time.
+  double longest_stretch = 0;
 };
 
 /// The time of one line: in its own instructions, and in the C++ that they call.
@@ -106,17 +109,17 @@ struct Line {
   Id frame = 0;
   Id function = 0;
   Id anchor = 0;
-  /// The line of a trace that it is, or that tier 2 made it from.
+  /// These two name this line in its trace or, in a region, the line that tier 2 made it from.
   Id trace = 0;
   std::uint32_t number = 0;
-  Time time;  ///< In a trace, that of all its copies in every tier.
+  Time time;  ///< For a line of a trace, this is the time of all its copies in every tier.
 };
 
 struct Exit {
   std::uint32_t line = 0;
   std::string kind;
   std::uint64_t unbridged_failures = 0;
-  std::vector<Id> bridges = {};  ///< One after another, if any was discarded.
+  std::vector<Id> bridges = {};  ///< It has several only if the earlier ones were discarded.
   double blackhole_seconds = 0;
 };
 
@@ -147,7 +150,7 @@ struct Trace : Recording {
   std::vector<Id> units;
   std::uint64_t runs = 0;
   std::optional<double> discarded_at;
-  Split split{};  ///< The blackhole's share is that of its exits.
+  Split split{};  ///< The blackhole's share is the time that it ran after this trace's exits.
 
   [[nodiscard]] std::size_t operations() const { return lines.empty() ? 0 : lines.size() - 1; }
   [[nodiscard]] double running_seconds() const {
@@ -177,7 +180,7 @@ struct Unit {
   double compile_seconds = 0;
   std::uint64_t bytes = 0;
   std::vector<Id> traces;
-  std::vector<Line> region;  ///< Tier 1 has its trace's lines instead.
+  std::vector<Line> region;  ///< The lines of a unit of tier 2. One of tier 1 uses its trace's.
   std::vector<Instruction> llvm;
   std::vector<Instruction> assembly;
   Table<Time> time_by_line;
@@ -221,15 +224,17 @@ struct Log {
 
   std::vector<Sample> samples;
   Split split{};
-  double seconds = 0;               ///< Of all samples.
-  Table<double> recording_seconds;  ///< Of tracing and compiling on the guest's thread, by trace.
+  double seconds = 0;  ///< The sum of all samples.
+  /// For each trace, how long the guest's thread took to record and compile it.
+  Table<double> recording_seconds;
 
   [[nodiscard]] const std::vector<Line>& lines_of(const Unit& unit) const {
     return unit.tier == 1 ? traces(unit.traces.front()).lines : unit.region;
   }
   [[nodiscard]] double share(double part) const { return seconds > 0 ? part / seconds : 0; }
 
-  /// The failures that were counted. Tier 2 does not count those whose bridge it has taken in.
+  /// Returns the failures that were counted. Tier 2 does not count those of a guard whose bridge
+  /// it has taken in.
   [[nodiscard]] std::uint64_t failures_of(const Exit& exit) const {
     std::uint64_t count = exit.unbridged_failures;
     for (const Id bridge : exit.bridges) {
@@ -238,7 +243,7 @@ struct Log {
     return count;
   }
 
-  /// The highest that it was compiled at, or 0.
+  /// Returns the highest tier that the trace was compiled at, or 0 if it never was.
   [[nodiscard]] std::uint32_t tier_of(const Trace& trace) const {
     std::uint32_t tier = 0;
     for (const Id unit : trace.units) {
@@ -247,11 +252,11 @@ struct Log {
     return tier;
   }
 
-  /// Of those of that tier that hold the trace. May be null.
+  /// Returns the hottest unit of that tier that holds the trace, or null if none does.
   [[nodiscard]] const Unit* hottest_unit(const Trace& trace, std::uint32_t tier) const;
-  /// Null unless the line is, or was made from, a guard.
+  /// Returns the exit of the guard that the line is, or was made from. Any other line gives null.
   [[nodiscard]] const Exit* exit_at(const Line& line) const;
-  /// The inlined guest functions, outermost first.
+  /// Returns the guest functions that are inlined at this frame, outermost first.
   [[nodiscard]] std::vector<std::string_view> stack_of(Id frame) const;
 };
 

@@ -6,7 +6,7 @@
 
 namespace weft::inspect {
 
-/// Equals keep their order. (std::stable_sort warns with clang 19 and libstdc++ 12.)
+/// Equal entries keep their order. (std::stable_sort warns with clang 19 and libstdc++ 12.)
 template <class T, class Size>
 void sort_largest_first(std::vector<T>& all, Size size) {
   std::multimap<std::decay_t<std::invoke_result_t<Size, const T&>>, T, std::greater<>> sorted;

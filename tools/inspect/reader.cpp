@@ -15,9 +15,10 @@ constexpr std::uint64_t newest_version = 1;
 constexpr double longest_teardown_seconds = 0.1;
 constexpr std::size_t most_line_megabytes = 256;
 
+/// The start of a run of invalidations that may be the program destroying its objects as it ends.
 struct Teardown {
   double time;
-  double seconds;  ///< Of the samples before it.
+  double seconds;  ///< The sum of the samples before it.
   std::size_t invalidations_before;
 };
 
@@ -314,12 +315,13 @@ class Reader {
 
   Log& log_;
   double now_ = 0;
-  std::pair<Id, Id> stretch_;  // Of the latest sample in the interpreter.
+  std::pair<Id, Id> stretch_;  // The location and the stretch of the interpreter's latest sample.
   double stretch_seconds_ = 0;
-  std::optional<Teardown> teardown_;  // What may prove to be one, if the end comes soon.
+  std::optional<Teardown> teardown_;  // It proves to be a teardown only if the end comes soon.
 };
 
-/// Reads little, since a file of another kind may have no line breaks.
+/// Reads the first record. It gives up after a few kilobytes, since a file of another kind may have
+/// no line breaks.
 void read_start(std::istream& file, Log& log) {
   std::array<char, 1 << 16> buffer{};
   (file >> std::ws).getline(buffer.data(), buffer.size());
@@ -340,7 +342,7 @@ void read_start(std::istream& file, Log& log) {
   log.highest_tier = start.id("tier");
 }
 
-/// As std::getline, but it refuses a line that is too long before it has filled the memory.
+/// Works like std::getline, but refuses a line that is too long before it has filled the memory.
 bool read_line(std::istream& file, std::string& text) {
   text.clear();
   std::array<char, BUFSIZ> chunk{};

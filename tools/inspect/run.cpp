@@ -19,7 +19,7 @@ void ask_for_log(const std::string& log, const std::vector<std::string>& stages)
   if (path.find(',') != std::string::npos) {
     throw Error("the path of the log, {}, cannot hold a comma; choose another with --log", path);
   }
-  if (!std::ofstream(path)) {  // Emptied, so that an old log is not taken for the new one.
+  if (!std::ofstream(path)) {  // This empties any old log, which might pass for the new one.
     throw Error("cannot write {}: {}", log, std::strerror(errno));
   }
   if (is_regular_file(std::filesystem::symlink_status(path))) {

@@ -74,7 +74,7 @@ class Setbacks {
   std::map<std::pair<std::string, Id>, Setback> all_;
 };
 
-/// A heading and a table, whose rows `row_of` makes, unless there are no entries.
+/// Prints a heading and a table whose rows `row_of` makes, or nothing if there are no entries.
 template <class T, class RowOf>
 void print_list(std::string_view title, const std::vector<T>& all, std::size_t top,
                 std::string_view alignments, Row names, const RowOf& row_of, const Terminal& out) {
@@ -193,7 +193,7 @@ void print_summary(const Summary& summary, std::size_t top, const Terminal& out)
   const auto setback_row = [](const Setback& each) -> Row {
     return {count_text(each.count),
             each.cause,
-            {place_text(each.source), Style::Source},
+            {source_line_text(each.source), Style::Source},
             {each.guest, Style::Guest}};
   };
   print_list("Aborts", summary.aborts, top, "><<<", {"count", "reason", "at", "first in"},

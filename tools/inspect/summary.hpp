@@ -6,7 +6,7 @@
 
 namespace weft::inspect {
 
-/// A trace from an anchor, with all its bridges.
+/// A trace that starts at a location, with all its bridges.
 struct Tree {
   Id trace = 0;
   std::string guest;
@@ -30,7 +30,7 @@ struct GuestFunction {
 struct Setback {
   std::string cause;
   Source source;
-  std::string guest;  ///< Of the first.
+  std::string guest;  ///< The guest position of the first of them.
   std::uint64_t count = 0;
 };
 

@@ -12,7 +12,7 @@ namespace weft::inspect {
 namespace {
 
 constexpr std::size_t page_width = 100;
-/// Smaller logs are read before a bar could be seen.
+/// A smaller log gets no progress bar, since it is read before one could be seen.
 constexpr std::uint64_t fewest_bytes_for_a_bar = 16 << 20;
 constexpr std::uint64_t bar_width = 25;
 
@@ -125,7 +125,7 @@ std::string printable(std::string_view text) {
 }
 
 void notice(std::string_view text) {
-  // Not through fmt, which throws if stderr is full.
+  // This does not go through fmt, which throws if stderr is full.
   std::fputs(("weft-inspect: " + printable(text) + '\n').c_str(), stderr);
 }
 

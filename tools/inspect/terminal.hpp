@@ -13,7 +13,7 @@ namespace weft::inspect {
 
 enum class Style : std::uint8_t { Plain, Heading, Faint, Guest, Source, Bad, Good };
 
-/// A piece of a line.
+/// A piece of a line that has one style.
 struct Span {
   Span(std::string words, Style look = Style::Plain) : text(std::move(words)), style(look) {}
   Span(std::string_view words, Style look = Style::Plain) : text(words), style(look) {}
@@ -42,7 +42,7 @@ class Terminal {
   bool has_colour_;
 };
 
-/// Shows on stderr, if that is a terminal and the work takes long enough to wonder.
+/// Draws a bar on stderr, if that is a terminal and the work is long enough for the user to wait.
 class ProgressBar {
  public:
   ProgressBar(std::string label, std::uint64_t total);
@@ -60,15 +60,15 @@ class ProgressBar {
   std::optional<std::uint64_t> percent_shown_;
 };
 
-/// With control characters written as escapes.
+/// Returns the text with its control characters written as escapes.
 std::string printable(std::string_view text);
 void notice(std::string_view text);
 
 std::string duration_text(double seconds);
 std::string percent_text(double share);
-/// "1,234"
+/// Groups the digits, as in "1,234".
 std::string count_text(std::uint64_t count);
-/// "1 trace", "2 traces"
+/// Adds the noun in the singular or the plural, as in "1 trace" and "2 traces".
 std::string count_text(std::uint64_t count, std::string_view noun);
 
 }  // namespace weft::inspect

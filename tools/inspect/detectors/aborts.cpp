@@ -1,5 +1,5 @@
 // Recordings that were abandoned or split. Until one succeeds, the interpreter or the blackhole
-// does the work, so their time at that place counts too.
+// does the work, so their time at that location counts too.
 #include <fmt/format.h>
 
 #include <algorithm>

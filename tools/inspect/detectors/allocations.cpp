@@ -28,7 +28,7 @@ class Escapes {
     return role == "allocator" || role == "box" || role == "immediate_box";
   }
 
-  /// Adds the stores that fill it to `filling`.
+  /// Returns where the allocated object escapes, and adds the stores that fill it to `filling`.
   Escape of(std::size_t allocation, std::vector<std::size_t>& filling) const {
     const Operation& made = operations_[allocation];
     if (role_at(allocation) == "allocator" && !made.arguments.empty() &&
@@ -68,7 +68,7 @@ class Escapes {
     return log_.functions(lines_[number].function).role;
   }
 
-  /// The allocation whose address this is, if the store is one of those that fill it.
+  /// Returns the allocation that made this address, if the store is one of those that fill it.
   [[nodiscard]] std::optional<std::size_t> new_object_at(std::string_view address,
                                                          std::size_t store) const {
     for (std::size_t number = store; number-- > 0;) {

@@ -16,7 +16,7 @@ struct Reason {
   std::string_view cure;
 };
 
-/// By the callee's opacity. The last is for all others.
+/// Why a C++ function stays a call, by its opacity. The last entry serves for any other opacity.
 constexpr auto reasons_for_cpp = std::to_array<Reason>({
     {"loop", "it has a loop",
      "If the number of rounds is small and constant in a trace, mark it WEFT_UNROLL_SAFE or call "
@@ -42,7 +42,7 @@ constexpr auto reasons_for_cpp = std::to_array<Reason>({
      "Have fewer targets at this call, and put them among the interpreter's SOURCES."},
 });
 
-/// By the tracer's remark.
+/// Why a guest function is not inlined, by the tracer's remark. The last entry is for any other.
 constexpr auto reasons_for_guest = std::to_array<Reason>({
     {"guest_loop", "it has come to a loop, which has code of its own",
      "Often none is needed. If the loop has only a few rounds, do them in one primitive, or "
@@ -55,7 +55,7 @@ constexpr auto reasons_for_guest = std::to_array<Reason>({
     {"recursion", "it is recursive",
      "Make calls cheaper: put the entry's merge point before the Frame is made, and keep few "
      "values alive across it."},
-    {"never_inline", "the driver's never_inline says so", "Have never_inline answer false for it."},
+    {"never_inline", "the driver's never_inline says so", "Have never_inline return false for it."},
     {"", "its greens vary too much to be promoted", "Have fewer callees at this call."},
 });
 

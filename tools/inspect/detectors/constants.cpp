@@ -16,7 +16,7 @@ namespace weft::inspect {
 namespace {
 
 constexpr std::uint64_t fewest_runs = 100;
-/// An object that the collector moves seems to change.
+/// A steady value may change this seldom, since an object that the collector moves seems to change.
 constexpr std::uint64_t runs_for_each_change = 100;
 
 /// Sweeps a trace as the optimizer would, had it been given the missing hints.
@@ -70,7 +70,8 @@ class Folding {
            (!operation.result.word.empty() && operation.opcode != "call_portal");
   }
 
-  /// That of its first variable operand, if they all would be constants.
+  /// If the operation would fold because all its operands would be constants, returns the gain of
+  /// its first variable operand. Otherwise returns null.
   Gain* gain_that_folds(const Line& line, const Operation& operation) const {
     Gain* first = nullptr;
     for (const Term& argument : operation.arguments) {
@@ -144,7 +145,7 @@ class Folding {
 
   Diagnosis& diagnosis_;
   const Trace& trace_;
-  Table<Probe> probes_;  // By line: the one that saw the most changes.
+  Table<Probe> probes_;  // For each line, the probe that saw the most changes.
   std::map<std::uint32_t, Gain> gains_;
   std::map<std::string_view, Gain*> constants_;
 };

@@ -15,16 +15,18 @@ class Diagnosis {
 
   /// Findings with the same kind, title and line are added up, and keep the words of the costliest.
   void report(Finding finding);
-  /// Takes the places from a line of compiled code.
+  /// Reports a finding with the source line, guest position and trace of a line of compiled code.
   void report_at(const Line& line, Finding finding);
   [[nodiscard]] std::vector<Finding> ranked() const;
 
-  /// The interpreter's time from an anchor on, unless that has been claimed before.
+  // Each of these returns some seconds, or 0 if they have been claimed before.
+
+  /// Claims the time that the interpreter ran from this location on.
   double claim_interpreter(Id anchor);
   double claim_blackhole(const Exit& exit);
-  /// The time that the guest's thread took to record and compile it.
+  /// Claims the time that the guest's thread took to record and compile the trace.
   double claim_recording(Id trace);
-  /// The time of a line of a trace, in all tiers.
+  /// Claims the time of a line of a trace, in all tiers.
   double claim_line(const Line& line);
 
   const Log& log;
@@ -46,10 +48,11 @@ void detect_unstable_promotes(Diagnosis& diagnosis);
 void detect_missed_constants(Diagnosis& diagnosis);
 void detect_calls(Diagnosis& diagnosis);
 void detect_allocations(Diagnosis& diagnosis);
-/// The time that is left outside of tier 2: in the interpreter, the blackhole, the JIT and tier 1.
+/// Explains the time that is left outside of tier 2: in the interpreter, the blackhole, the JIT and
+/// tier 1.
 void detect_slow_modes(Diagnosis& diagnosis);
 
-/// The words for a quasi-immutable, which two detectors find.
+/// Returns the finding for a quasi-immutable that is rewritten often. Two detectors can find one.
 Finding rewritten_quasi_immutable(const Log& log, Id read);
 
 }  // namespace weft::inspect

@@ -7,7 +7,7 @@
 namespace weft::inspect {
 namespace {
 
-/// A few values are what `promote` is for.
+/// A shorter chain is no fault, since `promote` is meant for a value that takes a few forms.
 constexpr std::size_t fewest_unstable_values = 5;
 
 struct Chain {
@@ -33,7 +33,8 @@ Chain chain_from(const Log& log, const Trace& trace, const Exit& first) {
   return chain;
 }
 
-/// A sample tends to land just behind the instruction that was slow, such as a mispredicted branch.
+/// Claims the time of a guard, its bridges and the line after it. That line counts because a sample
+/// tends to land just behind a slow instruction, such as a mispredicted branch.
 double claim_guard(Diagnosis& diagnosis, const Trace& trace, const Exit& exit) {
   double seconds = diagnosis.claim_blackhole(exit) + diagnosis.claim_line(trace.lines[exit.line]);
   if (exit.line + 1 < trace.lines.size()) {
@@ -45,7 +46,7 @@ double claim_guard(Diagnosis& diagnosis, const Trace& trace, const Exit& exit) {
   return seconds;
 }
 
-/// What would have folded, had the value been a constant.
+/// Claims the time of the lines that would have folded, had the value been a constant.
 double claim_unfolded(Diagnosis& diagnosis, const Trace& bridge, Id frame) {
   double seconds = 0;
   for (const Line& line : bridge.lines) {

@@ -30,7 +30,7 @@ Finding lukewarm_code(const Anchor& anchor) {
       .cure = "Lower threshold or function_threshold."};
 }
 
-/// Then lukewarm code is so because it was not counted.
+/// If this holds, code stayed lukewarm because the budget stopped the counting, not its threshold.
 bool is_mostly_held_back(const Log& log) {
   return log.held_back_seconds > log.split.of(Activity::Interpreter) / 2;
 }
@@ -46,7 +46,8 @@ void report_budget(Diagnosis& diagnosis, double seconds) {
                     .seconds = seconds});
 }
 
-/// Answers the time that was only a wait for code.
+/// Reports the locations that stayed in the interpreter. Returns the interpreter's time at the
+/// others, which was only a wait for their code.
 double report_interpreter(Diagnosis& diagnosis) {
   const Log& log = diagnosis.log;
   std::set<Id> traced;
@@ -74,7 +75,8 @@ double report_interpreter(Diagnosis& diagnosis) {
   return waiting;
 }
 
-/// Likewise.
+/// Reports the guards that fail without a bridge. Returns the blackhole's time after the others,
+/// which was only a wait for their bridges.
 double report_exits(Diagnosis& diagnosis) {
   double waiting = 0;
   for (const auto& [id, trace] : diagnosis.log.traces) {
@@ -150,7 +152,7 @@ void report_first_tier(Diagnosis& diagnosis) {
     never_taken += log.tier_of(trace) == 1 ? trace.split.of(Activity::Tier1) : 0;
   }
   double compiling = 0;
-  double in_primitives = 0;  // Tier 2 would have inlined them.
+  double in_primitives = 0;  // This is tier 1's cost too, since tier 2 inlines primitives.
   for (const auto& [id, unit] : log.units) {
     compiling += unit.tier == 2 ? unit.compile_seconds : 0;
     for (const auto& [line, time] : unit.time_by_line) {

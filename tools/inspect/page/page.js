@@ -6,7 +6,7 @@ const summary = data.summary;
 const traces = Object.values(data.traces);
 const MOST_ENTRIES = 200;
 
-// The columns of a line.
+// json.cpp writes each line of a trace as an array, with these columns.
 const TEXT = 0, SOURCE = 1, FRAME = 2, SECONDS = 3, NOTE = 4, BRIDGE = 5, ANCHOR = 6;
 
 const bridgesOf = new Map(traces.map(trace => [trace.id, []]));
@@ -85,7 +85,7 @@ function drawTimeline() {
         svg("title", {}, `${label}: ${duration(column[key])}`)));
     }
   });
-  const taken = new Set();  // One mark a pixel is all that can be seen.
+  const taken = new Set();  // The pixels that have a mark. A second one there could not be seen.
   for (const {kind, time, trace, note} of data.events) {
     const at = Math.round(x(time)), y = height + (kind === "trace" ? 3 : 14);
     if (taken.has(kind + at)) continue;
@@ -194,7 +194,7 @@ function drawOperations(lines) {
   });
 }
 
-/** Without a line number, goes to the hottest line. */
+/** Shows a trace at the given line or, without one, at its hottest line. */
 function showTrace(id, number, inRegion = false) {
   const trace = data.traces[id];
   if (!trace) return;
