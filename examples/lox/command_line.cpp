@@ -23,6 +23,10 @@ void add_request(CLI::App& app, const std::string& names, bool& is_wanted) {
   app.add_flag_callback(names, stop)->trigger_on_parse()->disable_flag_override();
 }
 
+std::string describe(const std::string& flag) {
+  return "option '" + flag.substr(0, flag.find('=')) + "'";
+}
+
 /// Returns the words that are not flags or their values.
 std::vector<std::string> parse(CLI::App& app, std::vector<std::string> words) {
   for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
@@ -36,15 +40,15 @@ std::vector<std::string> parse(CLI::App& app, std::vector<std::string> words) {
   } catch (const CLI::Success&) {  // NOLINT(bugprone-empty-catch): a request ends the parsing.
   } catch (const CLI::ArgumentMismatch&) {
     const std::string& flag = words[words.size() - unread.size() - 1];
-    throw UsageError("option '" + flag +
-                     (flag.find('=') == std::string::npos ? "' requires an argument"
-                                                          : "' doesn't allow an argument"));
+    const bool has_value = flag.find('=') != std::string::npos;
+    throw UsageError(describe(flag) + (has_value ? " doesn't allow" : " requires") +
+                     " an argument");
   }
   std::vector<std::string> operands = app.remaining();
   const auto end_of_flags = std::ranges::find(operands, "--");
   for (auto word = operands.begin(); word != end_of_flags; ++word) {
     if (word->starts_with('-') && *word != "-") {
-      throw UsageError("unrecognized option '" + *word + "'");
+      throw UsageError("unrecognized " + describe(*word));
     }
   }
   if (end_of_flags != operands.end()) {

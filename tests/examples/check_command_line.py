@@ -76,6 +76,14 @@ class AnyLanguage:
     def test_unknown_flag(self):
         self.assert_fails(self.run_source(self.PRINTS_A, "--fast"), "--fast")
 
+    def test_spellings_of_flags(self):
+        for flags in ["--jit="], ["--jit", ""], ["--j=off"], ["--jit", "off", "--ji", "on"], ["--"]:
+            with self.subTest(flags):
+                self.path.write_text(self.PRINTS_A)
+                self.assertEqual(run([INTERPRETER, *flags, self.path]), Outcome(b"A\n"))
+        self.assert_fails(run([INTERPRETER, "--", "--help"]), "--help", "No such file")
+        self.assert_fails(run([INTERPRETER, "--help=all"]), "'--help' doesn't allow an argument")
+
     def test_jit_flag_without_value(self):
         self.assert_fails(run([INTERPRETER, "--jit"]), "--jit")
 

@@ -63,6 +63,14 @@ class Flags(Case):
         self.assert_fails(evaluate("1", "--heap", "max=lots"), "lots")
         self.assert_fails(run([INTERPRETER, "-cp"]), "-cp")
 
+    def test_spellings_of_flags(self):
+        for flags in (["-jit", "off"], ["-j=off"], ["--jit="], ["-heap", "eden=1M"], ["--cp=a"],
+                      ["-cp", "-jit"], ["-e2"]):
+            with self.subTest(flags):
+                self.assertEqual(evaluate("1", *flags), Outcome(b"1\n"))
+        self.assert_fails(evaluate("1", "-he"), "'-he' is ambiguous")
+        self.assert_fails(evaluate("1", "-version=2"), "'-version' doesn't allow an argument")
+
     def test_what_follows_the_program_is_its_own(self):
         path = self.write("main.st", "system arguments allButFirst printString println")
         self.assertEqual(run([INTERPRETER, path, "--help", "é"]),
