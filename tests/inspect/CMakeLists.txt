@@ -12,3 +12,8 @@ endforeach()
 
 # ThreadSanitizer holds a signal back until its next check, so samples land in the wrong places.
 set_tests_properties(inspect.findings inspect.commands inspect.page PROPERTIES LABELS signals)
+
+add_executable(json-writer-tests json_writer_test.cpp)
+target_compile_options(json-writer-tests PRIVATE -O0)
+target_link_libraries(json-writer-tests PRIVATE weft-catch weft-internal weft-runtime)
+add_test(NAME inspect.json_writer COMMAND json-writer-tests)

@@ -51,6 +51,12 @@ class BadLogs(Case):
         start = TEXT.splitlines()[0] + b"\n"
         for line, words in [
             (b"oops", "not JSON"),
+            (b"{}\0{}", "not JSON"),
+            (b'{"event": "\xe2\x82', "not JSON"),
+            (b'{"event": "\xff"}', "not JSON"),
+            (b'{"time": 0.0000000001e-2147483639}', "'time' is out of range"),
+            (b'{"event": "source", "source": 4294967296}', "'source' is out of range"),
+            (b'{"event": "source", "source": -1}', "'source' has the wrong type"),
             (b'{"event": "source", "source": "one"}', "'source' has the wrong type"),
             (b'{"event": "frame", "frame": 1, "caller": 1}', "frame 1"),
             (b'{"event": "counts", "trace": 9}', "trace 9"),
@@ -72,6 +78,10 @@ class BadLogs(Case):
             self.assertEqual(self.report("summary", with_record(within)), usual)
         self.assert_refuses(
             ["summary", with_record(b"[" * 1023 + b"1" + b"]" * 1023)], "large:2:", "1024 levels"
+        )
+        self.assert_refuses(["summary", with_record(b"[" * 1_000_000)], "large:2:", "1024 levels")
+        self.assert_refuses(
+            ["summary", with_record(b"[%s0]" % (b"0," * 16_000_000))], "large:2:", "16000000 values"
         )
         endless = self.write("endless", start)
         os.truncate(endless, 1 << 32)
@@ -143,6 +153,8 @@ class BadRequests(Case):
             (["why", VERSION_1, "-xy"], "-x is not a flag"),
             (["why", VERSION_1, "--top"], "--top needs a value"),
             (["why", VERSION_1, "--top", "0"], "from 1"),
+            (["why", "--top=", VERSION_1], "not ''"),
+            (["why", VERSION_1, "--json=no"], "--json=no is not a flag"),
             (["show", VERSION_1, 1, "--json"], "does not take --json"),
             (["show", VERSION_1, 1, "--stage", "ir"], "unknown stage 'ir'"),
         ]:

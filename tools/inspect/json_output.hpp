@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "runtime/json_writer.hpp"
+#include "events/json_writer.hpp"
 
 namespace weft::inspect {
 
@@ -52,7 +52,7 @@ class JsonOutput {
       std::isfinite(value) ? writer_.Double(value) : writer_.Null();
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       const std::string text =
-          runtime::is_ascii(value) ? std::string(value) : runtime::repair_utf8(value);
+          events::is_ascii(value) ? std::string(value) : events::repair_utf8(value);
       writer_.String(text.data(), text.size());
     } else {
       array([&] {

@@ -2,7 +2,7 @@
 
 #include <rapidjson/reader.h>
 
-#include "runtime/json_writer.hpp"
+#include "events/json_writer.hpp"
 
 namespace weft::inspect {
 namespace {
@@ -69,7 +69,7 @@ class ValueLister : public rapidjson::BaseReaderHandler<rapidjson::UTF8<>, Value
 bool parse_json(std::string& line, std::vector<JsonValue>& values) {
   values.clear();
   // RapidJSON's own check reads beyond a line that ends in the middle of a character.
-  if (!runtime::is_ascii(line) && runtime::repair_utf8(line) != line) {
+  if (!events::is_ascii(line) && events::repair_utf8(line) != line) {
     return false;
   }
   // Numbers stay text, since RapidJSON's conversion is inexact, and overflows on extreme exponents.

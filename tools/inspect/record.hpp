@@ -89,7 +89,7 @@ class Record {
       const auto [end, error] = std::from_chars(value.text.begin(), value.text.end(), number);
       require(value.kind == Kind::Number && end == value.text.end(), key);
       if (error != std::errc()) {
-        throw Error("'{}' is too large", key);
+        throw Error("'{}' is out of range", key);
       }
       return number;
     }
