@@ -25,7 +25,7 @@ Finding lukewarm_code(const Anchor& anchor) {
   return {
       .kind = "uncompiled_loop",
       .title = "Warm code is never compiled",
-      .cause = fmt::format("The hottest such place was counted {}, which is below its threshold.",
+      .cause = fmt::format("The hottest such location was counted {}, which is below its threshold.",
                            count_text(*anchor.arrivals, "time")),
       .cure = "Lower threshold or function_threshold."};
 }
@@ -96,8 +96,7 @@ double report_exits(Diagnosis& diagnosis) {
                is_final ? "this kind never gets a bridge: a safepoint, or a test for invalidation"
                         : "got no bridge"),
            .cure = is_final ? "Collect less often, with a larger eden, or invalidate less."
-                            : "Lower bridge_threshold, or give the tree fewer paths, if it has "
-                              "reached its limit of bridges.",
+                            : "Lower bridge_threshold, or give the tree fewer paths.",
            .seconds = seconds});
     }
   }
@@ -131,7 +130,7 @@ void report_warm_up(Diagnosis& diagnosis, double waiting) {
       {.kind = "warm_up",
        .title = "The JIT takes time to warm up",
        .cause = fmt::format("Making {} from {} took the guest's thread {}.{} The interpreter and "
-                            "the blackhole ran for {} at places that got code later.",
+                            "the blackhole ran for {} at locations that got code later.",
                             count_text(log.traces.size(), "trace"),
                             count_text(recorded, "recorded operation"), duration_text(recording),
                             worst, duration_text(waiting)),
