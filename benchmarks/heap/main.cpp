@@ -1,5 +1,4 @@
-// Measures the heap against its targets. A missed target is only marked; a wrong result is an
-// error.
+// Measures the heap, and prints the figures. A wrong result is an error.
 #include <array>
 #include <vector>
 

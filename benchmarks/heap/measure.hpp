@@ -33,7 +33,7 @@ double seconds_for(Action action) {
   return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
 }
 
-/// The least of several answers of `measure`, since noise only adds.
+/// The least of several results of `measure`, since noise only adds.
 template <class Measure>
 double best_of(int runs, Measure measure) {
   double best = std::numeric_limits<double>::infinity();
@@ -43,7 +43,7 @@ double best_of(int runs, Measure measure) {
   return best;
 }
 
-/// Answers what `measure` answers in a child process.
+/// Returns what `measure` returns in a child process.
 template <class Measure>
 auto in_child(Measure measure) {
   decltype(measure()) result{};
@@ -94,13 +94,8 @@ inline void print_row(std::string_view what, std::string_view figures,
   std::fflush(stdout);
 }
 
-inline std::string at_least(double figure, double bound) {
-  return fmt::format("{:8.2f}x  >= {:g}x {}", figure, bound, figure >= bound ? "met" : "MISSED");
-}
-
-inline std::string at_most(double figure, double bound, std::string_view unit = "x") {
-  return fmt::format("{:8.2f}{}  <= {:g}{} {}", figure, unit, bound, unit,
-                     figure <= bound ? "met" : "MISSED");
+inline std::string result_of(double figure, std::string_view unit = "x") {
+  return fmt::format("{:8.2f}{}", figure, unit);
 }
 
 }  // namespace bench

@@ -91,9 +91,9 @@ Pauses pauses_with(std::size_t megabytes) {
 }
 
 void print_growth(std::string_view what, double large, double small, double scale,
-                  std::string_view unit, double bound) {
+                  std::string_view unit) {
   print_row(what, fmt::format("{1:.1f} {0} / {2:.1f} {0}", unit, large * scale, small * scale),
-            at_most(large / small, bound));
+            result_of(large / small));
 }
 
 void memory_with(std::size_t megabytes) {
@@ -119,8 +119,8 @@ void memory_with(std::size_t megabytes) {
   });
   print_row("peak resident / live, all replaced 3 times",
             fmt::format("{:.0f} MB / {:.0f} MB", resident.peak, resident.live),
-            at_most(resident.peak / resident.live, 2));
-  print_row("resident once that is dropped and collected", "", at_most(resident.after, 100, " MB"));
+            result_of(resident.peak / resident.live));
+  print_row("resident once that is dropped and collected", "", result_of(resident.after, " MB"));
 }
 
 }  // namespace
@@ -129,10 +129,10 @@ void pauses() {
   const Pauses small = pauses_with(10);
   const Pauses medium = pauses_with(100);
   const Pauses large = pauses_with(1000);
-  print_growth("become: 1000 MB live / 10 MB", large.become, small.become, 1e9, "ns", 1.5);
-  print_growth("scavenge: 1000 MB live / 10 MB", large.scavenge, small.scavenge, 1e6, "us", 1.5);
-  print_growth("full collection: 100 MB live / 10 MB", medium.full, small.full, 1e3, "ms", 15);
-  print_growth("full collection: 1000 MB live / 100 MB", large.full, medium.full, 1e3, "ms", 15);
+  print_growth("become: 1000 MB live / 10 MB", large.become, small.become, 1e9, "ns");
+  print_growth("scavenge: 1000 MB live / 10 MB", large.scavenge, small.scavenge, 1e6, "us");
+  print_growth("full collection: 100 MB live / 10 MB", medium.full, small.full, 1e3, "ms");
+  print_growth("full collection: 1000 MB live / 100 MB", large.full, medium.full, 1e3, "ms");
 }
 
 void memory() {

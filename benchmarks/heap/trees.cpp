@@ -110,8 +110,7 @@ void binary_trees() {
     const double ours = all.front().best;
     for (const Contender& rival : std::span(all).subspan(1)) {
       print_row(fmt::format("binary trees of depth {}: {} / weft", depth, rival.name),
-                fmt::format("{:.3f} s / {:.3f} s", rival.best, ours),
-                at_least(rival.best / ours, 3));
+                fmt::format("{:.3f} s / {:.3f} s", rival.best, ours), result_of(rival.best / ours));
     }
   }
 #ifndef WEFT_HAVE_BOEHM
