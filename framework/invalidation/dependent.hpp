@@ -55,6 +55,14 @@ class Watchers {
     }
   }
 
+  /// Whether one of them is still being recorded, even if it is invalid already.
+  [[nodiscard]] bool has_recording() const {
+    return std::ranges::any_of(all_, [](const std::weak_ptr<Dependent>& weak) {
+      const std::shared_ptr<Dependent> each = weak.lock();
+      return each && each->is_being_recorded;
+    });
+  }
+
  private:
   std::vector<std::weak_ptr<Dependent>> all_;
 };

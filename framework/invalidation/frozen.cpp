@@ -70,7 +70,8 @@ FrozenMemory::Thawed FrozenMemory::thaw(Word owner, Dependents& invalidated) {
     return {};
   }
   const Watch& thawed = found->second;
-  const Thawed origin = thawed.origin;
+  Thawed origin = thawed.origin;
+  origin.was_in_recording = thawed.dependents.has_recording();
   thawed.dependents.invalidate(invalidated);
   for (const Word begin : thawed.spans) {
     spans_.erase(begin);

@@ -86,9 +86,9 @@ class BackOff {
   [[nodiscard]] std::uint64_t stretch(std::uint64_t wait, Epoch era) const {
     return wait << doublings(era);
   }
-  void fail(std::uint32_t most_doublings, Epoch era) {
+  void fail(std::uint32_t most_doublings, Epoch era, std::uint32_t step = 1) {
     constexpr std::uint32_t most_that_fit = 20;  // Whatever a user has tuned.
-    doublings_ = std::min({doublings(era) + 1, most_doublings, most_that_fit});
+    doublings_ = std::min({doublings(era) + step, most_doublings, most_that_fit});
     era_ = era;
   }
   /// Takes nothing back before then, for a wait that itself lasts for eras.

@@ -144,7 +144,7 @@ struct Parameters {
   Parameter most_recompiles{"most_recompiles", 4,
     "Of a root for the sake of new bridges. A tree that keeps growing would cost quadratic time."};
   Parameter small_tree{"small_tree", 100,
-    "A tree with fewer guards is cheap enough to compile again for every hot bridge."};
+    "A tree with fewer guards is cheap enough to compile again for each new hot bridge."};
   Parameter region_copies{"region_copies", 2,
     "Of a tree that already has tier 2 code, in the regions of other trees."};
   Parameter cold_path{"cold_path", 200,
@@ -165,14 +165,18 @@ struct Parameters {
     "Samples are spaced by so many times their cost, so they take half a percent of the run."};
   Parameter fewest_samples{"fewest_samples", 512,
     "Runs of a tree before anything is concluded from them."};
+  Parameter lost_percent{"lost_percent", 66,
+    "A tree seems stale if the paths that it no longer takes used to have this part of its runs."};
   Parameter few_values{"few_values", 4,
     "A promote that went variable is tried again once it sees no more values than this."};
   Parameter patience{"patience", 3'000'000,
-    "How long a tree must have seemed stale before it is traced anew..."};
+    "How long a tree must have run, seeming stale, before it is traced anew..."};
   Parameter patience_per_operation{"patience_per_operation", 50'000,
     "...and this much longer for each operation in use, which LLVM will have to compile again."};
+  Parameter patience_step{"patience_step", 3,
+    "Doublings of that for each retrace, so a program that alternates soon keeps all its paths."};
   Parameter most_patience_doublings{"most_patience_doublings", 10,
-    "A program that alternates between phases soon keeps the code of them all."};
+    "Even such a program is followed into a phase that lasts for seconds."};
 
   // ---- The native stack: runtime/reentries.hpp ----
   Parameter free_nesting{"free_nesting", 1024,

@@ -99,6 +99,7 @@ struct TraceProfile {
     std::uint64_t runs = 0;     ///< In the samples that are being judged.
     std::uint64_t ends = 0;     ///< Those of them that went on to its end.
     std::uint64_t history = 0;  ///< The sum of its path's shares in the samples before those.
+    bool is_in_use = false;     ///< Its path was taken in the latest sample.
   } sample = {};
 
   /// Written by Ageing.
@@ -162,7 +163,10 @@ struct TreeProfile {
     Nanoseconds born = 0;
     Nanoseconds due = 0;          ///< For a tree that is all tier 1, and so needs no sample.
     Nanoseconds case_opened = 0;  ///< When the samples that are being judged began.
-    std::optional<Nanoseconds> stale_since;
+    Nanoseconds counting_since = 0;
+    Nanoseconds last = 0;  ///< The time of its last review.
+    /// While it seems stale: the time that the program has spent in it since it first did.
+    std::optional<Nanoseconds> loss;
     const TraceProfile* sole_path = nullptr;  ///< The end of the one path in use, if so it is.
   } review = {};
 

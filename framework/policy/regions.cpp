@@ -41,7 +41,7 @@ class Regions::Selection {
     while (lineage.back()->parent != nullptr) {
       guards += lineage.emplace_back(lineage.back()->parent)->guards.size();
     }
-    if (guards > parameters_.region_guards || !may_recompile(*hot.tree)) {
+    if (guards > parameters_.region_guards || !may_recompile_for(hot)) {
       lineage.resize(1);
     }
     std::for_each(lineage.rbegin(), lineage.rend(),
@@ -60,12 +60,14 @@ class Regions::Selection {
     return trace.tiering.times_optimized.at(regions_.calendar_.era());
   }
 
-  [[nodiscard]] bool may_recompile(const TreeProfile& tree) const {
+  [[nodiscard]] bool may_recompile_for(const TraceProfile& hot) const {
+    const TreeProfile& tree = *hot.tree;
     std::size_t guards = 0;
     for (const TraceProfile* trace : tree.traces) {
       guards += trace->guards.size();
     }
-    return guards < parameters_.small_tree ||
+    // A bridge that is hot again is reached from a copy of its parent in another tree's region.
+    return (guards < parameters_.small_tree && times_optimized(hot) == 0) ||
            times_optimized(tree.root()) < parameters_.most_recompiles;
   }
 

@@ -10,6 +10,8 @@ namespace {
 constexpr std::uint64_t whole_share = 1 << 16;
 /// Of looking at one profile, which is seldom in the processor's cache.
 constexpr Nanoseconds price_of_visit = 10;
+/// A call of guest code counts as so many operations.
+constexpr std::uint32_t operations_of_call = 40;
 
 bool has_tier2_code(const TreeProfile& tree) {
   return std::ranges::any_of(tree.traces, [](const auto* each) { return each->tiering.is_entry; });
@@ -24,7 +26,8 @@ std::uint64_t ends_of(const TraceProfile& trace) {
   return ends;  // It may wrap round, but only differences are used.
 }
 
-void start_counting(const TreeProfile& tree) {
+void start_counting(TreeProfile& tree, Nanoseconds now) {
+  tree.review.counting_since = now;
   for (TraceProfile* trace : tree.traces) {
     trace->sample.runs_at_start = trace->runs;
     trace->sample.ends_at_start = ends_of(*trace);
@@ -37,8 +40,9 @@ void stop_counting(const TreeProfile& tree) {
     TraceProfile::Sample& sample = trace->sample;
     sample.runs += trace->runs - sample.runs_at_start;
     // Tier 2 code that was running already may have entered bridges without counting the parent.
-    sample.ends += std::max<std::int64_t>(
-        static_cast<std::int64_t>(ends_of(*trace) - sample.ends_at_start), 0);
+    const auto ends = static_cast<std::int64_t>(ends_of(*trace) - sample.ends_at_start);
+    sample.is_in_use = ends > 0;
+    sample.ends += sample.is_in_use ? ends : 0;
   }
 }
 
@@ -63,7 +67,8 @@ void close_case(TreeProfile& tree) {
       trace->compromises.values->clear();
     }
   }
-  tree.review.stale_since.reset();
+  tree.review.loss.reset();
+  tree.review.case_opened = tree.review.last;
 }
 
 const TraceProfile* find_sole_path(const TreeProfile& tree) {
@@ -72,6 +77,10 @@ const TraceProfile* find_sole_path(const TreeProfile& tree) {
     return trace->sample.ends >= ends - (ends / 64);
   });
   return found != tree.traces.end() ? *found : nullptr;
+}
+
+bool has_back_edge(const TreeProfile& tree) {
+  return std::ranges::count(tree.traces, tree.location, &TraceProfile::next) != 0;
 }
 
 std::size_t guards_on_path(const TraceProfile& end) {
@@ -87,28 +96,30 @@ std::size_t guards_on_path(const TraceProfile& end) {
 void Reviews::note_new_shape(TreeProfile& tree) {
   TreeProfile::Review& review = tree.review;
   review.sole_path = nullptr;
-  review.stale_since.reset();
+  review.loss.reset();
   if (review.due == 0) {
-    review.born = review.case_opened = calendar_.now();
+    review.born = review.last = review.counting_since = review.case_opened = calendar_.now();
     review.due = review.born + parameters_.review_interval;
   }
 }
 
 bool Reviews::are_samples_due() const {
+  // A suspicion is cleared up sooner. That costs more, but it is over soon, one way or the other.
+  const Nanoseconds spacing = cost_of_samples_ * parameters_.review_rarity / (has_suspect_ ? 8 : 1);
   return calendar_.last_read() - samples_began_ >=
-         std::max<Nanoseconds>(parameters_.review_interval,
-                               cost_of_samples_ * parameters_.review_rarity);
+         std::max<Nanoseconds>(parameters_.review_interval, spacing);
 }
 
 std::vector<TraceId> Reviews::begin_samples() {
   samples_began_ = calendar_.last_read();
   cost_of_samples_ = 0;
+  has_suspect_ = false;
   std::vector<TraceId> roots;
   for (const auto& [root, tree] : forest_.trees()) {
     cost_of_samples_ += price_of_visit;
     if (!tree->review.is_sampled && has_tier2_code(*tree)) {
       tree->review.is_sampled = true;
-      start_counting(*tree);
+      start_counting(*tree, samples_began_);
       roots.push_back(root);
     }
   }
@@ -125,64 +136,80 @@ bool Reviews::is_due(const TraceProfile& polled) const {
 }
 
 ReviewOutcome Reviews::review(TreeProfile& tree) {
-  const Nanoseconds now = calendar_.now();
+  const Nanoseconds own_time = end_sample(tree, calendar_.now());
   TreeProfile::Review& review = tree.review;
-  space_samples(tree, now);
-  stop_counting(tree);
-  start_counting(tree);
-  review.is_sampled = false;
   if (tree.root().sample.runs < parameters_.fewest_samples) {
     return {};
   }
   review.sole_path = find_sole_path(tree);
-
-  ReviewOutcome outcome;
   const Suspicion suspicion = suspect(tree);
-  if (suspicion != Suspicion::None) {
-    const Nanoseconds stale_for =
-        now - review.stale_since.emplace(review.stale_since.value_or(now));
-    const Nanoseconds base = base_patience(tree);
-    BackOff& back_off = retraces_[tree.location];
-    if (std::cmp_less(stale_for, suspicion == Suspicion::Grave
-                                     ? base
-                                     : back_off.stretch(base, calendar_.era()))) {
-      return outcome;
-    }
-    if (now - review.born - stale_for >= base * parameters_.review_rarity) {
-      back_off = {};  // It was right for so long that tracing it anew costs next to nothing.
-    } else if (suspicion == Suspicion::Mild) {
-      back_off.fail(parameters_.most_patience_doublings, calendar_.era());
-    }
-    lift_verdicts(tree);
-    outcome.stale = family_of(tree);
-    return outcome;
+  if (suspicion == Suspicion::None) {
+    return acquit(tree);
   }
 
-  for (const TraceProfile* trace : tree.traces) {
-    for (const FieldId field :
-         is_hot(*trace) ? trace->compromises.fields : std::span<const FieldId>()) {
-      fields_.begin_watch(field);
-      outcome.fields.push_back(field);
-    }
+  review.loss = review.loss ? *review.loss + own_time : 0;
+  const std::vector<const TreeProfile*> family = family_of(tree);
+  const Nanoseconds price = price_of_retracing(family);
+  BackOff& back_off = retraces_[tree.location];
+  const bool is_grave = suspicion == Suspicion::Grave;
+  const auto patience =
+      is_grave ? price : static_cast<Nanoseconds>(back_off.stretch(price, calendar_.era()));
+  if (*review.loss < patience) {
+    has_suspect_ = has_suspect_ || patience < own_time * 8;
+    return {};
   }
-  close_case(tree);
-  review.case_opened = now;
+  if (review.case_opened - review.born >= price * parameters_.review_rarity) {
+    back_off = {};  // It was right for so long that tracing it anew costs next to nothing.
+  } else if (!is_grave) {
+    back_off.fail(parameters_.most_patience_doublings, calendar_.era(), parameters_.patience_step);
+  }
+  lift_verdicts(tree);
+  ReviewOutcome outcome;
+  for (const TreeProfile* member : family) {
+    outcome.stale.push_back(member->root().id);
+  }
   return outcome;
 }
 
-/// Puts the next samples off by many times what this one has cost.
-void Reviews::space_samples(TreeProfile& tree, Nanoseconds now) {
+/// Counts the sample's runs, and puts the next one off by many times what this one has cost.
+/// Returns an estimate of the time that the program has spent in the tree since its last review.
+Nanoseconds Reviews::end_sample(TreeProfile& tree, Nanoseconds now) {
   Nanoseconds for_review = 0;
-  Nanoseconds for_tier1 = 0;
+  Nanoseconds operations_run = 0;
+  Nanoseconds operations_fetched = 0;
   for (const TraceProfile* trace : tree.traces) {
-    const std::uint64_t runs = trace->runs - trace->sample.runs_at_start;
-    for_review += price_of_visit + static_cast<Nanoseconds>(trace->guards.size());
-    // Tier 1 loses a quarter of a nanosecond on each operation, and ten on fetching it anew.
-    for_tier1 += static_cast<Nanoseconds>(runs == 0 ? 0 : trace->operations * ((runs / 4) + 10));
+    const auto runs = static_cast<Nanoseconds>(trace->runs - trace->sample.runs_at_start);
+    for_review += price_of_visit + std::ssize(trace->guards);
+    operations_run += runs * (trace->operations + (trace->calls_guest ? operations_of_call : 0));
+    operations_fetched += runs != 0 ? trace->operations : 0;
   }
-  cost_of_samples_ += tree.review.is_sampled ? for_review + for_tier1 : 0;
-  tree.review.due = now + std::max<Nanoseconds>(parameters_.review_interval,
-                                                for_review * parameters_.review_rarity);
+  TreeProfile::Review& review = tree.review;
+  if (std::exchange(review.is_sampled, false)) {
+    cost_of_samples_ += for_review + (operations_run / 4) + (operations_fetched * price_of_visit);
+  }
+  review.due = now + std::max<Nanoseconds>(parameters_.review_interval,
+                                           for_review * parameters_.review_rarity);
+  // Few operations take a nanosecond, so a tree that has a good part of the time counts in full.
+  const Nanoseconds counted_for = std::max<Nanoseconds>(now - review.counting_since, 1);
+  const Nanoseconds percent = std::min<Nanoseconds>(100 * operations_run / counted_for, 100);
+  stop_counting(tree);
+  start_counting(tree, now);
+  return (now - std::exchange(review.last, now)) * percent / 100;
+}
+
+/// Starts a new case, for which the demoted fields of the hot traces are watched.
+ReviewOutcome Reviews::acquit(TreeProfile& tree) {
+  ReviewOutcome outcome;
+  for (const TraceProfile* trace : tree.traces) {
+    if (is_hot(*trace)) {
+      std::ranges::copy(trace->compromises.fields, std::back_inserter(outcome.fields));
+    }
+  }
+  for (const FieldId field : outcome.fields) {
+    fields_.begin_watch(field);
+  }
+  close_case(tree);
+  return outcome;
 }
 
 bool Reviews::is_hot(const TraceProfile& trace) {
@@ -209,12 +236,12 @@ Reviews::Suspicion Reviews::suspect(const TreeProfile& tree) const {
   return is_suspect ? Suspicion::Mild : Suspicion::None;
 }
 
-bool Reviews::has_lost_its_paths(const TreeProfile& tree) {
+bool Reviews::has_lost_its_paths(const TreeProfile& tree) const {
   std::uint64_t lost = 0;
   for (const TraceProfile* trace : tree.traces) {
     lost += trace->sample.ends == 0 ? trace->sample.history : 0;
   }
-  return 2 * lost > sum_over(tree, &TraceProfile::Sample::history);
+  return 100 * lost > parameters_.lost_percent * sum_over(tree, &TraceProfile::Sample::history);
 }
 
 /// Whether the called code now takes one path to its return, through whatever joins it has.
@@ -225,7 +252,7 @@ bool Reviews::is_needless(Compromises::Call call) const {
   for (int joins = 0; location != 0 && joins < most_joins; ++joins) {
     const TreeProfile* tree = forest_.tree_at(location);
     const TraceProfile* path = tree != nullptr ? tree->review.sole_path : nullptr;
-    if (path == nullptr || path->calls_portal) {
+    if (path == nullptr || path->calls_portal || has_back_edge(*tree)) {
       return false;
     }
     guards += guards_on_path(*path);
@@ -238,10 +265,12 @@ bool Reviews::has_rested(FieldId field, const TreeProfile& tree) const {
   return fields_.has_rested_since(field, tree.review.case_opened);
 }
 
-Nanoseconds Reviews::base_patience(const TreeProfile& tree) const {
+Nanoseconds Reviews::price_of_retracing(std::span<const TreeProfile* const> family) const {
   Nanoseconds in_use = 0;
-  for (const TraceProfile* trace : tree.traces) {
-    in_use += trace->sample.ends != 0 ? trace->operations : 0;
+  for (const TreeProfile* tree : family) {
+    for (const TraceProfile* trace : tree->traces) {
+      in_use += trace->sample.is_in_use ? trace->operations : 0;
+    }
   }
   return parameters_.patience + (in_use * parameters_.patience_per_operation);
 }
@@ -263,12 +292,10 @@ void Reviews::lift_verdicts(const TreeProfile& tree) {
 }
 
 /// The tree, with those of the joins behind it. If they stayed, the new trace would end at them.
-std::vector<TraceId> Reviews::family_of(const TreeProfile& tree) const {
+std::vector<const TreeProfile*> Reviews::family_of(const TreeProfile& tree) const {
   std::vector<const TreeProfile*> family = {&tree};
   std::unordered_set<const TreeProfile*> seen = {&tree};
-  std::vector<TraceId> roots;
   for (std::size_t index = 0; index < family.size(); ++index) {
-    roots.push_back(family[index]->root().id);
     for (const TraceProfile* trace : family[index]->traces) {
       const TreeProfile* next = forest_.tree_at(trace->next);
       if (next != nullptr && !joins_.is_loop(trace->next) && seen.insert(next).second) {
@@ -276,7 +303,7 @@ std::vector<TraceId> Reviews::family_of(const TreeProfile& tree) const {
       }
     }
   }
-  return roots;
+  return family;
 }
 
 }  // namespace weft::policy

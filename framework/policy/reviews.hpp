@@ -10,8 +10,9 @@
 //   - a hot trace has a compromise whose cause has gone: a variable promote sees few values, a
 //     demoted field is not written, or a called function takes one path.
 //
-// It is traced anew once it has seemed so for as long as compiling it again would take. If the new
-// tree soon goes the same way, the program alternates between phases, and the wait doubles.
+// It is traced anew once the program has spent as long in it, seeming so, as compiling it again
+// would take. If the new tree soon goes the same way, the program alternates between phases, and
+// the wait gets much longer.
 #pragma once
 
 #include "policy/fields.hpp"
@@ -54,13 +55,14 @@ class Reviews {
 
   [[nodiscard]] static bool is_hot(const TraceProfile& trace);
   [[nodiscard]] Suspicion suspect(const TreeProfile& tree) const;
-  [[nodiscard]] static bool has_lost_its_paths(const TreeProfile& tree);
+  [[nodiscard]] bool has_lost_its_paths(const TreeProfile& tree) const;
   [[nodiscard]] bool is_needless(Compromises::Call call) const;
   [[nodiscard]] bool has_rested(FieldId field, const TreeProfile& tree) const;
-  [[nodiscard]] Nanoseconds base_patience(const TreeProfile& tree) const;
-  void space_samples(TreeProfile& tree, Nanoseconds now);
+  [[nodiscard]] Nanoseconds price_of_retracing(std::span<const TreeProfile* const> family) const;
+  Nanoseconds end_sample(TreeProfile& tree, Nanoseconds now);
+  ReviewOutcome acquit(TreeProfile& tree);
   void lift_verdicts(const TreeProfile& tree);
-  [[nodiscard]] std::vector<TraceId> family_of(const TreeProfile& tree) const;
+  [[nodiscard]] std::vector<const TreeProfile*> family_of(const TreeProfile& tree) const;
 
   const Parameters& parameters_;
   Calendar& calendar_;
@@ -71,6 +73,7 @@ class Reviews {
   ByLocation<BackOff> retraces_;
   Nanoseconds samples_began_ = 0;
   Nanoseconds cost_of_samples_ = 0;  // Of those that began then.
+  bool has_suspect_ = false;         // One of them was of a tree that may soon be found stale.
 };
 
 }  // namespace weft::policy

@@ -24,11 +24,9 @@ void Engine::invalidate_for_remote_writes() {
 void Engine::thaw_owner(ir::Word owner, invalidation::SourceLine written_at) {
   using Cost = policy::Fields::Cost;
   Dependents invalidated;
-  const auto [read_at, is_quasi] = frozen_.thaw(owner, invalidated);
+  const auto [read_at, is_quasi, was_in_recording] = frozen_.thaw(owner, invalidated);
   if (is_quasi) {
-    const bool costs_recording =
-        std::ranges::any_of(invalidated, [](const auto& each) { return each->is_being_recorded; });
-    policy_.count_write(owner, costs_recording       ? Cost::Recording
+    policy_.count_write(owner, was_in_recording       ? Cost::Recording
                                : invalidated.empty() ? Cost::Nothing
                                                      : Cost::Code);
   }

@@ -30,7 +30,7 @@ function(add_language language interpreter)
   add_mode(checked "${eager},check")
   add_mode(forgetful "${eager},${forgetful},tier2_threshold=50")
   add_mode(background "${tiny}")
-  foreach(pass fold boxes frames virtuals bounds guards reuse memory dead peel widen)
+  foreach(pass fold boxes frames virtuals shares bounds guards reuse memory dead peel widen)
     add_mode(without_${pass} "${eager},disable=${pass}")
   endforeach()
 

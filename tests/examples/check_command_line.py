@@ -140,9 +140,9 @@ class AnyLanguage:
                 [INTERPRETER, self.path], env={**environment(options), "LD_DEBUG": "files"},
                 capture_output=True, timeout=TIME_LIMIT, check=True).stderr
 
-        self.assertTrue(loads_llvm(self.HOT, "sync"))
-        self.assertFalse(loads_llvm(self.HOT, "sync,off"))
-        self.assertFalse(loads_llvm(self.HOT, "sync,tier=1"))
+        self.assertTrue(loads_llvm(self.HOT, "sync,budget=100"))
+        self.assertFalse(loads_llvm(self.HOT, "sync,budget=100,off"))
+        self.assertFalse(loads_llvm(self.HOT, "sync,budget=100,tier=1"))
         self.assertFalse(loads_llvm(self.PRINTS_A, "sync"))
 
     @needs_jit
@@ -151,7 +151,8 @@ class AnyLanguage:
         (self.folder / f"libweft-backend-{version}.so").write_text("damaged")
         self.path.write_text(self.HOT)
         done = subprocess.run([INTERPRETER, self.path], capture_output=True, timeout=TIME_LIMIT,
-                              env={**environment("sync"), "LD_LIBRARY_PATH": str(self.folder)})
+                              env={**environment("sync,budget=100"),
+                                   "LD_LIBRARY_PATH": str(self.folder)})
         self.assertEqual((done.stdout, done.returncode), (b"A\n", 0))
         self.assertEqual(done.stderr.count(b"warning: going on without tier 2"), 1)
 

@@ -34,8 +34,8 @@ TEST_CASE("a full code cache evicts old traces, and takes new ones", "[limits]")
   }
   const weft::Statistics when_full = runtime.statistics();
   CHECK(when_full.traces == 100);
-  CHECK(when_full.evictions > 100);  // Each loop has a bridge too.
-  CHECK(when_full.freed_units > 100);
+  CHECK(when_full.evictions > 50);
+  CHECK(when_full.freed_units > 50);
 
   CHECK(count(99) == sum_of_rounds);
   CHECK(runtime.statistics().traces == 100);

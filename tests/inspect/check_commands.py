@@ -146,10 +146,10 @@ class FreshLog(AnyLog, Case):
         # Findings rest on samples. Ten times the rounds give the allocation dozens, not one or two.
         longer = cls.folder / "tour.sprig"
         longer.write_text(TOUR.read_text().replace("work(60000000)", "work(600000000)"))
-        cls.log, _ = cls.log_of("tour", SPRIG, longer, jit="sync,log_stage=all")
+        cls.log, _ = cls.log_of("tour", SPRIG, longer, jit="sync,budget=100,log_stage=all")
 
     def test_diff_matches_by_position_and_not_by_number(self):
-        other, _ = self.log_of("other", SPRIG, TOUR, jit="sync,tier=1,threshold=5000")
+        other, _ = self.log_of("other", SPRIG, TOUR, jit="sync,budget=100,tier=1,threshold=5000")
         [loop] = [
             each
             for each in self.report("diff", self.log, other)["trees"]

@@ -85,7 +85,7 @@ class Settings(Case):
 
     def findings(self, rounds, options):
         program = self.write("loop.sprig", self.LOOP.replace("ROUNDS", str(rounds)))
-        log, _ = self.log_of("loop", SPRIG, program, jit=f"sync,{options}")
+        log, _ = self.log_of("loop", SPRIG, program, jit=f"sync,budget=100,{options}")
         return self.report("why", log)["findings"]
 
     def test_each_comes_first_and_goes_with_its_option(self):

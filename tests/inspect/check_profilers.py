@@ -38,7 +38,7 @@ class Profilers(Case):
                 "--args",
                 PLANTED,
                 "residual_call",
-                jit=f"sync,gdb,threshold=3,{options}",
+                jit=f"sync,budget=100,gdb,threshold=3,{options}",
             )
             self.assertRegex(
                 done.stdout,

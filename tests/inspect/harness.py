@@ -38,7 +38,7 @@ class Case(unittest.TestCase):
         cls.folder = Path(folder.name)
 
     @classmethod
-    def log_of(cls, name, *command, jit="sync"):
+    def log_of(cls, name, *command, jit="sync,budget=100"):
         """Answers the log, and what the program printed."""
         log = cls.folder / f"{name}.jsonl"
         done = run(*command, jit=f"{jit},log={log}")

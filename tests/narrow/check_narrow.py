@@ -24,7 +24,7 @@ class Case(unittest.TestCase):
     def call(self, name, *arguments, text=""):
         self.file.write_text(text, encoding="utf-8")
         return subprocess.run([COMMANDS / name, *arguments], capture_output=True, text=True,
-                              env={**os.environ, "WEFT_JIT": "threshold=10"})
+                              env={**os.environ, "WEFT_JIT": "budget=100,threshold=10"})
 
     def assert_refused(self, done, phrase):
         self.assertNotEqual(done.returncode, 0)

@@ -67,7 +67,7 @@ class PackageTest(unittest.TestCase):
 
     def assert_compiles_traces(self, *command):
         """Wants both tiers to have run, which takes the back end. Answers the output."""
-        done = run(*command, WEFT_JIT="stats,sync,tier2_threshold=1000")
+        done = run(*command, WEFT_JIT="stats,sync,budget=100,tier2_threshold=1000")
         for figure in "traces", "units of tier 1", "units of tier 2", "entries":
             self.assertRegex(done.stderr, rf"\n  {figure} +[1-9]")
         self.assertNotIn("warning", done.stderr)

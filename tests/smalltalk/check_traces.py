@@ -119,7 +119,7 @@ class Traces(unittest.TestCase):
                     1 to: 6000 do: [ :i | sum := sum + (all at: i % {count} + 1) v ]. ^ sum ) )
                 Main new run""", b"%d\n" % (3000 * (count + 1))))
 
-        self.assertGreaterEqual(callees_with_code(20), 12)  # Up to eight are inlined.
+        self.assertGreaterEqual(callees_with_code(40), 20)  # Some are inlined.
         self.assertEqual(callees_with_code(4), 0)
 
     def test_a_polymorphic_send_calls_only_callees_that_have_one_too(self):

@@ -256,9 +256,9 @@ TEST_CASE("a guard that fails often gets its bridge early") {
     CHECK(count_multiples(one_in, 500 * one_in) == 1500);
     return runtime.statistics().bridges;
   };
-  CHECK(bridges_with("on,sync", 7) == 1);
-  CHECK(bridges_with("on,sync", 41) == 0);
-  CHECK(bridges_with("on,sync,bridge_threshold=800", 7) == 1);  // An option sets only its number.
+  CHECK(bridges_with("on,sync,budget=100", 7) == 1);
+  CHECK(bridges_with("on,sync,budget=100", 41) == 0);
+  CHECK(bridges_with("on,sync,budget=100,bridge_threshold=800", 7) == 1);  // An option sets only its number.
 }
 
 constexpr weft::Driver<Position> wide_driver{"wide", {.defaults = "function_threshold=2000"}};

@@ -105,7 +105,7 @@ def main() -> None:
     outcome = bisection.run()
     if outcome.agrees_with(bisection.right):
         raise Failure("with `sync`, the result is the same as with the JIT off. "
-                      "Try lower thresholds in WEFT_JIT")
+                      "Try budget=100 and lower thresholds in WEFT_JIT")
     show("symptom", difference(bisection.right, outcome))
 
     trace = bisection.first_wrong_trace()

@@ -25,7 +25,7 @@ def differential_test(runner: Runner, command: list[str]) -> Test:
     wrong = runner.run(command, "sync")
     if wrong.agrees_with(right):
         raise Failure(f"with `sync` and with the JIT off alike, the program {right.ending()} and "
-                      "prints the same. Try lower thresholds in WEFT_JIT")
+                      "prints the same. Try budget=100 and lower thresholds in WEFT_JIT")
 
     def test(candidate: list[str]) -> bool:
         without = runner.run(candidate, "off")

@@ -26,7 +26,7 @@ struct Statistics {
   std::uint64_t entries = 0;        ///< Times that the interpreter entered code or a recording.
   std::uint64_t exits = 0;          ///< Failed guards that had no bridge.
   std::uint64_t invalidations = 0;  ///< Traces and bridges thrown away as invalid.
-  std::uint64_t evictions = 0;      ///< Those thrown away as cold, as stale, or to make room.
+  std::uint64_t evictions = 0;      ///< Those thrown away as cold, stale or dead, or for space.
   std::uint64_t freed_units = 0;    ///< Dead units whose memory was given back.
   std::map<std::string, std::uint64_t> aborts;  ///< Abandoned traces, by reason.
   double tracing_seconds = 0;

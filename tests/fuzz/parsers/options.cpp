@@ -14,7 +14,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
   try {
     weft::options::Options jit;
     jit.apply(text, "--jit");
-    require(jit.thresholds.loop > 0 && (jit.tier == 1 || jit.tier == 2) && jit.budget <= 100,
+    const weft::policy::Parameters& given = jit.parameters;
+    require(given.threshold > 0 && (given.tier == 1 || given.tier == 2) && given.budget <= 100,
             "numbers are in range");
   } catch (const weft::OptionError& error) {
     check_place(error, "--jit: ");
