@@ -4,7 +4,12 @@
 
 namespace weft::policy {
 
-void Bridges::add(TraceProfile& trace) const {
+void Bridges::add(TraceProfile& trace) {
+  if (trace.origin != nullptr && trace.origin->kind == GuardKind::Value && !trace.compromises.values) {
+    const std::pair value(trace.tree->location, trace.origin->last_value);
+    trace.is_for_new_value = std::ranges::find(bridged_, value) == bridged_.end();
+    bridged_.push_back(value);
+  }
   for (GuardProfile& guard : trace.guards) {
     if (guard.kind == GuardKind::Value) {
       guard.values = FrequentValues(std::min(parameters_.most_values.value, largest_value_table));
@@ -31,6 +36,7 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
   if (guard.kind == GuardKind::Condition) {
     return once_hot(BridgeKind::Ordinary);
   }
+  guard.last_value = value;
   const std::uint32_t values_before = &guard == trace.guards.data() ? trace.values_before : 0;
   if (values_before + 1 >= parameters_.most_values) {
     return once_hot(BridgeKind::ForAnyValue);

@@ -5,6 +5,8 @@
 // bridge serves any value, and treats it as a variable.
 #pragma once
 
+#include <boost/circular_buffer.hpp>
+
 #include "policy/profile.hpp"
 
 namespace weft::policy {
@@ -17,7 +19,7 @@ class Bridges {
       : parameters_(parameters), calendar_(calendar) {}
 
   /// Readies the guards of a new trace for counting.
-  void add(TraceProfile& trace) const;
+  void add(TraceProfile& trace);
 
   /// Counts a failure of a guard of `trace`. `value` is what a promote has found.
   BridgeKind count_failure(const TraceProfile& trace, GuardProfile& guard,
@@ -38,6 +40,8 @@ class Bridges {
  private:
   const Parameters& parameters_;
   const Calendar& calendar_;
+  /// The values that have lately got bridges, with the locations of their trees.
+  boost::circular_buffer<std::pair<LocationId, std::uint64_t>> bridged_{256};
 };
 
 }  // namespace weft::policy

@@ -41,7 +41,7 @@ struct Parameters {
   // ---- Forgetting: calendar.hpp and ageing.hpp ----
   Parameter epoch_time{"epoch_time", 250'000'000,
     "Heat halves with each epoch. What is rarer than its threshold in this time costs nothing."};
-  Parameter epoch_operations{"epoch_operations", 10'000,
+  Parameter epoch_operations{"epoch_operations", 7000,
     "Recording so many also ends an epoch, so that code ages as fast as new code replaces it."};
   Parameter idle_epochs{"idle_epochs", 8,
     "Code that has not run for so long is dropped. Recording it again would take far less time."};
@@ -161,8 +161,8 @@ struct Parameters {
     "Of a path of tier 2 code. Only the clock of `sync` and the chores go by it."};
   Parameter review_interval{"review_interval", 2'000'000,
     "The least time between two samples of a tree. It sets how soon a change is noticed."};
-  Parameter review_rarity{"review_rarity", 200,
-    "Samples are spaced by so many times their cost, so they take half a percent of the run."};
+  Parameter review_rarity{"review_rarity", 100,
+    "Samples are spaced by so many times their cost, so they take about a percent of the run."};
   Parameter fewest_samples{"fewest_samples", 512,
     "Runs of a tree before anything is concluded from them."};
   Parameter lost_percent{"lost_percent", 66,

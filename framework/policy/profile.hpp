@@ -42,6 +42,7 @@ struct GuardProfile {
   DecayingCount heat = {};
   BackOff back_off = {};
   FrequentValues values = {};
+  std::uint64_t last_value = 0;
 
   [[nodiscard]] std::uint64_t times_taken() const;
 };
@@ -80,6 +81,9 @@ struct TraceProfile {
   // Written by Guide, while it is recorded.
   std::vector<LocationId> passed = {};  ///< The locations of its own portal that it ran through.
   Compromises compromises = {};
+
+  /// Written by Bridges: it is the bridge for a value that has had none here lately.
+  bool is_for_new_value = false;
 
   /// Written by Budget: the recorded operations, over all runs, whose saving has been booked.
   std::uint64_t booked = 0;

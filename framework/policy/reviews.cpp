@@ -41,7 +41,8 @@ void stop_counting(const TreeProfile& tree) {
     sample.runs += trace->runs - sample.runs_at_start;
     // Tier 2 code that was running already may have entered bridges without counting the parent.
     const auto ends = static_cast<std::int64_t>(ends_of(*trace) - sample.ends_at_start);
-    sample.is_in_use = ends > 0;
+    // A sample ends in a poll, which makes one run seem to end at the trace that it is entering.
+    sample.is_in_use = ends > 1;
     sample.ends += sample.is_in_use ? ends : 0;
   }
 }
@@ -79,6 +80,23 @@ const TraceProfile* find_sole_path(const TreeProfile& tree) {
   return found != tree.traces.end() ? *found : nullptr;
 }
 
+Nanoseconds operations_in_use(const TreeProfile& tree) {
+  Nanoseconds operations = 0;
+  for (const TraceProfile* trace : tree.traces) {
+    operations += trace->sample.is_in_use ? trace->operations : 0;
+  }
+  return operations;
+}
+
+/// Gives the variable promotes that have seen many values another chance, within an open case.
+void forget_many_values(const TreeProfile& tree) {
+  for (TraceProfile* trace : tree.traces) {
+    if (std::optional<DistinctValues>& values = trace->compromises.values; values && !values->are_few()) {
+      values->clear();
+    }
+  }
+}
+
 bool has_back_edge(const TreeProfile& tree) {
   return std::ranges::count(tree.traces, tree.location, &TraceProfile::next) != 0;
 }
@@ -96,7 +114,9 @@ std::size_t guards_on_path(const TraceProfile& end) {
 void Reviews::note_new_shape(TreeProfile& tree) {
   TreeProfile::Review& review = tree.review;
   review.sole_path = nullptr;
-  review.loss.reset();
+  if (review.loss) {
+    close_case(tree);
+  }
   if (review.due == 0) {
     review.born = review.last = review.counting_since = review.case_opened = calendar_.now();
     review.due = review.born + parameters_.review_interval;
@@ -136,8 +156,9 @@ bool Reviews::is_due(const TraceProfile& polled) const {
 }
 
 ReviewOutcome Reviews::review(TreeProfile& tree) {
-  const Nanoseconds own_time = end_sample(tree, calendar_.now());
   TreeProfile::Review& review = tree.review;
+  const Nanoseconds elapsed = calendar_.now() - review.last;
+  const Nanoseconds own_time = end_sample(tree, calendar_.last_read());
   if (tree.root().sample.runs < parameters_.fewest_samples) {
     return {};
   }
@@ -147,15 +168,22 @@ ReviewOutcome Reviews::review(TreeProfile& tree) {
     return acquit(tree);
   }
 
-  review.loss = review.loss ? *review.loss + own_time : 0;
+  // The trees of its joins are taken to lose as much as it does.
   const std::vector<const TreeProfile*> family = family_of(tree);
-  const Nanoseconds price = price_of_retracing(family);
+  Nanoseconds in_use = 0;
+  for (const TreeProfile* member : family) {
+    in_use += operations_in_use(*member);
+  }
+  const Nanoseconds lost = std::min(elapsed, own_time * in_use / std::max<Nanoseconds>(operations_in_use(tree), 1));
+  review.loss = review.loss ? *review.loss + lost : 0;
+  const Nanoseconds price = parameters_.patience + (in_use * parameters_.patience_per_operation);
   BackOff& back_off = retraces_[tree.location];
   const bool is_grave = suspicion == Suspicion::Grave;
   const auto patience =
       is_grave ? price : static_cast<Nanoseconds>(back_off.stretch(price, calendar_.era()));
   if (*review.loss < patience) {
-    has_suspect_ = has_suspect_ || patience < own_time * 8;
+    has_suspect_ = has_suspect_ || patience < lost * 16;
+    forget_many_values(tree);
     return {};
   }
   if (review.case_opened - review.born >= price * parameters_.review_rarity) {
@@ -216,15 +244,18 @@ bool Reviews::is_hot(const TraceProfile& trace) {
   return 4 * trace.sample.runs >= trace.tree->root().sample.runs;
 }
 
-/// A promote that is variable for no reason costs so much that no back-off delays its cure.
+/// No back-off delays the cure of a grave suspicion. A promote that is variable for no reason costs
+/// too much for that, and a program that keeps moving on to new values does not alternate.
 Reviews::Suspicion Reviews::suspect(const TreeProfile& tree) const {
-  bool is_suspect = has_lost_its_paths(tree);
+  const bool has_lost_paths = has_lost_its_paths(tree);
+  bool is_suspect = has_lost_paths;
   for (const TraceProfile* trace : tree.traces) {
     const Compromises& compromises = trace->compromises;
     if (!is_hot(*trace)) {
       continue;
     }
-    if (compromises.values && compromises.values->are_few()) {
+    if ((compromises.values && compromises.values->are_few()) ||
+        (has_lost_paths && trace->is_for_new_value && trace->sample.is_in_use)) {
       return Suspicion::Grave;
     }
     is_suspect =
@@ -263,16 +294,6 @@ bool Reviews::is_needless(Compromises::Call call) const {
 
 bool Reviews::has_rested(FieldId field, const TreeProfile& tree) const {
   return fields_.has_rested_since(field, tree.review.case_opened);
-}
-
-Nanoseconds Reviews::price_of_retracing(std::span<const TreeProfile* const> family) const {
-  Nanoseconds in_use = 0;
-  for (const TreeProfile* tree : family) {
-    for (const TraceProfile* trace : tree->traces) {
-      in_use += trace->sample.is_in_use ? trace->operations : 0;
-    }
-  }
-  return parameters_.patience + (in_use * parameters_.patience_per_operation);
 }
 
 void Reviews::lift_verdicts(const TreeProfile& tree) {

@@ -58,7 +58,6 @@ class Reviews {
   [[nodiscard]] bool has_lost_its_paths(const TreeProfile& tree) const;
   [[nodiscard]] bool is_needless(Compromises::Call call) const;
   [[nodiscard]] bool has_rested(FieldId field, const TreeProfile& tree) const;
-  [[nodiscard]] Nanoseconds price_of_retracing(std::span<const TreeProfile* const> family) const;
   Nanoseconds end_sample(TreeProfile& tree, Nanoseconds now);
   ReviewOutcome acquit(TreeProfile& tree);
   void lift_verdicts(const TreeProfile& tree);

@@ -43,10 +43,25 @@ void Engine::answer_poll(code::Trace& trace) {
     if (order == policy::PollOrder::Optimize) {
       cache_.optimize(trace);
     } else {
-      review(*cache_.root_at(*trace.tree->location));
+      review_with_region(*cache_.root_at(*trace.tree->location));
     }
   }
   do_chores_if_due();
+}
+
+/// Once its tier 2 code runs again, the other trees in that region count nothing more either.
+void Engine::review_with_region(code::Trace& root) {
+  const code::Unit& unit = *root.serving;
+  const std::vector entries(unit.members.begin(), unit.members.begin() + unit.entry_count);
+  for (const std::shared_ptr<code::Trace>& entry : entries) {
+    if (entry.get() != &root && entry->parent == nullptr && !entry->invalidated &&
+        entry->tree->profile.review.is_sampled) {
+      review(*entry);
+    }
+  }
+  if (!root.invalidated) {
+    review(root);
+  }
 }
 
 void Engine::review(code::Trace& root) {
