@@ -9,14 +9,14 @@ namespace {
 
 bool is_back_edge(const TraceProfile& trace) { return trace.next == trace.tree->location; }
 
-/// Whether the trace's end is the usual one of its tree: for a back edge among the back edges, and
-/// otherwise among the rest. A change of behaviour must then show on some other path.
-bool is_usual_end(const TraceProfile& trace) {
+/// Whether the path to the trace's end is so common that its tree would not seem stale if all runs
+/// took it. A back edge is held against the back edges, and any other end against the rest.
+bool is_common_path(const TraceProfile& trace, const Parameters& parameters) {
   std::uint64_t of_its_kind = 0;
   for (const TraceProfile* other : trace.tree->traces) {
     of_its_kind += is_back_edge(*other) == is_back_edge(trace) ? other->times_completed() : 0;
   }
-  return 4 * trace.times_completed() >= 3 * of_its_kind;
+  return 100 * (of_its_kind - trace.times_completed()) <= parameters.lost_percent * of_its_kind;
 }
 
 /// Whether the path to the trace's end has a compromise to reconsider, or calls code that may.
@@ -114,7 +114,7 @@ RegionPlan Regions::plan(TraceProfile& hot) const {
     trace.tiering.times_optimized.add(1, calendar_.era());
     trace.tiering.host = plan.members.front().trace->tree->location;
     member.has_checkpoint =
-        trace.next != 0 && (has_cause_for_review(trace) || !is_usual_end(trace));
+        trace.next != 0 && (has_cause_for_review(trace) || !is_common_path(trace, parameters_));
     if (trace.parent == nullptr) {
       choose_back_edge_to_peel(plan, trace);
     }
