@@ -89,7 +89,7 @@ target_link_libraries(weft-compilers PRIVATE weft-ir ${CMAKE_DL_LIBS})
 weft_add_part(weft-policy
   policy/ageing.cpp policy/bridges.cpp policy/budget.cpp policy/fields.cpp policy/forest.cpp
   policy/guide.cpp policy/hotness.cpp policy/inlining.cpp policy/policy.cpp policy/regions.cpp
-  policy/reviews.cpp)
+  policy/reviews.cpp policy/samples.cpp)
 
 weft_add_part(weft-runtime
   jitcode/program.cpp

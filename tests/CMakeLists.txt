@@ -12,7 +12,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 # JIT options under which code is dropped, sampled and traced anew all the time.
 string(JOIN "," forgetful cache_limit=3000 tune=location_limit:16
   tune=epoch_time:100000 tune=idle_epochs:1 tune=memory_epochs:2 tune=chore_interval:1000
-  tune=checkpoint_interval:7 tune=review_interval:1000 tune=review_rarity:1 tune=fewest_samples:4
+  tune=checkpoint_interval:7 tune=sample_interval:1000 tune=sample_rarity:1 tune=fewest_samples:4
   tune=patience:1 tune=patience_per_operation:1)
 
 # The environment in which a script can import support/trace_lines.py.

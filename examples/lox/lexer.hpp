@@ -25,7 +25,7 @@ class Lexer {
  public:
   explicit Lexer(std::string_view source);
 
-  /// Answers End again and again once the source is used up.
+  /// Returns End again and again once the source is used up.
   Token next();
 
  private:

@@ -57,7 +57,7 @@ class Expression : public Node {
 
 class Statement : public Node {
  public:
-  /// Answers no_value(), or else what its function returns: an exception would be far too slow.
+  /// Returns no_value(), or else the result of its function: an exception would be far too slow.
   [[nodiscard]] virtual Ref execute(Activation frame) const = 0;
 };
 

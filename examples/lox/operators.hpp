@@ -112,7 +112,7 @@ class Binary final : public Expression {
   Place place_;
 };
 
-/// `and` and `or`: answers its left operand if the truth of that is `Decisive`.
+/// `and` and `or`: returns its left operand if the truth of that is `Decisive`.
 template <bool Decisive>
 class ShortCircuit final : public Expression {
  public:

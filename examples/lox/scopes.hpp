@@ -29,7 +29,7 @@ class Scopes {
   explicit Scopes(Program& program) : program_(program), functions_(1) {}
 
   void begin_block();
-  /// Answers the slots of its locals.
+  /// Returns the slots of its locals.
   SlotRange end_block();
   /// A function is a block too.
   void begin_function();
@@ -65,7 +65,7 @@ class Scopes {
     std::unordered_map<const Local*, std::size_t> capture_indices;
   };
 
-  /// Answers its index in the closures of `function`. The functions in between capture it too.
+  /// Returns its index in the closures of `function`. The functions in between capture it too.
   std::size_t capture(const Binding& binding, std::size_t function);
 
   Program& program_;

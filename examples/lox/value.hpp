@@ -26,7 +26,7 @@ using Name = const std::string*;
 /// Null, which is also what Weft fills new frames and objects with.
 inline Ref nil() { return {}; }
 inline Ref boolean(bool truth) { return weft::box_character(truth ? 1 : 0); }
-/// What an undefined global holds, and what a statement answers unless it returns.
+/// What an undefined global holds, and what a statement returns unless it is a `return`.
 inline Ref no_value() { return weft::box_character(2); }
 
 inline bool is_true(Ref value) { return value != boolean(false) && value != nil(); }

@@ -28,7 +28,7 @@ class Node {
   Node& operator=(const Node&) = delete;
   virtual ~Node() = default;
 
-  /// An expression answers its value. A statement answers the signal Done, Break or Continue, or
+  /// An expression returns its value. A statement returns the signal Done, Break or Continue, or
   /// else the value that its function returns: an exception would be far too slow for that.
   [[nodiscard]] virtual Ref evaluate(Activation frame) const = 0;
 };
@@ -128,7 +128,7 @@ class Binary final : public Node {
   Place place_;
 };
 
-/// Answers its left operand if the truth of that is `Decisive`, and otherwise its right one.
+/// Returns its left operand if the truth of that is `Decisive`, and otherwise its right one.
 template <bool Decisive>
 class ShortCircuit final : public Node {
  public:
@@ -174,7 +174,7 @@ class MakeFilledArray final : public Node {
   Place place_;
 };
 
-/// `array[index] = value`. It answers nil, and stands only in a Discard.
+/// `array[index] = value`. It returns nil, and stands only in a Discard.
 class SetElement final : public Node {
  public:
   SetElement(Place place, std::size_t slot, NodePtr array, NodePtr index, NodePtr value)

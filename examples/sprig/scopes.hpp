@@ -52,7 +52,7 @@ class Scopes {
   /// Null unless `name` is a local of this function.
   [[nodiscard]] Local* find_local(std::string_view name) const;
 
-  /// Captures a local of some enclosing function, and answers the index of its cell. Answers
+  /// Captures a local of some enclosing function, and returns the index of its cell. Returns
   /// nothing if there is none of that name.
   std::optional<std::size_t> capture(std::string_view name);
 

@@ -21,7 +21,7 @@ constexpr std::size_t recorder_memory_bytes = std::size_t{16} << 20;
 void update_link(const Trace& trace) {
   if (trace.serving == nullptr) {
     trace.link().lead_to({});
-  } else if (trace.tree->profile.review.is_sampled) {
+  } else if (trace.tree->profile.sampling.is_set_aside) {
     trace.link().lead_to(trace.units.front()->link_to(0));
   } else {
     trace.link().lead_to(trace.serving->link_to(trace.entry));

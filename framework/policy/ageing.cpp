@@ -83,9 +83,8 @@ std::vector<TraceId> Ageing::choose_evictions(std::size_t operations) {
   std::ranges::sort(trees, {}, [](const TreeProfile* tree) {
     return std::pair(tree->root().age.last_used, tree->root().id);
   });
-  // A quarter of the cache is cleared, so that the next search is far off. A tree is taken to have
-  // its share of the tier 2 code.
-  const std::size_t kept = in_tier1 * (std::size_t{parameters_.cache_limit} * 3 / 4) / operations;
+  // A tree is taken to have its part of the tier 2 code too.
+  const std::size_t kept = in_tier1 * (std::size_t{parameters_.cache_limit} * std::min(parameters_.kept_percent.value, 100U) / 100) / operations;
   std::vector<TraceId> evicted;
   for (auto next = trees.begin(); next != trees.end() && in_tier1 > kept; ++next) {
     evicted.push_back((*next)->root().id);

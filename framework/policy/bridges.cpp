@@ -5,7 +5,8 @@
 namespace weft::policy {
 
 void Bridges::add(TraceProfile& trace) {
-  if (trace.origin != nullptr && trace.origin->kind == GuardKind::Value && !trace.compromises.values) {
+  if (trace.origin != nullptr && trace.origin->kind == GuardKind::Value &&
+      !trace.compromises.values) {
     const std::pair value(trace.tree->location, trace.origin->last_value);
     trace.is_for_new_value = std::ranges::find(bridged_, value) == bridged_.end();
     bridged_.push_back(value);

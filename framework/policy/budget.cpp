@@ -43,12 +43,11 @@ std::size_t Budget::grant(Purpose purpose) {
 }
 
 bool Budget::is_waiting(std::uint32_t arrivals) {
-  constexpr std::uint32_t arrivals_for_clock = 64;
   if (!waiting_) {
     return false;
   }
   arrivals_since_asked_ += arrivals;
-  return arrivals_since_asked_ < arrivals_for_clock || grant(*waiting_) == 0;
+  return arrivals_since_asked_ < parameters_.arrivals_for_clock || grant(*waiting_) == 0;
 }
 
 bool Budget::affords_tier2(bool is_llvm_loaded) {
@@ -68,7 +67,7 @@ void Budget::pay_for_recording(std::size_t operations, Nanoseconds measured) {
 void Budget::note_cut(std::size_t operations) {
   // With its headroom, the next recording may be several times as long as the one that was cut.
   const std::size_t affordable_at_most = parameters_.most_credit / parameters_.price_of_recording;
-  least_grant_ = std::max(least_grant_, std::min(operations / 4, affordable_at_most));
+  least_grant_ = std::max(least_grant_, std::min(operations / parameters_.cut_recording, affordable_at_most));
   waiting_ = Purpose::Root;
 }
 

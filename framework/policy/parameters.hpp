@@ -49,6 +49,8 @@ struct Parameters {
     "A verdict, a doubling of a back-off and an idle location are forgotten after so long."};
   Parameter most_doublings{"most_doublings", 6,
     "Of a threshold, after failures. Then a try that fails wastes a few percent of its wait."};
+  Parameter kept_percent{"kept_percent", 75,
+    "Of cache_limit, after an eviction. The rest is cleared so that the next one is far off."};
   Parameter location_limit{"location_limit", 500'000,
     "Past so many locations, the half that was used least recently is dropped."};
   Parameter refusal_epochs{"refusal_epochs", 4,
@@ -73,6 +75,10 @@ struct Parameters {
     "A recording waits until so many operations are affordable. The account opens with that."};
   Parameter headroom{"headroom", 10,
     "A recording may take so many least grants, since cutting it off wastes all of it."};
+  Parameter cut_recording{"cut_recording", 4,
+    "After a recording was cut off, the least grant is at least this fraction of its length."};
+  Parameter arrivals_for_clock{"arrivals_for_clock", 64,
+    "While the budget waits, it reads the clock only after so many arrivals."};
   Parameter most_overdraft{"most_overdraft", 8'000'000,
     "Bridges may overdraw the account by this much, since a tree pays only once it has them."};
   Parameter most_credit{"most_credit", 250'000'000,
@@ -154,17 +160,35 @@ struct Parameters {
   Parameter rare_exit{"rare_exit", 1000,
     "An exit that is taken less than once in so many runs leaves its work to the run time."};
 
-  // ---- Noticing that a program has changed: reviews.hpp ----
+  // ---- Watching tier 2 code: samples.hpp ----
   Parameter checkpoint_interval{"checkpoint_interval", 65'521,
     "Passes of checkpoints between two stops. It is prime, so that nested loops take turns."};
   Parameter price_of_checkpoint{"price_of_checkpoint", 5,
     "Of a path of tier 2 code. Only the clock of `sync` and the chores go by it."};
-  Parameter review_interval{"review_interval", 2'000'000,
+  Parameter sample_interval{"sample_interval", 2'000'000,
     "The least time between two samples of a tree. It sets how soon a change is noticed."};
-  Parameter review_rarity{"review_rarity", 100,
+  Parameter sample_rarity{"sample_rarity", 100,
     "Samples are spaced by so many times their cost, so they take about a percent of the run."};
+  Parameter hurried_rarity{"hurried_rarity", 12,
+    "Takes the place of `sample_rarity` while a tree may soon be found stale."};
+  Parameter most_hurried_samples{"most_hurried_samples", 16,
+    "Samples hurry only if so many more of them could settle the matter."};
+  Parameter tier1_speed{"tier1_speed", 4,
+    "Tier 1 loses a nanosecond to tier 2 on so many operations."};
+  Parameter call_weight{"call_weight", 40,
+    "A trace that calls guest code is taken to have so many more operations."};
+  Parameter price_of_cache_miss{"price_of_cache_miss", 10,
+    "Of looking at a profile, or of fetching an operation that has not run for a while."};
   Parameter fewest_samples{"fewest_samples", 512,
     "Runs of a tree before anything is concluded from them."};
+  Parameter most_windows{"most_windows", 64,
+    "A tree's history halves when it holds so many windows, so that the recent ones count."};
+  Parameter hot_trace{"hot_trace", 4,
+    "Only the compromises of a trace with one in so many of its tree's runs are reconsidered."};
+  Parameter stray_run{"stray_run", 64,
+    "A function takes one path if no more than one in so many runs stray from it."};
+
+  // ---- Noticing that a program has changed: reviews.hpp ----
   Parameter lost_percent{"lost_percent", 66,
     "A tree seems stale if the paths that it no longer takes used to have this part of its runs."};
   Parameter few_values{"few_values", 4,
@@ -173,8 +197,10 @@ struct Parameters {
     "How long a tree must have run, seeming stale, before it is traced anew..."};
   Parameter patience_per_operation{"patience_per_operation", 50'000,
     "...and this much longer for each operation in use, which LLVM will have to compile again."};
+  Parameter long_life{"long_life", 100,
+    "A tree that was right for so many times that long ends the back-off of its location."};
   Parameter patience_step{"patience_step", 3,
-    "Doublings of that for each retrace, so a program that alternates soon keeps all its paths."};
+    "Doublings of the wait for each retrace, so a program that alternates soon keeps all its paths."};
   Parameter most_patience_doublings{"most_patience_doublings", 10,
     "Even such a program is followed into a phase that lasts for seconds."};
 

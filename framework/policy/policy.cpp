@@ -123,8 +123,11 @@ void Policy::add_trace(TraceProfile& trace, std::span<const LocationId> function
   hotness_.judge_entry(trace);
   if (trace.origin != nullptr) {
     inlining_.blame_for_bridge(trace, functions);
+    reviews_.note_new_shape(*trace.tree);
+  } else {
+    samples_.add_tree(*trace.tree);
+    reviews_.add_tree(*trace.tree);
   }
-  reviews_.note_new_shape(*trace.tree);
   ageing_.add(trace);
   calendar_.count_new_operations(trace.operations);
   next_look_ = 0;  // The cache may be full now.
@@ -146,6 +149,7 @@ void Policy::remove_trace(TraceProfile& trace, Removal why) {
   for (const TraceProfile* removed : forest_.remove(trace)) {
     joins_.remove_copies(*removed);
   }
+  samples_.restart(*trace.tree);
   reviews_.note_new_shape(*trace.tree);
 }
 
@@ -159,13 +163,13 @@ void Policy::note_refusal(unsigned tier) {
 
 PollOrder Policy::count_poll(TraceProfile& trace, bool is_tier2_idle) {
   budget_.earn_from(trace);
-  calendar_.add_work(Nanoseconds{poll_interval()} * (1 + (trace.operations / 2)));
+  calendar_.add_work(Nanoseconds{poll_interval()} * (1 + (2 * trace.operations / parameters_.tier1_speed)));
   // The runs of a sample say nothing of whether tier 2 has done too little.
-  if (!trace.tree->review.is_sampled && regions_.count_poll(trace) && is_tier2_idle &&
+  if (!trace.tree->sampling.is_set_aside && regions_.count_poll(trace) && is_tier2_idle &&
       !is_paused(2) && budget_.affords_tier2(has_loaded_llvm_)) {
     return PollOrder::Optimize;
   }
-  return reviews_.is_due(trace) ? PollOrder::Review : PollOrder::None;
+  return samples_.is_complete(trace) ? PollOrder::Review : PollOrder::None;
 }
 
 RegionPlan Policy::plan_region(TraceProfile& hot) {
@@ -184,7 +188,7 @@ void Policy::count_checkpoints() {
 bool Policy::look_for_chores(std::size_t operations) {
   next_look_ = calendar_.work() + parameters_.chore_interval;
   calendar_.now();
-  return calendar_.is_epoch_over() || (has_loaded_llvm_ && reviews_.are_samples_due()) ||
+  return calendar_.is_epoch_over() || (has_loaded_llvm_ && samples_.are_due()) ||
          operations > parameters_.cache_limit || ageing_.has_too_many_locations();
 }
 
@@ -209,8 +213,8 @@ Chores Policy::plan_chores(std::size_t operations) {
     chores.idle = ageing_.find_idle_locations();
   }
   // Each epoch has a sample, since only that shows which tier 2 code is in use.
-  if (begins_epoch || reviews_.are_samples_due()) {
-    chores.sampled = reviews_.begin_samples();
+  if (begins_epoch || samples_.are_due()) {
+    chores.sampled = samples_.begin();
   }
   return chores;
 }

@@ -7,7 +7,8 @@
 //   Hotness   when a location is traced      Budget    whether the JIT can afford to
 //   Bridges   when a guard gets a bridge     Guide     where a trace ends (with Joins), what it
 //   Regions   what tier 2 compiles                     inlines (Inlining) and folds (Fields)
-//   Reviews   when a tree is traced anew     Ageing    what is dropped
+//   Samples   which paths are in use         Reviews   when a tree is traced anew
+//   Ageing    what is dropped                Forest    which trees exist
 //
 // docs/architecture.md draws the life of a loop among them.
 #pragma once
@@ -153,7 +154,8 @@ class Policy {
   Inlining inlining_{parameters_, calendar_};
   Fields fields_{parameters_, calendar_};
   Regions regions_{parameters_, calendar_, forest_};
-  Reviews reviews_{parameters_, calendar_, forest_, joins_, inlining_, fields_};
+  Samples samples_{parameters_, calendar_, forest_};
+  Reviews reviews_{parameters_, calendar_, forest_, samples_, joins_, inlining_, fields_};
   Ageing ageing_{parameters_, calendar_, forest_};
   std::array<Pause, 2> pauses_;  // By tier.
   Nanoseconds next_look_ = 0;    // The work at which the clock is next read, for the chores.

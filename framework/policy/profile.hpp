@@ -96,13 +96,13 @@ struct TraceProfile {
     LocationId host = 0;            ///< The tree whose region last took it in.
   } tiering = {};
 
-  /// Written by Reviews. A path is the way from the root to the end of one trace.
+  /// Written by Samples. The trace's path leads from the root to its end.
   struct Sample {
     std::uint64_t runs_at_start = 0;
     std::uint64_t ends_at_start = 0;
-    std::uint64_t runs = 0;     ///< In the samples that are being judged.
+    std::uint64_t runs = 0;     ///< In the open window.
     std::uint64_t ends = 0;     ///< Those of them that went on to its end.
-    std::uint64_t history = 0;  ///< The sum of its path's shares in the samples before those.
+    std::uint64_t history = 0;  ///< The sum of its path's parts of the closed windows.
     bool is_in_use = false;     ///< Its path was taken in the latest sample.
   } sample = {};
 
@@ -161,17 +161,21 @@ struct TreeProfile {
     std::uint64_t exits_before = 0;
   } growth = {};
 
+  /// Written by Samples.
+  struct Sampling {
+    bool is_set_aside = false;  ///< Its tier 2 code is, so that all its runs count.
+    Nanoseconds began = 0;      ///< The start of the sample that is being counted.
+    Nanoseconds last_ended = 0;
+    Nanoseconds window_opened = 0;
+    Nanoseconds due = 0;  ///< When the sample ends, if the tree is all tier 1.
+  } sampling = {};
+
   /// Written by Reviews.
   struct Review {
-    bool is_sampled = false;  ///< Its tier 2 code is set aside, so that all its runs count.
     Nanoseconds born = 0;
-    Nanoseconds due = 0;          ///< For a tree that is all tier 1, and so needs no sample.
-    Nanoseconds case_opened = 0;  ///< When the samples that are being judged began.
-    Nanoseconds counting_since = 0;
-    Nanoseconds last = 0;  ///< The time of its last review.
     /// While it seems stale: the time that the program has spent in it since it first did.
     std::optional<Nanoseconds> loss;
-    const TraceProfile* sole_path = nullptr;  ///< The end of the one path in use, if so it is.
+    const TraceProfile* sole_path = nullptr;  ///< The end of the only path in use, if there is one.
   } review = {};
 
   [[nodiscard]] TraceProfile& root() const { return *traces.front(); }

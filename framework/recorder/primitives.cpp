@@ -61,7 +61,7 @@ void find_range(Primitive& unbox) {
 
 }  // namespace
 
-/// Follows both ways of each branch, and so copies the code behind a join.
+/// Follows both sides of each branch, and so copies the code behind a join.
 class Primitives::Unfolder {
  public:
   Unfolder(Primitives& owner, const jitcode::Function& function)

@@ -22,7 +22,7 @@ bool is_number_of_bits(Type type) { return type != Type::Ref && !is_float(type);
 
 }  // namespace
 
-/// Most steps only decode the guest's program, so they have a short way of their own.
+/// Most steps only decode the guest's program, so they have a fast path of their own.
 [[gnu::always_inline]] inline bool Recorder::folds_at_once(const Instruction& instruction) {
   if (instruction.kind == Kind::Branch && builder_.is_plain_constant(instruction.a)) {
     machine_.go_to(machine_.word(instruction.a) != 0 ? instruction.target : instruction.otherwise);

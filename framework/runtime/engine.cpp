@@ -307,7 +307,7 @@ void* Engine::run_portal(const jitcode::Image& image, Word* values) {
   return exception;
 }
 
-/// The short way out of a portal that has returned. Most do, and each nanosecond counts.
+/// The fast path out of a portal that has returned. Most do, and each nanosecond counts.
 inline void Engine::pass_results(ir::Outcome outcome, Word* values) const {
   values[0] = outcome.result;
   copy_few(slots.data() + 1, ir::most_results - 1, values + 1);

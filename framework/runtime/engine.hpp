@@ -105,7 +105,7 @@ class Engine : ir::Context {
   }
   void do_chores();
   void discard_all(std::span<const code::TraceId> traces, policy::Removal why);
-  void answer_poll(code::Trace& trace);
+  void handle_poll(code::Trace& trace);
   void review_with_region(code::Trace& root);
   void review(code::Trace& root);
   Stop pass_checkpoint(const code::Checkpoint& checkpoint);

@@ -32,7 +32,7 @@ void Engine::discard_all(std::span<const code::TraceId> traces, Removal why) {
   }
 }
 
-void Engine::answer_poll(code::Trace& trace) {
+void Engine::handle_poll(code::Trace& trace) {
   cache_.install_finished();
   if (trace.invalidated) {
     return;
@@ -55,7 +55,7 @@ void Engine::review_with_region(code::Trace& root) {
   const std::vector entries(unit.members.begin(), unit.members.begin() + unit.entry_count);
   for (const std::shared_ptr<code::Trace>& entry : entries) {
     if (entry.get() != &root && entry->parent == nullptr && !entry->invalidated &&
-        entry->tree->profile.review.is_sampled) {
+        entry->tree->profile.sampling.is_set_aside) {
       review(*entry);
     }
   }

@@ -26,7 +26,7 @@ void Engine::thaw_owner(ir::Word owner, invalidation::SourceLine written_at) {
   Dependents invalidated;
   const auto [read_at, is_quasi, was_in_recording] = frozen_.thaw(owner, invalidated);
   if (is_quasi) {
-    policy_.count_write(owner, was_in_recording       ? Cost::Recording
+    policy_.count_write(owner, was_in_recording      ? Cost::Recording
                                : invalidated.empty() ? Cost::Nothing
                                                      : Cost::Code);
   }

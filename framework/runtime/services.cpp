@@ -58,7 +58,7 @@ void Engine::offer_services() {
   };
   poll = [](Context* context, const void* unit) {
     code::Trace& trace = *static_cast<const code::Unit*>(unit)->members.front();
-    support::exiting_if_out_of_memory([&] { of(context).answer_poll(trace); });
+    support::exiting_if_out_of_memory([&] { of(context).handle_poll(trace); });
   };
 }
 

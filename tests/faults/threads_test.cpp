@@ -16,7 +16,7 @@ constexpr const char* in_background =
     "verify,budget=100,threshold=2,bridge_threshold=2,tier2_threshold=4";
 constexpr std::uint64_t enough_jobs = 12;
 
-/// Repeats `step(number)`, which answers whether its result was right. Answers how many were not.
+/// Repeats `step(number)`, which returns whether its result was right. Returns how many were not.
 template <class Step>
 int mistakes_while_compiling(const weft::Runtime& runtime, Step step) {
   int mistakes = 0;

@@ -116,7 +116,7 @@ void Script::run(const std::vector<TraceProfile*>& ends, Nanoseconds time,
 }
 
 void Script::run_once(TraceProfile& end) {
-  if (end.tiering.host != 0 && !end.tree->review.is_sampled) {
+  if (end.tiering.host != 0 && !end.tree->sampling.is_set_aside) {
     if (++checkpoints_ % parameters.checkpoint_interval == 0) {
       policy.count_checkpoints();
       do_chores();

@@ -36,6 +36,7 @@ add_smalltalk_test(kernel check_kernel.py "${plain}" "${jit}")
 add_smalltalk_test(repl check_repl.py "${jit}")
 add_smalltalk_test(traces check_traces.py "${jit}")
 add_smalltalk_test(layers check_layers.py "${jit}")
+add_smalltalk_test(policy check_policy.py "${jit}")
 
 # ThreadSanitizer holds Ctrl-C back until its next check, and a compiled loop has none.
 set_tests_properties(smalltalk.repl PROPERTIES LABELS signals)

@@ -1,5 +1,5 @@
 // Seven small interpreters, each in a style that C++ authors really use, with nothing added but
-// hints. Each runs its own version of one guest program, and answers the sum:
+// hints. Each runs its own version of one guest program, and returns the sum:
 //
 //   sum = 0; i = 0
 //   while i < rounds:

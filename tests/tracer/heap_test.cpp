@@ -37,7 +37,7 @@ auto program(SetUp set_up, Body body, const char* heap_options) {
   };
 }
 
-/// Checks every JIT mode on three heaps. Answers what was seen on the one that seldom collects.
+/// Checks every JIT mode on three heaps. Returns what was seen on the one that seldom collects.
 template <class SetUp, class Body>
 Observed check_heaps(SetUp set_up, Body body) {
   const int64_t stressed = check_modes(program(set_up, body, "eden=16K,stress")).result;

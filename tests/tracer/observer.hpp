@@ -32,7 +32,7 @@ struct Observed {
 Observed observe(const std::function<std::int64_t()>& program, const std::string& options = "");
 
 /// Requires that `program` gives one result with the JIT off and in every mode, and that it reaches
-/// compiled code. Answers what `observe` does.
+/// compiled code. Returns what `observe` does.
 Observed check_modes(const std::function<std::int64_t()>& program);
 
 }  // namespace tests

@@ -91,7 +91,7 @@ void set_nil(Ref value);
 
 // ---- Collection --------------------------------------------------------------------------------
 
-/// Collects, if that was requested. Call it at guest calls and back edges. Answers true, once,
+/// Collects, if that was requested. Call it at guest calls and back edges. Returns true, once,
 /// after an interrupt. Throws OutOfMemory if the heap is over `max` after a full collection, and
 /// then allows an eighth more, so that a handler can run.
 inline bool safepoint() {
@@ -102,7 +102,7 @@ inline bool safepoint() {
   return false;
 }
 
-/// Makes this thread's next safepoint() answer true. Safe in a signal handler.
+/// Makes this thread's next safepoint() return true. Safe in a signal handler.
 inline void interrupt() noexcept {
   detail::hot.requests.fetch_or(detail::request::interrupt, std::memory_order_relaxed);
 }
@@ -158,7 +158,7 @@ WEFT_MAY_COLLECT void become_forward(std::span<const Ref> from, std::span<const 
 WEFT_MAY_COLLECT void become_forward(Ref from, Ref to, bool copy_hash = true);
 
 /// For a primitive that has failed: replaces forwarders in the first `count` slots of `arguments`,
-/// and in objects up to `depth` slot reads away. If it answers true, try the primitive again.
+/// and in objects up to `depth` slot reads away. If it returns true, try the primitive again.
 bool follow_arguments(FrameView arguments, std::size_t count, std::size_t depth);
 
 /// For a miss path: reads a slot, follows it, and stores the result back.
@@ -166,7 +166,7 @@ Ref follow_slot(Ref object, std::size_t index);
 
 // ---- Pinning -----------------------------------------------------------------------------------
 
-/// Answers the object at an address that it keeps until it is unpinned or dies. A young one moves
+/// Returns the object at an address that it keeps until it is unpinned or dies. A young one moves
 /// there as by a become. Pins do not nest. Throws Refused for an immediate or null.
 WEFT_MAY_COLLECT Ref pin(Ref object);
 void unpin(Ref value);

@@ -120,7 +120,7 @@ template <detail::Scalar T>
   detail::weft_hint_assert_constant(detail::to_word(value));
 }
 
-/// True in a trace, false in the interpreter. Both ways must give the guest the same result.
+/// True in a trace, false in the interpreter. Both paths must give the guest the same result.
 [[gnu::always_inline]] inline bool we_are_jitted() noexcept {
   return detail::weft_hint_we_are_jitted();
 }
@@ -147,7 +147,7 @@ template <class Function, class... Arguments>
 }
 
 /// `if (condition) function(arguments...)` for a rare case, such as growing a buffer. One trace
-/// serves both ways, where a plain `if` would need a guard and a bridge.
+/// serves both paths, where a plain `if` would need a guard and a bridge.
 template <class Function, class... Arguments>
 [[gnu::always_inline]] inline void conditional_call(bool condition, Function function,
                                                     Arguments... arguments) {

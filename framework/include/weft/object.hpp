@@ -127,7 +127,7 @@ inline Ref follow(Ref value) noexcept {
   return is_forwarder(value) ? detail::follow_forwarder(value) : value;
 }
 
-/// 22 bits that stay the same when an object moves. A forwarder answers its target's.
+/// 22 bits that stay the same when an object moves. A forwarder returns its target's.
 inline std::uint32_t identity_hash(Ref value) noexcept {
   using namespace detail::header;
   if (!value.is_object()) {

@@ -25,8 +25,8 @@
 /// The inverse of the WEFT_BOX with the same `pair`.
 #define WEFT_UNBOX(pair) WEFT_DETAIL_PRIMITIVE("weft.unbox:" pair)
 
-/// Tells kinds of Ref apart. It answers alike for all the boxes of one pair; and unless that answer
-/// is zero or false, it gives it for no other Ref. Only a call that may collect changes an answer.
+/// Tells kinds of Ref apart. Its result is the same for all the boxes of one pair; and unless that
+/// is zero or false, it gives it for no other Ref. Only a call that may collect changes a result.
 #define WEFT_BOX_TEST WEFT_DETAIL_PRIMITIVE("weft.box_test")
 
 namespace weft {
@@ -35,7 +35,7 @@ class Ref;
 
 namespace detail {
 /// A plain copy may become one of an integer, which a trace would fold to an address that moves.
-inline Ref read_as_reference(const Ref& place) noexcept;
+inline Ref read_as_reference(const Ref& slot) noexcept;
 }  // namespace detail
 
 /// The parts of an object. A write to one is known not to change another, so a word of an object
@@ -85,7 +85,7 @@ class Ref {
 
  private:
   friend class FrameView;
-  friend Ref detail::read_as_reference(const Ref& place) noexcept;
+  friend Ref detail::read_as_reference(const Ref& slot) noexcept;
 
   using Pointer = detail::In<detail::space::reference, std::byte>*;
 
@@ -112,6 +112,6 @@ class Ref {
   Pointer address_ = nullptr;
 };
 
-inline Ref detail::read_as_reference(const Ref& place) noexcept { return Ref(place.address_); }
+inline Ref detail::read_as_reference(const Ref& slot) noexcept { return Ref(slot.address_); }
 
 }  // namespace weft

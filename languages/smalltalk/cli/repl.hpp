@@ -7,7 +7,7 @@ namespace st {
 /// Prints a value on stdout, or a failure on stderr.
 void show(const Outcome& outcome);
 
-/// Reads, runs and prints until the input ends, and answers the exit code. On a terminal it has
+/// Reads, runs and prints until the input ends, and returns the exit code. On a terminal it has
 /// prompts, line editing and a history.
 int run_repl(Session& session);
 

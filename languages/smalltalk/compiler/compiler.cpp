@@ -197,7 +197,7 @@ class Generator {
     return temporary;
   }
 
-  /// Evaluates the children into a run of temporaries, and answers the first.
+  /// Evaluates the children into a run of temporaries, and returns the first.
   Register children(const Node& node) {
     const Register first = Register::temporary(temporaries_);
     for (const Node& child : node.children) {

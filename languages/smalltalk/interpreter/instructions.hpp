@@ -153,7 +153,7 @@ inline std::size_t find_field(const Vm& vm, const FieldSite& site, ClassIndex in
   return signal(vm, depth, "Error", "self no longer has the field " + site.name);
 }
 
-/// Answers `access(self, index)`.
+/// Returns `access(self, index)`.
 template <class Access>
 [[gnu::always_inline]] inline Ref with_field(Vm& vm, const FieldSite& site, Ref self, Depth depth,
                                              Access access) {
@@ -180,7 +180,7 @@ WEFT_UNROLL_SAFE Ref make_closure(const Code& block, Registers registers) {
   return result;
 }
 
-/// Stands at each entry and back edge. Answers nil or unwinding().
+/// Stands at each entry and back edge. Returns nil or unwinding().
 [[gnu::always_inline]] inline Ref poll(Vm& vm, Depth depth) {
   try {
     return weft::safepoint() ? serve_interrupt(vm, depth) : nil();

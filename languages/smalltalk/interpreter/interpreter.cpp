@@ -317,7 +317,7 @@ Ref close_over(const Code* code, const InlinedSend& site, const InlinedSend::Arg
   return result;
 }
 
-/// Puts the answer where the inlined code would have. Answers nil or unwinding().
+/// Puts the answer where the inlined code would have. Returns nil or unwinding().
 Ref send_inlined(const Code* code, std::size_t test, SharedRegisters registers, Ref receiver,
                  Depth depth) {
   Vm& vm = *code->vm;

@@ -1,4 +1,4 @@
-// Running code and sending messages. Whatever answers a Ref here may answer unwinding().
+// Running code and sending messages. Whatever returns a Ref here may return unwinding().
 #pragma once
 
 #include <string>
@@ -95,7 +95,7 @@ Ref send_unknown(Vm& vm, Symbol& selector, Arguments arguments);
 
 [[gnu::cold]] Ref check_great_depth(Vm& vm, Depth depth);
 
-/// Every way of recursing passes here, with a depth that grows by one. Answers nil or unwinding().
+/// Every way of recursing passes here, with a depth that grows by one. Returns nil or unwinding().
 inline Ref check_depth(Vm& vm, Depth depth) {
   return weft::is_too_deep(depth, watched_depth) ? check_great_depth(vm, depth) : nil();
 }

@@ -11,7 +11,7 @@ void request_stop() noexcept;
 /// Drops a request that came too late for the guest that it was meant for.
 void cancel_stop_request() noexcept;
 
-/// Answers nil or unwinding().
+/// Returns nil or unwinding().
 [[gnu::cold]] Ref serve_interrupt(Vm& vm, Depth depth);
 
 /// Interrupts the guest after each collection, once it uses ephemerons, so that it mourns them.

@@ -85,7 +85,7 @@ class SharedRegisters {
 
   void note_value(Ref value) const { extras_.set(last_value, value); }
 
-  /// Answers the box of a variable, and makes one if it has none.
+  /// Returns the box of a variable, and makes one if it has none.
   [[nodiscard]] Ref share(std::size_t index) const {
     if (!is_box(slots_.get(index))) {
       slots_.set(index, weft::allocate_with(shared_slot_class, slots_.get(index)));

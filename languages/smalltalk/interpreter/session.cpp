@@ -25,7 +25,7 @@ struct Session::State {
     boot(vm);
   }
 
-  /// Calls `guest`, which answers the string to show, or anything else to show nothing.
+  /// Calls `guest`, which returns the string to show, or anything else to show nothing.
   template <class Guest>
   Outcome run(Guest guest) {
     try {

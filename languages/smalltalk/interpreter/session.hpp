@@ -28,7 +28,7 @@ struct Outcome {
 class Session {
  public:
   /// Makes a session, and calls `body` with it on a stack that is deep enough for its guests.
-  /// Ends the process with the code that `body` answers.
+  /// Ends the process with the code that `body` returns.
   [[noreturn]] static void run_and_exit(const Options& options,
                                         const std::function<int(Session&)>& body);
 

@@ -64,7 +64,7 @@ class Layers {
     ScopeId outer_;
   };
 
-  /// Answers false if the layer is globally so already.
+  /// Returns false if the layer is globally so already.
   bool set_globally_active(const Class& layer, bool is_active);
 
   [[nodiscard]] const Composition* composition() {

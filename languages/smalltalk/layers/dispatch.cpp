@@ -14,7 +14,7 @@ using Chain = weft::QuasiImmutable<const Link*>;
 
 // ---- Making a chain ----------------------------------------------------------------------------
 
-/// Answers a Boolean, or unwinding().
+/// Returns a Boolean, or unwinding().
 Ref applies(Partial& partial, const Composition& composition, Depth depth) {
   if (partial.guard == nullptr) {
     return boolean(true);
@@ -35,7 +35,7 @@ Ref applies(Partial& partial, const Composition& composition, Depth depth) {
   return verdict;
 }
 
-/// Guards are guest code, so this cannot be part of the elidable function. Answers nil or
+/// Guards are guest code, so this cannot be part of the elidable function. Returns nil or
 /// unwinding().
 [[gnu::cold]] Ref build(Chain& chain, LayeredMethod& method, const Composition& composition,
                         Depth depth) {

@@ -5,7 +5,7 @@
 
 namespace st {
 
-/// What a lookup answers for a selector of which `cls` has partial methods.
+/// What a lookup returns for a selector of which `cls` has partial methods.
 const Code& make_layered_method(Vm& vm, Class& cls, Symbol& selector);
 
 /// Runs the chain that such a method has under the present composition.

@@ -31,7 +31,7 @@ struct Arguments {
   Ref operator[](std::size_t index) const { return slots.get(index); }
 };
 
-/// Answers a value, failed() or unwinding().
+/// Returns a value, failed() or unwinding().
 using Primitive = Ref (*)(Vm&, Arguments);
 
 inline Ref no_primitive(Vm& /*vm*/, Arguments /*arguments*/) { return failed(); }

@@ -50,7 +50,7 @@ std::string to_string(Ref integer, int base);
 Ref from_unsigned(std::uint64_t number);
 /// Truncates a finite number.
 Ref from_double(double number);
-/// Answers nil unless `text` is decimal digits, perhaps after a minus.
+/// Returns nil unless `text` is decimal digits, perhaps after a minus.
 Ref parse(const std::string& text);
 
 }  // namespace big

@@ -1,6 +1,6 @@
 // The methods that are written in C++.
 //
-// A primitive may trust its receiver's class, and checks all else. If it answers failed(), it has
+// A primitive may trust its receiver's class, and checks all else. If it returns failed(), it has
 // changed nothing, and the method's Smalltalk body runs. The hot ones have no loop, so traces
 // inline them.
 #pragma once

@@ -23,7 +23,7 @@ struct Gadget {
   weft::Immutable<std::uint64_t> size;
 };
 
-/// The tracer can see into these two. The library has a third kind, which is its own.
+/// The recorder can see into these two. The library has a third kind, which is its own.
 struct Adder : Gadget {
   using Gadget::Gadget;
   [[nodiscard]] std::uint64_t apply(std::uint64_t x) const override { return x + size; }

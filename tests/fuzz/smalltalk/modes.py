@@ -5,7 +5,7 @@ from typing import NamedTuple
 FORGETFUL = {
     "epoch_time": [20_000, 1_000_000], "idle_epochs": [1, 2], "memory_epochs": [1, 4],
     "chore_interval": [1, 5000], "location_limit": [8, 200], "cache_limit": [500, 20_000],
-    "checkpoint_interval": [1, 7], "review_interval": [1, 20_000], "review_rarity": [1],
+    "checkpoint_interval": [1, 7], "sample_interval": [1, 20_000], "sample_rarity": [1],
     "fewest_samples": [2, 16], "patience": [1], "patience_per_operation": [1],
 }
 

@@ -38,7 +38,7 @@ class Trial {
   explicit Trial(std::uint64_t seed)
       : seed_(seed), sample_(generate(seed)), fallbacks_(sample_.trace.entry_count) {}
 
-  /// Answers what was exercised.
+  /// Returns what was exercised.
   std::set<std::string_view> run() {
     const ir::Trace& raw = sample_.trace;
     ir::verify(raw);
