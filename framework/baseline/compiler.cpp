@@ -6,7 +6,8 @@
 namespace weft::baseline {
 namespace {
 
-constexpr std::size_t chunk_bytes = std::size_t{1} << 20;
+/// One long-lived trace keeps its whole chunk, so chunks are small.
+constexpr std::size_t chunk_bytes = std::size_t{256} << 10;
 constexpr std::size_t code_alignment = 16;
 
 struct InstalledCode : backend::MachineCode {

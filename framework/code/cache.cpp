@@ -1,7 +1,5 @@
 #include "code/cache.hpp"
 
-#include <ranges>
-
 #include "ir/verifier.hpp"
 #include "jitcode/hooks.hpp"
 #include "optimizer/optimizer.hpp"
@@ -26,19 +24,6 @@ void update_link(const Trace& trace) {
   } else {
     trace.link().lead_to(trace.serving->link_to(trace.entry));
   }
-}
-
-/// The inlined guest functions in which a bridge starts, innermost first.
-std::vector<LocationId> functions_around(const Trace& trace) {
-  std::vector<LocationId> functions;
-  if (trace.parent != nullptr) {
-    for (const Frame& frame : trace.parent->resume.frames | std::views::reverse) {
-      if (frame.entered_at != 0) {
-        functions.push_back(frame.entered_at);
-      }
-    }
-  }
-  return functions;
 }
 
 }  // namespace
@@ -123,7 +108,7 @@ void Cache::add(const std::shared_ptr<Trace>& trace) {
   } else {
     roots_[trace->tree->location.get()] = trace.get();
   }
-  policy_.add_trace(trace->profile, functions_around(*trace));
+  policy_.add_trace(trace->profile);
 
   Unit& unit = new_unit(Tier::Quick, trace->body, {trace});
   unit.request.runs = &trace->profile.runs;
@@ -141,9 +126,6 @@ void Cache::add(const std::shared_ptr<Trace>& trace) {
 
 void Cache::optimize(Trace& hot) {
   assert(is_tier2_idle() && !hot.invalidated);
-  if (hot.serving->tier == Tier::Optimized) {
-    hot.may_widen = false;  // Only as a fallback can its own code have got hot again.
-  }
   listener_.compiles(hot.id());
   const policy::RegionPlan plan = policy_.plan_region(hot.profile);
   std::vector<std::shared_ptr<Trace>> members;
@@ -154,13 +136,16 @@ void Cache::optimize(Trace& hot) {
   Region region = assemble_region(plan, members, countdown_, options_.passes);
   Unit& unit = new_unit(Tier::Optimized, std::move(region.body), std::move(members));
   unit.checkpoints = std::move(region.checkpoints);
+  for (std::uint32_t entry = 0; entry < unit.entry_count; ++entry) {
+    unit.fallbacks.push_back(unit.members[entry]->units.front());
+  }
   unit.prepare = [&options = options_, &detours = unit.detours,
                   aliases = hot.image().aliases](ir::Trace& body) {
     if (options.verify) {
       ir::verify(body);
     }
     body = optimizer::optimize(body, options.passes, aliases);
-    add_detours(body, options.parameters.rare_exit, detours);
+    add_detours(body, detours);
     if (options.verify) {
       ir::verify(body);
     }
@@ -182,6 +167,7 @@ void Cache::install(Unit& unit) {
     unit.code->listing = {};
   } else {
     report_refusal(unit.tier, unit.error);
+    policy_.note_compile_error(unit.members.front()->profile, static_cast<unsigned>(unit.tier));
     unit.invalidated = true;
   }
   unit.request = {};
@@ -192,8 +178,9 @@ void Cache::install(Unit& unit) {
   if (unit.tier == Tier::Quick) {
     unit.members.front()->fallback.lead_to(unit.link_to(0));
   }
-  for (const std::shared_ptr<Trace>& member : unit.members) {
-    policy::Regions::note_compiled(member->profile);
+  for (std::size_t index = 0; unit.tier == Tier::Optimized && index < unit.members.size();
+       ++index) {
+    policy::Regions::note_compiled(unit.members[index]->profile, unit.id, unit.members[0]->profile);
   }
   for (std::uint32_t entry = 0; entry < unit.entry_count; ++entry) {
     serve(*unit.members[entry], &unit, entry);
@@ -283,6 +270,9 @@ void Cache::invalidate(Unit& unit) {
 void Cache::retire(Unit& unit) {
   if (auto node = units_.extract(&unit)) {
     operations_ -= unit.operations;
+    for (const std::shared_ptr<Trace>& member : unit.members) {
+      policy::Regions::note_retired(member->profile, unit.id);
+    }
     retired_.add(std::move(node.mapped()));
   }
 }

@@ -58,13 +58,12 @@ void Detour::run(ir::Word* slots, std::byte* locals) const {
   std::ranges::copy(words, slots);
 }
 
-void add_detours(ir::Trace& trace, std::uint32_t rarity, std::deque<Detour>& detours) {
-  const float seldom = 1 / static_cast<float>(rarity);
+void add_detours(ir::Trace& trace, std::deque<Detour>& detours) {
   ir::Renaming scratch;
   for (ir::Block& block : trace.blocks) {
     for (Operation& guard : block.operations) {
       Detour detour;
-      if (guard.snapshot && !guard.snapshot->deferred.empty() && guard.failure_rate < seldom &&
+      if (guard.snapshot && !guard.snapshot->deferred.empty() && guard.failure_rate == 0 &&
           detour.recovery.take_from(guard, scratch)) {
         detour.target = ir::pointer_at<ir::Link>(guard.address);
         guard.address = ir::word_of<ir::Link>(&detours.emplace_back(std::move(detour)));

@@ -19,7 +19,7 @@ struct Recovery {
 };
 
 /// Tier 2 finds more that an exit must do, such as writing back the frame of a peeled loop. For a
-/// guard that seldom fails, that is not worth compiling: it leaves through this link instead.
+/// guard that never has failed, that is not worth compiling: it leaves through this link instead.
 struct Detour : LinkOf<LinkTag::Detour> {
   Recovery recovery;
   ir::Link* target = nullptr;
@@ -28,7 +28,7 @@ struct Detour : LinkOf<LinkTag::Detour> {
   void run(ir::Word* slots, std::byte* locals) const;
 };
 
-/// Gives a detour to each guard that has work to do, and fails less than once in `rarity` runs.
-void add_detours(ir::Trace& trace, std::uint32_t rarity, std::deque<Detour>& detours);
+/// Gives a detour to each guard that has work to do, and has never failed.
+void add_detours(ir::Trace& trace, std::deque<Detour>& detours);
 
 }  // namespace weft::code

@@ -122,7 +122,7 @@ Region assemble_region(const policy::RegionPlan& plan,
   Region region = std::move(Assembly(plan, members, countdown).region);
   for (ir::BlockId entry = 0; entry < region.body.entry_count; ++entry) {
     const Trace& trace = *members[entry];
-    if (passes.has(optimizer::Pass::Widen) && trace.may_widen) {
+    if (passes.has(optimizer::Pass::Widen) && plan.members[entry].widens) {
       optimizer::widen_range_checks(region.body, entry,
                                     ir::word_of<const ir::Link>(&trace.fallback));
     }

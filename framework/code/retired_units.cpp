@@ -24,10 +24,12 @@ std::size_t RetiredUnits::free_all_but_running() {
     if (const auto after = ranges.upper_bound(word); after != ranges.begin()) {
       if (const auto& [start, range] = *std::prev(after); word - start < range.first) {
         running.insert(range.second);
+        running.insert(range.second->fallbacks.begin(), range.second->fallbacks.end());
       }
     }
   });
-  // The wait pays for this search. One that leaves code behind would come again, so it waits more.
+  // The next search waits for about as many calls as this one has taken steps. If it must leave
+  // code behind, the next would probably find the same, so that waits much longer.
   const std::size_t patience = has_seen_all && running.empty() ? 1 : 256;
   countdown_ = (patience * (1 + stacks_.size())) + (words / 16) + units_.size();
   return std::erase_if(units_, [&](const std::unique_ptr<Unit>& unit) {

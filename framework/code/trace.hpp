@@ -88,7 +88,6 @@ struct Trace final : invalidation::Dependent, std::enable_shared_from_this<Trace
   std::uint32_t entry = 0;   ///< Which entry of that unit is its own.
   /// Leads to its tier 1 code, for a widened check that fails.
   LinkOf<LinkTag::Fallback> fallback;
-  bool may_widen = true;  ///< False once such checks have failed often.
 
   // Written by the log.
   std::string guest;  ///< Describes where it starts.

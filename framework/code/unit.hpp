@@ -15,6 +15,8 @@ struct Unit final : Job {
   std::vector<std::shared_ptr<Trace>> members;
   std::deque<Detour> detours;
   std::deque<Checkpoint> checkpoints;
+  /// The tier 1 units of its entries, which it may jump to for as long as it is running.
+  std::vector<const Unit*> fallbacks;
   std::uint32_t entry_count = 1;
   std::size_t operations = 0;
   std::uint32_t served = 0;  ///< How many traces it is the best code of.

@@ -61,7 +61,7 @@ std::vector<TraceId> Ageing::find_cold_traces() {
     for (const TraceProfile* trace : tree->traces) {
       if (calendar_.epoch() - trace->age.last_used > longest) {
         cold.push_back(trace->id);
-        states_[tree->location].was_dropped = true;
+        states_[tree->location].was_dropped |= trace->parent == nullptr;
         note_used(tree->location);  // It must outlast its tree, to remember that.
       }
     }
@@ -84,7 +84,10 @@ std::vector<TraceId> Ageing::choose_evictions(std::size_t operations) {
     return std::pair(tree->root().age.last_used, tree->root().id);
   });
   // A tree is taken to have its part of the tier 2 code too.
-  const std::size_t kept = in_tier1 * (std::size_t{parameters_.cache_limit} * std::min(parameters_.kept_percent.value, 100U) / 100) / operations;
+  const std::size_t kept = in_tier1 *
+                           (std::size_t{parameters_.cache_limit} *
+                            std::min(parameters_.kept_percent.value, 100U) / 100) /
+                           operations;
   std::vector<TraceId> evicted;
   for (auto next = trees.begin(); next != trees.end() && in_tier1 > kept; ++next) {
     evicted.push_back((*next)->root().id);

@@ -42,11 +42,10 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
   if (values_before + 1 >= parameters_.most_values) {
     return once_hot(BridgeKind::ForAnyValue);
   }
-  // The failures of all values count, or a chain of n bridges would take n^2 times the threshold.
-  if (std::uint64_t{guard.values.count(value)} * parameters_.common_value >= threshold) {
-    return once_hot(BridgeKind::Ordinary);
+  if (guard.values.count(value) >= threshold) {
+    return BridgeKind::Ordinary;
   }
-  // By now a value that has its share of a full chain would have shown, twice over.
+  // Of `most_values` equally common values, each would by now have earned its bridge twice.
   return heat > 2 * threshold * parameters_.most_values ? BridgeKind::ForAnyValue
                                                         : BridgeKind::None;
 }

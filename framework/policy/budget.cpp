@@ -67,7 +67,8 @@ void Budget::pay_for_recording(std::size_t operations, Nanoseconds measured) {
 void Budget::note_cut(std::size_t operations) {
   // With its headroom, the next recording may be several times as long as the one that was cut.
   const std::size_t affordable_at_most = parameters_.most_credit / parameters_.price_of_recording;
-  least_grant_ = std::max(least_grant_, std::min(operations / parameters_.cut_recording, affordable_at_most));
+  least_grant_ =
+      std::max(least_grant_, std::min(operations / parameters_.cut_recording, affordable_at_most));
   waiting_ = Purpose::Root;
 }
 

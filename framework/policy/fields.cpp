@@ -12,7 +12,8 @@ bool Fields::may_fold(FieldId field, bool is_new) {
   if (is_new) {
     states_.erase(field);
   }
-  return !states_.contains(field) || !touch(field).is_demoted;
+  const auto found = states_.find(field);
+  return found == states_.end() || !found->second.is_demoted;
 }
 
 void Fields::count_write(FieldId field, Cost cost) {

@@ -34,7 +34,7 @@ class Fields {
   /// Lets it fold again, on probation: one costly write demotes it.
   void restore(FieldId field);
 
-  /// Forgets the fields that nothing has been heard of for an era.
+  /// Forgets the fields that have been neither written nor watched for an era.
   void begin_era();
 
  private:
@@ -42,7 +42,7 @@ class Fields {
     DecayingCount rewrites;  ///< By eras.
     bool is_demoted = false;
     std::optional<Nanoseconds> resting_since;
-    Epoch last_era = 0;  ///< In which it was last written, watched or asked about.
+    Epoch last_era = 0;  ///< In which it was last written or watched.
   };
 
   State& touch(FieldId field);

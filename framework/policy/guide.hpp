@@ -34,8 +34,9 @@ class Guide {
   };
 
   /// `affordable` limits the operations that are recorded, before they are optimized.
-  Guide(Advisers advisers, TraceProfile& trace, std::size_t affordable, std::uint64_t heat)
-      : advisers_(advisers), trace_(trace), affordable_(affordable), heat_(heat) {}
+  Guide(Advisers advisers, TraceProfile& trace, std::size_t affordable, std::uint64_t heat,
+        Epoch now)
+      : advisers_(advisers), trace_(trace), affordable_(affordable), heat_(heat), began_(now) {}
 
   /// For a location of the portal in which the trace began.
   bool ends_trace(const Visit& visit);
@@ -48,10 +49,6 @@ class Guide {
     return advisers_.inlining.blame_for_length(guards);
   }
 
-  void note_portal_call() { ++portal_calls_; }
-  /// The recording has ended, with so many optimized operations.
-  void finish(std::size_t length);
-
   [[nodiscard]] std::size_t length_limit() const { return trace_.tree->thresholds.trace_limit; }
   [[nodiscard]] std::size_t step_limit() const {
     // A tiny trace_limit must still leave room for one instruction of the guest.
@@ -62,18 +59,17 @@ class Guide {
   [[nodiscard]] TraceProfile& trace() const { return trace_; }
   /// What the location or the guard had gathered when the recording began.
   [[nodiscard]] std::uint64_t heat() const { return heat_; }
+  [[nodiscard]] Epoch began() const { return began_; }
 
  private:
   std::optional<CallReason> reason_to_call_rest(const Visit& visit);
   CallReason compromise(CallReason reason, LocationId target, LocationId blamed);
-  [[nodiscard]] std::size_t weight(std::size_t length) const;
 
   Advisers advisers_;
   TraceProfile& trace_;
   std::size_t affordable_;
   std::uint64_t heat_;
-  std::vector<std::size_t> weights_;  // Of the trace, at each location that it has passed.
-  std::size_t portal_calls_ = 0;
+  Epoch began_;
 };
 
 }  // namespace weft::policy

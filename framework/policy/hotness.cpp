@@ -49,9 +49,7 @@ std::optional<std::uint8_t> Hotness::count_ticks(LocationId location, Arrival ar
 // counters, those of calls and of back edges too, so none may outlast the lowest threshold.
 std::uint8_t Hotness::most_ticks(LocationId location) const {
   const Thresholds& all = thresholds(location);
-  // If all ran out in step, a location could get hot between two such times, and not seem rare.
-  const std::uint32_t staggered = UINT8_MAX - (location % 128);
-  return std::min({all.loop, all.function, staggered});
+  return std::min<std::uint32_t>({all.loop, all.function, UINT8_MAX});
 }
 
 bool Hotness::is_overdue(const State& state) const {

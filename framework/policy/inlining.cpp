@@ -92,34 +92,23 @@ LocationId Inlining::blame_for_length(const std::unordered_map<LocationId, std::
   return function;
 }
 
-void Inlining::blame_for_bridge(const TraceProfile& bridge, std::span<const LocationId> functions) {
+void Inlining::count_bridge(const TraceProfile& bridge) {
   TreeProfile::Growth& growth = bridge.tree->growth;
-  const auto add_to = [&](TreeProfile::Growth::Amount& amount) {
-    ++amount.bridges;
-    amount.operations += bridge.operations;
-  };
-  add_to(growth.lately);
-  for (const LocationId function : functions) {
-    TreeProfile::Growth::Amount& amount = growth.by_function[function];
-    add_to(amount);
-    if (amount.bridges >= parameters_.branchy_bridges &&
-        amount.operations >= parameters_.branchy_operations) {
-      convict(function, CallReason::TooBranchy);
-      return;  // Only the innermost is to blame: without it, its callers may be small.
-    }
-  }
+  ++growth.bridges;
+  growth.operations += bridge.operations;
 }
 
 bool Inlining::blame_for_explosion(TreeProfile& tree) {
   TreeProfile::Growth& growth = tree.growth;
   const TraceProfile& root = tree.root();
   const bool counts_all_runs = root.tiering.host == 0;
-  if (!counts_all_runs || growth.lately.bridges < parameters_.diverging_bridges) {
+  if (!counts_all_runs || growth.bridges < parameters_.diverging_bridges) {
     return false;
   }
   const std::uint64_t runs = root.runs - std::exchange(growth.runs_before, root.runs);
   const std::uint64_t exits = tree.exits - std::exchange(growth.exits_before, tree.exits);
-  if (std::exchange(growth.lately, {}).operations < parameters_.diverging_operations ||
+  growth.bridges = 0;
+  if (std::exchange(growth.operations, 0) < parameters_.diverging_operations ||
       exits * parameters_.diverging_odds < runs) {
     return false;
   }

@@ -5,16 +5,16 @@
 //
 //   f(); g(); h()     with four paths each: 64 traces inlined, but 13 called
 //
-// One branchy function is found by the bridges that it causes. A row of them is not, or only after
-// hundreds of long bridges, since the later ones are hardly reached before the earlier have theirs.
-// It shows as a tree that gets long bridges, and still often ends in the blackhole. Then all that
-// it inlines is suspect, except what is small or has been seen to take one path.
+// Which of them is to blame cannot be told from the bridges, since the later functions are hardly
+// reached before the earlier have theirs. The explosion shows as a tree that gets long bridges, and
+// still often ends in the blackhole. Then all that it inlines is suspect, except what is small or
+// has been seen to take one path. Only a tree that is all tier 1 has the counts to tell.
 //
 // A verdict lapses with time, later for each relapse, and at once when a review sees that the
 // function has become simple.
 #pragma once
 
-#include <span>
+#include <unordered_map>
 
 #include "policy/by_location.hpp"
 
@@ -44,8 +44,7 @@ class Inlining {
   /// A trace has grown too long. Blames the inlined function with the most guards, and returns it.
   /// Returns 0 if all have been blamed already.
   LocationId blame_for_length(const std::unordered_map<LocationId, std::size_t>& guards);
-  /// Counts a new bridge against the functions in which it starts, which come innermost first.
-  void blame_for_bridge(const TraceProfile& bridge, std::span<const LocationId> functions);
+  static void count_bridge(const TraceProfile& bridge);
   /// Call before a tree gets a bridge. Returns whether it should be traced anew instead, because
   /// its paths multiply. If so, the functions that may be the cause have been blamed.
   bool blame_for_explosion(TreeProfile& tree);

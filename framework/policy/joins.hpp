@@ -30,23 +30,18 @@ class Joins {
   bool is_saturated(LocationId location, LocationId previous) {
     State& state = states_[location];
     state.is_join = state.copies > 0 && (state.is_join || state.predecessor != previous);
-    const std::uint32_t most = state.tail < parameters_.short_tail ? parameters_.most_short_copies
-                                                                   : parameters_.most_copies;
-    return state.is_join && state.copies >= most;
+    return state.is_join && state.copies >= parameters_.most_copies;
   }
 
   void add_copy(LocationId location, LocationId previous) {
     states_[location].predecessor = previous;
     ++states_[location].copies;
   }
-  void set_tail(LocationId location, std::size_t operations) {
-    states_[location].tail = operations;
-  }
   /// For a trace that has been abandoned or thrown away.
   void remove_copies(const TraceProfile& trace) {
     for (const LocationId location : trace.passed) {
       std::uint32_t& copies = states_[location].copies;
-      copies -= copies > 0 ? 1 : 0;  // The location may have been forgotten meanwhile.
+      copies -= copies > 0 ? 1 : 0;  // `forget_code` may have reset the count meanwhile.
     }
   }
 
@@ -57,7 +52,6 @@ class Joins {
     TraceId last_visitor = 0;
     std::uint32_t copies = 0;    ///< Traces that run on through it.
     LocationId predecessor = 0;  ///< Where the last of those came from.
-    std::uint32_t tail = 0;      ///< How many operations that one has from here on.
   };
 
   const Parameters& parameters_;

@@ -76,7 +76,7 @@ struct Parameters {
   Parameter headroom{"headroom", 10,
     "A recording may take so many least grants, since cutting it off wastes all of it."};
   Parameter cut_recording{"cut_recording", 4,
-    "After a recording was cut off, the least grant is at least this fraction of its length."};
+    "After a recording was cut off, the least grant is its length divided by this."};
   Parameter arrivals_for_clock{"arrivals_for_clock", 64,
     "While the budget waits, it reads the clock only after so many arrivals."};
   Parameter most_overdraft{"most_overdraft", 8'000'000,
@@ -89,6 +89,8 @@ struct Parameters {
     "After so many times its threshold, a location has paid for its own trace, whatever the debt."};
   Parameter overdue_bridge{"overdue_bridge", 4,
     "After so many times its threshold, a guard has cost more than the bridge that it waits for."};
+  Parameter exits_before_rest{"exits_before_rest", 16,
+    "After so many times bridge_threshold failures, a tree that cannot afford a bridge rests."};
 
   // ---- Roots: hotness.hpp ----
   Parameter rare_location{"rare_location", 1000,
@@ -103,16 +105,10 @@ struct Parameters {
     "A guard that fails once in so many runs is as hot as its trace, and waits so much less."};
   Parameter most_values{"most_values", 8,
     "Of one promote that get code of their own. Each is reached through the guards of all before."};
-  Parameter common_value{"common_value", 4,
-    "A value gets a bridge if it made one in so many of the failures that a bridge takes."};
 
   // ---- Where traces end, and what they inline: joins.hpp, inlining.hpp and guide.hpp ----
   Parameter most_copies{"most_copies", 2,
     "Traces that run on through one join. Without a limit, n conditions in a row make 2^n."};
-  Parameter short_tail{"short_tail", 40,
-    "A tail of fewer operations, such as the end of a loop's body, is cheaper copied than shared."};
-  Parameter most_short_copies{"most_short_copies", 8,
-    "Takes the place of `most_copies` for a short tail."};
   Parameter most_recursion{"most_recursion", 2,
     "Activations of one guest function in a trace. Each one more squares the number of paths."};
   Parameter deepest_inlining{"deepest_inlining", 250,
@@ -121,10 +117,6 @@ struct Parameters {
     "Bytes. A larger allocation is the likely one to fail, and so must stay able to throw."};
   Parameter steps_per_operation{"steps_per_operation", 100,
     "Steps that fold record nothing, so they have their own limit: this many times trace_limit."};
-  Parameter branchy_bridges{"branchy_bridges", 8,
-    "A function that adds so many bridges to one tree is called from then on, not inlined..."};
-  Parameter branchy_operations{"branchy_operations", 1200,
-    "...if those bridges have so many operations together. Short ones are cheaper than a call."};
   Parameter diverging_bridges{"diverging_bridges", 4,
     "After so many new bridges, a tree is checked for path explosion. It has that..."};
   Parameter diverging_operations{"diverging_operations", 900,
@@ -153,12 +145,8 @@ struct Parameters {
     "A tree with fewer guards is cheap enough to compile again for each new hot bridge."};
   Parameter region_copies{"region_copies", 2,
     "Of a tree that already has tier 2 code, in the regions of other trees."};
-  Parameter cold_path{"cold_path", 200,
-    "A path stays out of a region whose hot trace runs so many times as often."};
   Parameter fewest_rounds_to_peel{"fewest_rounds_to_peel", 4,
     "Peeling doubles a loop's code, so it pays only with so many rounds for each entry."};
-  Parameter rare_exit{"rare_exit", 1000,
-    "An exit that is taken less than once in so many runs leaves its work to the run time."};
 
   // ---- Watching tier 2 code: samples.hpp ----
   Parameter checkpoint_interval{"checkpoint_interval", 65'521,

@@ -45,24 +45,26 @@ std::uint8_t Policy::count_entry(LocationId location) {
 BridgeKind Policy::count_failure(TraceProfile& trace, GuardProfile& guard, std::uint64_t value) {
   TreeProfile& tree = *trace.tree;
   const BridgeKind kind = bridges_.count_failure(trace, guard, value);
-  // The failures of a huge tree may be spread so thinly that no guard ever asks for a bridge.
-  const std::uint64_t interval = std::uint64_t{parameters_.overdue_bridge} * tree.thresholds.bridge;
-  const bool is_costly =
-      kind != BridgeKind::None || (guard.kind != GuardKind::Final && tree.exits % interval == 0);
-  if (!is_costly) {
-    return BridgeKind::None;
+  if (kind != BridgeKind::None && !is_paused(1) &&
+      (bridges_.is_overdue(trace, guard) || hotness_.affords_bridge(tree.location))) {
+    return kind;
   }
-  // Compiled callers do not let a tree rest. If its guard goes on failing, waiting costs the most.
-  if (is_paused(1) ||
-      !(bridges_.is_overdue(trace, guard) || hotness_.affords_bridge(tree.location))) {
+  // The failures of a huge tree may be spread so thinly that no guard ever becomes overdue.
+  const std::uint64_t interval =
+      std::uint64_t{parameters_.exits_before_rest} * tree.thresholds.bridge;
+  if (guard.kind != GuardKind::Final && tree.exits % interval == 0 &&
+      !hotness_.affords_bridge(tree.location)) {
     Hotness::rest(tree);
-    return BridgeKind::None;
   }
-  return kind;
+  return BridgeKind::None;
 }
 
 Guide Policy::new_guide(TraceProfile& trace, std::size_t affordable, std::uint64_t heat) {
-  return {{parameters_, forest_, hotness_, joins_, inlining_, fields_}, trace, affordable, heat};
+  return {{parameters_, forest_, hotness_, joins_, inlining_, fields_},
+          trace,
+          affordable,
+          heat,
+          calendar_.epoch()};
 }
 
 Guide Policy::begin_root(TraceProfile& root) {
@@ -117,12 +119,12 @@ void Policy::back_off(const TraceProfile& trace) {
 
 // ---- Code --------------------------------------------------------------------------------------
 
-void Policy::add_trace(TraceProfile& trace, std::span<const LocationId> functions) {
+void Policy::add_trace(TraceProfile& trace) {
   forest_.add(trace);
   bridges_.add(trace);
   hotness_.judge_entry(trace);
   if (trace.origin != nullptr) {
-    inlining_.blame_for_bridge(trace, functions);
+    Inlining::count_bridge(trace);
     reviews_.note_new_shape(*trace.tree);
   } else {
     samples_.add_tree(*trace.tree);
@@ -161,9 +163,18 @@ void Policy::note_refusal(unsigned tier) {
   pause.back_off.hold_until(pause.ends / parameters_.memory_epochs);
 }
 
+void Policy::note_compile_error(TraceProfile& trace, unsigned tier) {
+  if (tier == 1) {
+    back_off(trace);
+  } else {
+    regions_.back_off(trace);
+  }
+}
+
 PollOrder Policy::count_poll(TraceProfile& trace, bool is_tier2_idle) {
   budget_.earn_from(trace);
-  calendar_.add_work(Nanoseconds{poll_interval()} * (1 + (2 * trace.operations / parameters_.tier1_speed)));
+  calendar_.add_work(Nanoseconds{poll_interval()} *
+                     (1 + (2 * trace.operations / parameters_.tier1_speed)));
   // The runs of a sample say nothing of whether tier 2 has done too little.
   if (!trace.tree->sampling.is_set_aside && regions_.count_poll(trace) && is_tier2_idle &&
       !is_paused(2) && budget_.affords_tier2(has_loaded_llvm_)) {

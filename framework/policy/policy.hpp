@@ -97,16 +97,21 @@ class Policy {
   /// Call for each recording, and then `abandon` or `add_trace`.
   void end_recording(const Guide& guide, Nanoseconds measured);
   void abandon(const Guide& guide, Abandonment why);
+  /// Whether a recording has waited in a call for so long that the call will hardly return.
+  [[nodiscard]] bool has_waited_too_long(const Guide& guide) const {
+    return calendar_.epoch() - guide.began() > parameters_.memory_epochs;
+  }
 
   // ---- Code ----
 
-  /// `functions` are the inlined guest functions in which a bridge starts, innermost first.
-  void add_trace(TraceProfile& trace, std::span<const LocationId> functions);
+  void add_trace(TraceProfile& trace);
   /// Its bridges go with it.
   void remove_trace(TraceProfile& trace, Removal why);
   void count_write(FieldId field, Fields::Cost cost) { fields_.count_write(field, cost); }
   /// The system has denied tier 1 or tier 2 something that it needs.
   void note_refusal(unsigned tier);
+  /// Call too if the cause may lie in the trace, which was the first of its unit.
+  void note_compile_error(TraceProfile& trace, unsigned tier);
 
   [[nodiscard]] std::uint32_t poll_interval() const { return regions_.poll_interval(); }
   /// A trace's tier 1 code has run `poll_interval` more times.

@@ -7,7 +7,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
 #include "policy/calendar.hpp"
@@ -90,10 +89,13 @@ struct TraceProfile {
 
   /// Written by Regions.
   struct Tiering {
-    std::uint64_t heat = 0;         ///< Runs since tier 2 last took it, without those of samples.
+    DecayingCount heat;             ///< By eras: runs since it was last compiled, but for samples.
     DecayingCount times_optimized;  ///< By eras.
+    BackOff back_off;               ///< After LLVM has failed on it.
     bool is_entry = false;          ///< Its link leads to tier 2 code, except during a sample.
-    LocationId host = 0;            ///< The tree whose region last took it in.
+    bool may_widen = true;          ///< False once its widened range checks have failed often.
+    std::uint32_t region = 0;       ///< The newest unit of tier 2 that holds it, while that lasts.
+    LocationId host = 0;            ///< The tree in which that region starts.
   } tiering = {};
 
   /// Written by Samples. The trace's path leads from the root to its end.
@@ -148,15 +150,10 @@ struct TreeProfile {
   /// Written by Bridges: the failures of all its guards that could get a bridge.
   std::uint64_t exits = 0;
 
-  /// Written by Inlining.
+  /// Written by Inlining: what has happened since it was last checked for path explosion.
   struct Growth {
-    struct Amount {
-      std::uint32_t bridges = 0;
-      std::size_t operations = 0;
-    };
-    std::unordered_map<LocationId, Amount> by_function;  ///< Of the bridges that start in each.
-    // Since it was last checked for path explosion:
-    Amount lately;
+    std::uint32_t bridges = 0;
+    std::size_t operations = 0;  ///< Of those bridges.
     std::uint64_t runs_before = 0;
     std::uint64_t exits_before = 0;
   } growth = {};

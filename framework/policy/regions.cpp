@@ -32,9 +32,7 @@ bool has_cause_for_review(const TraceProfile& trace) {
 class Regions::Selection {
  public:
   Selection(const Regions& regions, TraceProfile& hot)
-      : regions_(regions),
-        parameters_(regions.parameters_),
-        floor_(hot.times_run() / parameters_.cold_path) {
+      : regions_(regions), parameters_(regions.parameters_) {
     // With its ancestors if they may be compiled again: then a loop closes within the region.
     std::vector<TraceProfile*> lineage{&hot};
     std::size_t guards = hot.guards.size();
@@ -72,7 +70,7 @@ class Regions::Selection {
   }
 
   void offer(TraceProfile* trace, std::uint64_t count) {
-    if (trace != nullptr && count >= floor_) {
+    if (trace != nullptr) {
       offers_.emplace(count, trace->id, trace);
     }
   }
@@ -100,7 +98,6 @@ class Regions::Selection {
 
   const Regions& regions_;
   const Parameters& parameters_;
-  std::uint64_t floor_;  // A path that ran less often is cold.
   std::priority_queue<std::tuple<std::uint64_t, TraceId, TraceProfile*>> offers_;
   std::unordered_set<const TraceProfile*> chosen_;
   std::ptrdiff_t entries_ = 0;
@@ -108,11 +105,13 @@ class Regions::Selection {
 };
 
 RegionPlan Regions::plan(TraceProfile& hot) const {
+  // The tier 1 code of an entry gets hot only if its widened checks fall back on it.
+  hot.tiering.may_widen = hot.tiering.may_widen && !hot.tiering.is_entry;
   RegionPlan plan = Selection(*this, hot).plan;
   for (RegionPlan::Member& member : plan.members) {
     TraceProfile& trace = *member.trace;
     trace.tiering.times_optimized.add(1, calendar_.era());
-    trace.tiering.host = plan.members.front().trace->tree->location;
+    member.widens = member.is_entry && trace.tiering.may_widen;
     member.has_checkpoint =
         trace.next != 0 && (has_cause_for_review(trace) || !is_common_path(trace, parameters_));
     if (trace.parent == nullptr) {

@@ -14,6 +14,7 @@ struct RegionPlan {
   struct Member {
     TraceProfile* trace;
     bool is_entry = false;  ///< It can be entered from outside. Otherwise it becomes a branch.
+    bool widens = false;    ///< It is an entry whose range checks may become one.
     bool peels = false;     ///< Its end is the back edge by which its entry's loop is peeled.
     /// Its end counts down to a stop in the run time. Tier 2 code reports nothing else, so every
     /// path has a checkpoint that could become the reason to trace its tree anew.
@@ -35,13 +36,31 @@ class Regions {
   }
   /// Counts one such report, and returns whether the trace is hot enough for tier 2.
   bool count_poll(TraceProfile& trace) const {
-    trace.tiering.heat += poll_interval();
-    return parameters_.tier >= 2 && trace.tiering.heat >= parameters_.tier2_threshold;
+    TraceProfile::Tiering& tiering = trace.tiering;
+    const Epoch era = calendar_.era();
+    return parameters_.tier >= 2 && tiering.heat.add(poll_interval(), era) >=
+                                        tiering.back_off.stretch(parameters_.tier2_threshold, era);
   }
 
   RegionPlan plan(TraceProfile& hot) const;
-  /// New code holds this trace, so it must get hot again to be compiled again.
-  static void note_compiled(TraceProfile& member) { member.tiering.heat = 0; }
+  /// The region `unit`, which starts at `first`, holds `member`. That must get hot again to be
+  /// compiled again.
+  static void note_compiled(TraceProfile& member, std::uint32_t unit, const TraceProfile& first) {
+    member.tiering.heat = {};
+    member.tiering.region = unit;
+    member.tiering.host = first.tree->location;
+  }
+  static void note_retired(TraceProfile& member, std::uint32_t unit) {
+    if (member.tiering.region == unit) {
+      member.tiering.region = member.tiering.host = 0;
+    }
+  }
+  /// Lets other traces go first, in case it was this one that LLVM could not compile.
+  void back_off(TraceProfile& trace) const {
+    trace.tiering.heat = {};
+    trace.tiering.back_off.fail(parameters_.most_doublings, calendar_.era(),
+                                parameters_.most_doublings);
+  }
   static void set_entry(TraceProfile& trace, bool is_entry) { trace.tiering.is_entry = is_entry; }
 
  private:

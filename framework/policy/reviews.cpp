@@ -93,8 +93,9 @@ bool Reviews::is_worth_retracing(TreeProfile& tree, const Family& family, Suspic
     in_use += operations_in_use(*member);
   }
   // The rest of the family is taken to lose as much, for its size, as the tree does.
-  const Nanoseconds lost = std::min(
-      interval.whole, interval.in_tree * in_use / std::max<Nanoseconds>(operations_in_use(tree), 1));
+  const Nanoseconds lost =
+      std::min(interval.whole,
+               interval.in_tree * in_use / std::max<Nanoseconds>(operations_in_use(tree), 1));
   std::optional<Nanoseconds>& loss = tree.review.loss;
   loss = loss ? *loss + lost : 0;
 

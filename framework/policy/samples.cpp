@@ -99,7 +99,8 @@ Samples::Interval Samples::end(TreeProfile& tree) {
     const Nanoseconds operations = trace->operations;
     for_summing_up += parameters_.price_of_cache_miss + std::ssize(trace->guards);
     for_fetching += runs != 0 ? operations * parameters_.price_of_cache_miss : 0;
-    operations_run += runs * (operations + (trace->calls_guest ? parameters_.call_weight.value : 0));
+    operations_run +=
+        runs * (operations + (trace->calls_guest ? parameters_.call_weight.value : 0));
     add_to_window(*trace);
   }
   TreeProfile::Sampling& sampling = tree.sampling;
@@ -110,8 +111,8 @@ Samples::Interval Samples::end(TreeProfile& tree) {
                                              for_summing_up * parameters_.sample_rarity);
   // An operation is taken for a whole nanosecond here, which few need. So a tree that has a good
   // part of the time counts in full, on any machine.
-  const Nanoseconds percent =
-      std::min<Nanoseconds>(100 * operations_run / std::max<Nanoseconds>(now - sampling.began, 1), 100);
+  const Nanoseconds percent = std::min<Nanoseconds>(
+      100 * operations_run / std::max<Nanoseconds>(now - sampling.began, 1), 100);
   restart(tree);
   const Nanoseconds whole = now - std::exchange(sampling.last_ended, now);
   return {whole, whole * percent / 100};

@@ -34,7 +34,7 @@ constexpr AbortText text_of(AbortReason reason) {
       {"diverged", "the paths through its tree multiply, so it will be traced with less inlined"},
       {"over_budget", "the program has not yet run long enough to pay for so long a trace"},
       {"out_of_memory", "operator new threw while it was recorded"},
-      {"no_return", "a call that it was recording had not returned when many later ones began"},
+      {"no_return", "a call that it was recording had not returned, and seemed unlikely to"},
   });
   return texts.at(static_cast<std::size_t>(reason));
 }

@@ -100,6 +100,7 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
   const Reentries::Level level(reentries_);
   const jitcode::Site& entry = image.sites[site];
   do_chores_if_due();
+  cache_.free_dead_code();
   Location& location = locations_.at(image, entry, values);
   std::uint8_t& ticks = options_.sync ? private_counter(location) : counter;
   if (ticks != 0) {

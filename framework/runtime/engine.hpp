@@ -120,6 +120,8 @@ class Engine : ir::Context {
   RecordingId begin_root(Location& location, Machine& machine);
   RecordingId begin_bridge(code::Exit& exit, Machine& machine, policy::BridgeKind kind);
   void make_way_for_recording(const ir::Link& start);
+  void abandon_recordings(recorder::AbortReason reason,
+                          const std::function<bool(const Recording&)>& is_chosen);
   Recording& new_recording(std::shared_ptr<code::Trace> trace, policy::Guide guide,
                            Machine& machine);
   [[nodiscard]] Recording* find_recording(RecordingId id) const;

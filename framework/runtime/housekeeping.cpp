@@ -3,7 +3,7 @@
 //
 // All of this may happen while compiled code is running, even in a poll of the very trace that is
 // thrown away. That is safe because discarding only resets links and sets flags. Such code is still
-// right, and it leaves at its end or at its next test of the flag.
+// right, and keeps all that it needs until it has ended.
 #include "runtime/engine.hpp"
 #include "support/jit_section.hpp"
 
@@ -16,6 +16,9 @@ using policy::Removal;
   const policy::Chores chores = policy_.plan_chores(cache_.operations());
   discard_all(chores.cold, Removal::Cold);
   discard_all(chores.evicted, Removal::CacheFull);
+  abandon_recordings(recorder::AbortReason::NoReturn, [&](const Recording& each) {
+    return policy_.has_waited_too_long(each.guide);
+  });
   locations_.drop(chores.idle);
   for (const code::TraceId id : chores.sampled) {
     if (const code::Trace* root = cache_.find(id)) {
@@ -93,6 +96,9 @@ void Engine::forget_code(ir::Word begin, std::size_t bytes) {
     if (code::Trace* root = cache_.root_at(location)) {
       cache_.discard(*root, Removal::Dead);
     }
+    abandon_recordings(recorder::AbortReason::Invalidated, [&](const Recording& each) {
+      return each.trace->tree->location == &location;
+    });
     locations_.renew(location);
   }
 }

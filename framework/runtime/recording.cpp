@@ -85,6 +85,16 @@ void Engine::make_way_for_recording(const ir::Link& start) {
   }
 }
 
+/// Only a recording that waits in a call can be ended from outside.
+void Engine::abandon_recordings(AbortReason reason,
+                                const std::function<bool(const Recording&)>& is_chosen) {
+  for (std::size_t index = recordings_.size(); index-- > 0;) {
+    if (Recording& each = *recordings_[index]; each.waiting_since && is_chosen(each)) {
+      end_recording(each, Abort{reason, each.builder.origin().source});
+    }
+  }
+}
+
 Recording& Engine::new_recording(std::shared_ptr<code::Trace> trace, policy::Guide guide,
                                  Machine& machine) {
   const recorder::TraceBuilder::Settings settings{

@@ -121,22 +121,23 @@ TEST_CASE("a very hot loop is traced whatever the debt") {
   CHECK(arrivals < 70'000);
 }
 
-TEST_CASE("a tree rests while the budget cannot pay for its bridge") {
+TEST_CASE("a guard that goes on failing gets its bridge whatever the debt") {
   IndebtedScript script;
-  CHECK(script.policy.may_run(script.first_loop));
-  for (int failure = 0; failure < 100; ++failure) {
-    CHECK(script.policy.count_failure(script.root, script.root.guards[0], 0) == BridgeKind::None);
-  }
-  CHECK_FALSE(script.policy.may_run(script.first_loop));
+  CHECK(script.failures_until_bridge(script.root).first == 400);
+}
 
-  SECTION("and wakes when it can") {
-    script.clock.time += 300 * millisecond;
-    CHECK(script.policy.may_run(script.first_loop));
-    CHECK(script.failures_until_bridge(script.root).first == 1);
+TEST_CASE("a tree whose many guards all fail rests until the budget can pay for a bridge") {
+  IndebtedScript script;
+  const LocationId loop = script.new_location();
+  TraceProfile& root = script.record_root(loop, {.guards = std::vector(100, GuardKind::Condition)});
+  int failures = 0;
+  for (; script.policy.may_run(loop); ++failures) {
+    REQUIRE(script.policy.count_failure(root, root.guards[failures % 100], 0) == BridgeKind::None);
   }
-  SECTION("but gets it anyway if compiled callers make the guard go on failing") {
-    CHECK(script.failures_until_bridge(script.root).first == 300);
-  }
+  CHECK(failures == 1600);
+  script.clock.time += 300 * millisecond;
+  CHECK(script.policy.may_run(loop));
+  CHECK(script.failures_until_bridge(root).first == 1);
 }
 
 }  // namespace

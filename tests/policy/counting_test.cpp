@@ -98,6 +98,16 @@ TEST_CASE("a tier that the system has refused pauses, for longer each time") {
   CHECK(pause_in_seconds() == 4);
 }
 
+TEST_CASE("a trace that LLVM has failed on lets others go first") {
+  Script script;
+  TraceProfile& failed = script.record_root(script.new_location());
+  TraceProfile& other = script.record_root(script.new_location());
+  script.policy.note_compile_error(failed, 2);
+  script.run({&failed, &failed, &failed, &other}, millisecond);
+  REQUIRE(script.regions.size() == 1);
+  CHECK(script.regions[0].members[0].trace == &other);
+}
+
 TEST_CASE("a guard that fails in many of its trace's runs gets its bridge early") {
   const auto failures_after = [](std::uint64_t runs) {
     Script script;

@@ -41,7 +41,9 @@ TEST_CASE("tier 2 code that runs is kept, but not a bridge of it that is idle") 
   Parameters parameters = unlimited();
   parameters.epoch_time.value = 5 * millisecond;
   Script script(parameters);
-  const std::vector<TraceProfile*> paths = record_paths(script, script.new_location(), 3);
+  std::vector<TraceProfile*> paths = record_paths(script, script.new_location(), 2);
+  script.run(paths, millisecond);
+  paths.push_back(&script.record_bridge(*paths[1]));
   script.run({paths[0], paths[1]}, 100 * millisecond);
   CHECK(script.regions.size() == 1);
   CHECK(script.removal_of(*paths[1]) == std::nullopt);

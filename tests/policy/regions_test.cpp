@@ -12,19 +12,16 @@ const RegionPlan::Member* member_for(const RegionPlan& plan, const TraceProfile&
   return found != plan.members.end() ? &*found : nullptr;
 }
 
-TEST_CASE("a region takes in the warm bridges, and peels the hottest back edge") {
+TEST_CASE("a region takes in the bridges, and peels the hottest back edge") {
   Script script;
   TraceProfile& root = script.record_root(script.new_location(), two_guards);
   TraceProfile& hot = script.record_bridge(root);
-  TraceProfile& cold = script.record_bridge(root);
-  script.run({&cold}, 100);
   script.run({&root, &hot, &hot, &hot, &hot}, 150'000);
   CHECK(script.regions.empty());
   script.run({&root, &hot, &hot, &hot, &hot}, 100'000);
 
   REQUIRE(script.regions.size() == 1);
   const RegionPlan& plan = script.regions[0];
-  CHECK(member_for(plan, cold) == nullptr);
   CHECK(member_for(plan, root)->is_entry);
   CHECK(member_for(plan, hot)->peels);
   CHECK_FALSE(member_for(plan, root)->peels);

@@ -40,13 +40,12 @@ TraceProfile& Script::finish(Guide guide, const Shape& shape) {
   if (shape.while_recording) {
     shape.while_recording(guide);
   }
-  guide.finish(shape.operations);
   for (const GuardKind kind : shape.guards) {
     trace.guards.push_back({.kind = kind});
   }
   trace.recorded = trace.operations = shape.operations;
   trace.next = shape.next.value_or(trace.tree->location);
-  policy.add_trace(trace, {});
+  policy.add_trace(trace);
   policy.end_recording(guide, 0);
   operations_ += trace.operations;
   do_chores();
@@ -137,7 +136,7 @@ void Script::poll(TraceProfile& trace) {
     case PollOrder::Optimize:
       for (const RegionPlan::Member& member :
            regions.emplace_back(policy.plan_region(trace)).members) {
-        Regions::note_compiled(*member.trace);
+        Regions::note_compiled(*member.trace, regions.size(), trace);
         Regions::set_entry(*member.trace, member.is_entry || member.trace->tiering.is_entry);
       }
       break;

@@ -22,24 +22,30 @@ int64_t loop_at(const void* code, int64_t count, Body body) {
 
 WEFT_ELIDABLE int64_t square(int64_t number) { return number * number; }
 
-/// Whether the last tree that was recorded has folded the call of `square`.
+/// Whether the last trace that goes round the loop has folded the call of `square`.
 bool has_folded(const Observed& observed) {
-  return observed.statistics.traces > 1 && !observed.loop().contains("call");
+  std::size_t number = observed.traces.size() - 1;
+  while (!observed.trace(number).contains("leave")) {
+    --number;
+  }
+  return !observed.trace(number).contains("call");
 }
 
 TEST_CASE("a promote that went variable is tried again, within one run of its loop") {
   const auto run_with = [](int64_t last_mask) {
     return observe(
         [&] {
-          int64_t mask = 63;
+          const std::array<int64_t, 2> masks = {63, last_mask};
           return loop_at(nullptr, 2 * long_phase, [&](int64_t round) {
-            mask = round < long_phase ? 63 : last_mask;
+            const int64_t mask = masks[round / long_phase];
             return square(weft::promote((round & mask) | (63 - mask)));
           });
         },
         default_policy);
   };
-  CHECK(run_with(63).statistics.traces == 1);
+  const Observed varying = run_with(63);
+  CHECK(varying.statistics.traces == 1);
+  CHECK_FALSE(has_folded(varying));
   const Observed settled = run_with(0);
   CHECK(settled.result == (long_phase / 64 * 85'344) + (long_phase * 63 * 63));
   CHECK(settled.statistics.evictions > 0);
@@ -58,11 +64,11 @@ TEST_CASE("a quasi-immutable folds again once it has come to rest") {
           }
           return loop_at(nullptr, last_rounds, read);
         },
-        default_policy + ",disable=peel");
+        default_policy);
   };
   const Observed restless = run_with(10);
   CHECK(restless.statistics.invalidations < 20);
-  CHECK(restless.loop().contains("call"));
+  CHECK_FALSE(has_folded(restless));
   const Observed rested = run_with(long_phase);
   CHECK(rested.result == long_phase * 999 * 999);
   CHECK(has_folded(rested));

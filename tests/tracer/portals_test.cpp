@@ -258,7 +258,8 @@ TEST_CASE("a guard that fails often gets its bridge early") {
   };
   CHECK(bridges_with("on,sync,budget=100", 7) == 1);
   CHECK(bridges_with("on,sync,budget=100", 41) == 0);
-  CHECK(bridges_with("on,sync,budget=100,bridge_threshold=800", 7) == 1);  // An option sets only its number.
+  CHECK(bridges_with("on,sync,budget=100,bridge_threshold=800", 7) ==
+        1);  // An option sets only its number.
 }
 
 constexpr weft::Driver<Position> wide_driver{"wide", {.defaults = "function_threshold=2000"}};

@@ -22,12 +22,12 @@ Finding uncounted_loop(const Anchor& anchor) {
 }
 
 Finding lukewarm_code(const Anchor& anchor) {
-  return {
-      .kind = "uncompiled_loop",
-      .title = "Warm code is never compiled",
-      .cause = fmt::format("The hottest such location was counted {}, which is below its threshold.",
-                           count_text(*anchor.arrivals, "time")),
-      .cure = "Lower threshold or function_threshold."};
+  return {.kind = "uncompiled_loop",
+          .title = "Warm code is never compiled",
+          .cause =
+              fmt::format("The hottest such location was counted {}, which is below its threshold.",
+                          count_text(*anchor.arrivals, "time")),
+          .cure = "Lower threshold or function_threshold."};
 }
 
 /// If this holds, code stayed lukewarm because the budget stopped the counting, not its threshold.
