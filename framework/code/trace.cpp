@@ -34,9 +34,17 @@ void fill_in_profile(Trace& trace) {
                               .position = frames.back().position,
                               .callee = innermost_entry(frames.subspan(1))});
   }
-  if (const Exit* parent = trace.parent;
-      parent != nullptr && !trace.exits.empty() &&
-      trace.exits[0].resume.frames.back().next == parent->resume.frames.back().next) {
+  const Exit* parent = trace.parent;
+  if (parent == nullptr) {
+    return;
+  }
+  const std::vector<Frame>& frames = parent->resume.frames;
+  std::for_each(frames.rbegin(), frames.rend(), [&](const Frame& frame) {
+    if (frame.entered_at != 0) {
+      profile.functions.push_back(frame.entered_at);
+    }
+  });
+  if (!trace.exits.empty() && trace.exits[0].resume.frames.back().next == frames.back().next) {
     profile.values_before = 1 + (parent->number == 0 ? parent->owner->profile.values_before : 0);
   }
 }

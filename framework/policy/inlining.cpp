@@ -92,23 +92,38 @@ LocationId Inlining::blame_for_length(const std::unordered_map<LocationId, std::
   return function;
 }
 
-void Inlining::count_bridge(const TraceProfile& bridge) {
+void Inlining::blame_for_bridge(TraceProfile& bridge) {
   TreeProfile::Growth& growth = bridge.tree->growth;
-  ++growth.bridges;
-  growth.operations += bridge.operations;
+  growth.lately.add(bridge, 1);
+  for (auto function = bridge.functions.begin(); function != bridge.functions.end(); ++function) {
+    TreeProfile::Growth::Amount& amount = growth.by_function[*function];
+    amount.add(bridge, 1);
+    if (amount.bridges >= parameters_.branchy_bridges &&
+        amount.operations >= parameters_.branchy_operations) {
+      convict(*function, CallReason::TooBranchy);
+      // Only the innermost is to blame: without it, its callers may be small.
+      bridge.functions.erase(function + 1, bridge.functions.end());
+      return;
+    }
+  }
+}
+
+void Inlining::forget_bridge(const TraceProfile& bridge) {
+  for (const LocationId function : bridge.functions) {
+    bridge.tree->growth.by_function[function].add(bridge, -1);
+  }
 }
 
 bool Inlining::blame_for_explosion(TreeProfile& tree) {
   TreeProfile::Growth& growth = tree.growth;
   const TraceProfile& root = tree.root();
   const bool counts_all_runs = root.tiering.host == 0;
-  if (!counts_all_runs || growth.bridges < parameters_.diverging_bridges) {
+  if (!counts_all_runs || growth.lately.bridges < parameters_.diverging_bridges) {
     return false;
   }
   const std::uint64_t runs = root.runs - std::exchange(growth.runs_before, root.runs);
   const std::uint64_t exits = tree.exits - std::exchange(growth.exits_before, tree.exits);
-  growth.bridges = 0;
-  if (std::exchange(growth.operations, 0) < parameters_.diverging_operations ||
+  if (std::exchange(growth.lately, {}).operations < parameters_.diverging_operations ||
       exits * parameters_.diverging_odds < runs) {
     return false;
   }

@@ -5,10 +5,10 @@
 //
 //   f(); g(); h()     with four paths each: 64 traces inlined, but 13 called
 //
-// Which of them is to blame cannot be told from the bridges, since the later functions are hardly
-// reached before the earlier have theirs. The explosion shows as a tree that gets long bridges, and
-// still often ends in the blackhole. Then all that it inlines is suspect, except what is small or
-// has been seen to take one path. Only a tree that is all tier 1 has the counts to tell.
+// One branchy function is found by the bridges that it causes. A row of them is not, or only after
+// hundreds of long bridges, since the later ones are hardly reached before the earlier have theirs.
+// It shows as a tree of tier 1 that gets long bridges, and still often ends in the blackhole. Then
+// all that it inlines is suspect, except what is small or has been seen to take one path.
 //
 // A verdict lapses with time, later for each relapse, and at once when a review sees that the
 // function has become simple.
@@ -44,7 +44,9 @@ class Inlining {
   /// A trace has grown too long. Blames the inlined function with the most guards, and returns it.
   /// Returns 0 if all have been blamed already.
   LocationId blame_for_length(const std::unordered_map<LocationId, std::size_t>& guards);
-  static void count_bridge(const TraceProfile& bridge);
+  /// Counts a new bridge against the functions in which it starts.
+  void blame_for_bridge(TraceProfile& bridge);
+  static void forget_bridge(const TraceProfile& bridge);
   /// Call before a tree gets a bridge. Returns whether it should be traced anew instead, because
   /// its paths multiply. If so, the functions that may be the cause have been blamed.
   bool blame_for_explosion(TreeProfile& tree);

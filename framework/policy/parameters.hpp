@@ -117,6 +117,10 @@ struct Parameters {
     "Bytes. A larger allocation is the likely one to fail, and so must stay able to throw."};
   Parameter steps_per_operation{"steps_per_operation", 100,
     "Steps that fold record nothing, so they have their own limit: this many times trace_limit."};
+  Parameter branchy_bridges{"branchy_bridges", 8,
+    "A function that has so many bridges in one tree is called from then on, not inlined..."};
+  Parameter branchy_operations{"branchy_operations", 1200,
+    "...if those bridges have so many operations together. Short ones are cheaper than a call."};
   Parameter diverging_bridges{"diverging_bridges", 4,
     "After so many new bridges, a tree is checked for path explosion. It has that..."};
   Parameter diverging_operations{"diverging_operations", 900,

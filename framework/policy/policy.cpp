@@ -124,7 +124,7 @@ void Policy::add_trace(TraceProfile& trace) {
   bridges_.add(trace);
   hotness_.judge_entry(trace);
   if (trace.origin != nullptr) {
-    Inlining::count_bridge(trace);
+    inlining_.blame_for_bridge(trace);
     reviews_.note_new_shape(*trace.tree);
   } else {
     samples_.add_tree(*trace.tree);
@@ -150,6 +150,7 @@ void Policy::remove_trace(TraceProfile& trace, Removal why) {
   }
   for (const TraceProfile* removed : forest_.remove(trace)) {
     joins_.remove_copies(*removed);
+    Inlining::forget_bridge(*removed);
   }
   samples_.restart(*trace.tree);
   reviews_.note_new_shape(*trace.tree);

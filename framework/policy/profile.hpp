@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <unordered_map>
 #include <vector>
 
 #include "policy/calendar.hpp"
@@ -71,6 +72,9 @@ struct TraceProfile {
   LocationId next = 0;           ///< The location that it leaves for at its end, if it does.
   bool calls_portal = false;     ///< It calls a guest function directly.
   bool calls_guest = false;      ///< It has a call of any kind that may run more guest code.
+  /// The entries of the guest functions in which a bridge starts, innermost first. Inlining drops
+  /// those that it does not count against.
+  std::vector<LocationId> functions = {};
   /// If its first guard repeats the promote of its `origin`: how many values come before its own.
   std::uint32_t values_before = 0;
 
@@ -150,10 +154,20 @@ struct TreeProfile {
   /// Written by Bridges: the failures of all its guards that could get a bridge.
   std::uint64_t exits = 0;
 
-  /// Written by Inlining: what has happened since it was last checked for path explosion.
+  /// Written by Inlining.
   struct Growth {
-    std::uint32_t bridges = 0;
-    std::size_t operations = 0;  ///< Of those bridges.
+    struct Amount {
+      std::int64_t bridges = 0;
+      std::int64_t operations = 0;
+
+      void add(const TraceProfile& bridge, std::int64_t times) {
+        bridges += times;
+        operations += times * bridge.operations;
+      }
+    };
+    std::unordered_map<LocationId, Amount> by_function;  ///< Of the bridges that start in each.
+    // Since it was last checked for path explosion:
+    Amount lately;
     std::uint64_t runs_before = 0;
     std::uint64_t exits_before = 0;
   } growth = {};

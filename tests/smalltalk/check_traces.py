@@ -77,6 +77,20 @@ class Traces(unittest.TestCase):
             Main new run""", b"162000\n")
         self.assertIn(len(found), range(16, 70))  # Apart, the paths would be 216.
 
+    def test_a_branchy_method_is_called_and_a_small_one_is_not(self):
+        def calls(cases):
+            work = "a at: 1 put: (a at: 2) + (a at: 3). " * 5
+            body = "".join(f"n = {case} ifTrue: [ {work} ^ 1 ]. " for case in range(cases))
+            return sum(each["call_portal"] for each in self.within("Main>>", f"""
+                Main = ( | a | pick: n = ( {body} ^ 1 )
+                         run = ( | sum | a := #(0 0 0). sum := 0.
+                                 1 to: 20000 do: [ :i | sum := sum + (self pick: i % {cases}) ].
+                                 ^ sum ) )
+                Main new run""", b"20000\n"))
+
+        self.assertEqual(calls(3), 0)
+        self.assertGreater(calls(30), 0)
+
     def test_a_row_of_branchy_methods_is_called_and_its_straight_ones_are_not(self):
         def method(name, moduli):
             tests = "".join(f"i % {m} % 2 = 0 ifTrue: [ sum := sum + 1 ]. " for m in moduli)
