@@ -19,7 +19,19 @@ bool Guide::ends_trace(const Visit& visit) {
   joins.add_copy(location, visit.previous);
   advisers_.hotness.cool(location);
   trace_.passed.push_back(location);
+  weights_.push_back(weight(visit.length));
   return false;
+}
+
+/// Beside a guest call, leaving for a shared tail costs little. So no tail with one is short.
+std::size_t Guide::weight(std::size_t length) const {
+  return length + (parameters().short_tail * portal_calls_);
+}
+
+void Guide::finish(std::size_t length) {
+  for (std::size_t index = 0; index < weights_.size(); ++index) {
+    advisers_.joins.set_tail(trace_.passed[index], weight(length) - weights_[index]);
+  }
 }
 
 std::optional<CallReason> Guide::reason_to_call(const Visit& visit) {

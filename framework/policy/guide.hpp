@@ -49,6 +49,10 @@ class Guide {
     return advisers_.inlining.blame_for_length(guards);
   }
 
+  void note_portal_call() { ++portal_calls_; }
+  /// The recording has ended, with so many optimized operations.
+  void finish(std::size_t length);
+
   [[nodiscard]] std::size_t length_limit() const { return trace_.tree->thresholds.trace_limit; }
   [[nodiscard]] std::size_t step_limit() const {
     // A tiny trace_limit must still leave room for one instruction of the guest.
@@ -64,12 +68,15 @@ class Guide {
  private:
   std::optional<CallReason> reason_to_call_rest(const Visit& visit);
   CallReason compromise(CallReason reason, LocationId target, LocationId blamed);
+  [[nodiscard]] std::size_t weight(std::size_t length) const;
 
   Advisers advisers_;
   TraceProfile& trace_;
   std::size_t affordable_;
   std::uint64_t heat_;
   Epoch began_;
+  std::vector<std::size_t> weights_;  // Of the trace, at each location that it has passed.
+  std::size_t portal_calls_ = 0;
 };
 
 }  // namespace weft::policy

@@ -52,8 +52,8 @@ class Hotness {
 
   /// Notes whether a new trace makes its tree worth entering.
   void judge_entry(const TraceProfile& trace) const;
-  /// Keeps the run time out of a tree until the budget can pay for its next bridge. Its guards fail
-  /// so often that it may be slower than the interpreter.
+  /// Keeps the run time out of a tree until the budget can pay for its next bridge. Without that
+  /// bridge it may be slower than the interpreter.
   static void rest(TreeProfile& tree) { tree.entry.is_resting = true; }
   bool is_resting(TreeProfile& tree) {
     if (tree.entry.is_resting) [[unlikely]] {

@@ -30,12 +30,17 @@ class Joins {
   bool is_saturated(LocationId location, LocationId previous) {
     State& state = states_[location];
     state.is_join = state.copies > 0 && (state.is_join || state.predecessor != previous);
-    return state.is_join && state.copies >= parameters_.most_copies;
+    const std::uint32_t most = state.tail < parameters_.short_tail ? parameters_.most_short_copies
+                                                                   : parameters_.most_copies;
+    return state.is_join && state.copies >= most;
   }
 
   void add_copy(LocationId location, LocationId previous) {
     states_[location].predecessor = previous;
     ++states_[location].copies;
+  }
+  void set_tail(LocationId location, std::size_t operations) {
+    states_[location].tail = operations;
   }
   /// For a trace that has been abandoned or thrown away.
   void remove_copies(const TraceProfile& trace) {
@@ -52,6 +57,7 @@ class Joins {
     TraceId last_visitor = 0;
     std::uint32_t copies = 0;    ///< Traces that run on through it.
     LocationId predecessor = 0;  ///< Where the last of those came from.
+    std::uint32_t tail = 0;      ///< How many operations that one has from here on.
   };
 
   const Parameters& parameters_;

@@ -89,8 +89,8 @@ struct Parameters {
     "After so many times its threshold, a location has paid for its own trace, whatever the debt."};
   Parameter overdue_bridge{"overdue_bridge", 4,
     "After so many times its threshold, a guard has cost more than the bridge that it waits for."};
-  Parameter exits_before_rest{"exits_before_rest", 16,
-    "After so many times bridge_threshold failures, a tree that cannot afford a bridge rests."};
+  Parameter exits_before_rest{"exits_before_rest", 4,
+    "After so many times bridge_threshold failures, a tree is checked against the budget too."};
 
   // ---- Roots: hotness.hpp ----
   Parameter rare_location{"rare_location", 1000,
@@ -109,6 +109,10 @@ struct Parameters {
   // ---- Where traces end, and what they inline: joins.hpp, inlining.hpp and guide.hpp ----
   Parameter most_copies{"most_copies", 2,
     "Traces that run on through one join. Without a limit, n conditions in a row make 2^n."};
+  Parameter short_tail{"short_tail", 40,
+    "A tail of fewer operations, such as the end of a loop's body, is cheaper copied than shared."};
+  Parameter most_short_copies{"most_short_copies", 8,
+    "Takes the place of `most_copies` for a short tail."};
   Parameter most_recursion{"most_recursion", 2,
     "Activations of one guest function in a trace. Each one more squares the number of paths."};
   Parameter deepest_inlining{"deepest_inlining", 250,

@@ -45,17 +45,18 @@ std::uint8_t Policy::count_entry(LocationId location) {
 BridgeKind Policy::count_failure(TraceProfile& trace, GuardProfile& guard, std::uint64_t value) {
   TreeProfile& tree = *trace.tree;
   const BridgeKind kind = bridges_.count_failure(trace, guard, value);
-  if (kind != BridgeKind::None && !is_paused(1) &&
+  // The failures of a huge tree may be spread so thinly that no guard ever asks for a bridge.
+  const std::uint64_t interval =
+      std::uint64_t{parameters_.exits_before_rest} * tree.thresholds.bridge;
+  if (kind == BridgeKind::None && (guard.kind == GuardKind::Final || tree.exits % interval != 0)) {
+    return kind;
+  }
+  // A tree that rests is still called by compiled code, so its guard may become overdue.
+  if (!is_paused(1) &&
       (bridges_.is_overdue(trace, guard) || hotness_.affords_bridge(tree.location))) {
     return kind;
   }
-  // The failures of a huge tree may be spread so thinly that no guard ever becomes overdue.
-  const std::uint64_t interval =
-      std::uint64_t{parameters_.exits_before_rest} * tree.thresholds.bridge;
-  if (guard.kind != GuardKind::Final && tree.exits % interval == 0 &&
-      !hotness_.affords_bridge(tree.location)) {
-    Hotness::rest(tree);
-  }
+  Hotness::rest(tree);
   return BridgeKind::None;
 }
 

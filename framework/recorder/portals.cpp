@@ -88,6 +88,7 @@ void Recorder::call_portal(const jitcode::Site& site, Location* location) {
     builder_.append_values(site.greens, operation.arguments);
   }
   builder_.append_values(site.reds, operation.arguments);
+  assignment_.guide.note_portal_call();
   pending_call_ = {std::move(operation), nullptr};
 }
 

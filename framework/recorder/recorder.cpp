@@ -86,6 +86,7 @@ Recorder::Pause Recorder::record_until_pause() {
       trace(instruction);
     }
   }
+  assignment_.guide.finish(builder_.length());
   return Pause::Done;
 }
 

@@ -121,9 +121,15 @@ TEST_CASE("a very hot loop is traced whatever the debt") {
   CHECK(arrivals < 70'000);
 }
 
-TEST_CASE("a guard that goes on failing gets its bridge whatever the debt") {
+TEST_CASE(
+    "a tree rests without its bridge, but gets it whatever the debt if its guard goes on failing") {
   IndebtedScript script;
-  CHECK(script.failures_until_bridge(script.root).first == 400);
+  CHECK(script.policy.may_run(script.first_loop));
+  for (int failure = 0; failure < 100; ++failure) {
+    CHECK(script.policy.count_failure(script.root, script.root.guards[0], 0) == BridgeKind::None);
+  }
+  CHECK_FALSE(script.policy.may_run(script.first_loop));
+  CHECK(script.failures_until_bridge(script.root).first == 300);
 }
 
 TEST_CASE("a tree whose many guards all fail rests until the budget can pay for a bridge") {
@@ -134,10 +140,10 @@ TEST_CASE("a tree whose many guards all fail rests until the budget can pay for 
   for (; script.policy.may_run(loop); ++failures) {
     REQUIRE(script.policy.count_failure(root, root.guards[failures % 100], 0) == BridgeKind::None);
   }
-  CHECK(failures == 1600);
+  CHECK(failures == 400);
   script.clock.time += 300 * millisecond;
   CHECK(script.policy.may_run(loop));
-  CHECK(script.failures_until_bridge(root).first == 1);
+  CHECK(script.failures_until_bridge(root).second == BridgeKind::Ordinary);
 }
 
 }  // namespace

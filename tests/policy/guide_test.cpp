@@ -71,6 +71,26 @@ TEST_CASE(
   CHECK(seconds_served() == 8);
 }
 
+TEST_CASE("a function with many long bridges is called, but those that have gone do not count") {
+  Script script;
+  const LocationId function = script.new_location();
+  const Shape within{.operations = 200, .while_recording = [&](Guide& guide) {
+                       guide.trace().functions = {function};
+                     }};
+  const auto reason_to_call = [&] {
+    return ask(script, [&](Guide& guide) { return guide.reason_to_call({.location = function}); });
+  };
+  TraceProfile* last = &script.record_root(script.new_location());
+  for (int count = 0; count < 10; ++count) {
+    script.remove(script.record_bridge(*last, within), Removal::Cold);
+  }
+  for (int count = 0; count < 8; ++count) {
+    CHECK(reason_to_call() == std::nullopt);
+    last = &script.record_bridge(*last, within);
+  }
+  CHECK(reason_to_call() == CallReason::TooBranchy);
+}
+
 TEST_CASE("recursion is inlined once") {
   Script script;
   const LocationId function = script.new_location();

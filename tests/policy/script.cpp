@@ -40,6 +40,7 @@ TraceProfile& Script::finish(Guide guide, const Shape& shape) {
   if (shape.while_recording) {
     shape.while_recording(guide);
   }
+  guide.finish(shape.operations);
   for (const GuardKind kind : shape.guards) {
     trace.guards.push_back({.kind = kind});
   }
