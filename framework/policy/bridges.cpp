@@ -30,7 +30,7 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
     // Rounded up, or a back-off would have no effect on a tiny threshold.
     threshold = (threshold + parameters_.common_path - 1) / parameters_.common_path;
   }
-  const std::uint64_t heat = guard.heat.add(1, calendar_.epoch());
+  const std::uint64_t heat = guard.heat.add(1, calendar_.era());
   const auto once_hot = [&](BridgeKind kind) {
     return heat >= threshold ? kind : BridgeKind::None;
   };
@@ -42,22 +42,23 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
   if (values_before + 1 >= parameters_.most_values) {
     return once_hot(BridgeKind::ForAnyValue);
   }
-  if (guard.values.count(value) >= threshold) {
-    return BridgeKind::Ordinary;
+  // The failures of all values count, or a chain of n bridges would take n^2 times the threshold.
+  if (std::uint64_t{guard.values.count(value)} * parameters_.common_value >= threshold) {
+    return once_hot(BridgeKind::Ordinary);
   }
-  // Of `most_values` equally common values, each would by now have earned its bridge twice.
+  // If no value has proved frequent after as many failures as two full chains take, none will.
   return heat > 2 * threshold * parameters_.most_values ? BridgeKind::ForAnyValue
                                                         : BridgeKind::None;
 }
 
 bool Bridges::is_overdue(const TraceProfile& trace, const GuardProfile& guard) const {
-  return guard.heat.at(calendar_.epoch()) >=
+  return guard.heat.at(calendar_.era()) >=
          std::uint64_t{parameters_.overdue_bridge} * trace.tree->thresholds.bridge;
 }
 
 std::uint64_t Bridges::cool(GuardProfile& guard) const {
   guard.values.clear();
-  return std::exchange(guard.heat, {}).at(calendar_.epoch());
+  return std::exchange(guard.heat, {}).at(calendar_.era());
 }
 
 }  // namespace weft::policy

@@ -31,7 +31,7 @@ class Bridges {
   std::uint64_t cool(GuardProfile& guard) const;
   /// Gives that heat back, after a recording that failed only for lack of budget.
   void reheat(GuardProfile& guard, std::uint64_t heat) const {
-    guard.heat.set(heat, calendar_.epoch());
+    guard.heat.set(heat, calendar_.era());
   }
   void back_off(GuardProfile& guard) const {
     guard.back_off.fail(parameters_.most_doublings, calendar_.era());

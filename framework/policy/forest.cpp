@@ -25,8 +25,7 @@ std::vector<TraceProfile*> Forest::remove(TraceProfile& trace) {
     trees_.erase(trace.id);
     return std::exchange(tree.traces, {});
   }
-  // The guard's count of the times that it was taken must not shrink.
-  trace.origin->failures += trace.runs;
+  trace.origin->former_runs += trace.runs;
   trace.origin->bridge = nullptr;
   std::vector<TraceProfile*> removed = {&trace};
   for (std::size_t next = 0; next < removed.size(); ++next) {

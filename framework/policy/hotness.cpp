@@ -16,7 +16,7 @@ std::uint64_t Hotness::count(LocationId location, Arrival arrival, std::uint32_t
   }
   if (budget_.is_waiting(times)) {
     state.waited.add(times, epoch);
-    return is_overdue(state) ? 0 : never;
+    return is_overdue(location) ? 0 : never;
   }
 
   const Thresholds& all = *state.thresholds;
@@ -52,15 +52,15 @@ std::uint8_t Hotness::most_ticks(LocationId location) const {
   return std::min<std::uint32_t>({all.loop, all.function, UINT8_MAX});
 }
 
-bool Hotness::is_overdue(const State& state) const {
+bool Hotness::is_overdue(LocationId location) const {
+  const State& state = states_[location];
   const std::uint64_t wait = std::uint64_t{parameters_.overdue_root} * state.thresholds->loop;
   return state.waited.at(calendar_.epoch()) >= state.back_off.stretch(wait, calendar_.era());
 }
 
 std::size_t Hotness::grant(LocationId location, Budget::Purpose purpose) {
-  State& state = states_[location];
-  if (is_overdue(state)) {
-    state.waited = {};
+  if (is_overdue(location)) {
+    states_[location].waited = {};
     return SIZE_MAX;
   }
   return budget_.grant(purpose);

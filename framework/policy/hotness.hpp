@@ -5,6 +5,8 @@
 // dies before it has paid for itself, doubles the threshold for a while.
 #pragma once
 
+#include <utility>
+
 #include "policy/budget.hpp"
 #include "policy/forest.hpp"
 
@@ -54,17 +56,20 @@ class Hotness {
   void judge_entry(const TraceProfile& trace) const;
   /// Keeps the run time out of a tree until the budget can pay for its next bridge. Without that
   /// bridge it may be slower than the interpreter.
-  static void rest(TreeProfile& tree) { tree.entry.is_resting = true; }
+  void rest(TreeProfile& tree) {
+    if (!std::exchange(tree.entry.is_resting, true)) {
+      states_[tree.location].waited = {};
+    }
+  }
   bool is_resting(TreeProfile& tree) {
     if (tree.entry.is_resting) [[unlikely]] {
-      tree.entry.is_resting = !affords_bridge(tree.location);
+      tree.entry.is_resting =
+          !is_overdue(tree.location) && budget_.grant(Budget::Purpose::Bridge) == 0;
     }
     return tree.entry.is_resting;
   }
-  /// Whether `grant` would let the location's tree have a bridge.
-  bool affords_bridge(LocationId location) {
-    return is_overdue(states_[location]) || budget_.grant(Budget::Purpose::Bridge) != 0;
-  }
+  /// Whether the budget has held a location back for so long that it has paid for one recording.
+  [[nodiscard]] bool is_overdue(LocationId location) const;
 
  private:
   struct State {
@@ -77,7 +82,6 @@ class Hotness {
   };
 
   std::uint64_t count(LocationId location, Arrival arrival, std::uint32_t times);
-  [[nodiscard]] bool is_overdue(const State& state) const;
 
   const Parameters& parameters_;
   Calendar& calendar_;

@@ -105,6 +105,8 @@ struct Parameters {
     "A guard that fails once in so many runs is as hot as its trace, and waits so much less."};
   Parameter most_values{"most_values", 8,
     "Of one promote that get code of their own. Each is reached through the guards of all before."};
+  Parameter common_value{"common_value", 4,
+    "A value gets a bridge if it made one in so many of the failures that a bridge takes."};
 
   // ---- Where traces end, and what they inline: joins.hpp, inlining.hpp and guide.hpp ----
   Parameter most_copies{"most_copies", 2,

@@ -52,11 +52,12 @@ BridgeKind Policy::count_failure(TraceProfile& trace, GuardProfile& guard, std::
     return kind;
   }
   // A tree that rests is still called by compiled code, so its guard may become overdue.
-  if (!is_paused(1) &&
-      (bridges_.is_overdue(trace, guard) || hotness_.affords_bridge(tree.location))) {
+  const bool is_overdue = kind != BridgeKind::None &&
+                          (bridges_.is_overdue(trace, guard) || hotness_.is_overdue(tree.location));
+  if (!is_paused(1) && (is_overdue || budget_.grant(Budget::Purpose::Bridge) != 0)) {
     return kind;
   }
-  Hotness::rest(tree);
+  hotness_.rest(tree);
   return BridgeKind::None;
 }
 
@@ -79,10 +80,9 @@ Guide Policy::begin_bridge(TraceProfile& bridge, BridgeKind kind) {
   if (kind == BridgeKind::ForAnyValue) {
     bridge.compromises.values.emplace(std::min(parameters_.few_values.value, largest_value_table));
   }
+  const std::size_t granted = hotness_.grant(bridge.tree->location, Budget::Purpose::Bridge);
   const std::size_t affordable =
-      bridges_.is_overdue(*bridge.parent, *bridge.origin)
-          ? SIZE_MAX
-          : hotness_.grant(bridge.tree->location, Budget::Purpose::Bridge);
+      bridges_.is_overdue(*bridge.parent, *bridge.origin) ? SIZE_MAX : granted;
   return new_guide(bridge, affordable, bridges_.cool(*bridge.origin));
 }
 

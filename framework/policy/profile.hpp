@@ -35,11 +35,13 @@ struct GuardProfile {
   LocationId position = 0;     ///< The last location that the trace passed before it.
   LocationId callee = 0;       ///< The entry of the innermost inlined guest function, if any.
 
-  TraceProfile* bridge = nullptr;  ///< Written by Forest.
+  // Written by Forest.
+  TraceProfile* bridge = nullptr;
+  std::uint64_t former_runs = 0;  ///< Of the bridges that it has had and lost.
 
   // Written by Bridges.
   std::uint64_t failures = 0;  ///< Those that went to the blackhole, for want of a bridge.
-  DecayingCount heat = {};
+  DecayingCount heat = {};     ///< By eras, since each failure is costly however seldom it comes.
   BackOff back_off = {};
   FrequentValues values = {};
   std::uint64_t last_value = 0;
@@ -133,7 +135,7 @@ struct TraceProfile {
 };
 
 inline std::uint64_t GuardProfile::times_taken() const {
-  return failures + (bridge != nullptr ? bridge->runs : 0);
+  return failures + former_runs + (bridge != nullptr ? bridge->runs : 0);
 }
 
 /// A root with all its bridges.
