@@ -31,8 +31,9 @@ class Policy(unittest.TestCase):
 
     def test_the_budget_holds_with_sync_and_with_low_thresholds(self):
         eager = "tier=1,threshold=5,function_threshold=5,bridge_threshold=5"
-        self.assertLess(counts("handlers.st", eager)["traces"],
-                        counts("handlers.st", f"{eager},budget=100")["traces"])
+        held_back = counts("descent.st", eager)
+        self.assertIn("aborts: over_budget", held_back)
+        self.assertNotIn("aborts: over_budget", counts("descent.st", f"{eager},budget=100"))
 
     def test_tune_names_what_is_wrong(self):
         for setting, named in [("speed:9", "unknown parameter 'speed'"), ("patience", "'patience'"),
