@@ -91,7 +91,7 @@ class Regions::Selection {
   void consider(TraceProfile& trace) {
     const bool is_root = trace.parent == nullptr;
     if (!chosen_.contains(&trace) && guards_ + trace.guards.size() <= parameters_.region_guards &&
-        !(is_root && times_optimized(trace) >= parameters_.region_copies)) {
+        (!is_root || times_optimized(trace) < parameters_.region_copies)) {
       add(trace, is_root);
     }
   }

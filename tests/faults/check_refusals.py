@@ -17,7 +17,8 @@ class Refusals(Case):
         for guest in GUESTS:
             with self.subTest(guest.interpreter):
                 done = run(self.command(guest), IN_LINE, variables={**MOCK, "GRANT_CODE": "0"})
-                self.assert_runs(guest, done, "compiling nothing for now: cannot make memory executable")
+                self.assert_runs(guest, done,
+                                 "compiling nothing for now: cannot make memory executable")
 
     def test_executable_memory_is_withdrawn_while_code_runs(self):
         """Tier 1 asks twice for a trace. The second trace would share the first one's page."""

@@ -31,9 +31,9 @@ class Policy(unittest.TestCase):
 
     def test_the_budget_holds_with_sync_and_with_low_thresholds(self):
         eager = "tier=1,threshold=5,function_threshold=5,bridge_threshold=5"
-        held_back = counts("descent.st", eager)
-        self.assertIn("aborts: over_budget", held_back)
-        self.assertNotIn("aborts: over_budget", counts("descent.st", f"{eager},budget=100"))
+        # Guards go on failing while their bridges wait.
+        self.assertGreater(counts("balanced.st", eager)["exits"],
+                           2 * counts("balanced.st", f"{eager},budget=100")["exits"])
 
     def test_tune_names_what_is_wrong(self):
         for setting, named in [("speed:9", "unknown parameter 'speed'"), ("patience", "'patience'"),

@@ -104,6 +104,32 @@ TEST_CASE("code that the language has declared dead leaves nothing to the next a
   CHECK((runtime.statistics().traces == 20) == says_so);
 }
 
+/// Returns how many units have been freed after that.
+WEFT_DONT_LOOK_INSIDE int64_t forget_and_run_other_code(const char* code,
+                                                        const weft::Runtime* runtime) {
+  weft::forget_code(code);
+  for (int run = 0; run < 1000; ++run) {  // Dead code is looked for now and then.
+    loop_at(nullptr, 2, [](int64_t) { return 1; });
+  }
+  return static_cast<int64_t>(runtime->statistics().freed_units);
+}
+
+TEST_CASE(
+    "a region that runs on after it was discarded keeps the tier 1 code that it may jump to") {
+  const weft::Runtime runtime("sync,budget=100,threshold=3,tier2_threshold=64");
+  const char code = 0;
+  int64_t freed_meanwhile = -1;
+  const auto interrupt = [](int64_t* freed, const char* dead, const weft::Runtime* its_runtime) {
+    *freed = forget_and_run_other_code(dead, its_runtime);
+  };
+  loop_at(&code, 1000, [&](int64_t round) {
+    weft::conditional_call(round == 900, interrupt, &freed_meanwhile, &code, &runtime);
+    return round;
+  });
+  CHECK(runtime.statistics().evictions == 1);
+  CHECK(freed_meanwhile == 0);
+}
+
 TEST_CASE("code may be declared dead while it runs, and while it is recorded") {
   const Observed observed = check_on<char>([](char& code, int64_t round) {
     if (round % 50 < 5) {
