@@ -15,7 +15,8 @@ std::uint64_t Hotness::count(LocationId location, Arrival arrival, std::uint32_t
     return never;
   }
   if (budget_.is_waiting(times)) {
-    state.waited.add(times, epoch);
+    // Only a loop may jump the queue, or a function would go before the loop that would inline it.
+    state.waited.add(arrival == Arrival::BackEdge ? times : 0, epoch);
     return is_overdue(location) ? 0 : never;
   }
 

@@ -85,8 +85,8 @@ struct Parameters {
     "Savings beyond this lapse, so that a good past does not pay for endless waste."};
   Parameter most_debt{"most_debt", 20'000'000,
     "Debts beyond this are forgiven, so that a bad past does not starve new code."};
-  Parameter overdue_root{"overdue_root", 64,
-    "After so many times its threshold, a location has paid for its own trace, whatever the debt."};
+  Parameter overdue_root{"overdue_root", 256,
+    "After so many times its threshold, a loop has paid for its own trace, whatever the debt."};
   Parameter overdue_bridge{"overdue_bridge", 4,
     "After so many times its threshold, a guard has cost more than the bridge that it waits for."};
   Parameter exits_before_rest{"exits_before_rest", 4,

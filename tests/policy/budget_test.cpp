@@ -117,8 +117,8 @@ struct IndebtedScript : Script {
 TEST_CASE("a very hot loop is traced whatever the debt") {
   IndebtedScript script;
   const std::uint64_t arrivals = script.arrivals_until_hot(script.new_location());
-  CHECK(arrivals > 60'000);
-  CHECK(arrivals < 70'000);
+  CHECK(arrivals > 250'000);
+  CHECK(arrivals < 270'000);
 }
 
 TEST_CASE(
