@@ -1,10 +1,29 @@
 #include "code/locations.hpp"
 
+#include <fmt/format.h>
 #include "support/jit_section.hpp"
 
 namespace weft::code {
 
 using ir::Word;
+
+std::string Location::describe() const {
+  if (driver().location == nullptr) {
+    return fmt::format("{:#x}", fmt::join(greens, " "));
+  }
+  std::string text(100, '\0');
+  const auto print = [&] {
+    const int length = driver().location(&driver(), greens.data(), text.data(), text.size());
+    return static_cast<std::size_t>(std::max(length, 0));
+  };
+  const std::size_t length = print();
+  if (length >= text.size()) {
+    text.resize(length + 1);
+    print();
+  }
+  text.resize(length);
+  return text;
+}
 
 // Every entry into compiled code and every exit looks up a location, hence a table made for it.
 Location*& Locations::bucket(const jitcode::Site& site, std::span<const Word> greens) {

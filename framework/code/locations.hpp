@@ -33,11 +33,11 @@ struct Location : LinkOf<LinkTag::Location> {
   const jitcode::Site* site = nullptr;  ///< Null once it has been dropped.
   boost::container::small_vector<ir::Word, 3> greens;
 
-  [[nodiscard]] const detail::DriverInfo& driver() const {
-    return *ir::pointer_at<const detail::DriverInfo>(image->constant(site->driver));
+  [[nodiscard]] const weft_driver& driver() const {
+    return *ir::pointer_at<const weft_driver>(image->constant(site->driver));
   }
   /// Calls the driver's printer, so what the greens point to must be alive.
-  [[nodiscard]] std::string describe() const { return driver().describe(driver(), greens.data()); }
+  [[nodiscard]] std::string describe() const;
 
   friend void intrusive_ptr_add_ref(Location* location) { ++location->references; }
   friend void intrusive_ptr_release(Location* location) { --location->references; }

@@ -35,5 +35,5 @@ std::uint64_t weft_drop_reference(std::int32_t* count) noexcept;
 extern weft::ir::WatchFilter weft_watch_filter;
 /// Invalidates the code that has folded reads from `owner`. The file and the line are those of the
 /// write, for the log.
-void weft_thaw(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept;
+void weft_report_write(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept;
 }

@@ -15,11 +15,12 @@ class DriverThresholds {
   explicit DriverThresholds(const Options& options) : options_(options) {}
 
   /// The result lasts as long as this object. Throws OptionError if the defaults are bad.
-  const policy::Thresholds& of(const detail::DriverInfo& driver) {
+  const policy::Thresholds& of(const weft_driver& driver) {
     auto found = by_driver_.find(&driver);
     if (found == by_driver_.end()) {
       Options layered;
-      layered.apply(driver.defaults, fmt::format("the defaults of the driver '{}'", driver.name));
+      layered.apply(driver.defaults != nullptr ? driver.defaults : "",
+                    fmt::format("the defaults of the driver '{}'", driver.name));
       layered.apply(options_.given, "");
       found = by_driver_.emplace(&driver, policy::Thresholds::of(layered.parameters)).first;
     }
@@ -28,7 +29,7 @@ class DriverThresholds {
 
  private:
   const Options& options_;
-  std::unordered_map<const detail::DriverInfo*, policy::Thresholds> by_driver_;
+  std::unordered_map<const weft_driver*, policy::Thresholds> by_driver_;
 };
 
 }  // namespace weft::options

@@ -63,9 +63,10 @@ std::optional<Remark> Recorder::reason_to_call(const Location& location) {
   if (const auto reason = assignment_.guide.reason_to_call(visit_to(location))) {
     return remark_for(*reason);
   }
-  const detail::DriverInfo& driver = location.driver();
+  const weft_driver& driver = location.driver();
   const bool is_entry = machine_.frame().entered_at == 0;
-  return is_entry && driver.never_inline(driver, location.greens.data())
+  return is_entry && driver.never_inline != nullptr &&
+                 driver.never_inline(&driver, location.greens.data()) != 0
              ? std::optional(Remark::NeverInline)
              : std::nullopt;
 }

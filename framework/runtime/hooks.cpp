@@ -199,7 +199,7 @@ std::uint64_t weft_drop_reference(std::int32_t* count) noexcept {
 }
 // NOLINTEND(readability-non-const-parameter)
 
-void weft_thaw(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept {
+void weft_report_write(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept {
   using namespace weft;
   if (current != nullptr) {
     current->for_each_engine(
@@ -210,8 +210,8 @@ void weft_thaw(weft::ir::Word owner, const char* file, std::uint32_t line) noexc
 
 // A shared library may call these two as well.
 
-extern "C" [[gnu::visibility("default")]] void weft_forget_code(const void* begin,
-                                                                std::size_t bytes) noexcept {
+extern "C" [[gnu::visibility("default")]] void(weft_forget_code)(const void* begin,
+                                                                 std::size_t bytes) noexcept {
   using namespace weft;
   if (current != nullptr) {
     current->for_each_engine(
@@ -223,6 +223,6 @@ extern "C" [[gnu::visibility("default")]] void weft_thaw_untranslated(const void
   const weft::ir::Word word = weft::ir::word_of(owner);
   const auto& readers = weft_watch_filter.owners.at(weft::ir::WatchFilter::index(word));
   if (readers.load(std::memory_order_relaxed) != 0) {
-    weft_thaw(word, "", 0);
+    weft_report_write(word, "", 0);
   }
 }

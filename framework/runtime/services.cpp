@@ -44,7 +44,7 @@ void Engine::offer_services() {
   check_classes = [](Context* context, ir::ClassCheck* check) {
     check->epoch = context->epoch;
     if (const auto object = static_cast<invalidation::FoldedClasses*>(check)->find_changed()) {
-      weft_thaw(*object, "", 0);
+      weft_report_write(*object, "", 0);
     }
   };
   take_remote_writes = [](Context* context) {
@@ -54,7 +54,7 @@ void Engine::offer_services() {
     const auto& traced = of(context).interpreters_;
     const jitcode::Image& image = *traced.begin()->first;
     const jitcode::SourceLine& line = image.sources[traced.size() == 1 ? source : 0];
-    weft_thaw(owner, image.string(line.file), line.line);
+    weft_report_write(owner, image.string(line.file), line.line);
   };
   poll = [](Context* context, const void* unit) {
     code::Trace& trace = *static_cast<const code::Unit*>(unit)->members.front();

@@ -365,7 +365,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
         code_.write({.kind = Kind::Freeze}, registers_.operands(call.args()));
         break;
       case Marker::Thaw: code_.write(with_argument(Kind::Thaw)); break;
-      case Marker::MergePoint: llvm_unreachable("the portal has not been split");
+      default: llvm_unreachable("the portal has not been split");
     }
   }
 

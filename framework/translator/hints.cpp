@@ -15,9 +15,11 @@ namespace {
 using namespace llvm;
 
 constexpr auto marker_names = std::to_array<StringLiteral>(
-    {"weft_hint_merge_point", "weft_hint_can_enter_jit", "weft_hint_promote",
-     "weft_hint_is_constant", "weft_hint_assert_constant", "weft_hint_we_are_jitted",
-     "weft_hint_assume", "weft_hint_freeze", "weft_hint_thaw", "weft_hint_late", "weft_hint_site"});
+    {"weft_hint_merge_point", "weft_hint_can_enter_jit", "weft_hint_guest_call",
+     "weft_hint_guest_return", "weft_hint_promote", "weft_hint_is_constant",
+     "weft_hint_assert_constant", "weft_hint_we_are_jitted", "weft_hint_assume", "weft_hint_nested",
+     "weft_hint_guest_stack", "weft_hint_stack_or_heap", "weft_hint_freeze",
+     "weft_hint_freeze_bytes", "weft_hint_thaw", "weft_hint_late", "weft_hint_site"});
 
 constexpr StringLiteral annotated = "weft.annotated";
 
@@ -80,6 +82,9 @@ void describe_markers(Module& module) {
     // A merge point must seem to write all memory. Otherwise a load behind it could reuse one from
     // before it, and a value that should fold would become a red.
     Function* marker = module.getFunction(name);
+    if (marker != nullptr) {
+      marker->setDoesNotThrow();  // C cannot say so.
+    }
     if (marker != nullptr && name != marker_name(Marker::MergePoint)) {
       marker->setOnlyAccessesInaccessibleMemory();
       marker->setWillReturn();

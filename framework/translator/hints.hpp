@@ -17,12 +17,18 @@ namespace weft::translator {
 enum class Marker : std::uint8_t {
   MergePoint,
   CanEnterJit,
+  GuestCall,
+  GuestReturn,
   Promote,
   IsConstant,
   AssertConstant,
   WeAreJitted,
   Assume,
+  Nested,
+  GuestStack,
+  StackOrHeap,
   Freeze,
+  FreezeBytes,
   Thaw,
   Late,
   Site,  ///< What a merge point becomes when its portal is split.

@@ -297,7 +297,7 @@ void lower_thaw(CallInst& marker) {
   Value* file = module.getNamedGlobal(file_name);
   builder
       .CreateCall(
-          module.getOrInsertFunction("weft_thaw", builder.getVoidTy(), owner->getType(),
+          module.getOrInsertFunction("weft_report_write", builder.getVoidTy(), owner->getType(),
                                      builder.getPtrTy(), builder.getInt32Ty()),
           {owner, file != nullptr ? file : builder.CreateGlobalString(source_line.file, file_name),
            builder.getInt32(source_line.line)})

@@ -35,7 +35,7 @@ inline FramePointer push_frame(std::size_t count) {
   const auto start = reinterpret_cast<std::uintptr_t>(base);
   const auto limit = reinterpret_cast<std::uintptr_t>(hot.stack_limit);
   if (count < large_frame
-          ? weft_hint_late(Lateness::StackOverflow, limit < start + (count * sizeof(Ref)))
+          ? notice_late(Lateness::StackOverflow, limit < start + (count * sizeof(Ref)))
           : limit < start || (limit - start) / sizeof(Ref) < count) [[unlikely]] {
     throw_stack_overflow();
   }

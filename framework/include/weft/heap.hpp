@@ -96,7 +96,7 @@ void set_nil(Ref value);
 /// then allows an eighth more, so that a handler can run.
 inline bool safepoint() {
   const bool is_requested = detail::hot.requests.load(std::memory_order_relaxed) != 0;
-  if (detail::weft_hint_late(detail::Lateness::Safepoint, is_requested)) [[unlikely]] {
+  if (detail::notice_late(detail::Lateness::Safepoint, is_requested)) [[unlikely]] {
     return detail::serve_requests();
   }
   return false;
@@ -261,11 +261,11 @@ class QuasiImmutableRoot final : RootProvider {
     set(other.value_);
     return *this;
   }
-  ~QuasiImmutableRoot() { detail::weft_hint_thaw(&value_); }
+  ~QuasiImmutableRoot() { weft_thaw(&value_); }
 
   /// Never a forwarder.
   [[nodiscard]] Ref get() const noexcept {
-    detail::weft_hint_freeze(&value_, &value_, sizeof(Ref), &is_known_);
+    detail::freeze(&value_, &value_, sizeof(Ref), &is_known_);
     Ref value = detail::read_as_reference(value_);
     if (is_forwarder(value)) [[unlikely]] {
       value = detail::follow_forwarder(value);
@@ -278,7 +278,7 @@ class QuasiImmutableRoot final : RootProvider {
 
  private:
   void write(Ref value) const noexcept {
-    detail::weft_hint_thaw(&value_);
+    weft_thaw(&value_);
     value_ = value;
     registration_.note(value);
   }

@@ -5,6 +5,9 @@
 // Whatever is constant in the trace folds away, so most hints say what is constant.
 //
 // Built without the translator, every hint vanishes and what is left is a plain interpreter.
+//
+// This header includes <weft/jit.h>. That has the marks for functions, such as WEFT_ELIDABLE, and
+// the hints about memory that the author's own structs hold.
 #pragma once
 
 #include <cstddef>
@@ -16,20 +19,7 @@
 
 #include "weft/detail/greens.hpp"
 #include "weft/detail/markers.hpp"
-
-// ---- Functions ---------------------------------------------------------------------------------
-// The recorder follows every call, virtual and indirect ones too, into the interpreter's sources.
-// A function that has a loop stays a call.
-
-/// The same arguments always give the same result; the function may fill a cache. A call on
-/// constants folds to its result. Pointers and references count by their address.
-#define WEFT_ELIDABLE WEFT_DETAIL_ANNOTATE("weft.elidable")
-
-/// Stays a call.
-#define WEFT_DONT_LOOK_INSIDE WEFT_DETAIL_ANNOTATE("weft.dont_look_inside")
-
-/// Is traced although it has a loop. Use it where the number of rounds is constant in a trace.
-#define WEFT_UNROLL_SAFE WEFT_DETAIL_ANNOTATE("weft.unroll_safe")
+#include "weft/jit.h"
 
 namespace weft {
 
@@ -53,13 +43,13 @@ struct DriverOptions {
 /// in the guest program and are constants in a trace. All other live variables, the reds, are found
 /// by the translator.
 template <class Greens>
-class Driver : detail::DriverInfo {
+class Driver : weft_driver {
   static_assert(boost::hana::Struct<Greens>::value,
                 "define the greens' fields with BOOST_HANA_DEFINE_STRUCT");
 
  public:
   constexpr explicit Driver(const char* driver_name, DriverOptions<Greens> options = {})
-      : DriverInfo{driver_name, options.defaults, &location_of, &is_never_inlined},
+      : weft_driver{driver_name, options.defaults, &location_of, &is_never_inlined},
         options_(options) {}
 
   /// Stands at the top of the dispatch loop, or at the entry of a guest function. Traces start and
@@ -71,18 +61,29 @@ class Driver : detail::DriverInfo {
   /// Marks a guest back edge: the next merge point counts toward a trace, or enters one. In a
   /// portal without this hint, every pass through the merge point counts.
   [[gnu::always_inline]] void can_enter_jit(const Greens& /*target*/) const noexcept {
-    detail::weft_hint_can_enter_jit(this);
+    weft_can_enter_jit(this);
   }
+
+  /// Marks a guest call that stays in this dispatch loop: the next merge point is the entry of a
+  /// guest function, which a trace may inline. A portal that calls itself needs no such hint.
+  [[gnu::always_inline]] void guest_call() const noexcept { weft_guest_call(this); }
+
+  /// Marks the return from such a call. A guest's tail call is a return and then a call.
+  [[gnu::always_inline]] void guest_return() const noexcept { weft_guest_return(this); }
 
  private:
-  static std::string location_of(const DriverInfo& info, const detail::Word* words) {
-    const auto print = static_cast<const Driver&>(info).options_.location;
+  static int location_of(const weft_driver* driver, const detail::Word* words, char* text,
+                         std::size_t size) {
+    const auto print = static_cast<const Driver*>(driver)->options_.location;
     const auto greens = detail::greens_from_words<Greens>(words);
-    return print != nullptr ? print(greens) : detail::describe_fields(greens);
+    const std::string description =
+        print != nullptr ? print(greens) : detail::describe_fields(greens);
+    description.copy(text, size);
+    return static_cast<int>(description.size());
   }
 
-  static bool is_never_inlined(const DriverInfo& info, const detail::Word* words) {
-    const auto test = static_cast<const Driver&>(info).options_.never_inline;
+  static int is_never_inlined(const weft_driver* driver, const detail::Word* words) {
+    const auto test = static_cast<const Driver*>(driver)->options_.never_inline;
     return test != nullptr && test(detail::greens_from_words<Greens>(words));
   }
 
@@ -94,9 +95,7 @@ class Driver : detail::DriverInfo {
 /// address starts afresh. No result depends on this, and without it an idle location goes in some
 /// seconds.
 inline void forget_code(const void* begin, std::size_t bytes = 1) noexcept {
-  if (&detail::weft_forget_code != nullptr) {
-    detail::weft_forget_code(begin, bytes);
-  }
+  weft_forget_code(begin, bytes);
 }
 
 // ---- Values ------------------------------------------------------------------------------------
@@ -105,33 +104,31 @@ inline void forget_code(const void* begin, std::size_t bytes = 1) noexcept {
 /// gets a trace of its own, so promote what seldom varies at one site: a class, a shape, a callee.
 template <detail::Scalar T>
 [[gnu::always_inline]] inline T promote(T value) noexcept {
-  return detail::from_word<T>(detail::weft_hint_promote(detail::to_word(value)));
+  return detail::from_word<T>(WEFT_DETAIL_HINT(weft_hint_promote, )(detail::to_word(value)));
 }
 
 /// True in a trace in which `value` is a constant; false everywhere else.
 template <detail::Scalar T>
 [[gnu::always_inline]] inline bool is_constant(T value) noexcept {
-  return detail::weft_hint_is_constant(detail::to_word(value));
+  return weft_is_constant(detail::to_word(value));
 }
 
 /// Abandons the trace, and names this line in the log, unless `value` is a constant in it.
 template <detail::Scalar T>
 [[gnu::always_inline]] inline void assert_constant(T value) noexcept {
-  detail::weft_hint_assert_constant(detail::to_word(value));
+  weft_assert_constant(detail::to_word(value));
 }
 
 /// True in a trace, false in the interpreter. Both paths must give the guest the same result.
-[[gnu::always_inline]] inline bool we_are_jitted() noexcept {
-  return detail::weft_hint_we_are_jitted();
-}
+[[gnu::always_inline]] inline bool we_are_jitted() noexcept { return weft_we_are_jitted(); }
 
 /// Tells the optimizer that `fact` holds. Compiled code does not check it.
-[[gnu::always_inline]] inline void assume(bool fact) noexcept { detail::weft_hint_assume(fact); }
+[[gnu::always_inline]] inline void assume(bool fact) noexcept { weft_assume(fact); }
 
 /// `depth >= limit`, for the depth of guest calls. Once a trace has found that false, it takes it
 /// for false in the calls that it inlines, so the limit may be noticed up to 250 calls late.
 [[gnu::always_inline]] inline bool is_too_deep(std::size_t depth, std::size_t limit) noexcept {
-  return detail::weft_hint_late(detail::Lateness::Depth, depth >= limit);
+  return detail::notice_late(detail::Lateness::Depth, depth >= limit);
 }
 
 // ---- Calls -------------------------------------------------------------------------------------
@@ -180,7 +177,7 @@ class Immutable : detail::ThawsWhenMade<Immutable<T>> {
   ~Immutable() { thawed(); }
 
   [[nodiscard, gnu::always_inline]] const T& get() const noexcept {
-    detail::weft_hint_freeze(this, &value_, sizeof(T), nullptr);
+    detail::freeze(this, &value_, sizeof(T));
     return value_;
   }
   operator const T&() const noexcept { return get(); }  // NOLINT(google-explicit-constructor)
@@ -193,7 +190,7 @@ class Immutable : detail::ThawsWhenMade<Immutable<T>> {
   friend class QuasiImmutable;
 
   T& thawed() noexcept {
-    detail::weft_hint_thaw(this);
+    weft_thaw(this);
     return value_;
   }
 
@@ -209,7 +206,7 @@ class QuasiImmutable {
   QuasiImmutable(T value) : field_(std::move(value)) {}  // NOLINT(google-explicit-constructor)
 
   [[nodiscard, gnu::always_inline]] const T& get() const noexcept {
-    detail::weft_hint_freeze(&field_, &field_.value_, sizeof(T), &is_known_);
+    detail::freeze(&field_, &field_.value_, sizeof(T), &is_known_);
     return field_.value_;
   }
   operator const T&() const noexcept { return get(); }  // NOLINT(google-explicit-constructor)
@@ -234,7 +231,7 @@ class ImmutableArray {
 
   [[nodiscard]] const T* data() const noexcept {
     const std::vector<T>& elements = elements_.get();
-    detail::weft_hint_freeze(&elements_, elements.data(), elements.size() * sizeof(T), nullptr);
+    detail::freeze(&elements_, elements.data(), elements.size() * sizeof(T));
     return elements.data();
   }
   [[nodiscard]] std::size_t size() const noexcept { return elements_->size(); }

@@ -16,14 +16,14 @@ namespace weft::detail {
 
 template <class Greens>
 struct MarkMergePoint {
-  const DriverInfo* driver;
+  const weft_driver* driver;
   const Greens& greens;
 
   // Not a lambda: the marker must land in the author's function, so every step is inlined.
   template <std::size_t... Index>
   [[gnu::always_inline]] void operator()(std::index_sequence<Index...> /*fields*/) const noexcept {
     [[maybe_unused]] constexpr auto fields = boost::hana::accessors<Greens>();
-    weft_hint_merge_point(
+    weft_jit_merge_point(
         driver, green_word(boost::hana::second(boost::hana::at_c<Index>(fields))(greens))...);
   }
 
@@ -35,7 +35,7 @@ struct MarkMergePoint {
 };
 
 template <class Greens>
-[[gnu::always_inline]] inline void mark_merge_point(const DriverInfo* driver,
+[[gnu::always_inline]] inline void mark_merge_point(const weft_driver* driver,
                                                     const Greens& greens) noexcept {
   constexpr std::size_t count = decltype(boost::hana::length(boost::hana::accessors<Greens>()))();
   MarkMergePoint<Greens>{driver, greens}(std::make_index_sequence<count>());

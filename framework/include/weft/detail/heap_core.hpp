@@ -84,7 +84,7 @@ struct HotState {
 
 /// Choosing another nil makes the JIT forget its constants, so this one needs no thaw.
 inline Ref nil() noexcept {
-  weft_hint_freeze(&hot.nil, &hot.nil, sizeof(Ref), nullptr);
+  freeze(&hot.nil, &hot.nil, sizeof(Ref));
   return read_as_reference(hot.nil);
 }
 
