@@ -55,6 +55,7 @@ weft_add_part(weft-optimizer
   optimizer/bounds.cpp optimizer/boxes.cpp optimizer/dead.cpp optimizer/fold.cpp
   optimizer/frames.cpp optimizer/guards.cpp optimizer/memory.cpp optimizer/optimizer.cpp
   optimizer/outline.cpp optimizer/peel.cpp optimizer/reference_counts.cpp optimizer/reuse.cpp
+  optimizer/sink.cpp optimizer/stack_slots.cpp
   optimizer/sweep.cpp optimizer/virtuals.cpp optimizer/virtuals_at_exits.cpp optimizer/widen.cpp)
 target_link_libraries(weft-optimizer PUBLIC weft-ir)
 
@@ -94,9 +95,11 @@ weft_add_part(weft-policy
 weft_add_part(weft-runtime
   jitcode/program.cpp
   invalidation/frozen.cpp invalidation/objects.cpp invalidation/watch_registry.cpp
-  code/cache.cpp code/compiler_thread.cpp code/locations.cpp code/recovery.cpp code/region.cpp
+  code/cache.cpp code/compiler_thread.cpp code/jump_cache.cpp
+  code/locations.cpp code/recovery.cpp code/region.cpp
   code/retired_units.cpp code/stack_segments.cpp code/trace.cpp
   blackhole/machine.cpp
+  recorder/accesses.cpp
   recorder/calls.cpp recorder/checker.cpp recorder/portals.cpp recorder/primitives.cpp
   recorder/recorder.cpp recorder/trace_builder.cpp
   events/journal.cpp events/json_writer.cpp events/log.cpp events/sampler.cpp
@@ -112,7 +115,8 @@ add_executable(weft-translate
   translator/collecting.cpp translator/container_uses.cpp translator/containers.cpp
   translator/draft.cpp translator/effects.cpp translator/emitter.cpp
   translator/helpers.cpp translator/hints.cpp translator/image.cpp translator/jitcodes.cpp
-  translator/legalize.cpp translator/library.cpp translator/liveness.cpp
+  translator/layouts.cpp translator/legalize.cpp translator/library.cpp translator/liveness.cpp
+  translator/members.cpp
   translator/local_accesses.cpp translator/locals.cpp translator/main.cpp translator/marks.cpp
   translator/native.cpp translator/native_tail_calls.cpp translator/tail_calls.cpp
   translator/portal.cpp translator/references.cpp translator/register_map.cpp translator/source.cpp

@@ -65,7 +65,7 @@ void Lowering::after_native_code(const Operation& call) {
     llvm::Value* epoch = plus(context_, offsetof(Context, epoch));
     builder_.CreateStore(builder_.CreateAdd(load(word_, epoch), builder_.getInt64(1)), epoch);
   }
-  if (!call.flags.has(Flag::Invalidates)) {
+  if (!call.flags.has(Flag::Invalidates) && call.opcode != Opcode::Fence) {
     return;
   }
   llvm::Value* flag = load(builder_.getInt8Ty(), context_, offsetof(Context, has_remote_writes));
@@ -192,6 +192,13 @@ void Lowering::lower_check_of_classes(const Operation& check) {
     call_rarely(load(pointer_, context_, offsetof(Context, check_classes)),
                 {builder_.CreatePtrToInt(context_, word_), builder_.getInt64(check.address)});
   });
+}
+
+void Lowering::lower_fence(const Operation& fence) {
+  builder_.CreateFence(static_cast<ir::Ordering>(fence.size) == ir::Ordering::Sequential
+                           ? llvm::AtomicOrdering::SequentiallyConsistent
+                           : llvm::AtomicOrdering::AcquireRelease);
+  after_native_code(fence);
 }
 
 void Lowering::lower_thaw(const Operation& thaw) {

@@ -235,8 +235,9 @@ llvm::Value* Lowering::lower_value(const Operation& operation) {
   switch (operation.opcode) {
     case Opcode::Load:
       return builder_.CreateTruncOrBitCast(
-          builder_.CreateAlignedLoad(in_memory(operation.type()), address_of(operation),
-                                     llvm::Align(1), operation.alias == ir::shared_memory),
+          builder_.CreateAlignedLoad(
+              in_memory(operation.type()), address_of(operation), llvm::Align(1),
+              operation.alias == ir::shared_memory || operation.flags.has(ir::Flag::Volatile)),
           type_of(operation.type()));
     case Opcode::Local:
       return builder_.CreatePtrToInt(plus(room_, sizeof(ir::Room) + operation.offset), word_);
@@ -275,11 +276,13 @@ void Lowering::lower(const Operation& operation) {
     case Opcode::Store:
       builder_.CreateAlignedStore(
           builder_.CreateZExtOrBitCast(get(operation.right()), in_memory(operation.right().type())),
-          address_of(operation), llvm::Align(1));
+          address_of(operation), llvm::Align(1), operation.flags.has(ir::Flag::Volatile));
       break;
     case Opcode::Thaw: lower_thaw(operation); break;
     case Opcode::CheckClasses: lower_check_of_classes(operation); break;
-    case Opcode::Assume: break;
+    case Opcode::Fence: lower_fence(operation); break;
+    case Opcode::Assume:
+    case Opcode::Nested: break;
     case Opcode::Guard:
     case Opcode::GuardValid: lower_guard(operation); break;
     case Opcode::Branch:
@@ -287,6 +290,10 @@ void Lowering::lower(const Operation& operation) {
       break;
     case Opcode::Jump: jump(operation.target, get_all(values_of(operation))); break;
     case Opcode::Leave: leave(operation.address, values_of(operation)); break;
+    case Opcode::Dispatch:
+      follow(builder_.CreateIntToPtr(get(operation.left()), pointer_),
+             pass(values_of(operation).drop_front()));
+      break;
     case Opcode::Finish:
       fill_slots(values_of(operation), 1);
       return_outcome(llvm::Constant::getNullValue(pointer_), operation.arguments.empty()

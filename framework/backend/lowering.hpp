@@ -110,6 +110,7 @@ class Lowering {
   Returned call_conditionally(const ir::Operation& operation);
   Returned call_portal(const ir::Operation& operation);
   llvm::Value* lower_call(const ir::Operation& operation);
+  void lower_fence(const ir::Operation& fence);
   void lower_thaw(const ir::Operation& thaw);
   void lower_check_of_classes(const ir::Operation& check);
 

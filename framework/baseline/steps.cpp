@@ -13,6 +13,11 @@ using ir::Value;
 
 namespace {
 
+bool only_has_result(const Operation& operation) {
+  return is_pure(operation.opcode) ||
+         (operation.opcode == Opcode::Load && !operation.flags.has(ir::Flag::Volatile));
+}
+
 bool does_nothing(const Operation& next) {
   return next.opcode == Opcode::Finish && next.arguments.empty();
 }
@@ -92,7 +97,7 @@ void Steps::find_last_uses() {
   last_use.resize(numbering_.variable_count, unused);
   std::size_t later_steps = 0;
   std::for_each(list.rbegin(), list.rend(), [&](Step& step) {
-    if (step.kind == Step::Kind::Plain && is_pure(step.operation->opcode) &&
+    if (step.kind == Step::Kind::Plain && only_has_result(*step.operation) &&
         last_use[step.operation->result.id()] == unused) {
       step.operation = nullptr;
       return;
@@ -121,7 +126,7 @@ void Steps::add(const Operation& operation, std::uint32_t line) {
     call->outcomes.push_back(&operation);
   } else if (operation.primitive != nullptr && can_inline(*operation.primitive)) {
     inline_body(operation, line);
-  } else if (operation.opcode != Opcode::Assume) {
+  } else if (!is_fact(operation.opcode)) {
     list.push_back({&operation, line});
   }
 }

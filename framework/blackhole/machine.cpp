@@ -4,8 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdlib>
 #include <memory>
+#include <utility>
 
 #include "ir/evaluator.hpp"
 #include "ir/semantics.hpp"
@@ -25,6 +27,30 @@ namespace {
   fmt::print(stderr, "weft: the interpreter has reached undefined behaviour at {}\n",
              jitcode::source_text(image, instruction.source));
   std::abort();
+}
+
+/// Calls `access` with the address as a pointer to an unsigned integer of the type's size.
+template <class Access>
+Word with_width(ir::Type type, Word address, const Access& access) {
+  switch (byte_size(type)) {
+    case 1: return access(ir::pointer_at<std::uint8_t>(address));
+    case 2: return access(ir::pointer_at<std::uint16_t>(address));
+    case 4: return access(ir::pointer_at<std::uint32_t>(address));
+    default: return access(ir::pointer_at<std::uint64_t>(address));
+  }
+}
+
+Word load_at_once(ir::Type type, Word address) {
+  return all_ones(type) & with_width(type, address, [](auto* at) -> Word {
+           return std::atomic_ref(*at).load(std::memory_order_relaxed);
+         });
+}
+
+void store_at_once(ir::Type type, Word address, Word bits) {
+  with_width(type, address, [&](auto* at) {
+    std::atomic_ref(*at).store(bits, std::memory_order_relaxed);
+    return bits;
+  });
 }
 
 }  // namespace
@@ -65,10 +91,11 @@ Machine::Machine(const Surroundings& surroundings, const code::Exit& exit, std::
       ir::execute(deferred, slots, nullptr);
     }
   }
-  assert(snapshot.values.size() == live_count());
+  assert(snapshot.values.size() == live_count() + (exit.resume.stack.contains != nullptr ? 1 : 0));
   const std::span<Word> all = registers();
   auto next = snapshot.values.begin();
   for_each_live([&](std::size_t live) { all[live] = ir::word_in(slots, *next++); });
+  stack_owner_ = next != snapshot.values.end() ? ir::word_in(slots, *next) : 0;
 }
 
 void Machine::activate_top_frame() {
@@ -262,8 +289,13 @@ std::optional<Stop> Machine::return_from_frame(const Instruction& instruction) {
   frame().next = &merge_point;
   copy_words(site.reds, surroundings_.context.slots.data());
   return {.kind = Stop::Kind::AtMergePoint,
-          .counts = frame().took_back_edge || site.always_counts,
+          .counts = frame().took_back_edge || frame().made_guest_call || site.always_counts,
           .location = &location_here()};
+}
+
+void Machine::fence() const {
+  std::atomic_thread_fence(std::memory_order_seq_cst);
+  surroundings_.context.synchronize();
 }
 
 [[gnu::always_inline]] inline std::optional<Stop> Machine::execute() {
@@ -278,6 +310,11 @@ std::optional<Stop> Machine::return_from_frame(const Instruction& instruction) {
     case Kind::Load:
     case Kind::LoadVTable: set_result(ir::load(instruction.type, address())); break;
     case Kind::Store: ir::store(instruction.type, address(), word(instruction.b)); break;
+    case Kind::LoadVolatile: set_result(load_at_once(instruction.type, address())); break;
+    case Kind::StoreVolatile:
+      store_at_once(instruction.type, address(), word(instruction.b));
+      break;
+    case Kind::Fence: fence(); break;
     case Kind::Local: set_result(ir::word_of(find_local(instruction) + 1)); break;
     case Kind::Call:
       if (instruction.is_tail_call && frames_.size() == 1) {
@@ -300,7 +337,13 @@ std::optional<Stop> Machine::return_from_frame(const Instruction& instruction) {
       call_portal(instruction);
       break;
     case Kind::CanEnterJit: frame().took_back_edge = true; break;
+    case Kind::GuestCall: frame().made_guest_call = true; break;
+    case Kind::GuestReturn:
+      frame().guest_returns += std::exchange(frame().made_guest_call, false) ? 0 : 1;
+      break;
+    case Kind::GuestStack: stack_owner_ = word(instruction.a); break;
     case Kind::Late:
+    case Kind::StackOrHeap:
     case Kind::Promote: set_result(word(instruction.a)); break;
     case Kind::IsConstant:
     case Kind::WeAreJitted: set_result(0); break;
@@ -309,7 +352,9 @@ std::optional<Stop> Machine::return_from_frame(const Instruction& instruction) {
       break;
     case Kind::AssertConstant:
     case Kind::Assume:
-    case Kind::Freeze: break;
+    case Kind::Nested:
+    case Kind::Freeze:
+    case Kind::FreezeBytes: break;
   }
   return std::nullopt;
 }

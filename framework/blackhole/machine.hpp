@@ -106,6 +106,9 @@ class Machine {
   /// The location of the merge point that is next.
   [[nodiscard]] code::Location& location_here() const;
 
+  /// What the hint `guest_stack` has last named.
+  [[nodiscard]] ir::Word stack_owner() const { return stack_owner_; }
+
   [[nodiscard]] const jitcode::Image& image() const { return image_; }
   [[nodiscard]] const Surroundings& surroundings() const { return surroundings_; }
   [[nodiscard]] std::span<const Frame> frames() const { return frames_; }
@@ -129,6 +132,7 @@ class Machine {
 
   [[nodiscard]] Local* find_local(const jitcode::Instruction& instruction) const;
   std::optional<Stop> execute();
+  void fence() const;
   void activate_top_frame();
   [[nodiscard]] Words words_of(jitcode::Run operands) const;
   void move_and_go(const jitcode::Instruction& instruction);
@@ -148,6 +152,7 @@ class Machine {
   std::vector<Frame>& frames_;
   ir::Word* current_ = nullptr;  // The top frame's registers.
   Local* newest_local_ = nullptr;
+  ir::Word stack_owner_ = 0;
 };
 
 }  // namespace weft::blackhole

@@ -111,6 +111,9 @@ void Locations::drop(std::span<const LocationId> idle) {
   }
   if (dropped_.size() != dropped_before) {
     fill_buckets();
+    for (auto& [site, cache] : jump_caches_) {
+      cache.clear();
+    }
   }
 }
 

@@ -12,8 +12,10 @@
 #include <set>
 #include <span>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
+#include "code/jump_cache.hpp"
 #include "code/link.hpp"
 #include "jitcode/format.hpp"
 #include "options/driver_thresholds.hpp"
@@ -59,6 +61,11 @@ class Locations {
     assert(all_[id - 1].site != nullptr);
     return all_[id - 1];
   }
+  /// Makes it if need be. It lasts as long as this object.
+  JumpCache& jump_cache(const jitcode::Image& image, const jitcode::Site& site) {
+    return jump_caches_.try_emplace(&site, *this, image, site).first->second;
+  }
+
   /// Those that have not been dropped.
   [[nodiscard]] std::vector<const Location*> living() const;
 
@@ -84,6 +91,7 @@ class Locations {
       std::vector<Location*>(64);  // Open addressing, under half full.
   /// Made at the first `find_within`, so that a language that never asks does not pay for it.
   std::optional<std::set<std::pair<ir::Word, LocationId>>> by_green_;
+  std::unordered_map<const jitcode::Site*, JumpCache> jump_caches_;
   std::uint32_t last_serial_ = 0;
 };
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
+#include <cstdint>
 #include <span>
 #include <vector>
 
@@ -19,14 +21,52 @@ struct Frame {
   // Only the recorder reads these two, so the blackhole may outlive their locations.
   policy::LocationId entered_at = 0;  ///< A portal's first location.
   policy::LocationId position = 0;    ///< The latest location of this frame or a caller.
+  // What the hints have said since the portal's last merge point:
   bool took_back_edge = false;
+  bool made_guest_call = false;
+  std::uint8_t guest_returns = 0;
 };
 
-/// The entry of the innermost guest function among these frames, or zero.
-inline policy::LocationId innermost_entry(std::span<const Frame> frames) {
-  const auto found = std::ranges::find_if(frames.rbegin(), frames.rend(), &Frame::entered_at);
-  return found != frames.rend() ? found->entered_at : 0;
+/// A guest function on the traced stack.
+struct Activation {
+  policy::LocationId entered_at;
+  policy::LocationId position;
+};
+
+/// A guest function that waits for a call which it has made within its dispatch loop. The
+/// interpreter keeps its state, so only the recorder knows of it.
+struct GuestCaller {
+  Activation activation;
+  std::uint32_t frame;  ///< Which of the frames is that loop's.
+  bool has_ended;       ///< The call was a tail call, and returns past it.
+};
+
+using Activations = boost::container::small_vector<Activation, 16>;
+
+/// The guest functions of both kinds of call, outermost first.
+inline Activations activations_of(std::span<const Frame> frames,
+                                  std::span<const GuestCaller> callers) {
+  Activations all;
+  auto caller = callers.begin();
+  for (std::size_t index = 0; index < frames.size(); ++index) {
+    for (; caller != callers.end() && caller->frame == index; ++caller) {
+      all.push_back(caller->activation);
+    }
+    if (frames[index].entered_at != 0) {
+      all.push_back({frames[index].entered_at, frames[index].position});
+    }
+  }
+  return all;
 }
+
+/// What a bridge needs, to go on telling accesses to the guest's stack from others.
+struct StackAtGuard {
+  /// The author's test of an address. If there is one, the stack's owner is the snapshot's last
+  /// value.
+  int (*contains)(const void* owner, const void* address) = nullptr;
+  /// Which of the snapshot's values may point to either side.
+  std::vector<std::uint32_t> on_either_side = {};
+};
 
 /// How to go on when a guard fails: from these frames, whose live registers are its snapshot.
 struct ResumePoint {
@@ -34,6 +74,10 @@ struct ResumePoint {
   policy::GuardKind kind = policy::GuardKind::Condition;
   jitcode::Operand promoted = 0;  ///< The register that a guard of the kind `Value` tests.
   std::uint32_t recorded = 0;     ///< How many operations were recorded before it.
+  std::vector<GuestCaller> callers = {};
+  StackAtGuard stack = {};
+
+  [[nodiscard]] Activations activations() const { return activations_of(frames, callers); }
 };
 
 }  // namespace weft::code

@@ -4,7 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <optional>
 #include <span>
+#include <unordered_map>
 #include <vector>
 
 #include "support/guest_state.hpp"
@@ -28,13 +30,17 @@ Reading read_stack(ir::Word address, std::span<ir::Word> words) {
 }  // namespace
 
 void StackSegments::release_dead() {
+  // A loop of longjmps drops its segments at one address, which is worth only one system call.
+  std::unordered_map<ir::Word, std::optional<ir::Word>> tops;
   for (Segment& segment : segments_) {
     if (segment.top == nullptr) {
       continue;
     }
-    ir::Word word = 0;
-    if (read_stack(reinterpret_cast<ir::Word>(segment.top), {&word, 1}) != Reading::Forbidden &&
-        word != ir::word_of(&segment)) {
+    const auto [top, is_new] = tops.try_emplace(reinterpret_cast<ir::Word>(segment.top));
+    if (ir::Word word = 0; is_new && read_stack(top->first, {&word, 1}) != Reading::Forbidden) {
+      top->second = word;
+    }
+    if (top->second && *top->second != ir::word_of(&segment)) {
       release(segment);
     }
   }

@@ -1,4 +1,6 @@
 #include "code/trace.hpp"
+#include <functional>
+#include <iterator>
 
 namespace weft::code {
 namespace {
@@ -28,22 +30,21 @@ void fill_in_profile(Trace& trace) {
       std::ranges::count(operations, Opcode::CallPortal, &Operation::opcode) != 0;
   profile.guards.reserve(trace.exits.size());
   for (const Exit& exit : trace.exits) {
-    const std::span frames(exit.resume.frames);
-    profile.guards.push_back({.kind = exit.resume.kind,
-                              .recorded = exit.resume.recorded,
-                              .position = frames.back().position,
-                              .callee = innermost_entry(frames.subspan(1))});
+    const Activations activations = exit.resume.activations();
+    profile.guards.push_back(
+        {.kind = exit.resume.kind,
+         .recorded = exit.resume.recorded,
+         .position = exit.resume.frames.back().position,
+         .callee = activations.size() > 1 ? activations.back().entered_at : 0});
   }
   const Exit* parent = trace.parent;
   if (parent == nullptr) {
     return;
   }
   const std::vector<Frame>& frames = parent->resume.frames;
-  std::for_each(frames.rbegin(), frames.rend(), [&](const Frame& frame) {
-    if (frame.entered_at != 0) {
-      profile.functions.push_back(frame.entered_at);
-    }
-  });
+  const Activations activations = parent->resume.activations();
+  std::transform(activations.rbegin(), activations.rend(), std::back_inserter(profile.functions),
+                 std::mem_fn(&Activation::entered_at));
   if (!trace.exits.empty() && trace.exits[0].resume.frames.back().next == frames.back().next) {
     profile.values_before = 1 + (parent->number == 0 ? parent->owner->profile.values_before : 0);
   }

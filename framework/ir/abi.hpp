@@ -92,7 +92,7 @@ struct Context {
   /// The values that pass from unit to unit, or between a unit and the run time.
   std::array<Word, slot_count> slots;
 
-  /// Exits of tier 2 that share one tail call store their own link here for it.
+  /// Holds a link on its way to a tail call, such as one that many exits of tier 2 share.
   Link* link = nullptr;
   /// The bytes that `make_room` is to provide.
   std::size_t room_wanted = 0;
@@ -124,6 +124,10 @@ struct Context {
   void after_native_code() {
     is_busy.store(true, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
+    synchronize();
+  }
+  /// Takes in what unseen code, on this thread or another, may have done.
+  void synchronize() {
     ++epoch;
     if (has_remote_writes.load(std::memory_order_relaxed)) [[unlikely]] {
       take_remote_writes(this);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 #include <optional>
+#include <span>
 #include <unordered_map>
 
 #include "ir/semantics.hpp"
@@ -113,7 +114,9 @@ class Evaluator {
           context_.check_classes(&context_, check);
         }
         break;
-      case Opcode::Assume: break;
+      case Opcode::Fence: context_.synchronize(); break;
+      case Opcode::Assume:
+      case Opcode::Nested: break;
       case Opcode::Guard:
         if (word(operation.left()) != word(operation.right())) {
           return take_exit(operation);
@@ -136,6 +139,9 @@ class Evaluator {
       case Opcode::Leave:
         pass(operation.arguments);
         return follow(context_, *pointer_at<Link>(operation.address), room_);
+      case Opcode::Dispatch:
+        pass(std::span(operation.arguments.data() + 1, operation.arguments.size() - 1));
+        return follow(context_, *pointer_at<Link>(word(operation.left())), room_);
       case Opcode::Finish:
         pass(operation.arguments);
         return Outcome{nullptr, operation.arguments.empty() ? 0 : context_.slots[0]};

@@ -22,6 +22,10 @@ struct Primitive {
   /// A tree of branches that end in `finish`. It has no blocks if the function is too large.
   Trace body = {};
 
+  // Only for an author's own allocator:
+  bool is_authors = false;  ///< It may have filled in some of the memory that it returns.
+  AliasId writes = no_memory;
+
   // Only for a box:
   const Primitive* unbox = nullptr;
   /// The number always fits in the reference, so boxing never allocates.
@@ -48,13 +52,14 @@ struct Primitive {
                         .result = Value::variable(result != Type::Void ? result : Type::I1, 0),
                         .arguments = arguments,
                         .address = thunk,
-                        .alias = no_memory,
+                        .alias = writes,
                         .size = result != Type::Void ? 1U : 0U,
                         .flags = {Flag::Direct},
                         .origin = origin,
                         .primitive = this};
     operation.arguments.insert(operation.arguments.begin(), Value::word(function));
     operation.flags.set(Flag::Elidable, role < Role::Allocator);
+    operation.flags.set(Flag::OffStack, is_authors);
     return operation;
   }
 };

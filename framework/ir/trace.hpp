@@ -55,9 +55,17 @@ struct Operation {
   [[nodiscard]] Value right() const { return arguments[1]; }
 };
 
-/// Whether the call may have run code that the translator has not seen, or waited for such code.
+/// Whether the call or fence may have run code that the translator has not seen, or waited for such
+/// code.
 inline bool may_run_unseen_code(const Operation& call) {
-  return call.flags.has(Flag::Invalidates) && call.alias == any_memory;
+  return call.opcode == Opcode::Fence ||
+         (call.flags.has(Flag::Invalidates) && call.alias == any_memory);
+}
+
+/// Whether a store overwrites all that an earlier one has written.
+inline bool covers(const Operation& store, const Operation& earlier) {
+  return store.left() == earlier.left() && store.offset == earlier.offset &&
+         byte_size(store.right().type()) >= byte_size(earlier.right().type());
 }
 
 /// What a failing guard hands to its link.

@@ -65,6 +65,7 @@ bool is_well_typed(const Operation& operation) {
     case Opcode::Local:
       return count == 0 && operation.type() == Type::I64 &&
              std::in_range<std::uint32_t>(operation.offset);
+    case Opcode::Fence:
     case Opcode::CheckClasses: return count == 0 && !has_result;
     case Opcode::Thaw: return count == 1 && first == Type::I64 && !has_result;
     case Opcode::Call:
@@ -83,6 +84,9 @@ bool is_well_typed(const Operation& operation) {
              operation.right().type() == first && !has_result;
     case Opcode::GuardValid: return count == 0 && !has_result;
     case Opcode::Assume: return count == 1 && first == Type::I1 && !has_result;
+    case Opcode::Nested:
+      return count == 2 && first == Type::I64 && operation.right().type() == first && !has_result;
+    case Opcode::Dispatch: return first == Type::I64 && !has_result && count <= Context::slot_count;
     case Opcode::Jump:
     case Opcode::Leave: return !has_result && count <= Context::slot_count;
     case Opcode::Finish: return !has_result && count <= most_results;

@@ -29,11 +29,14 @@ struct Run {
 };
 
 enum class Kind : std::uint8_t {
-  Compute,     ///< result = opcode(a, b, c)
-  Load,        ///< result = [a + offset], in the alias class `index`
-  LoadVTable,  ///< A Load of an object's pointer to its virtual functions.
-  Store,       ///< [a + offset] = b, in the alias class `index`
-  Local,       ///< result = the address of `index` bytes at `offset` in this frame's locals
+  Compute,        ///< result = opcode(a, b, c)
+  Load,           ///< result = [a + offset], in the alias class `index`
+  LoadVTable,     ///< A Load of an object's pointer to its virtual functions.
+  Store,          ///< [a + offset] = b, in the alias class `index`
+  LoadVolatile,   ///< A Load that is volatile or atomic.
+  StoreVolatile,  ///< A Store that is volatile or atomic.
+  Fence,  ///< Orders the accesses around it for other threads. `index` is an `ir::Ordering`.
+  Local,  ///< result = the address of `index` bytes at `offset` in this frame's locals
   /// Calls a on `list`, by the signature `index`. Its results go to the registers from `result` on,
   /// and the exception that it threw, or 0, to the one after them.
   Call,
@@ -47,12 +50,18 @@ enum class Kind : std::uint8_t {
   // The hints.
   MergePoint,  ///< The merge point that the site number `index` describes.
   CanEnterJit,
+  GuestCall,
+  GuestReturn,
   Promote,
   IsConstant,
   AssertConstant,
   WeAreJitted,
   Assume,
-  Freeze,  ///< `list` holds owner, begin, size and rewrite counter.
+  Nested,       ///< The record b is that of an activation within a's.
+  GuestStack,   ///< The function b tells which addresses lie in the stack of a.
+  StackOrHeap,  ///< result = a, which may or may not point into that stack.
+  Freeze,       ///< `list` holds owner, begin, size and the mark of a quasi-immutable.
+  FreezeBytes,  ///< `list` holds owner, begin, size and whether they are quasi-immutable.
   Thaw,
   Late,  ///< result = a, which is rare and may be noticed late. `index` is its kind.
 };
@@ -119,7 +128,7 @@ struct Function {
   /// It may call `new` or `delete`, and its effects hold only if those are the C++ library's.
   bool allocates = false;
   bool makes_tail_calls = false;
-  std::uint8_t reserved = 0;  ///< Padding would put arbitrary bytes in the program.
+  bool is_authors_allocator = false;  ///< It is marked WEFT_MALLOC.
   // Only a function with a role has these:
   std::uint32_t pair = 0;  ///< The name that a box and its unbox have in common, in `strings`.
   std::uint32_t signature = 0;
@@ -133,7 +142,7 @@ struct Signature {
   /// It can be called without the thunk: by the C ABI, on zero-extended words and floats, with at
   /// most one result.
   bool is_plain = false;
-  std::uint16_t reserved = 0;
+  std::uint16_t reserved = 0;  ///< Padding would put arbitrary bytes in the program.
 };
 
 /// One `jit_merge_point` in the source. Its values travel as words: the greens, then the reds.

@@ -16,7 +16,7 @@ bool has_effect(const Operation& operation) {
   if (is_call(operation.opcode)) {
     return !operation.flags.has(ir::Flag::Elidable) || operation.flags.has(ir::Flag::Throws);
   }
-  return !operation.result.is_variable();
+  return !operation.result.is_variable() || operation.flags.has(ir::Flag::Volatile);
 }
 
 class Liveness {
@@ -65,11 +65,6 @@ class Liveness {
   bool changed_ = false;
 };
 
-bool covers(const Operation& store, const Operation& earlier) {
-  return store.left() == earlier.left() && store.offset == earlier.offset &&
-         byte_size(store.right().type()) >= byte_size(earlier.right().type());
-}
-
 bool may_read(const Operation& load, const Operation& store) {
   return load.left() != store.left() || load.alias == ir::shared_memory ||
          ir::overlap(load.offset, load.type(), store.offset, store.right().type());
@@ -82,7 +77,8 @@ void remove_dead_stores(Block& block) {
   std::vector<bool> is_dead(block.operations.size());
   for (std::size_t index = block.operations.size(); index-- > 0;) {
     const Operation& operation = block.operations[index];
-    if (operation.opcode == Opcode::Store && operation.alias != ir::shared_memory) {
+    if (operation.opcode == Opcode::Store && operation.alias != ir::shared_memory &&
+        !operation.flags.has(ir::Flag::Volatile)) {
       is_dead[index] = std::ranges::any_of(
           later, [&](const Operation* each) { return covers(*each, operation); });
       if (!is_dead[index] && later.size() < most_kept) {
@@ -90,7 +86,7 @@ void remove_dead_stores(Block& block) {
       }
     } else if (operation.opcode == Opcode::Load) {
       std::erase_if(later, [&](const Operation* each) { return may_read(operation, *each); });
-    } else if (!is_pure(operation.opcode) && operation.opcode != Opcode::Assume) {
+    } else if (!is_pure(operation.opcode) && !is_fact(operation.opcode)) {
       later.clear();
     }
   }

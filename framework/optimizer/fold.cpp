@@ -89,7 +89,8 @@ class Folder {
   [[nodiscard]] bool is_in_own_memory(const Sum& address) const {
     const Operation* made = sweep_.definition(address.base);
     if (role_of(made) == ir::Role::New) {
-      return made->right().is_constant() && address.offset <= made->right().bits();
+      const Value size = made->arguments.back();
+      return size.is_constant() && address.offset <= size.bits();
     }
     return made != nullptr && made->opcode == Opcode::Local && address.offset <= made->size;
   }

@@ -23,8 +23,9 @@ Frames::Cell zone_cell_of(const Operation& access, const Sweep& sweep) {
 }
 
 bool are_neighbours(const Frames::Cell& low, const Frames::Cell& high) {
-  return low.base == high.base && low.offset + sizeof(ir::Word) == high.offset &&
-         bit_width(low.value.type()) == 64 && bit_width(high.value.type()) == 64;
+  return low.base == high.base && low.alias == high.alias &&
+         low.offset + sizeof(ir::Word) == high.offset && bit_width(low.value.type()) == 64 &&
+         bit_width(high.value.type()) == 64;
 }
 
 bool is_at_or_above(ir::Word offset, ir::Word floor) {
@@ -58,17 +59,18 @@ Operation Frames::store_of(const Cell& cell) const {
                   .offset = is_absolute ? 0 : static_cast<std::int64_t>(cell.offset),
                   .alias = cell.alias,
                   .origin = cell.origin};
-  store.flags.set(Flag::Fresh, is_fresh(cell.base));
+  store.flags.set(cell.is_stack_slot ? Flag::InStack : Flag::Fresh,
+                  cell.is_stack_slot || is_fresh(cell.base));
   return store;
 }
 
 void Frames::write(const Test& which, Sweep& sweep) {
   // The top goes last, so that to a second sweep it does not seem to end these very frames.
-  for (const ir::AliasId alias : {ir::frame_slot, ir::frame_top}) {
+  for (const bool is_top : {false, true}) {
     for (Cell& cell : cells) {
-      if (cell.alias == alias && cell.is_pending() && which(cell)) {
+      if ((cell.alias == ir::frame_top) == is_top && cell.is_pending() && which(cell)) {
         Operation store = store_of(cell);
-        store.flags = {};
+        store.flags.set(Flag::Fresh, false);
         store.arguments[1] = sweep.knowledge.virtuals.force(sweep.known(cell.value), sweep);
         sweep.write(std::move(store));
         cell.in_memory = cell.value;
@@ -173,10 +175,10 @@ void Frames::learn(const Operation& operation, const Sweep& sweep) {
 void Frames::defer(ir::Snapshot& snapshot) const {
   std::vector<Operation> stores;
   stores.reserve(4);
-  for (const ir::AliasId alias : {ir::frame_slot, ir::frame_top}) {
+  for (const bool is_top : {false, true}) {
     const Cell* last = nullptr;
     for (const Cell& cell : cells) {
-      if (cell.alias != alias || !cell.is_pending()) {
+      if ((cell.alias == ir::frame_top) != is_top || !cell.is_pending()) {
         continue;
       }
       if (last != nullptr && are_neighbours(*last, cell)) {

@@ -31,6 +31,8 @@ class Frames {
     ir::Value value = {};
     ir::Value in_memory = {};  ///< What the memory really holds, or Value() if that is not known.
     ir::Origin origin = {};
+    bool is_stack_slot =
+        false;  ///< It is in the guest's own stack, and not in the zone. See stack_slots.hpp.
 
     [[nodiscard]] bool is_at(const Cell& other) const {
       return base == other.base && offset == other.offset && alias == other.alias;

@@ -87,6 +87,7 @@ std::optional<Value> Guards::simplify(const Operation& operation) const {
           operation.left() == operation.right() || (late_guards_ & late_bit(operation)) != 0;
       break;
     case Opcode::Assume: redundant = operation.left().is_constant(); break;
+    case Opcode::Nested: redundant = operation.left() == operation.right(); break;
     case Opcode::CheckClasses:
       redundant = std::ranges::count(class_checks_, operation.address) != 0;
       break;
@@ -103,8 +104,8 @@ void Guards::learn(const Operation& operation) {
   } else if (may_run_unseen_code(operation)) {
     class_checks_.clear();
   }
-  if (operation.opcode == Opcode::Thaw || operation.opcode == Opcode::CheckClasses ||
-      operation.flags.has(ir::Flag::Invalidates)) {
+  if (operation.opcode == Opcode::Thaw || operation.opcode == Opcode::Fence ||
+      operation.opcode == Opcode::CheckClasses || operation.flags.has(ir::Flag::Invalidates)) {
     may_be_invalid_ = true;
   } else if (operation.opcode == Opcode::GuardValid) {
     may_be_invalid_ = false;
@@ -117,13 +118,11 @@ bool Guards::keep_only_checks_of(const Guards& other) {
          }) != 0;
 }
 
-void Guards::learn_constant(Value variable, Value constant) {
-  constants_.emplace(variable.id(), constant);
-}
+void Guards::learn_equal(Value variable, Value same) { equals_.emplace(variable.id(), same); }
 
 Value Guards::known(Value value) const {
-  const auto found = value.is_variable() ? constants_.find(value.id()) : constants_.end();
-  return found != constants_.end() ? found->second : value;
+  const auto found = value.is_variable() ? equals_.find(value.id()) : equals_.end();
+  return found != equals_.end() ? known(found->second) : value;
 }
 
 }  // namespace weft::optimizer

@@ -5,6 +5,8 @@
 //   v2 = add v0, 1                finish 6
 //   finish v2
 //
+// Likewise, past an `assume` that two variables are equal, the older one stands for both.
+//
 // A `guard_valid` goes if nothing since the last one could have invalidated the code, and a `late`
 // guard if one of its kind stands before it in the same round.
 #pragma once
@@ -23,7 +25,7 @@ class Guards {
  public:
   [[nodiscard]] std::optional<ir::Value> simplify(const ir::Operation& operation) const;
   void learn(const ir::Operation& operation);
-  void learn_constant(ir::Value variable, ir::Value constant);
+  void learn_equal(ir::Value variable, ir::Value same);
   void begin_round() { late_guards_ = 0; }
   /// Forgets the checks of classes that do not hold in `other`. Returns whether there were any.
   bool keep_only_checks_of(const Guards& other);
@@ -31,7 +33,8 @@ class Guards {
   [[nodiscard]] ir::Value known(ir::Value value) const;
 
  private:
-  ByVariable<ir::Value> constants_;
+  ByVariable<ir::Value>
+      equals_;  // What a variable is known to be: a constant, or a sum of an older one.
   bool may_be_invalid_ = false;
   unsigned late_guards_ = 0;  // A bit for each kind of late guard that this round has passed.
   /// The checks of classes that have been made since unseen code last may have run.

@@ -14,12 +14,13 @@ using ir::Word;
 using Cell = Memory::Cell;
 
 /// The oldest cells beyond this many are forgotten, which keeps the pass linear.
-constexpr std::size_t most_cells = 128;
+constexpr std::size_t most_cells = 192;
 
 Cell cell_of(const Operation& access, const Sweep& sweep) {
   const Sum address = sweep.as_sum(access.left());
-  return {address.base, address.offset + access.offset, access.alias,
-          access.opcode == Opcode::Load ? access.result : access.right()};
+  return {address.base, address.offset + access.offset,
+          access.alias, access.opcode == Opcode::Load ? access.result : access.right(),
+          true,         access.flags};
 }
 
 Word size(const Cell& cell) { return byte_size(cell.value.type()); }
@@ -90,7 +91,8 @@ std::optional<Value> Memory::simplify(const Operation& operation, Sweep& sweep) 
   const Cell wanted = cell_of(operation, sweep);
   if (operation.opcode == Opcode::Store) {
     const Cell* there = find(wanted);
-    const bool needless = there != nullptr && there->undisturbed && is_whole(*there) &&
+    const bool needless = there != nullptr && !operation.flags.has(ir::Flag::Volatile) &&
+                          there->undisturbed && is_whole(*there) &&
                           sweep.known(there->value) == wanted.value;
     return needless ? std::optional(Value()) : std::nullopt;
   }
@@ -102,6 +104,23 @@ std::optional<Value> Memory::simplify(const Operation& operation, Sweep& sweep) 
     return std::nullopt;
   }
   return sweep.reinterpret(found->value, wanted.offset - found->offset, operation.type());
+}
+
+bool Memory::is_nested_in(Value callee, Value caller) const {
+  // A caller's own nesting stands earlier in the list, unless it has been dropped.
+  for (auto each = nestings_.rbegin(); each != nestings_.rend(); ++each) {
+    if (each->callee == callee && each->caller == caller) {
+      return true;
+    }
+    callee = each->callee == callee ? each->caller : callee;
+  }
+  return false;
+}
+
+/// Two records do not overlap, so the same field of both is two fields.
+bool Memory::are_in_nested_records(const Cell& a, const Cell& b) const {
+  return a.offset == b.offset && size(a) == size(b) &&
+         (is_nested_in(a.base, b.base) || is_nested_in(b.base, a.base));
 }
 
 void Memory::remember(const Cell& cell) {
@@ -134,18 +153,27 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
       if (cell.base == stored.base) {
         return overlap(cell, stored);
       }
-      return ir::is_area(cell.alias) == ir::is_area(stored.alias) &&
+      return !cell.flags.lies_apart_from(stored.flags) && !are_in_nested_records(cell, stored) &&
+             ir::is_area(cell.alias) == ir::is_area(stored.alias) &&
              !are_distinct_objects(cell.base, stored.base, sweep) &&
              !are_apart_in_objects(cell, stored, sweep) && is_lost_to_class(cell);
     });
     if (operation.alias != ir::shared_memory) {  // No load may take its value from such a store.
       remember(stored);
     }
-  } else if (is_call(operation.opcode) && operation.alias != ir::no_memory) {
+  } else if (operation.opcode == Opcode::Nested) {
+    const Value callee = operation.right();
+    // What was nested in an earlier activation with this record has ended.
+    std::erase_if(nestings_, [&](const Nesting& each) {
+      return each.callee == callee || each.caller == callee;
+    });
+    nestings_.push_back({operation.left(), callee});
+  } else if (operation.opcode == Opcode::Fence ||
+             (is_call(operation.opcode) && operation.alias != ir::no_memory)) {
     forget_if([&](Cell& cell) {
       const bool keeps_shape =
           cell.alias == ir::object_shape && !operation.flags.may_move_objects();
-      return is_lost_to_class(cell) && !keeps_shape;
+      return !cell.flags.lies_apart_from(operation.flags) && is_lost_to_class(cell) && !keeps_shape;
     });
   }
 }

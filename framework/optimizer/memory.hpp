@@ -6,7 +6,8 @@
 //   v3 = load v0 alias=2          finish v1
 //   finish v3
 //
-// Two accesses with one base are compared by their offsets, others by their alias classes. Stores
+// Two accesses with one base are compared by their offsets, others by their sides of the guest's
+// stack and by their alias classes. Stores
 // are never delayed, so an exit finds memory as the interpreter would have left it.
 #pragma once
 
@@ -29,6 +30,7 @@ class Memory {
     /// Alias classes promise what a load of this class sees, not that the bytes are untouched:
     /// C++ may reuse storage for another type. Only an undisturbed cell makes a store needless.
     bool undisturbed = true;
+    ir::Flags flags = {};  ///< They say on which side of the guest's stack it is.
   };
 
   std::optional<ir::Value> simplify(const ir::Operation& operation, Sweep& sweep) const;
@@ -40,6 +42,17 @@ class Memory {
   void remember(const Cell& cell);
 
   std::vector<Cell> cells;  ///< Oldest first.
+
+ private:
+  struct Nesting {
+    ir::Value caller;
+    ir::Value callee;
+  };
+
+  [[nodiscard]] bool is_nested_in(ir::Value callee, ir::Value caller) const;
+  [[nodiscard]] bool are_in_nested_records(const Cell& a, const Cell& b) const;
+
+  std::vector<Nesting> nestings_;  // Oldest first.
 };
 
 }  // namespace weft::optimizer

@@ -4,6 +4,7 @@
 
 #include "optimizer/dead.hpp"
 #include "optimizer/peel.hpp"
+#include "optimizer/sink.hpp"
 
 namespace weft::optimizer {
 
@@ -54,6 +55,9 @@ bool Rewriter::would_drop(const Operation& guard) const {
 ir::Trace Rewriter::finish() {
   if (sweep_.passes().has(Pass::Dead)) {
     remove_dead_code(sweep_.output);
+  }
+  if (sweep_.passes().has(Pass::Sink)) {
+    sink_stores(sweep_.output);
   }
   return std::move(sweep_.output);
 }

@@ -29,6 +29,11 @@ class Rewriter {
     return output.is_constant() ? output : input;
   }
 
+  /// Whether two values of the input have turned out to be one.
+  [[nodiscard]] bool are_the_same(ir::Value a, ir::Value b) const {
+    return sweep_.known(renaming_(a)) == sweep_.known(renaming_(b));
+  }
+
   /// The operations written so far, some of which may yet prove dead.
   [[nodiscard]] std::size_t length() const { return sweep_.output.operation_count(); }
 

@@ -16,7 +16,7 @@ constexpr std::size_t most_nodes = 128;
 /// A copy of a virtual object with its fields sorted by offset. Nothing if some of them overlap.
 std::optional<Object> model_of(Value value, const Sweep& sweep) {
   const Object* object = sweep.knowledge.virtuals.unescaped(value);
-  if (object == nullptr || !object->allocation.right().is_constant()) {
+  if (object == nullptr || (object->is_on_heap() && !object->allocation.right().is_constant())) {
     return std::nullopt;
   }
   Object model = *object;
@@ -86,6 +86,11 @@ std::size_t Outline::add(Value value, const Exceptions& exceptions, Sweep& sweep
     for (const Field& field : model->fields) {
       contents.push_back(field.value);
     }
+  } else if (const Sum address = sweep.as_sum(value);
+             may_be_virtual && address.base.is_variable() && address.base != value &&
+             !exceptions.contains(address.base.id()) && model_of(address.base, sweep)) {
+    nodes_.push_back({.kind = Node::Kind::Interior, .value = value, .offset = address.offset});
+    contents.push_back(address.base);
   } else {
     nodes_.push_back({.leaf = leaves_.size()});
     leaves_.push_back(as_leaf(value, sweep));
@@ -114,6 +119,10 @@ Value Outline::rebuild(std::size_t index, const std::vector<Value>& leaves,
   if (node.kind == Node::Kind::Leaf) {
     return leaves[node.leaf];
   }
+  if (node.kind == Node::Kind::Interior) {
+    return sweep.emit(ir::Opcode::Add, ir::Type::I64,
+                      {rebuild(node.children[0], leaves, made, sweep), Value::word(node.offset)});
+  }
   ir::Operation allocation = node.model.allocation;
   if (node.kind == Node::Kind::Box) {
     allocation.arguments[1] = rebuild(node.children[0], leaves, made, sweep);
@@ -121,7 +130,9 @@ Value Outline::rebuild(std::size_t index, const std::vector<Value>& leaves,
   }
   if (made[index] == Value()) {
     made[index] = sweep.emit(std::move(allocation));
-    const Value base = sweep.emit(ir::Opcode::Bitcast, ir::Type::I64, {made[index]});
+    const Value base = node.model.is_on_heap()
+                           ? sweep.emit(ir::Opcode::Bitcast, ir::Type::I64, {made[index]})
+                           : made[index];
     for (std::size_t field = 0; field < node.children.size(); ++field) {
       const Value value = rebuild(node.children[field], leaves, made, sweep);
       sweep.emit(node.model.store_of(node.model.fields[field], base, value));
@@ -143,8 +154,9 @@ class Outline::Matcher {
     value = sweep_.known(value);
     if (node.kind == Node::Kind::Leaf) {
       leaves[node.leaf] = as_leaf(value, sweep_);
-    } else if (!(node.kind == Node::Kind::Box ? match_box(node, value)
-                                              : match_object(index, value))) {
+    } else if (!(node.kind == Node::Kind::Box        ? match_box(node, value)
+                 : node.kind == Node::Kind::Interior ? match_interior(node, value)
+                                                     : match_object(index, value))) {
       differing.push_back(node.value.id());
     }
   }
@@ -160,6 +172,15 @@ class Outline::Matcher {
       match(node.children[0], *contents);
     }
     return contents.has_value();
+  }
+
+  bool match_interior(const Node& node, Value value) {
+    const Sum address = sweep_.as_sum(value);
+    const bool is_alike = address.base.is_variable() && address.offset == node.offset;
+    if (is_alike) {
+      match(node.children[0], address.base);
+    }
+    return is_alike;
   }
 
   bool match_object(std::size_t index, Value value) {

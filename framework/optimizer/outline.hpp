@@ -31,7 +31,8 @@ class Outline {
 
  private:
   struct Node {
-    enum class Kind : std::uint8_t { Leaf, Box, Object };
+    /// An interior pointer is `offset` bytes into the object that is its child.
+    enum class Kind : std::uint8_t { Leaf, Box, Object, Interior };
     Kind kind = Kind::Leaf;
     ir::Value value = {};
     /// The virtual's allocation, and its fields except the header, sorted by offset.
@@ -40,6 +41,7 @@ class Outline {
     std::vector<std::size_t> children = {};
     /// For a leaf, its index in `leaves_`.
     std::size_t leaf = 0;
+    ir::Word offset = 0;
   };
 
   class Matcher;

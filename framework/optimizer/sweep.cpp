@@ -3,6 +3,7 @@
 #include <cassert>
 
 #include "optimizer/fold.hpp"
+#include "optimizer/stack_slots.hpp"
 
 namespace weft::optimizer {
 
@@ -43,6 +44,7 @@ std::optional<Value> Sweep::simplify(Operation& operation) {
   run(Pass::Fold, [&] { return fold(operation, *this); });
   run(Pass::Boxes, [&] { return knowledge.boxes.simplify(operation, *this); });
   run(Pass::Frames, [&] { return knowledge.frames.simplify(operation, *this); });
+  run(Pass::Virtuals, [&] { return simplify_stack_slot(operation, *this); });
   run(Pass::Virtuals, [&] { return knowledge.virtuals.simplify(operation, *this); });
   run(Pass::ReferenceCounts, [&] { return knowledge.reference_counts.simplify(operation); });
   run(Pass::Bounds, [&] { return knowledge.bounds.simplify(operation, *this); });
@@ -82,6 +84,7 @@ bool Sweep::is_left_to_frames(const Operation& operation) const {
 
 Value Sweep::write(Operation operation) {
   knowledge.frames.prepare(operation, *this);
+  prepare_stack_slots(operation, *this);
   knowledge.reference_counts.prepare(operation, *this);
   if (operation.flags.may_move_objects()) {
     ++knowledge.moves;
@@ -113,6 +116,7 @@ Value Sweep::write(Operation operation) {
     learn_outcome(operation.left(), operation.right(), true);
   } else if (operation.opcode == Opcode::Assume) {
     learn_outcome(operation.left(), Value::boolean(true), true);
+    unify_sides_of(operation.left());
   }
   assert(output.blocks[block].operations.empty() ||
          !is_terminator(output.blocks[block].operations.back().opcode));
@@ -133,8 +137,33 @@ void Sweep::learn_outcome(Value value, Value constant, bool equal) {
     knowledge.boxes.learn_test_result(variable, its_value, *this);
     if (passes_.has(Pass::Guards)) {
       facts_to_change(variable).was_guarded = true;
-      knowledge.guards.learn_constant(variable, its_value);
+      knowledge.guards.learn_equal(variable, its_value);
     }
+  }
+}
+
+void Sweep::unify_sides_of(Value fact) {
+  const Operation* equality = defined_by(Opcode::Eq, fact);
+  if (!passes_.has(Pass::Guards) || equality == nullptr || !is_integer(equality->left().type())) {
+    return;
+  }
+  Sum older = as_sum(equality->left());
+  Sum newer = as_sum(equality->right());
+  const auto is_free = [&](Value base) { return base.is_variable() && known(base) == base; };
+  if (!is_free(older.base) || !is_free(newer.base) || older.base == newer.base) {
+    return;
+  }
+  if (newer.base.id() < older.base.id()) {
+    std::swap(older, newer);
+  }
+  const Type type = older.base.type();
+  const Value same = older.offset == newer.offset
+                         ? older.base
+                         : emit(Opcode::Add, type,
+                                {older.base, Value::constant(type, older.offset - newer.offset)});
+  if (known(same) != newer.base) {
+    facts_to_change(newer.base).was_guarded = true;
+    knowledge.guards.learn_equal(newer.base, same);
   }
 }
 

@@ -73,7 +73,7 @@ class Sweep {
   /// Learns that `value` does, or does not, equal `constant`.
   void learn_outcome(ir::Value value, ir::Value constant, bool equal);
 
-  /// The constant that `value` is known to be, or else itself.
+  /// The constant or the other variable that `value` is known to be, or else itself.
   [[nodiscard]] ir::Value known(ir::Value value) const {
     return facts_of(value).was_guarded ? knowledge.guards.known(value) : value;
   }
@@ -126,6 +126,7 @@ class Sweep {
     return value.is_variable() && value.id() < facts_.size() ? facts_[value.id()] : no_facts_;
   }
   Facts& facts_to_change(ir::Value variable);
+  void unify_sides_of(ir::Value fact);
   [[nodiscard]] bool is_left_to_frames(const ir::Operation& operation) const;
 
   PassSet passes_;

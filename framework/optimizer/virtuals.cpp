@@ -49,6 +49,17 @@ Value Virtuals::Object::read(std::int64_t offset, Type type, Sweep& sweep) const
   return sweep.reinterpret(bits, 0, type);
 }
 
+bool Virtuals::Object::has_stored(std::int64_t offset, Type type) const {
+  for (std::int64_t byte = offset; byte < offset + byte_size(type); ++byte) {
+    if (std::ranges::none_of(fields, [&](const Field& field) {
+          return ir::overlap(field.offset, field.value.type(), byte, Type::I8);
+        })) {
+      return false;
+    }
+  }
+  return true;
+}
+
 bool Virtuals::Object::lies_under(const Operation& local) const {
   return local.opcode == Opcode::Local && allocation.opcode == Opcode::Local &&
          std::max(allocation.offset, local.offset) <
@@ -73,6 +84,7 @@ Operation Virtuals::Object::store_of(const Field& field, Value base, Value value
           .arguments = {base, value},
           .offset = field.offset,
           .alias = field.alias,
+          .flags = field.flags,
           .origin = allocation.origin};
 }
 
@@ -88,7 +100,8 @@ Value Virtuals::virtual_at(Value base, const Sweep& sweep) const {
 
 const Virtuals::Object* Virtuals::unescaped(Value value) const {
   const auto found = value.is_variable() ? objects_.find(value.id()) : objects_.end();
-  return found != objects_.end() && found->second.is_on_heap() && found->second.is_virtual()
+  return found != objects_.end() && (found->second.is_on_heap() || found->second.is_authors()) &&
+                 found->second.is_virtual()
              ? &found->second
              : nullptr;
 }
@@ -109,12 +122,16 @@ std::optional<Value> Virtuals::simplify_access(const Operation& operation, Sweep
     return std::nullopt;
   }
   switch (operation.opcode) {
-    case Opcode::Load: return object->read(offset, operation.type(), sweep);
+    case Opcode::Load:
+      if (object->is_authors() && !object->has_stored(offset, operation.type())) {
+        return std::nullopt;  // Only the allocator knows what it puts there.
+      }
+      return object->read(offset, operation.type(), sweep);
     case Opcode::Store:
       if (holder_at(operation.right(), sweep) != nullptr && ++links_ > most_links) {
         return std::nullopt;
       }
-      object->write({offset, operation.right(), operation.alias});
+      object->write({offset, operation.right(), operation.alias, operation.flags});
       return Value();
     case Opcode::Thaw: return Value();  // Nothing has been folded from an address nobody has seen.
     default: {

@@ -42,6 +42,7 @@ class Virtuals {
     std::int64_t offset;
     ir::Value value;
     ir::AliasId alias;
+    ir::Flags flags = {};
   };
 
   struct Object {
@@ -51,12 +52,16 @@ class Virtuals {
 
     [[nodiscard]] bool is_virtual() const { return real == ir::Value(); }
     [[nodiscard]] bool is_on_heap() const { return role_of(&allocation) == ir::Role::Allocator; }
+    [[nodiscard]] bool is_authors() const {
+      return allocation.primitive != nullptr && allocation.primitive->is_authors;
+    }
     /// Whether the allocator writes this field by itself.
     [[nodiscard]] bool is_header(const Field& field) const {
       return is_on_heap() && field.offset == 0 && field.value == allocation.right();
     }
 
     ir::Value read(std::int64_t offset, ir::Type type, Sweep& sweep) const;
+    [[nodiscard]] bool has_stored(std::int64_t offset, ir::Type type) const;
     void write(const Field& field);
     [[nodiscard]] bool lies_under(const ir::Operation& local) const;
     /// A local is dead once another takes over its bytes. A dangling pointer may still lead to it,
@@ -65,7 +70,7 @@ class Virtuals {
     [[nodiscard]] ir::Operation store_of(const Field& field, ir::Value base, ir::Value value) const;
   };
 
-  /// The object on the heap that `value` is, if it is still virtual.
+  /// The object of the heap or of an author's allocator that `value` is, if it is still virtual.
   [[nodiscard]] const Object* unescaped(ir::Value value) const;
   /// How many virtuals have been made real.
   [[nodiscard]] std::size_t escapes() const { return escapes_; }

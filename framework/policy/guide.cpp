@@ -61,9 +61,9 @@ std::optional<CallReason> Guide::reason_to_call_rest(const Visit& visit) {
   Joins& joins = advisers_.joins;
   const LocationId location = visit.location;
   // Without can_enter_jit, only coming round again shows a back edge.
-  const bool is_revisited = joins.is_revisited(location, trace_.id);
+  const bool is_revisited = !visit.marks_back_edges && joins.is_revisited(location, trace_.id);
   if (visit.took_back_edge || location == visit.function || location == visit.previous ||
-      (is_revisited && !visit.marks_back_edges)) {
+      is_revisited) {
     joins.set_loop(location, true);
     return CallReason::GuestLoop;
   }

@@ -38,9 +38,9 @@ class Guide {
         Epoch now)
       : advisers_(advisers), trace_(trace), affordable_(affordable), heat_(heat), began_(now) {}
 
-  /// For a location of the portal in which the trace began.
+  /// For a location of the guest function in which the trace began.
   bool ends_trace(const Visit& visit);
-  /// For a location of a portal that the trace has called. Returns nothing to inline it.
+  /// For a location of one that the trace has called. Returns nothing to inline it.
   std::optional<CallReason> reason_to_call(const Visit& visit);
   /// As `Fields::may_fold`.
   bool may_fold(FieldId field, bool is_new);
@@ -50,6 +50,9 @@ class Guide {
   }
 
   void note_portal_call() { ++portal_calls_; }
+  // The trace ends outside of the guest function in which it began.
+  void note_jump_into_callee() { trace_.ending = TraceProfile::Ending::InCallee; }
+  void note_return() { trace_.ending = TraceProfile::Ending::InCaller; }
   /// The recording has ended, with so many optimized operations.
   void finish(std::size_t length);
 

@@ -86,6 +86,9 @@ struct TraceProfile {
   // Written by Guide, while it is recorded.
   std::vector<LocationId> passed = {};  ///< The locations of its own portal that it ran through.
   Compromises compromises = {};
+  /// A guest call or return within one dispatch loop is a jump, so `next` may be in another
+  /// function.
+  enum class Ending : std::uint8_t { InFunction, InCallee, InCaller } ending = Ending::InFunction;
 
   /// Written by Bridges: it is the bridge for a value that has had none here lately.
   bool is_for_new_value = false;

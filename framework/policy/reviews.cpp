@@ -148,12 +148,12 @@ bool Reviews::is_needless(Compromises::Call call) const {
   for (std::size_t left = forest_.trees().size(); location != 0 && left != 0; --left) {
     const TreeProfile* tree = forest_.tree_at(location);
     const TraceProfile* path = tree != nullptr ? tree->review.sole_path : nullptr;
-    if (path == nullptr || path->calls_portal || has_back_edge(*tree) ||
-        (path->next != 0 && joins_.is_loop(path->next))) {
+    if (path == nullptr || path->calls_portal || path->ending == TraceProfile::Ending::InCallee ||
+        has_back_edge(*tree) || (path->next != 0 && joins_.is_loop(path->next))) {
       return false;
     }
     guards += guards_on_path(*path);
-    location = path->next;
+    location = path->ending == TraceProfile::Ending::InCaller ? 0 : path->next;
   }
   return location == 0 && inlining_.would_acquit(call.blamed, guards);
 }
@@ -185,7 +185,8 @@ Reviews::Family Reviews::family_of(const TreeProfile& tree) const {
   for (std::size_t index = 0; index < family.size(); ++index) {
     for (const TraceProfile* trace : family[index]->traces) {
       const TreeProfile* next = forest_.tree_at(trace->next);
-      if (next != nullptr && !joins_.is_loop(trace->next) && seen.insert(next).second) {
+      if (next != nullptr && trace->ending == TraceProfile::Ending::InFunction &&
+          !joins_.is_loop(trace->next) && seen.insert(next).second) {
         family.push_back(next);
       }
     }

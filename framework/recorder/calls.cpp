@@ -48,7 +48,7 @@ bool Recorder::is_primitive(const Instruction& call, const Function& callee) con
   if (callee.role != ir::Role::New) {
     return callee.role != ir::Role::None;
   }
-  const Value bytes = builder_.value(image_.lists[call.list][0]);
+  const Value bytes = builder_.value(image_.lists[call.list].back());
   return bytes.is_constant() && bytes.bits() <= assignment_.guide.parameters().largest_delayed_new;
 }
 
@@ -103,7 +103,8 @@ void Recorder::call_primitive(const Instruction& call, const ir::Primitive& prim
   builder_.append_values(call.list, arguments);
   Operation operation = primitive.call(arguments);
   step();
-  if (primitive.role == ir::Role::New && machine_.word(call.result + 1) != 0) {
+  if (primitive.role == ir::Role::New && !primitive.is_authors &&
+      machine_.word(call.result + 1) != 0) {
     give_up(AbortReason::OutOfMemory);
     return;
   }
@@ -133,13 +134,21 @@ void Recorder::residual_call(const Instruction& call, const Function* callee) {
   flags.set(Flag::Throws, flags.has(Flag::Throws) && call.may_throw);
   flags.set(Flag::Elidable, flags.has(Flag::Elidable) && call.hint != CallHint::PassesLocal);
   flags.set(Flag::Direct, signature.is_plain && !flags.has(Flag::Throws));
-  pending_call_ = {std::move(operation), callee};
+  if ((&call + 1)->kind != jitcode::Kind::Unreachable) {
+    pending_call_ = {std::move(operation), callee};
+    return;
+  }
+  // It leaves by longjmp, if at all. So the trace is whole, and need not wait for the call.
+  builder_.record(std::move(operation), Type::I1);
+  builder_.record({.opcode = Opcode::Finish});
+  is_done_ = true;
 }
 
 /// The machine has just made the call.
 void Recorder::finish_call(PendingCall pending) {
   auto& [operation, callee] = pending;
   const Instruction& call = machine_.frame().next[-1];
+  forget_ended_callers();
   const jitcode::Signature& signature = image_.signatures[call.index];
   const ir::Flags flags = operation.flags;
   const bool has_returned = machine_.word(call.result + signature.result_count) == 0;
@@ -209,6 +218,13 @@ void Recorder::bind_results(const Instruction& call, const ir::Arguments& result
   builder_.bind(call.result + signature.result_count, exception);
 }
 
+/// A portal that ends takes with it the guest functions that had not returned within it.
+void Recorder::forget_ended_callers() {
+  std::erase_if(builder_.callers, [&](const code::GuestCaller& each) {
+    return each.frame >= machine_.frames().size();
+  });
+}
+
 void Recorder::leave_frame(const ir::Arguments& results, Value exception) {
   if (machine_.frames().size() == 1) {
     if (exception.is(0)) {
@@ -222,6 +238,7 @@ void Recorder::leave_frame(const ir::Arguments& results, Value exception) {
     return;
   }
   step();
+  forget_ended_callers();
   bind_results(machine_.frame().next[-1], results, exception);
 }
 

@@ -20,23 +20,13 @@ constexpr std::size_t most_answers = 1 << 20;
 
 bool is_moving(Value value) { return value.type() == Type::Ref && value.is_variable(); }
 
-/// A constant object counts by its handle.
-Value as_word(TraceBuilder& builder, Value value) {
-  if (value.is_constant()) {
-    return Value::word(value.bits());
-  }
-  const Type bits = ir::integer_type(bit_width(value.type()));
-  value = value.type() != bits ? builder.record(Opcode::Bitcast, bits, {value}) : value;
-  return bits != Type::I64 ? builder.record(Opcode::ZExt, Type::I64, {value}) : value;
-}
-
 Value hash_of(TraceBuilder& builder, const ir::Arguments& values) {
   const auto mix = [&](Opcode opcode, Value left, Value right) {
     return builder.record(opcode, Type::I64, {left, right});
   };
   Value hash = Value::word(0);
   for (const Value value : values) {
-    hash = mix(Opcode::Xor, hash, as_word(builder, value));
+    hash = mix(Opcode::Xor, hash, builder.as_word(value));
     hash = mix(Opcode::RotateLeft, mix(Opcode::Mul, hash, Value::word(0x9e3779b97f4a7c15)),
                Value::word(29));
   }
@@ -47,7 +37,7 @@ Value has_bits_of(TraceBuilder& builder, Value found, Value expected) {
   return found.type() == Type::Ref
              ? builder.record(Opcode::Eq, Type::I1, {found, expected})
              : builder.record(Opcode::Eq, Type::I1,
-                              {as_word(builder, found), as_word(builder, expected)});
+                              {builder.as_word(found), builder.as_word(expected)});
 }
 
 template <class Function>
@@ -76,14 +66,24 @@ void Checker::check_assumption(TraceBuilder& builder, Value fact) {
 }
 
 void Checker::check_folded_load(TraceBuilder& builder, Word address, Value folded) {
-  const Value claimed =
-      claim(builder, {.lie = "an immutable field that is read here has been changed",
-                      .cure = "make it a QuasiImmutable, and write it with set()"});
+  const Value claimed = claim(
+      builder,
+      {.lie = "an immutable field that is read here has been changed",
+       .cure = "make it a QuasiImmutable, and write it with set(); in C, call weft_thaw first"});
   const Value found = builder.record(
       {.opcode = Opcode::Load, .arguments = {Value::word(address)}, .alias = ir::shared_memory},
       folded.type());
   record_call(builder, &require,
               {claimed, has_bits_of(builder, found, folded), Value::word(address)});
+}
+
+void Checker::check_side(TraceBuilder& builder, Value address, bool is_in_stack) {
+  const Value claimed =
+      claim(builder, {.lie = "this access has been both within the guest's stack and outside of it",
+                      .cure = "pass its pointer through weft_stack_or_heap"});
+  const Value test = Value::word(reinterpret_cast<Word>(builder.stack.test()));
+  record_call(builder, &require_side,
+              {claimed, test, builder.stack.owner(), address, Value::boolean(is_in_stack)});
 }
 
 void Checker::check_result(TraceBuilder& builder, const jitcode::Function& callee,
@@ -119,6 +119,13 @@ void Checker::note_store(const TraceBuilder& builder, Word address, std::size_t 
 void Checker::require(const Claim* claim, Word holds, Word address) noexcept {
   if (holds == 0) {
     report(*claim, address);
+  }
+}
+
+void Checker::require_side(const Claim* claim, StackSides::Test contains, const void* owner,
+                           const void* address, bool is_in_stack) noexcept {
+  if ((contains(owner, address) != 0) != is_in_stack) {
+    report(*claim, 0);
   }
 }
 

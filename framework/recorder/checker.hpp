@@ -15,6 +15,7 @@ class Checker {
   // Each of these records a test, for the instruction that the builder is at.
   void check_assumption(TraceBuilder& builder, ir::Value fact);
   void check_folded_load(TraceBuilder& builder, ir::Word address, ir::Value folded);
+  void check_side(TraceBuilder& builder, ir::Value address, bool is_in_stack);
   /// Follows a call that was recorded although it is elidable. `folded` is empty unless all the
   /// arguments are constants.
   void check_result(TraceBuilder& builder, const jitcode::Function& callee,
@@ -38,6 +39,8 @@ class Checker {
   ir::Value claim(const TraceBuilder& builder, Claim made);
   [[noreturn]] static void report(const Claim& claim, ir::Word address);
   static void require(const Claim* claim, ir::Word holds, ir::Word address) noexcept;
+  static void require_side(const Claim* claim, StackSides::Test contains, const void* owner,
+                           const void* address, bool is_in_stack) noexcept;
   static void require_same_result(const Claim* claim, ir::Word arguments, ir::Word result,
                                   ir::Word exception) noexcept;
 

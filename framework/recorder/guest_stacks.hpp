@@ -8,7 +8,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "blackhole/machine.hpp"
+#include "code/locations.hpp"
+#include "code/resume_point.hpp"
 
 namespace weft::recorder {
 
@@ -25,17 +26,15 @@ class GuestStacks {
   /// The stack that one recording had last, outermost first. Little of it changes at a time.
   using Trail = std::vector<std::pair<code::LocationId, std::uint32_t>>;
 
-  /// The number, from 1, of the stack at which the machine stands.
-  std::uint32_t number_of(const blackhole::Machine& machine, Trail& trail) {
+  /// The number, from 1, of the stack of these activations.
+  std::uint32_t number_of(const code::Activations& activations, Trail& trail,
+                          code::Locations& locations) {
     std::size_t depth = 0;
     std::uint32_t number = 0;
-    for (const code::Frame& frame : machine.frames()) {
-      if (frame.entered_at == 0) {
-        continue;
-      }
+    for (const code::Activation frame : activations) {
       if (depth == trail.size() || trail[depth].first != frame.position) {
         trail.resize(depth);
-        trail.emplace_back(frame.position, push(frame, number, machine.surroundings().locations));
+        trail.emplace_back(frame.position, push(frame, number, locations));
       }
       number = trail[depth++].second;
     }
@@ -62,7 +61,7 @@ class GuestStacks {
     }
   };
 
-  std::uint32_t push(const code::Frame& frame, std::uint32_t caller, code::Locations& locations) {
+  std::uint32_t push(code::Activation frame, std::uint32_t caller, code::Locations& locations) {
     const code::Location& entry = locations[frame.entered_at];
     const code::Location& position = locations[frame.position];
     const auto [known, is_new] =

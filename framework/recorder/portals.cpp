@@ -1,7 +1,9 @@
 // What the recorder does at a merge point: it goes on, ends the trace, or calls the guest function,
 // as the policy's guide says.
 #include <algorithm>
+#include <utility>
 
+#include "recorder/lookup.hpp"
 #include "recorder/recorder.hpp"
 
 namespace weft::recorder {
@@ -14,44 +16,96 @@ void Recorder::merge_point(const Instruction& instruction) {
   const jitcode::Site& site = image_.sites[instruction.index];
   const bool is_outermost = machine_.frames().size() == 1;
   if (!std::ranges::all_of(image_.lists[site.greens], [&](auto green) { return promote(green); })) {
-    if (is_outermost) {
-      leave_to_blackhole(GuardKind::Final);
-    } else {
-      builder_.remark(Remark::VariableGreens);
-      call_portal(site, nullptr);
-    }
+    builder_.remark(Remark::VariableGreens);
+    is_outermost ? dispatch(site) : call_portal(site, nullptr);
     return;
   }
-
   Location& location = machine_.location_here();
   assignment_.trace->locations.emplace_back(&location);
-  if (is_outermost && assignment_.guide.ends_trace(visit_to(location))) {
-    ir::Operation leave{.opcode = Opcode::Leave, .address = ir::word_of<ir::Link>(&location)};
-    builder_.append_values(site.reds, leave.arguments);
-    builder_.record(std::move(leave));
-    is_done_ = true;
-  } else if (const auto reason = is_outermost ? std::nullopt : reason_to_call(location)) {
+  const auto hand_over = [&] {
+    is_outermost ? leave_for(site, location) : call_portal(site, &location);
+  };
+  if (!follow_guest_calls()) {
+    hand_over();
+  } else if (is_outermost && builder_.callers.empty()) {
+    assignment_.guide.ends_trace(visit_to(location)) ? hand_over() : pass(location);
+  } else if (const std::optional<Remark> reason = reason_to_call(location)) {
     builder_.remark(*reason);
-    call_portal(site, &location);
+    hand_over();
   } else {
-    Frame& frame = machine_.frame();
-    frame.entered_at = frame.entered_at != 0 ? frame.entered_at : location.id;
-    frame.position = location.id;
-    ++frame.next;
+    pass(location);
   }
   has_promoted_ = false;
 }
 
+void Recorder::pass(const Location& location) {
+  Frame& frame = machine_.frame();
+  frame.entered_at = frame.entered_at != 0 ? frame.entered_at : location.id;
+  frame.position = location.id;
+  frame.made_guest_call = false;
+  ++frame.next;
+}
+
+/// Takes up the guest's calls and returns since the last merge point. Returns false if the guest
+/// has gone back to a function that the trace has not come through. That is a join of all its
+/// callees' paths, so it gets a tree of its own.
+bool Recorder::follow_guest_calls() {
+  Frame& frame = machine_.frame();
+  std::vector<code::GuestCaller>& callers = builder_.callers;
+  const auto index = static_cast<std::uint32_t>(machine_.frames().size() - 1);
+  unsigned returns = std::exchange(frame.guest_returns, 0);
+  if (frame.entered_at == 0) {
+    return true;
+  }
+  const bool is_tail_call = frame.made_guest_call && returns > 0;
+  for (returns -= is_tail_call ? 1 : 0; returns > 0; callers.pop_back()) {
+    if (callers.empty() || callers.back().frame != index) {
+      assignment_.guide.note_return();
+      return false;
+    }
+    frame.entered_at = callers.back().activation.entered_at;
+    frame.position = callers.back().activation.position;
+    returns -= callers.back().has_ended ? 0 : 1;
+  }
+  if (frame.made_guest_call) {
+    callers.push_back({{std::exchange(frame.entered_at, 0), frame.position}, index, is_tail_call});
+  }
+  return true;
+}
+
+void Recorder::leave_for(const jitcode::Site& site, Location& location) {
+  ir::Operation leave{.opcode = Opcode::Leave, .address = ir::word_of<ir::Link>(&location)};
+  builder_.append_values(site.reds, leave.arguments);
+  builder_.record(std::move(leave));
+  if (!builder_.callers.empty()) {
+    assignment_.guide.note_jump_into_callee();
+  }
+  is_done_ = true;
+}
+
+/// Ends the trace with a jump to the location that the greens turn out to name.
+void Recorder::dispatch(const jitcode::Site& site) {
+  ir::Arguments greens;
+  builder_.append_values(site.greens, greens);
+  code::JumpCache& cache = machine_.surroundings().locations.jump_cache(image_, site);
+  ir::Operation jump{.opcode = Opcode::Dispatch,
+                     .arguments = {record_lookup(builder_, cache, greens)}};
+  builder_.append_values(site.reds, jump.arguments);
+  builder_.record(std::move(jump));
+  assignment_.guide.note_return();
+  is_done_ = true;
+}
+
 policy::Visit Recorder::visit_to(const Location& location) const {
   const Frame& frame = machine_.frame();
-  const std::span<const Frame> frames = machine_.frames();
+  const code::Activations all = builder_.activations();
   const bool is_entry = frame.entered_at == 0;
   return {.location = location.id,
           .previous = frame.position,
           .function = frame.entered_at,
-          .caller = code::innermost_entry(frames),
+          .caller = all.empty() ? 0 : all.back().entered_at,
           .activations = static_cast<std::size_t>(
-              is_entry ? std::ranges::count(frames, location.id, &Frame::entered_at) : 0),
+              is_entry ? std::ranges::count(all, location.id, &code::Activation::entered_at) : 0),
           .length = builder_.length(),
           .took_back_edge = frame.took_back_edge,
           .marks_back_edges = !location.site->always_counts,
@@ -97,11 +151,9 @@ void Recorder::call_portal(const jitcode::Site& site, Location* location) {
 std::unordered_map<code::LocationId, std::size_t> Recorder::guards_by_callee() const {
   std::unordered_map<code::LocationId, std::size_t> guards;
   for (const ResumePoint& resume : builder_.resume_points) {
-    for (const Frame& frame : std::span(resume.frames).subspan(1)) {
-      if (frame.entered_at != 0) {
-        ++guards[frame.entered_at];
-      }
-    }
+    const code::Activations all = resume.activations();
+    std::for_each(all.begin() + 1, all.end(),
+                  [&](code::Activation each) { ++guards[each.entered_at]; });
   }
   return guards;
 }

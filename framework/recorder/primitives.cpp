@@ -225,6 +225,8 @@ void Primitives::describe_all() {
                          .function = image_.constant(function.address),
                          .thunk = image_.constant(signature.thunk),
                          .result = signature.results[0],
+                         .is_authors = function.is_authors_allocator,
+                         .writes = function.is_authors_allocator ? function.writes : ir::no_memory,
                          .is_immediate = function.effects.has(Flag::Elidable)};
     }
   }
@@ -234,7 +236,7 @@ void Primitives::describe_all() {
         primitive.body.blocks.size() == 1) {
       find_range(primitive);
     }
-    if (primitive.role == Role::New) {
+    if (primitive.role == Role::New && !primitive.is_authors) {
       primitive.function = reinterpret_cast<Word>(&delayed_new);
       primitive.thunk = reinterpret_cast<Word>(&delayed_new_thunk);
     }

@@ -1,7 +1,6 @@
 #include "recorder/recorder.hpp"
 
 #include <algorithm>
-#include <atomic>
 
 #include "ir/semantics.hpp"
 #include "support/signals.hpp"
@@ -117,6 +116,7 @@ void Recorder::trace(const Instruction& instruction) {
   switch (instruction.kind) {
     case Kind::Compute: compute(instruction); return;
     case Kind::Load:
+    case Kind::LoadVolatile:
     case Kind::LoadVTable: load(instruction); return;
     case Kind::Local:
       step_and_bind(instruction,
@@ -148,7 +148,10 @@ void Recorder::trace(const Instruction& instruction) {
       builder_.guard_valid();
       return;
 
-    case Kind::Store: store(instruction); break;
+    case Kind::Fence: fence(instruction); return;
+    case Kind::StackOrHeap: step_and_bind(instruction, builder_.on_either_side(a())); return;
+    case Kind::Store:
+    case Kind::StoreVolatile: store(instruction); break;
     case Kind::Branch:
       builder_.guard(a(), Value::constant(Type::I1, machine_.word(instruction.a)),
                      GuardKind::Condition);
@@ -164,7 +167,12 @@ void Recorder::trace(const Instruction& instruction) {
       freeze(instruction);
       ++machine_.frame().next;
       return;
+    case Kind::FreezeBytes: freeze_bytes(instruction); break;
+    case Kind::Nested: assume_nested(a(), builder_.value(instruction.b)); break;
+    case Kind::GuestStack: declare_stack(instruction); break;
     case Kind::CanEnterJit:
+    case Kind::GuestCall:
+    case Kind::GuestReturn:
     case Kind::Unreachable: break;
   }
   step();
@@ -217,80 +225,14 @@ void Recorder::compute(const Instruction& instruction) {
   } else if (std::ranges::all_of(values, &Value::is_constant)) {
     step_and_fold(instruction);
   } else {
-    step_and_bind(instruction,
-                  builder_.record(instruction.opcode, instruction.type, std::move(values)));
-  }
-}
-
-/// Makes the trace rely on the class of a C++ object, if it can. Returns whether it has.
-bool Recorder::fold_class(Word object) {
-  const Word vtable_pointer = ir::load(Type::I64, object);
-  // A guard is as good for a class whose functions the translator has not seen.
-  if (!assignment_.program.is_read_only(vtable_pointer, sizeof(Word)) ||
-      machine_.is_in_local(object)) {
-    return false;
-  }
-  if (classes_ == nullptr) {
-    classes_ = &dependent_->classes.emplace_back();
-    builder_.record(
-        {.opcode = Opcode::CheckClasses, .address = ir::word_of<ir::ClassCheck>(classes_)});
-    builder_.guard_valid();
-  }
-  classes_->add(object, vtable_pointer);
-  assignment_.frozen.rely_on_life(object, builder_.origin().source, dependent_);
-  return true;
-}
-
-bool Recorder::is_foldable(const Instruction& load) {
-  const Word address = machine_.word(load.a) + load.offset;
-  const std::size_t size = byte_size(load.type);
-  if (load.kind == Kind::LoadVTable) {
-    return assignment_.program.is_read_only(address, size) || fold_class(address);
-  }
-  return assignment_.frozen.rely_on(address, size, dependent_) ||
-         assignment_.program.is_read_only(address, size);
-}
-
-void Recorder::load(const Instruction& instruction) {
-  const Value base = builder_.value(instruction.a);
-  const bool is_constant_shape = instruction.index == ir::object_shape && base.is_variable() &&
-                                 constant_addresses_.contains(base.id());
-  if (is_constant_shape || (base.is_constant() && is_foldable(instruction))) {
-    const Word address = machine_.word(instruction.a) + instruction.offset;
-    const Word bits = ir::load(instruction.type, address);
-    const Value folded = constant(instruction.type, bits);
-    if (assignment_.checker != nullptr && !is_constant_shape &&
-        assignment_.frozen.is_frozen(address)) {
-      assignment_.checker->check_folded_load(builder_, address, folded);
+    const bool is_on_either_side = std::ranges::any_of(
+        values, [&](Value each) { return builder_.stack.is_on_either_side(each); });
+    const Value result = builder_.record(instruction.opcode, instruction.type, std::move(values));
+    if (is_on_either_side && instruction.type == Type::I64) {
+      builder_.stack.put_on_either_side(result);
     }
-    machine_.step_with(instruction.result, bits);
-    builder_.bind(instruction.result, folded);
-    return;
+    step_and_bind(instruction, result);
   }
-  if (machine_.word(instruction.a) + instruction.offset - last_immutable_.first <
-      last_immutable_.second) {
-    builder_.remark(base.is_constant() ? Remark::Rewritten : Remark::VariableOwner);
-  }
-  const Value loaded = builder_.record({.opcode = Opcode::Load,
-                                        .arguments = {base},
-                                        .offset = instruction.offset,
-                                        .alias = instruction.index},
-                                       instruction.type);
-  if (base.is_variable() && unpromotable_.contains(base.id())) {
-    leave_variable(loaded);
-  }
-  step_and_bind(instruction, loaded);
-}
-
-void Recorder::store(const Instruction& instruction) {
-  const Word address = machine_.word(instruction.a) + instruction.offset;
-  if (assignment_.checker != nullptr && assignment_.frozen.is_frozen(address)) {
-    assignment_.checker->note_store(builder_, address, byte_size(instruction.type));
-  }
-  builder_.record({.opcode = Opcode::Store,
-                   .arguments = {builder_.value(instruction.a), builder_.value(instruction.b)},
-                   .offset = instruction.offset,
-                   .alias = instruction.index});
 }
 
 void Recorder::assume(Value fact) {
@@ -300,6 +242,14 @@ void Recorder::assume(Value fact) {
   if (fact.is_variable()) {
     builder_.record({.opcode = Opcode::Assume, .arguments = {fact}});
   }
+}
+
+void Recorder::assume_nested(Value caller, Value callee) {
+  if (assignment_.checker != nullptr) {
+    const Value is_same = builder_.record(Opcode::Eq, Type::I1, {caller, callee});
+    assume(builder_.record(Opcode::Xor, Type::I1, {is_same, Value::boolean(true)}));
+  }
+  builder_.record({.opcode = Opcode::Nested, .arguments = {caller, callee}});
 }
 
 void Recorder::move(const Instruction& instruction) {
@@ -368,23 +318,6 @@ bool Recorder::promote(Operand operand) {
   has_promoted_ = true;
   classes_ = nullptr;
   return true;
-}
-
-void Recorder::freeze(const Instruction& instruction) {
-  const std::span<const Operand> operands = image_.lists[instruction.list];
-  last_immutable_ = {machine_.word(operands[1]), machine_.word(operands[2])};
-  const Word owner = machine_.word(operands[0]);
-  // The machine's locals die with this recording, and compiled code has them elsewhere.
-  if (!builder_.value(operands[0]).is_constant() || machine_.is_in_local(owner)) {
-    return;
-  }
-  auto* const is_known = ir::pointer_at<bool>(machine_.word(operands[3]));
-  const bool is_quasi = is_known != nullptr;
-  // Any thread that may read the field may be recording, and so may set its mark.
-  if (!is_quasi || assignment_.guide.may_fold(owner, !std::atomic_ref(*is_known).exchange(true))) {
-    assignment_.frozen.freeze(owner, last_immutable_.first, last_immutable_.second, is_quasi,
-                              builder_.origin().source);
-  }
 }
 
 }  // namespace weft::recorder

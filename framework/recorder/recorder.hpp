@@ -67,20 +67,27 @@ class Recorder {
   void step_and_bind(const Instruction& instruction, ir::Value result);
   void step_and_fold(const Instruction& instruction);
   void compute(const Instruction& instruction);
-  bool fold_class(ir::Word object);
-  bool is_foldable(const Instruction& load);
-  void load(const Instruction& instruction);
-  void store(const Instruction& instruction);
   void assume(ir::Value fact);
+  void assume_nested(ir::Value caller, ir::Value callee);
   void move(const Instruction& instruction);
   void choose_case(const Instruction& instruction);
   bool promote(jitcode::Operand operand);
-  void freeze(const Instruction& instruction);
   void bind_truth(const Instruction& instruction, bool truth);
   void notice_late(const Instruction& instruction);
   void leave_to_blackhole(GuardKind kind);
   void handle_overflow();
   void give_up(AbortReason reason);
+
+  // accesses.cpp
+  bool fold_class(ir::Word object);
+  bool is_foldable(const Instruction& load);
+  ir::Flags flags_of_access(const Instruction& access);
+  void load(const Instruction& instruction);
+  void store(const Instruction& instruction);
+  void fence(const Instruction& instruction);
+  void declare_stack(const Instruction& instruction);
+  void freeze(const Instruction& instruction);
+  void freeze_bytes(const Instruction& instruction);
 
   // calls.cpp
   void call(const Instruction& instruction);
@@ -96,10 +103,15 @@ class Recorder {
   void finish_call(PendingCall pending);
   void record_call(ir::Operation operation, const Instruction& call);
   void bind_results(const Instruction& call, const ir::Arguments& results, ir::Value exception);
+  void forget_ended_callers();
   void leave_frame(const ir::Arguments& results, ir::Value exception);
 
   // portals.cpp
   void merge_point(const Instruction& instruction);
+  void pass(const Location& location);
+  bool follow_guest_calls();
+  void leave_for(const jitcode::Site& site, Location& location);
+  void dispatch(const jitcode::Site& site);
   [[nodiscard]] policy::Visit visit_to(const Location& location) const;
   std::optional<Remark> reason_to_call(const Location& location);
   void call_portal(const jitcode::Site& site, Location* location);

@@ -33,7 +33,8 @@ void TraceBuilder::begin_root(const Location& location) {
   rewriter_.add_label(raw.blocks[0].parameters);
 }
 
-void TraceBuilder::begin_bridge(const std::vector<Value>& inputs, const ir::Snapshot& recovery) {
+void TraceBuilder::begin_bridge(const ResumePoint& resume, const std::vector<Value>& inputs,
+                                const ir::Snapshot& recovery) {
   ir::Renaming renaming;
   for (const Value input : inputs) {
     renaming.bind(input, raw.blocks[0].parameters.emplace_back(raw.new_variable(input.type())));
@@ -43,8 +44,32 @@ void TraceBuilder::begin_bridge(const std::vector<Value>& inputs, const ir::Snap
   for (const Operation& deferred : copied.deferred) {
     for_each_part(deferred, [&](const Operation& part) { feed(part); });
   }
+  for (const std::uint32_t index : resume.stack.on_either_side) {
+    copied.values[index] = on_either_side(copied.values[index]);
+  }
   auto next = copied.values.begin();
   machine_.for_each_live([&](std::size_t live) { shadows_[live] = *next++; });
+  callers = resume.callers;
+  if (resume.stack.contains != nullptr) {
+    stack.declare(copied.values.back(), resume.stack.contains);
+  }
+}
+
+Value TraceBuilder::as_word(Value value) {
+  if (value.is_constant()) {
+    return Value::word(value.bits());
+  }
+  const Type bits = ir::integer_type(bit_width(value.type()));
+  value = value.type() != bits ? record(Opcode::Bitcast, bits, {value}) : value;
+  return bits != Type::I64 ? record(Opcode::ZExt, Type::I64, {value}) : value;
+}
+
+Value TraceBuilder::on_either_side(Value pointer) {
+  // The sum is a variable of its own, so that other uses of the same pointer keep their side.
+  const Value copy =
+      record({.opcode = Opcode::Add, .arguments = {pointer, Value::word(0)}}, Type::I64);
+  stack.put_on_either_side(copy);
+  return copy;
 }
 
 void TraceBuilder::append_values(jitcode::Run operands, ir::Arguments& values) const {
@@ -82,7 +107,8 @@ Value TraceBuilder::record(Operation operation, Type type) {
   }
   operation.origin = origin_;
   if (guest_stacks != nullptr) {
-    operation.origin.guest = guest_stacks->number_of(machine_, trail_);
+    operation.origin.guest =
+        guest_stacks->number_of(activations(), trail_, machine_.surroundings().locations);
   }
   const Value result = operation.result;
   feed(std::move(operation));
@@ -101,13 +127,15 @@ void TraceBuilder::record_guard(Operation guard, ResumePoint resume) {
   const bool is_decided = !settings_.exact_snapshots && guard.opcode == Opcode::Guard &&
                           guard.left().type() == Type::I1;
   auto snapshot = std::make_shared<ir::Snapshot>();
-  snapshot->values.reserve(machine_.live_count());
+  snapshot->values.reserve(machine_.live_count() + 1);
   machine_.for_each_live([&](std::size_t live) {
     const Value held = shadows_[live];
     snapshot->values.push_back(is_decided && held == guard.left() && held.is_variable()
                                    ? Value::boolean(guard.right().is(0))
                                    : held);
   });
+  resume.stack = stack.save(snapshot->values);
+  resume.callers = callers;
   guard.snapshot = std::move(snapshot);
   guard.address = resume_points.size();
   resume.recorded = recorded_;

@@ -8,6 +8,7 @@
 #include "optimizer/optimizer.hpp"
 #include "recorder/guest_stacks.hpp"
 #include "recorder/remark.hpp"
+#include "recorder/stack_sides.hpp"
 
 namespace weft::recorder {
 
@@ -29,8 +30,10 @@ class TraceBuilder {
 
   /// Begins at the location at which the machine stands.
   void begin_root(const Location& location);
-  /// Begins at a guard, whose `recovery` computes the machine's live registers from `inputs`.
-  void begin_bridge(const std::vector<ir::Value>& inputs, const ir::Snapshot& recovery);
+  /// Begins at a guard, which stood at `resume`, and whose `recovery` computes the machine's live
+  /// registers from `inputs`.
+  void begin_bridge(const ResumePoint& resume, const std::vector<ir::Value>& inputs,
+                    const ir::Snapshot& recovery);
 
   [[nodiscard]] ir::Value value(jitcode::Operand operand) const {
     if (jitcode::is_constant(operand)) {
@@ -62,6 +65,14 @@ class TraceBuilder {
     return rewriter_.constant_or_same(value);
   }
 
+  [[nodiscard]] bool are_the_same(ir::Value a, ir::Value b) const {
+    return rewriter_.are_the_same(a, b);
+  }
+  /// The bits of any value, zero-extended. A constant object counts by its handle.
+  ir::Value as_word(ir::Value value);
+  /// Returns the pointer as one whose accesses may be within the guest's stack or outside.
+  ir::Value on_either_side(ir::Value pointer);
+
   // A guard resumes at the machine's next instruction, and so does that instruction again.
   void guard(ir::Value value, ir::Value expected, GuardKind kind, jitcode::Operand promoted = 0);
   void guard_valid();
@@ -85,6 +96,12 @@ class TraceBuilder {
   [[nodiscard]] std::size_t recorded() const { return recorded_; }
   ir::Trace take_optimized() { return rewriter_.finish(); }
 
+  [[nodiscard]] code::Activations activations() const {
+    return code::activations_of(machine_.frames(), callers);
+  }
+
+  std::vector<code::GuestCaller> callers;  ///< Outermost first.
+  StackSides stack;
   ir::Trace raw;                        ///< It has operations only with `keeps_raw`.
   GuestStacks* guest_stacks = nullptr;  ///< If it is set, origins name the guest's position.
   /// A guard's `address` is an index into this, until the run time has made its exit.

@@ -57,7 +57,7 @@ bool Engine::may_record() const {
   for (const ir::Operation& deferred : snapshot.deferred) {
     std::ranges::for_each(deferred.arguments, inherit);
   }
-  recording.builder.begin_bridge(exit.recovery.inputs, snapshot);
+  recording.builder.begin_bridge(exit.resume, exit.recovery.inputs, snapshot);
   if (kind == policy::BridgeKind::ForAnyValue) {
     const ir::Value promoted = recording.builder.value(exit.resume.promoted);
     recording.recorder->leave_variable(promoted);

@@ -21,13 +21,14 @@ enum class Pass : std::uint8_t {
   Memory,
   Dead,
   Peel,
-  Widen
+  Widen,
+  Sink
 };
 
 /// In the order of `Pass`. Users rely on these names, so ReferenceCounts is "shares" to them.
 inline constexpr auto pass_names =
     std::to_array<std::string_view>({"fold", "boxes", "frames", "virtuals", "shares", "bounds",
-                                     "guards", "reuse", "memory", "dead", "peel", "widen"});
+                                     "guards", "reuse", "memory", "dead", "peel", "widen", "sink"});
 
 constexpr std::optional<Pass> pass_named(std::string_view name) {
   const auto* found = std::ranges::find(pass_names, name);

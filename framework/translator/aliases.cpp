@@ -1,4 +1,5 @@
 #include "translator/aliases.hpp"
+#include "translator/members.hpp"
 
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/TypeBasedAliasAnalysis.h>
@@ -27,7 +28,8 @@ bool is_of_array_element(const Instruction& access) {
 /// an array's element is never a struct's scalar member, so it gets the tag of a struct of its own.
 const MDNode* tag_of(const Instruction& access) {
   MDNode* tag = access.getMetadata(LLVMContext::MD_tbaa);
-  if (tag == nullptr || tag->getOperand(0) != tag->getOperand(1) || !is_of_array_element(access)) {
+  if (tag == nullptr || is_member_tag(*tag) || tag->getOperand(0) != tag->getOperand(1) ||
+      !is_of_array_element(access)) {
     return tag;
   }
   auto* scalar = cast<MDNode>(tag->getOperand(1));
@@ -67,9 +69,10 @@ std::vector<std::uint8_t> AliasClasses::matrix(const Module& module) const {
   AAResults no_other_analyses(library_view);
   SimpleAAQueryInfo query(no_other_analyses);
   TypeBasedAAResult by_type;
+  const MemberTags members(module);
   const auto location = [&](const MDNode* tag) {
     AAMDNodes nodes;
-    nodes.TBAA = const_cast<MDNode*>(tag);
+    nodes.TBAA = const_cast<MDNode*>(members.original(tag));
     return MemoryLocation::getBeforeOrAfter(
         PoisonValue::get(PointerType::getUnqual(module.getContext())), nodes);
   };
@@ -78,7 +81,8 @@ std::vector<std::uint8_t> AliasClasses::matrix(const Module& module) const {
   const auto add_to_row = [&](std::size_t row, const MDNode* written) {
     for (const auto& [column, read] : enumerate(classes_)) {
       if (by_type.alias(location(written), location(read), query, nullptr) !=
-          AliasResult::NoAlias) {
+              AliasResult::NoAlias &&
+          !members.lie_apart(written, read)) {
         bits[(row * row_bytes()) + (column / 8)] |= 1U << (column % 8);
       }
     }

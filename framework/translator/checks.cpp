@@ -71,17 +71,40 @@ void check_primitive(const Function& function) {
   }
 }
 
+void check_malloc(const Function& function) {
+  const std::string shape =
+      "w" + std::string(std::max<std::size_t>(function.arg_size(), 1) - 1, 'n') + "w";
+  if (!has_shape(function, shape) || !function.doesNotThrow()) {
+    throw SourceError(source_line_of(function),
+                      fmt::format("'{}' has the wrong type for WEFT_MALLOC", name_of(function)),
+                      "return a pointer, and take only pointers and numbers, with a size_t last; "
+                      "in C++, make it noexcept");
+  }
+}
+
+void check_conditional(const Function& function) {
+  if (!function.getReturnType()->isVoidTy() || function.arg_empty() ||
+      !function.getArg(0)->getType()->isIntegerTy(1)) {
+    throw SourceError(
+        source_line_of(function),
+        fmt::format("'{}' has the wrong type for WEFT_CONDITIONAL", name_of(function)),
+        "return void, and take a bool first");
+  }
+}
+
 const Value* driver_of(const CallInst& marker) {
   const Value* driver = marker.getArgOperand(0);
   const auto* global = dyn_cast<GlobalVariable>(driver->stripInBoundsConstantOffsets());
   if (global == nullptr || !global->isConstant()) {
     throw SourceError(source_line_of(marker), "the driver of this hint is not a constant",
-                      "define it at namespace scope, as 'constexpr weft::Driver<Greens> driver'");
+                      "define it at namespace scope, as 'constexpr weft::Driver<Greens> driver', "
+                      "or in C as 'static const weft_driver driver'");
   }
   return driver;
 }
 
-void check_back_edge(CallInst& hint, const std::vector<CallInst*>& merge_points) {
+void check_transfer(CallInst& hint, const std::vector<CallInst*>& merge_points) {
+  const std::string name = hint.getCalledOperand()->getName().substr(sizeof "weft_hint").str();
   if (any_of(tail_calls_of(*hint.getFunction()),
              [&](const CallInst* each) { return isPotentiallyReachable(&hint, each); })) {
     return;  // The merge point may be in the next handler.
@@ -90,14 +113,14 @@ void check_back_edge(CallInst& hint, const std::vector<CallInst*>& merge_points)
     return driver_of(*each) == driver_of(hint);
   };
   if (none_of(merge_points, shares_driver)) {
-    throw SourceError(source_line_of(hint), "can_enter_jit has no jit_merge_point of its driver",
+    throw SourceError(source_line_of(hint), name + " has no jit_merge_point of its driver",
                       "call it in the function that holds the merge point, or in a helper that "
                       "only that function calls, directly");
   }
   if (none_of(merge_points, [&](const CallInst* each) {
         return shares_driver(each) && isPotentiallyReachable(&hint, each);
       })) {
-    throw SourceError(source_line_of(hint), "no jit_merge_point follows this can_enter_jit",
+    throw SourceError(source_line_of(hint), "no jit_merge_point follows this " + name,
                       "put the merge point inside the dispatch loop, at its top");
   }
 }
@@ -134,8 +157,13 @@ void check_annotations(const Module& module) {
                                     name_of(function), opaque),
                         "remove one of them");
     }
-    if (role_of(function) != ir::Role::None) {
+    if (function.hasFnAttribute(annotation::malloc)) {
+      check_malloc(function);
+    } else if (role_of(function) != ir::Role::None) {
       check_primitive(function);
+    }
+    if (function.hasFnAttribute(annotation::conditional)) {
+      check_conditional(function);
     }
     if (is_portal(function)) {
       check_owns_no_runtime(function);
@@ -152,9 +180,9 @@ void check_drivers(Module& module) {
     for (const CallInst* merge_point : merge_points) {
       driver_of(*merge_point);
     }
-    for (CallInst* hint : find_markers(function, Marker::CanEnterJit)) {
+    for (CallInst* hint : find_transfers(function)) {
       driver_of(*hint);
-      check_back_edge(*hint, merge_points);
+      check_transfer(*hint, merge_points);
     }
   }
 }

@@ -57,11 +57,11 @@ void keep_apart(Function& function) {
   }
 }
 
-/// Native code counts a back edge in the portal itself, so the hint has to end up there.
-void inline_back_edge_helpers(Module& module) {
+/// Native code counts a back edge or a call in the portal itself, so the hint has to end up there.
+void inline_transfer_helpers(Module& module) {
   SetVector<Function*> helpers;
   for (Function& function : module) {
-    if (!is_portal(function) && !find_markers(function, Marker::CanEnterJit).empty()) {
+    if (!is_portal(function) && !find_transfers(function).empty()) {
       helpers.insert(&function);
     }
   }
@@ -80,11 +80,11 @@ void inline_back_edge_helpers(Module& module) {
 }
 
 /// A helper that other files could call still exists after it has been inlined. That copy is in no
-/// portal, so its can_enter_jit is dropped.
-void drop_inlined_back_edges(Module& module) {
+/// portal, so its hint is dropped.
+void drop_inlined_transfers(Module& module) {
   for (Function& function : module) {
     if (function.hasFnAttribute(called_helper) && function.use_empty()) {
-      for (CallInst* hint : find_markers(function, Marker::CanEnterJit)) {
+      for (CallInst* hint : find_transfers(function)) {
         hint->eraseFromParent();
       }
     }
@@ -123,7 +123,7 @@ void clean_up(Module& module, Toolchain& toolchain) {
   check_containers(module);
   mark_library_primitives(module);
   describe_markers(module);
-  inline_back_edge_helpers(module);
+  inline_transfer_helpers(module);
   // Sinking a test of a reference could take it past a call that collects.
   auto& sinking =
       static_cast<cl::opt<bool>&>(*cl::getRegisteredOptions()["instcombine-code-sinking"]);
@@ -133,7 +133,7 @@ void clean_up(Module& module, Toolchain& toolchain) {
                   "function(lower-constant-intrinsics,{0},adce),globaldce",
                   simplify));
   sinking = true;
-  drop_inlined_back_edges(module);
+  drop_inlined_transfers(module);
   mark_tail_calls(module);
   check_drivers(module);
   check_references(module);

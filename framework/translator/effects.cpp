@@ -13,6 +13,7 @@
 #include "translator/library.hpp"
 #include "translator/local_accesses.hpp"
 #include "translator/marks.hpp"
+#include "translator/members.hpp"
 
 namespace weft::translator {
 namespace {
@@ -54,8 +55,9 @@ class Analysis {
   Analysis(const Module& module, const Collecting& collecting)
       : library_(Triple(module.getTargetTriple())), unseen_(effects_of_unseen_code(collecting)) {
     MDBuilder tags(module.getContext());
-    MDNode* character =
-        tags.createTBAAScalarTypeNode("omnipotent char", tags.createTBAARoot("Simple C++ TBAA"));
+    MDNode* character = tags.createTBAAScalarTypeNode(
+        "omnipotent char",
+        tags.createTBAARoot(has_members(module) ? "Simple C/C++ TBAA" : "Simple C++ TBAA"));
     MDNode* integer = tags.createTBAAScalarTypeNode("int", character);
     errno_tag_ = tags.createTBAAStructTagNode(integer, integer, 0);
 
@@ -66,12 +68,15 @@ class Analysis {
         effects.flags.set(Flag::Collects);
       } else if (is_standard_allocation(function)) {
         effects.allocates = true;
+      } else if (function.hasFnAttribute(annotation::malloc) ||
+                 function.hasFnAttribute(annotation::collector)) {
+        effects = of_visible_code(function);
       } else if (role_of(function) != ir::Role::None) {
         continue;  // The optimizer knows what these do.
       } else if (function.hasFnAttribute(annotation::heap_internal)) {
         effects = of_heap_internal(function);
       } else if (has_known_body(function)) {
-        effects = of_body(function);
+        effects = of_body(function, unseen_);
         note_callees(function);
       } else {
         effects = of_external(function);
@@ -82,6 +87,7 @@ class Analysis {
       effects.flags.set(Flag::MightCollect, effects.flags.has(Flag::MightCollect) &&
                                                 !effects.flags.has(Flag::Collects));
       effects.flags.set(Flag::Throws, !function->doesNotThrow());
+      effects.flags.set(Flag::OffStack, function->hasFnAttribute(annotation::collector));
       effects.flags.set(Flag::Conditional, function->hasFnAttribute(annotation::conditional));
       effects.flags.set(Flag::Elidable,
                         function->hasFnAttribute(annotation::elidable) ||
@@ -138,7 +144,7 @@ class Analysis {
     Effects effects;
     for (const Function* each : with_its_callees(function)) {
       if (has_known_body(*each)) {
-        effects.include(of_body(*each));
+        effects.include(of_body(*each, unseen_));
       } else if (any_of(each->getFunctionType()->params(), points_into_heap)) {
         effects.areas |= ir::object_raw & ir::area_bits;
       }
@@ -150,12 +156,25 @@ class Analysis {
     return effects;
   }
 
+  /// An author's allocator or collector calls the C library, and the hooks of its host.
+  static Effects of_visible_code(const Function& function) {
+    Effects effects;
+    for (const Function* each : with_its_callees(function)) {
+      effects.include(of_body(*each, {}));
+    }
+    return effects;
+  }
+
   static void note_write(const Instruction& write, const Value* address, Effects& effects) {
     if (isa<AllocaInst>(getUnderlyingObject(address))) {
       return;
     }
     if (const MDNode* tag = write.getMetadata(LLVMContext::MD_tbaa)) {
       effects.writes.insert(tag);
+    } else if (const MDNode* fields = write.getMetadata(LLVMContext::MD_tbaa_struct)) {
+      for (unsigned index = 2; index < fields->getNumOperands(); index += 3) {
+        effects.writes.insert(cast<MDNode>(fields->getOperand(index)));
+      }
     } else {
       effects.writes_anything = true;
     }
@@ -176,7 +195,7 @@ class Analysis {
     }
   }
 
-  void note_call(const CallBase& call, Effects& effects) const {
+  static void note_call(const CallBase& call, const Effects& of_indirect_call, Effects& effects) {
     if (const std::optional<Marker> marker = marker_of(call)) {
       if (marker == Marker::Thaw || marker == Marker::Site) {
         effects.flags.set(marker == Marker::Thaw ? Flag::Invalidates : Flag::Reenters);
@@ -184,21 +203,20 @@ class Analysis {
     } else if (const auto* memory = dyn_cast<MemIntrinsic>(&call)) {
       note_write(call, memory->getRawDest(), effects);
     } else if (call.getCalledFunction() == nullptr) {
-      effects.include(unseen_);
+      effects.include(of_indirect_call);
     }
   }
 
   /// The effects of the function's own instructions, without those of its direct callees.
-  [[nodiscard]] Effects of_body(const Function& function) const {
+  static Effects of_body(const Function& function, const Effects& of_indirect_call) {
     Effects effects;
     for (const Instruction& instruction : instructions(function)) {
       effects.sees_machine_state |= tells_stack_position(instruction);
-      // C++ promises nothing of `volatile`, but programs do signal with it.
-      if (may_synchronize(instruction) || instruction.isVolatile()) {
+      if (may_synchronize(instruction)) {
         effects.flags.set(Flag::Invalidates);
       }
       if (const auto* call = dyn_cast<CallBase>(&instruction)) {
-        note_call(*call, effects);
+        note_call(*call, of_indirect_call, effects);
       } else if (const auto area = isa<LoadInst, StoreInst>(instruction) && !instruction.isAtomic()
                                        ? area_of(instruction)
                                        : std::nullopt) {

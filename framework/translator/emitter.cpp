@@ -131,26 +131,44 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
   void visitLoadInst(LoadInst& load) {
     const bool is_class = accesses_vtable_pointer(load);
+    const Kind kind = is_class          ? Kind::LoadVTable
+                      : load.isSimple() ? Kind::Load
+                                        : Kind::LoadVolatile;
     Parts loaded;
     for (const Part& part : parts_of(load.getType(), layout_)) {
-      loaded.push_back(
-          produce(access(is_class ? Kind::LoadVTable : Kind::Load, load, part), part.type));
+      loaded.push_back(produce(access(kind, load, part), part.type));
     }
     if (is_class) {
       // One guard on the class serves every virtual call of the object.
       loaded[0] = produce({.kind = Kind::Promote, .a = loaded[0].operand}, loaded[0].type);
     }
     registers_.bind(load, loaded);
+    if (isAcquireOrStronger(load.getOrdering())) {
+      write_fence(ir::Ordering::AcquireRelease);
+    }
   }
 
   void visitStoreInst(StoreInst& store) {
+    if (isReleaseOrStronger(store.getOrdering())) {
+      write_fence(ir::Ordering::AcquireRelease);
+    }
     const Value* value = store.getValueOperand();
     for (const auto& [part, stored] :
          zip(parts_of(value->getType(), layout_), registers_.parts(value))) {
-      jitcode::Instruction instruction = access(Kind::Store, store, part);
+      jitcode::Instruction instruction =
+          access(store.isSimple() ? Kind::Store : Kind::StoreVolatile, store, part);
       instruction.b = stored.operand;
       code_.write(instruction);
     }
+    if (store.getOrdering() == AtomicOrdering::SequentiallyConsistent) {
+      write_fence(ir::Ordering::Sequential);
+    }
+  }
+
+  void visitFenceInst(FenceInst& fence) {
+    const bool is_sequential = fence.getOrdering() == AtomicOrdering::SequentiallyConsistent &&
+                               fence.getSyncScopeID() != SyncScope::SingleThread;
+    write_fence(is_sequential ? ir::Ordering::Sequential : ir::Ordering::AcquireRelease);
   }
 
   // ---- Calls ----
@@ -295,6 +313,10 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
             .index = area ? *area : image_.aliases.class_of(instruction)};
   }
 
+  void write_fence(ir::Ordering ordering) {
+    code_.write({.kind = Kind::Fence, .index = static_cast<std::uint32_t>(ordering)});
+  }
+
   [[nodiscard]] jitcode::CallHint hint_for(const CallBase& call) const {
     const Function* callee = call.getCalledFunction();
     if (function_.hasFnAttribute(annotation::look_inside) &&
@@ -334,6 +356,11 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     const auto with_argument = [&](Kind kind) -> jitcode::Instruction {
       return {.kind = kind, .a = scalar(subject_of(call)).operand};
     };
+    const auto with_two_arguments = [&](Kind kind) {
+      jitcode::Instruction instruction = with_argument(kind);
+      instruction.b = scalar(call.getArgOperand(1)).operand;
+      return instruction;
+    };
     switch (marker) {
       case Marker::Site: write_site(call); break;
       case Marker::CanEnterJit: code_.write({.kind = Kind::CanEnterJit}); break;
@@ -362,10 +389,19 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
         break;
       case Marker::Assume: code_.write(with_argument(Kind::Assume)); break;
       case Marker::Freeze:
-        code_.write({.kind = Kind::Freeze}, registers_.operands(call.args()));
+      case Marker::FreezeBytes:
+        code_.write({.kind = marker == Marker::Freeze ? Kind::Freeze : Kind::FreezeBytes},
+                    registers_.operands(call.args()));
         break;
       case Marker::Thaw: code_.write(with_argument(Kind::Thaw)); break;
-      default: llvm_unreachable("the portal has not been split");
+      case Marker::GuestCall: code_.write({.kind = Kind::GuestCall}); break;
+      case Marker::GuestReturn: code_.write({.kind = Kind::GuestReturn}); break;
+      case Marker::Nested: code_.write(with_two_arguments(Kind::Nested)); break;
+      case Marker::GuestStack: code_.write(with_two_arguments(Kind::GuestStack)); break;
+      case Marker::StackOrHeap:
+        registers_.bind(call, {produce(with_argument(Kind::StackOrHeap), ir::Type::I64)});
+        break;
+      case Marker::MergePoint: llvm_unreachable("the portal has not been split");
     }
   }
 

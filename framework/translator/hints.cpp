@@ -46,6 +46,9 @@ void read_annotations(Module& module) {
       const auto [name, pair] = text.split(':');
       function->addFnAttr(name, pair);
       function->addFnAttr(annotated);
+      if (name == annotation::malloc) {
+        give_role(*function, ir::Role::New);
+      }
     }
   }
   table->eraseFromParent();
@@ -73,6 +76,14 @@ std::vector<CallInst*> find_markers(Function& function, Marker marker) {
     if (marker_of(instruction) == marker) {
       found.push_back(cast<CallInst>(&instruction));
     }
+  }
+  return found;
+}
+
+std::vector<CallInst*> find_transfers(Function& function) {
+  std::vector<CallInst*> found;
+  for (const Marker marker : {Marker::CanEnterJit, Marker::GuestCall, Marker::GuestReturn}) {
+    append_range(found, find_markers(function, marker));
   }
   return found;
 }
@@ -126,7 +137,9 @@ std::optional<ir::AliasId> area_of(const Instruction& access) {
     case space::element: return ir::object_element;
     case space::raw: return ir::object_raw;
     case space::shape: return ir::object_shape;
-    default: return access.isAtomic() ? std::optional(ir::shared_memory) : std::nullopt;
+    default:
+      // A store keeps its own class, since plain loads may read what it writes.
+      return load != nullptr && !load->isSimple() ? std::optional(ir::shared_memory) : std::nullopt;
   }
 }
 

@@ -38,6 +38,9 @@ std::optional<Marker> marker_of(const llvm::Value& value);
 llvm::FunctionCallee declare(Marker marker, llvm::FunctionType* type, llvm::Module& module);
 std::vector<llvm::CallInst*> find_markers(llvm::Function& function, Marker marker);
 
+/// The hints that say what leads to the next merge point: a back edge, a call or a return.
+std::vector<llvm::CallInst*> find_transfers(llvm::Function& function);
+
 /// Annotations become function attributes of these names.
 namespace annotation {
 inline constexpr llvm::StringLiteral elidable = "weft.elidable";
@@ -47,6 +50,8 @@ inline constexpr llvm::StringLiteral look_inside = "weft.look_inside";
 inline constexpr llvm::StringLiteral conditional = "weft.conditional";
 inline constexpr llvm::StringLiteral may_collect = "weft.may_collect";
 inline constexpr llvm::StringLiteral heap_internal = "weft.heap_internal";
+inline constexpr llvm::StringLiteral malloc = "weft.malloc";
+inline constexpr llvm::StringLiteral collector = "weft.collector";
 inline constexpr llvm::StringLiteral portal = "weft.portal";
 inline constexpr llvm::StringLiteral lasting_locals = "weft.lasting_locals";
 }  // namespace annotation

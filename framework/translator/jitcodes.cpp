@@ -33,6 +33,7 @@ Opacity opacity_of(const Function& function) {
   }
   if (function.hasFnAttribute(annotation::dont_look_inside) ||
       function.hasFnAttribute(annotation::may_collect) ||
+      function.hasFnAttribute(annotation::collector) ||
       function.hasFnAttribute(annotation::heap_internal)) {
     return Opacity::DontLookInside;
   }
@@ -173,6 +174,7 @@ class JitcodeWriter {
 
   void describe_primitive(Function& function, jitcode::Function& entry) {
     entry.role = role_of(function);
+    entry.is_authors_allocator = function.hasFnAttribute(annotation::malloc);
     std::string name = source_line_of(function).function;
     name.resize(std::min(name.size(), name.find_first_of("(<")));
     std::ranges::replace(name, ' ', '_');  // In the text of a trace, a name must be one word.

@@ -200,6 +200,19 @@ bool legalize_intrinsic(IntrinsicInst& call, Matchers& matchers) {
   return true;
 }
 
+/// Whether a volatile or atomic load or store is one that the processor makes at once.
+bool is_one_access(const Instruction& access) {
+  auto& changeable = const_cast<Instruction&>(access);
+  const std::optional<ir::Type> type = scalar_type(getLoadStoreType(&changeable));
+  const auto* load = dyn_cast<LoadInst>(&access);
+  // ThreadSanitizer sees only native code, and must know of all that synchronizes.
+  const bool is_watched = access.getFunction()->hasFnAttribute(Attribute::SanitizeThread) &&
+                          (load == nullptr || isStrongerThanMonotonic(load->getOrdering()));
+  return type && std::has_single_bit(byte_size(*type)) && !is_watched &&
+         getLoadStoreAlignment(&changeable).value() >= byte_size(*type) &&
+         getLoadStoreAddressSpace(&changeable) == 0;
+}
+
 /// Whether the emitter moves the instruction's values around as they are, whatever their types.
 bool is_plumbing(const Instruction& instruction) {
   if (isa<LoadInst, StoreInst>(instruction)) {
@@ -207,17 +220,14 @@ bool is_plumbing(const Instruction& instruction) {
             getLoadStorePointerOperand(&instruction)->getType()->getPointerAddressSpace())) {
       return false;
     }
-    const auto* load = dyn_cast<LoadInst>(&instruction);
-    const bool is_relaxed_load = load != nullptr &&
-                                 load->getOrdering() == AtomicOrdering::Monotonic &&
-                                 scalar_type(load->getType());
-    return !instruction.isVolatile() && (!instruction.isAtomic() || is_relaxed_load);
+    return (!instruction.isVolatile() && !instruction.isAtomic()) || is_one_access(instruction);
   }
   if (const auto* call = dyn_cast<CallInst>(&instruction)) {
     return !call->isInlineAsm() && !isa<IntrinsicInst>(call);
   }
   return instruction.isTerminator() ||
-         isa<PHINode, AllocaInst, FreezeInst, ExtractValueInst, InsertValueInst>(instruction);
+         isa<PHINode, AllocaInst, FenceInst, FreezeInst, ExtractValueInst, InsertValueInst>(
+             instruction);
 }
 
 void legalize(Instruction& instruction, Matchers& matchers) {

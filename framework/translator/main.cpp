@@ -6,6 +6,7 @@
 #include "translator/cleanup.hpp"
 #include "translator/hints.hpp"
 #include "translator/jitcodes.hpp"
+#include "translator/members.hpp"
 #include "translator/native.hpp"
 #include "translator/portal.hpp"
 #include "translator/source.hpp"
@@ -55,6 +56,7 @@ void translate(llvm::Module& module, const std::string& object_path, bool prints
     make_native_portal(*portal, *continuation, image);
   }
   remove_hints(module);
+  untag_members(module);
   allow_inlining(module);
   toolchain.run_passes("default<O3>");
   apply_sanitizers(module, toolchain);

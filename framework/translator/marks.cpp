@@ -213,6 +213,26 @@ const char* source_of_variation(const Instruction& instruction) {
              : nullptr;
 }
 
+/// An allocator may be called late, and a collector is taken to leave the guest's stack alone.
+void check_memory_manager(const Function& marked) {
+  const bool is_allocator = marked.hasFnAttribute(annotation::malloc);
+  for (const Function* function : with_its_callees(marked)) {
+    const bool thaws = any_of(instructions(*function), [](const Instruction& each) {
+      return marker_of(each) == Marker::Thaw;
+    });
+    const bool collects = thaws || function->hasFnAttribute(annotation::collector);
+    if (is_portal(*function) || (is_allocator && collects)) {
+      throw SourceError(
+          source_line_of(marked),
+          fmt::format("'{}' is {}, but {} in '{}'", name_of(marked),
+                      is_allocator ? "WEFT_MALLOC" : "WEFT_COLLECTOR",
+                      is_portal(*function) ? "runs the interpreter" : "collects or thaws",
+                      name_of(*function)),
+          "do that in a caller that has no mark");
+    }
+  }
+}
+
 void check_elidable_result(const Function& function) {
   SetVector<const Instruction*> slice;
   for (const BasicBlock& block : function) {
@@ -255,7 +275,10 @@ SetVector<const Function*> with_its_callees(const Function& function) {
 void check_marks(const Module& module, ArrayRef<const Function*> traced) {
   const MarkChecker checker(traced);
   for (const Function& function : module) {
-    if (mark_of(function) != nullptr) {
+    if (function.hasFnAttribute(annotation::malloc) ||
+        function.hasFnAttribute(annotation::collector)) {
+      check_memory_manager(function);
+    } else if (mark_of(function) != nullptr) {
       checker.check_primitive(function);
     } else if (function.hasFnAttribute(annotation::elidable)) {
       check_elidable_result(function);

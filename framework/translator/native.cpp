@@ -62,8 +62,7 @@ class NativePortal {
         builder_(function.getContext()),
         tail_calls_(function, is_continuation) {
     std::size_t words = std::max(ir::most_results, tail_calls_.most_words());
-    const std::vector<CallInst*> hints = find_markers(function, Marker::CanEnterJit);
-    for (CallInst* hint : hints) {
+    for (CallInst* hint : find_transfers(function)) {
       hint->getParent()->splitBasicBlock(hint->getNextNode());
     }
     demote_to_memory(function);
@@ -73,7 +72,13 @@ class NativePortal {
       prepare_to_resume(*site);
     }
     values_ = add_local(function, ArrayType::get(builder_.getInt64Ty(), words));
-    arm_back_edges(hints);
+    const std::vector<CallInst*> back_edges = find_markers(function, Marker::CanEnterJit);
+    const std::vector<CallInst*> calls = find_markers(function, Marker::GuestCall);
+    for (const CallInst* hint : back_edges) {
+      hinted_drivers_.insert(hint->getArgOperand(0));
+    }
+    arm(back_edges, Arrival::BackEdge);
+    arm(calls, Arrival::Entry);
   }
 
   void enter_at_top() {
@@ -122,13 +127,13 @@ class NativePortal {
     ends_.insert(site.getParent());
   }
 
-  void arm_back_edges(ArrayRef<CallInst*> hints) {
+  /// Makes the sites count when they are reached from these hints.
+  void arm(ArrayRef<CallInst*> hints, Arrival arrival) {
     SmallVector<BasicBlock*> starts;
     for (CallInst* hint : hints) {
       starts.push_back(hint->getParent()->getSingleSuccessor());
-      hinted_drivers_.insert(hint->getArgOperand(0));
     }
-    for (const auto& [hint, copy] : zip(hints, copy_up_to_sites(starts, Arrival::BackEdge))) {
+    for (const auto& [hint, copy] : zip(hints, copy_up_to_sites(starts, arrival))) {
       hint->getParent()->getTerminator()->setSuccessor(0, copy);
     }
   }
@@ -346,7 +351,8 @@ void remove_hints(Module& module) {
   for (const auto& [call, marker] : markers) {
     if (marker == Marker::Thaw) {
       lower_thaw(*call);
-    } else if (marker == Marker::Promote || marker == Marker::Late) {
+    } else if (marker == Marker::Promote || marker == Marker::Late ||
+               marker == Marker::StackOrHeap) {
       call->replaceAllUsesWith(call->getArgOperand(call->arg_size() - 1));
     } else if (!call->getType()->isVoidTy()) {
       call->replaceAllUsesWith(Constant::getNullValue(call->getType()));

@@ -1,7 +1,7 @@
 // Turns the hinted code into the native interpreter, in which nearly all hints are nothing.
 //
-// A site counts only when it is reached from the portal's entry or from a can_enter_jit. To spare
-// the dispatch loop a flag, the code on those two paths is copied, and only the copies count.
+// A site counts only when it is reached from the portal's entry, a can_enter_jit or a guest_call.
+// To spare the dispatch loop a flag, the code on those paths is copied, and only the copies count.
 #pragma once
 
 #include <llvm/IR/Module.h>

@@ -17,6 +17,7 @@
 #include <stdexcept>
 
 #include "target/llvm_hooks.hpp"
+#include "translator/members.hpp"
 #include "translator/source.hpp"
 
 namespace weft::translator {
@@ -48,6 +49,7 @@ std::unique_ptr<Module> link_files(ArrayRef<std::string> paths, LLVMContext& con
     if (!part) {
       throw std::runtime_error(path + ": " + problem.getMessage().str());
     }
+    tag_members(*part);
     if (!whole) {
       whole = std::move(part);
     } else if (Linker::linkModules(*whole, std::move(part))) {

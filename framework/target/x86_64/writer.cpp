@@ -151,6 +151,14 @@ class Writer {
     code_.ret();
   }
 
+  /// The link waits in the context, since handing the values over needs its register.
+  void dispatch(const Operation& dispatch) {
+    const std::vector<Operand> operands = registers_.operands_of(dispatch.arguments);
+    registers_.store(qword[in_context(offsetof(Context, link))], operands.front());
+    side_.hand_over(std::span(operands).subspan(1), link_arguments);
+    code_.mov(link_register, qword[in_context(offsetof(Context, link))]);
+  }
+
   // ---- Primitives with branches ----
 
   void begin_primitive(const Operation& call) {
@@ -332,6 +340,16 @@ class Writer {
                     {Operand::in(rdx), registers_.operand_of(Value::word(thaw.origin.source))});
   }
 
+  /// Does what `Context::synchronize` does. The processor keeps all other orders by itself.
+  void fence(const Operation& fence) {
+    if (static_cast<ir::Ordering>(fence.size) == ir::Ordering::Sequential) {
+      code_.mfence();
+    }
+    code_.inc(qword[in_context(offsetof(Context, epoch))]);
+    code_.cmp(byte[in_context(offsetof(Context, has_remote_writes))], 0);
+    call_runtime_if(Condition::NotEqual, offsetof(Context, take_remote_writes), {});
+  }
+
   void check_classes(const Operation& check) {
     code_.mov(rdx, check.address);
     code_.mov(rcx, qword[in_context(offsetof(Context, epoch))]);
@@ -361,10 +379,12 @@ class Writer {
         code_.lea(rax, ptr[room_register + sizeof(ir::Room) + operation.offset]);
         break;
       case Opcode::Thaw: thaw(operation); break;
+      case Opcode::Fence: fence(operation); break;
       case Opcode::CheckClasses: check_classes(operation); break;
       case Opcode::Guard:
       case Opcode::GuardValid: guard(operation); break;
       case Opcode::Finish: finish(operation); break;
+      case Opcode::Dispatch: dispatch(operation); break;
       case Opcode::Leave:
         side_.hand_over(registers_.operands_of(operation.arguments), link_arguments);
         code_.mov(link_register, operation.address);

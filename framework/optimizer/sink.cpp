@@ -1,0 +1,110 @@
+#include "optimizer/sink.hpp"
+
+#include <algorithm>
+#include <map>
+#include <span>
+#include <vector>
+
+namespace weft::optimizer {
+namespace {
+
+using ir::Flag;
+using ir::Opcode;
+using ir::Operation;
+
+/// Each exit gets a copy of the store, and keeps its value. That outweighs one store at some point.
+constexpr std::size_t most_exits = 12;
+
+ir::Type type_of_access(const Operation& access) {
+  return access.opcode == Opcode::Load ? access.type() : access.right().type();
+}
+
+bool may_touch(const Operation& access, const Operation& store) {
+  if (access.left() != store.left()) {
+    return !access.flags.lies_apart_from(store.flags);
+  }
+  return ir::overlap(access.offset, type_of_access(access), store.offset, type_of_access(store));
+}
+
+class Sinker {
+ public:
+  Sinker(ir::Trace& trace, ir::Block& block)
+      : trace_(trace), operations_(block.operations), is_sunk_(operations_.size()) {}
+
+  void run() {
+    for (std::size_t index = 0; index < operations_.size(); ++index) {
+      const Operation& operation = operations_[index];
+      if (operation.opcode == Opcode::Load || operation.opcode == Opcode::Store) {
+        pass_access(index);
+      } else if (operation.snapshot || operation.opcode == Opcode::Branch) {
+        exits_.push_back(index);
+        std::erase_if(unseen_,
+                      [&](Unseen each) { return exits_.size() - each.first_exit > most_exits; });
+      } else if (!is_pure(operation.opcode) && !is_fact(operation.opcode)) {
+        unseen_.clear();
+      }
+    }
+    for (auto& [index, stores] : moved_) {
+      put_first(operations_[index], std::move(stores));
+    }
+    const Operation* first = operations_.data();
+    std::erase_if(operations_, [&](const Operation& each) { return is_sunk_[&each - first]; });
+  }
+
+ private:
+  /// A store that so far only exits could have seen.
+  struct Unseen {
+    std::size_t index;
+    std::size_t first_exit;  ///< In `exits_`.
+  };
+
+  void pass_access(std::size_t index) {
+    const Operation& access = operations_[index];
+    std::erase_if(unseen_, [&](Unseen each) {
+      if (access.opcode == Opcode::Store && ir::covers(access, operations_[each.index])) {
+        sink(each);
+      }
+      return may_touch(access, operations_[each.index]);
+    });
+    if (access.opcode == Opcode::Store && access.flags == ir::Flags{Flag::InStack}) {
+      unseen_.push_back({index, exits_.size()});
+    }
+  }
+
+  void sink(Unseen store) {
+    is_sunk_[store.index] = true;
+    for (const std::size_t exit : std::span(exits_).subspan(store.first_exit)) {
+      moved_[exit].push_back(operations_[store.index]);
+    }
+  }
+
+  /// The stores do not overlap each other, so their order does not matter.
+  void put_first(Operation& exit, std::vector<Operation> stores) {
+    if (exit.opcode == Opcode::Branch) {
+      std::vector<Operation>& bridge = trace_.blocks[exit.target].operations;
+      bridge.insert(bridge.begin(), stores.begin(), stores.end());
+    } else {
+      stores.insert(stores.end(), exit.snapshot->deferred.begin(), exit.snapshot->deferred.end());
+      exit.snapshot =
+          std::make_shared<ir::Snapshot>(ir::Snapshot{std::move(stores), exit.snapshot->values});
+    }
+  }
+
+  ir::Trace& trace_;
+  std::vector<Operation>& operations_;
+  std::vector<bool> is_sunk_;
+  std::vector<std::size_t> exits_;  // The guards and branches so far.
+  std::vector<Unseen> unseen_;
+  std::map<std::size_t, std::vector<Operation>> moved_;  // By exit.
+};
+
+}  // namespace
+
+/// A bridge stands after its branch, so what has sunk into it may sink further.
+void sink_stores(ir::Trace& trace) {
+  for (ir::Block& block : trace.blocks) {
+    Sinker(trace, block).run();
+  }
+}
+
+}  // namespace weft::optimizer

@@ -1,0 +1,172 @@
+#include "translator/layouts.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/IR/DebugInfo.h>
+
+namespace weft::translator {
+namespace {
+
+using namespace llvm;
+
+/// A type without its typedefs, qualifiers and array bounds.
+struct Bare {
+  const DICompositeType* record = nullptr;  ///< Null unless it is a struct or a union.
+  bool is_array = false;
+};
+
+Bare bare(const DIType* type) {
+  Bare found;
+  while (type != nullptr && type->getTag() != dwarf::DW_TAG_pointer_type) {
+    if (const auto* derived = dyn_cast<DIDerivedType>(type)) {
+      type = derived->getBaseType();
+    } else if (type->getTag() == dwarf::DW_TAG_array_type) {
+      found.is_array = true;
+      type = cast<DICompositeType>(type)->getBaseType();
+    } else {
+      const bool is_record =
+          is_contained({dwarf::DW_TAG_structure_type, dwarf::DW_TAG_union_type}, type->getTag());
+      found.record = is_record && !type->isForwardDecl() ? cast<DICompositeType>(type) : nullptr;
+      break;
+    }
+  }
+  return found;
+}
+
+bool is_union(const DICompositeType& type) { return type.getTag() == dwarf::DW_TAG_union_type; }
+
+auto members_of(const DICompositeType& record) {
+  return map_range(make_filter_range(record.getElements(),
+                                     [](const DINode* each) { return isa<DIDerivedType>(each); }),
+                   [](const DINode* each) { return cast<DIDerivedType>(each); });
+}
+
+/// C lets two units declare one struct. Without a tag, only its size is left to go by.
+bool may_be_the_same(const DICompositeType& a, const DICompositeType& b) {
+  return a.getTag() == b.getTag() && a.getName() == b.getName() &&
+         (!a.getName().empty() || a.getSizeInBits() == b.getSizeInBits());
+}
+
+/// Whether those bytes of `outer` can be those of an `inner` that it is or holds.
+bool holds(const DICompositeType& outer, Bytes in_outer, const DICompositeType& inner,
+           Bytes in_inner) {
+  if (may_be_the_same(outer, inner) && in_outer.overlaps(in_inner)) {
+    return true;
+  }
+  return any_of(members_of(outer), [&](const DIDerivedType* member) {
+    const auto [record, is_array] = bare(member);
+    const std::uint64_t begin = member->getOffsetInBits() / 8;
+    // An array of one element or none, at the end of a struct, is a way to write a longer one.
+    const bool is_open =
+        is_array && (member->getSizeInBits() == 0 ||
+                     member == outer.getElements()[outer.getElements().size() - 1]);
+    const Bytes extent{begin, is_open ? Bytes::unbounded : begin + (member->getSizeInBits() / 8)};
+    if (record == nullptr || !(extent.overlaps(in_outer) || in_inner.end == Bytes::unbounded)) {
+      return false;
+    }
+    const Bytes within = is_array ? Bytes{0, Bytes::unbounded}
+                                  : Bytes{std::max(in_outer.begin, begin) - begin,
+                                          std::max(in_outer.end, begin) - begin};
+    return holds(*record, within, inner, in_inner);
+  });
+}
+
+}  // namespace
+
+Layouts::Layouts(const Module& module) {
+  DebugInfoFinder finder;
+  finder.processModule(module);
+  for (const DISubprogram* function : finder.subprograms()) {
+    for (const DINode* kept : function->getRetainedNodes()) {
+      if (const auto* variable = dyn_cast<DILocalVariable>(kept)) {
+        finder.processVariable(module, variable);
+      }
+    }
+  }
+  for (const DIType* type : finder.types()) {
+    const auto [record, is_array] = bare(type);
+    if (record == nullptr || is_array) {
+      continue;
+    }
+    const bool names_it =
+        type == record || (type->getTag() == dwarf::DW_TAG_typedef && record->getName().empty());
+    if (!is_union(*record) && names_it && !type->getName().empty()) {
+      add_name(type->getName(), record);
+    } else if (type == record && is_union(*record)) {
+      add_union(*record);
+    }
+  }
+}
+
+void Layouts::add_name(StringRef name, Type type) {
+  std::vector<Type>& types = named_[name];
+  const auto is_copy = [&](Type each) {
+    return each->getFile()->getChecksum() == type->getFile()->getChecksum() &&
+           each->getFilename() == type->getFilename() && each->getLine() == type->getLine() &&
+           each->getSizeInBits() == type->getSizeInBits();
+  };
+  if (none_of(types, is_copy)) {
+    types.push_back(type);
+  }
+}
+
+void Layouts::add_union(const DICompositeType& type) {
+  std::vector<Variant> variants;
+  SmallVector<Variant> pending{{&type, false}};
+  while (!pending.empty()) {
+    const Variant next = pending.pop_back_val();
+    for (const DIDerivedType* member : members_of(*next.type)) {
+      if (const auto [record, is_array] = bare(member); record != nullptr) {
+        const Variant variant{record, is_array || next.is_array};
+        is_union(*record) ? pending.push_back(variant) : variants.push_back(variant);
+      }
+    }
+  }
+  unions_.push_back(std::move(variants));
+}
+
+bool Layouts::is_in_union(StringRef holder) const {
+  return any_of(named_.lookup(holder), [&](Type type) {
+    return any_of(unions_, [&](const std::vector<Variant>& variants) {
+      return any_of(variants, [&](Variant each) { return may_be_the_same(*each.type, *type); });
+    });
+  });
+}
+
+const Layouts::Rivalry& Layouts::rivalry(Type a, Type b) const {
+  const auto [found, is_new] = rivalries_.try_emplace({a, b}, Rivalry::None);
+  for (const std::vector<Variant>& variants : is_new ? ArrayRef(unions_) : std::nullopt) {
+    for (const Variant& first : variants) {
+      for (const Variant& second : variants) {
+        if (&first != &second && may_be_the_same(*first.type, *a) &&
+            may_be_the_same(*second.type, *b)) {
+          found->second =
+              std::max(found->second,
+                       first.is_array || second.is_array ? Rivalry::Anywhere : Rivalry::AtStart);
+        }
+      }
+    }
+  }
+  return found->second;
+}
+
+bool Layouts::may_overlap(const Member& a, const Member& b, bool may_pun) const {
+  const auto types_of_a = named_.find(a.holder);
+  const auto types_of_b = named_.find(b.holder);
+  if (types_of_a == named_.end() || types_of_b == named_.end()) {
+    return true;
+  }
+  for (const Type first : types_of_a->second) {
+    for (const Type second : types_of_b->second) {
+      const Rivalry shared = may_pun ? rivalry(first, second) : Rivalry::None;
+      if (shared == Rivalry::Anywhere ||
+          (shared == Rivalry::AtStart && a.bytes.overlaps(b.bytes)) ||
+          holds(*first, a.bytes, *second, b.bytes) || holds(*second, b.bytes, *first, a.bytes)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace weft::translator
