@@ -3,6 +3,7 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfo.h>
+#include <algorithm>
 
 namespace weft::translator {
 namespace {
@@ -41,16 +42,21 @@ auto members_of(const DICompositeType& record) {
                    [](const DINode* each) { return cast<DIDerivedType>(each); });
 }
 
-/// C lets two units declare one struct. Without a tag, only its size is left to go by.
-bool may_be_the_same(const DICompositeType& a, const DICompositeType& b) {
+/// Each unit has its own copy of a struct. C takes them for one if their tags and members agree.
+bool are_the_same(const DICompositeType& a, const DICompositeType& b) {
+  const auto agree = [](const DIDerivedType* first, const DIDerivedType* second) {
+    return first->getName() == second->getName() &&
+           first->getOffsetInBits() == second->getOffsetInBits();
+  };
   return a.getTag() == b.getTag() && a.getName() == b.getName() &&
-         (!a.getName().empty() || a.getSizeInBits() == b.getSizeInBits());
+         std::equal(members_of(a).begin(), members_of(a).end(), members_of(b).begin(),
+                    members_of(b).end(), agree);
 }
 
 /// Whether those bytes of `outer` can be those of an `inner` that it is or holds.
 bool holds(const DICompositeType& outer, Bytes in_outer, const DICompositeType& inner,
            Bytes in_inner) {
-  if (may_be_the_same(outer, inner) && in_outer.overlaps(in_inner)) {
+  if (are_the_same(outer, inner) && in_outer.overlaps(in_inner)) {
     return true;
   }
   return any_of(members_of(outer), [&](const DIDerivedType* member) {
@@ -100,12 +106,7 @@ Layouts::Layouts(const Module& module) {
 
 void Layouts::add_name(StringRef name, Type type) {
   std::vector<Type>& types = named_[name];
-  const auto is_copy = [&](Type each) {
-    return each->getFile()->getChecksum() == type->getFile()->getChecksum() &&
-           each->getFilename() == type->getFilename() && each->getLine() == type->getLine() &&
-           each->getSizeInBits() == type->getSizeInBits();
-  };
-  if (none_of(types, is_copy)) {
+  if (none_of(types, [&](Type each) { return are_the_same(*each, *type); })) {
     types.push_back(type);
   }
 }
@@ -122,13 +123,20 @@ void Layouts::add_union(const DICompositeType& type) {
       }
     }
   }
-  unions_.push_back(std::move(variants));
+  const auto is_copy = [&](const std::vector<Variant>& known) {
+    return std::ranges::equal(known, variants, [](Variant a, Variant b) {
+      return are_the_same(*a.type, *b.type) && a.is_array == b.is_array;
+    });
+  };
+  if (none_of(unions_, is_copy)) {
+    unions_.push_back(std::move(variants));
+  }
 }
 
 bool Layouts::is_in_union(StringRef holder) const {
   return any_of(named_.lookup(holder), [&](Type type) {
     return any_of(unions_, [&](const std::vector<Variant>& variants) {
-      return any_of(variants, [&](Variant each) { return may_be_the_same(*each.type, *type); });
+      return any_of(variants, [&](Variant each) { return are_the_same(*each.type, *type); });
     });
   });
 }
@@ -138,8 +146,7 @@ const Layouts::Rivalry& Layouts::rivalry(Type a, Type b) const {
   for (const std::vector<Variant>& variants : is_new ? ArrayRef(unions_) : std::nullopt) {
     for (const Variant& first : variants) {
       for (const Variant& second : variants) {
-        if (&first != &second && may_be_the_same(*first.type, *a) &&
-            may_be_the_same(*second.type, *b)) {
+        if (&first != &second && are_the_same(*first.type, *a) && are_the_same(*second.type, *b)) {
           found->second =
               std::max(found->second,
                        first.is_array || second.is_array ? Rivalry::Anywhere : Rivalry::AtStart);
