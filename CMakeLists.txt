@@ -35,6 +35,7 @@ endif()
 add_subdirectory(framework)
 
 if(PROJECT_IS_TOP_LEVEL)
+  add_subdirectory(tools/cc)
   add_subdirectory(tools/inspect)
   add_subdirectory(tools/narrow)
   add_subdirectory(languages/smalltalk)

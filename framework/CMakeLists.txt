@@ -23,15 +23,17 @@ function(weft_add_part name)
 endfunction()
 
 # What authors see. A fused multiply-add rounds once, so it would differ from a trace's two steps.
+add_library(weft-c INTERFACE)
+target_include_directories(weft-c INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_compile_options(weft-c INTERFACE -ffp-contract=off)
+
 add_library(weft-headers INTERFACE)
-target_include_directories(weft-headers INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
-target_compile_options(weft-headers INTERFACE -ffp-contract=off)
 target_compile_features(weft-headers INTERFACE cxx_std_20)
-target_link_libraries(weft-headers INTERFACE Boost::headers)
+target_link_libraries(weft-headers INTERFACE weft-c $<TARGET_NAME_IF_EXISTS:Boost::headers>)
 
 add_library(weft-internal INTERFACE)
 target_include_directories(weft-internal INTERFACE "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/.>")
-target_link_libraries(weft-internal INTERFACE weft-headers fmt::fmt)
+target_link_libraries(weft-internal INTERFACE weft-headers fmt::fmt "$<$<LINK_LANGUAGE:C>:stdc++;m>")
 
 # RapidJSON's stacks add an offset to a null pointer before they first grow, and never follow it.
 add_library(weft-rapidjson INTERFACE)
@@ -106,6 +108,7 @@ target_link_libraries(weft-runtime
   PUBLIC weft-headers
   PRIVATE weft-compilers weft-optimizer weft-policy weft-support Threads::Threads
           $<BUILD_INTERFACE:weft-rapidjson>)
+include(cmake/WeftLinking.cmake)
 
 add_executable(weft-translate
   translator/aliases.cpp translator/arithmetic.cpp translator/checks.cpp translator/cleanup.cpp
@@ -122,6 +125,7 @@ target_link_libraries(weft-translate PRIVATE weft-internal LLVM)
 # It spends its time in libLLVM, so optimizing it would only delay a new user's first run.
 target_compile_options(weft-translate PRIVATE -O0)
 
+add_library(Weft::c ALIAS weft-c)
 add_library(Weft::headers ALIAS weft-headers)
 add_library(Weft::runtime ALIAS weft-runtime)
 add_library(Weft::plain ALIAS weft-plain)

@@ -12,7 +12,12 @@ include("${CMAKE_CURRENT_LIST_DIR}/WeftInterpreter.cmake" NO_POLICY_SCOPE)
 cmake_policy(POP)
 
 include(CMakeFindDependencyMacro)
-find_dependency(Boost 1.74)
+get_property(_weft_languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+if(_weft_languages MATCHES "CXX")
+  find_dependency(Boost 1.74)
+else()
+  find_package(Boost 1.74 QUIET)  # Only the headers for C++ need it.
+endif()
 find_dependency(fmt)
 find_dependency(Threads)
 include("${CMAKE_CURRENT_LIST_DIR}/WeftTargets.cmake")

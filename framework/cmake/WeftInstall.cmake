@@ -2,14 +2,14 @@
 
 # A project that fetches Weft installs only what its own programs need at run time.
 if(NOT PROJECT_IS_TOP_LEVEL)
-  set_target_properties(weft-headers PROPERTIES SYSTEM ON)  # As an installed Weft's are.
+  set_target_properties(weft-c PROPERTIES SYSTEM ON)  # As an installed Weft's are.
   install(TARGETS weft-backend LIBRARY DESTINATION lib/weft)
   return()
 endif()
 
 # The targets that have an alias are public. Static linking needs the others to be exported too.
 get_property(parts GLOBAL PROPERTY WEFT_PARTS)
-set(exported ${parts} weft-headers weft-internal weft-backend weft-translate)
+set(exported ${parts} weft-c weft-headers weft-internal weft-backend weft-translate)
 foreach(target IN LISTS exported)
   string(REPLACE "weft-" "" name ${target})
   if(NOT TARGET Weft::${name})
@@ -30,4 +30,5 @@ install(EXPORT WeftTargets NAMESPACE Weft:: DESTINATION lib/cmake/Weft)
 install(FILES cmake/WeftConfig.cmake cmake/WeftInterpreter.cmake cmake/WeftLLVM.cmake
               "${CMAKE_CURRENT_BINARY_DIR}/WeftConfigVersion.cmake"
         DESTINATION lib/cmake/Weft)
-install(PROGRAMS cmake/compile-bitcode cmake/translate-bitcode DESTINATION lib/cmake/Weft)
+install(PROGRAMS cmake/compile-bitcode cmake/translate-bitcode cmake/unknown-flags
+        DESTINATION lib/cmake/Weft)

@@ -73,11 +73,14 @@ int main(int argc, char** argv) {
   const cl::opt<std::string> output("o", cl::Required, cl::desc("The object file"), cl::cat(ours));
   const cl::opt<bool> print("print-clean", cl::desc("Print the code that jitcodes are made from"),
                             cl::cat(ours));
+  const cl::opt<bool> library("library", cl::desc("Make code that a shared library can hold"),
+                              cl::cat(ours));
   cl::HideUnrelatedOptions(ours);
   cl::ParseCommandLineOptions(argc, argv, "Gives an interpreter its jitcodes.\n");
   try {
     llvm::LLVMContext context;
     const auto module = weft::translator::link_files({&inputs[0], inputs.size()}, context);
+    weft::translator::set_destination(*module, library);
     weft::translator::translate(*module, output, print);
     return EXIT_SUCCESS;
   } catch (const weft::translator::SourceError& error) {

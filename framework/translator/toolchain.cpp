@@ -2,6 +2,7 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Config/llvm-config.h>
+#include <llvm/IR/Constants.h>
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
@@ -56,6 +57,15 @@ std::unique_ptr<Module> link_files(ArrayRef<std::string> paths, LLVMContext& con
   }
   return whole;
 }
+
+void set_destination(Module& module, bool is_library) {
+  const PIELevel::Level level = is_library ? PIELevel::Default : PIELevel::Large;
+  module.setModuleFlag(
+      Module::Max, "PIE Level",
+      ConstantAsMetadata::get(ConstantInt::get(Type::getInt32Ty(module.getContext()), level)));
+}
+
+bool is_for_library(const Module& module) { return module.getPIELevel() == PIELevel::Default; }
 
 Toolchain::Toolchain(Module& module) : module_(module) {
   InitializeNativeTarget();

@@ -13,6 +13,10 @@ namespace weft::translator {
 std::unique_ptr<llvm::Module> link_files(llvm::ArrayRef<std::string> paths,
                                          llvm::LLVMContext& context);
 
+/// Notes in the module whether it may end up in a shared library, or only in a program.
+void set_destination(llvm::Module& module, bool is_library);
+bool is_for_library(const llvm::Module& module);
+
 class Toolchain {
  public:
   explicit Toolchain(llvm::Module& module);

@@ -1,0 +1,143 @@
+"""Links a program or a library, and translates it on the way if it has a merge point.
+
+An ordinary link comes first. It fails if it takes an object with a merge point. Then a trial link
+shows which objects are taken, their bitcode is translated, and the result takes their place. It
+defines all their symbols, so the last link has no reason to take them from their archives again.
+"""
+
+import collections
+import os
+import re
+import subprocess
+import tempfile
+from pathlib import Path
+from typing import Iterator, Optional
+
+import embedded
+from command_line import Argument, CommandLine, words_of
+from installation import Installation, Word, attempt, output_lines, replay, run
+
+ARCHIVE, THIN_ARCHIVE = b"!<arch>\n", b"!<thin>\n"
+ELF, RELOCATABLE = b"\x7fELF", b"\x01\x00"
+
+
+def start_of(path: Path) -> bytes:
+    if not os.path.isfile(path):
+        return b""
+    with path.open("rb") as file:
+        return file.read(18)
+
+
+def is_object_with_bitcode(path: Path) -> bool:
+    start = start_of(path)
+    return start.startswith(ELF) and start.endswith(RELOCATABLE) and bool(embedded.modules_in(path))
+
+
+def members_of(archive: Path, scratch: Path) -> Iterator[Path]:
+    names = output_lines(["ar", "t", archive])
+    if start_of(archive).startswith(THIN_ARCHIVE):
+        yield from map(Path, names)
+        return
+    seen: collections.Counter[str] = collections.Counter()
+    for name in names:  # Two members may have one name.
+        seen[name] += 1
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        run(["ar", "xN", f"--output={folder}", str(seen[name]), archive, name])
+        yield folder / name
+
+
+def file_named_by(argument: Argument, trace: str) -> Optional[Path]:
+    """`trace` is the linker's list of its inputs, which tells where it has found a library."""
+    value = str(argument.value)
+    if argument.option == "-l" or (argument.option == "-Xlinker" and value.startswith("-l")):
+        library = value if argument.option == "-l" else value[2:]
+        name = library[1:] if library.startswith(":") else f"lib{library}.a"
+        found = re.search(rf"^\(?((?:.*/)?{re.escape(name)})(?:[()]|$)", trace, re.MULTILINE)
+        return Path(found[1]) if found else None
+    return Path(value) if argument.option in ("", "-Xlinker") else None
+
+
+def untranslated(arguments: list[Argument], trace: str, scratch: Path) -> Iterator[Argument]:
+    """Leaves out the objects with bitcode that the linker would take without being asked."""
+    takes_all: list[bool] = [False]
+    for each in arguments:
+        if each.option == "-Xlinker":
+            flag = str(each.value).lstrip("-")
+            if flag in ("whole-archive", "no-whole-archive"):
+                takes_all[-1] = flag == "whole-archive"
+            elif flag == "push-state":
+                takes_all.append(takes_all[-1])
+            elif flag == "pop-state":
+                takes_all.pop()
+        path = file_named_by(each, trace)
+        if path and takes_all[-1] and start_of(path).startswith((ARCHIVE, THIN_ARCHIVE)):
+            yield from (Argument("", str(member)) for member in members_of(path, scratch)
+                        if not is_object_with_bitcode(member))
+        elif not (path and is_object_with_bitcode(path)):
+            yield each
+
+
+class Link:
+    def __init__(self, weft: Installation, line: CommandLine, scratch: Path) -> None:
+        self.weft = weft
+        self.line = line
+        self.scratch = scratch
+        self.output = Path(line.output or "a.out")
+        self.is_partial = line.has("-r")
+        self.runtime = [] if self.is_partial else weft.runtime
+
+    def command(self, arguments: list[Argument], output: Path, *more: Word) -> list[Word]:
+        """The arguments go into a file, since they may have come in one for being too many."""
+        listed = self.scratch / "arguments"
+        quoted = ('"' + re.sub(r'(["\\])', r"\\\1", word) + '"' for word in words_of(arguments))
+        listed.write_bytes(os.fsencode("\n".join(quoted)))
+        return [*self.weft.cc, "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument",
+                "-Qunused-arguments", f"@{listed}", "-fno-lto", *more, "-o", output]
+
+    def link_as_usual(self) -> "subprocess.CompletedProcess[bytes]":
+        return attempt(self.command(self.line.arguments, self.output))
+
+    def link_with_runtime(self, refusal: "Optional[subprocess.CompletedProcess[bytes]]") -> None:
+        """`refusal` is the ordinary link, which explains best any fault that is not Weft's."""
+        definition, trial = self.scratch / "definition.s", self.scratch / "trial"
+        definition.write_text(embedded.DRIVER_DEFINITION)
+        tried = attempt(self.command(self.line.arguments, trial, definition, *self.runtime,
+                                     "-Wl,--trace"))
+        if tried.returncode != 0:
+            tried.stdout = b""
+            is_about_weft = refusal is None or re.search(rb"weft(-cc|::|_)", refusal.stderr)
+            replay(tried if is_about_weft or refusal is None else refusal)
+
+        arguments = self.line.arguments
+        modules = embedded.modules_in(trial)
+        if any(map(embedded.has_merge_point, modules)):
+            # It comes first, so that its copies of inline functions win.
+            arguments = [Argument("", str(self.translate(modules))),
+                         *untranslated(arguments, os.fsdecode(tried.stdout), self.scratch)]
+        run(self.command(arguments, self.output, *self.runtime))
+
+    def translate(self, modules: list[bytes]) -> Path:
+        paths = [self.scratch / f"{number}.bc" for number in range(len(modules))]
+        for path, module in zip(paths, modules):
+            path.write_bytes(module)
+        translated = self.scratch / "translated.o"
+        is_library = self.is_partial or self.line.has("-shared")
+        run([self.weft.translator, *(["--library"] if is_library else []), "-o", translated,
+             *paths])
+        return translated
+
+    def remove_bitcode(self) -> None:
+        if self.output.is_file() and embedded.modules_in(self.output):
+            run(["objcopy", f"--remove-section={embedded.SECTION}", self.output])
+
+
+def link(weft: Installation, line: CommandLine, scratch: Path, translates_part: bool) -> None:
+    job = Link(weft, line, scratch)
+    if translates_part:
+        job.link_with_runtime(None)
+    elif (usual := job.link_as_usual()).returncode == 0 or job.is_partial:
+        replay(usual)
+    else:
+        job.link_with_runtime(usual)
+    if translates_part or not job.is_partial:
+        job.remove_bitcode()
