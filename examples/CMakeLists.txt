@@ -1,4 +1,5 @@
 add_subdirectory(brainfuck)
 add_subdirectory(lox)
+add_subdirectory(reed)
 add_subdirectory(sprig)
 add_subdirectory(starter)

@@ -26,7 +26,7 @@ void* reed_reserve(void* block, size_t* capacity, size_t count, size_t element_s
 }
 
 /* Returns memory for an object, linked into the list. The caller sets all its other fields. */
-void* reed_allocate(Reed* vm, size_t size) {
+WEFT_MALLOC void* reed_allocate(Reed* vm, size_t size) {
   Object* object = reed_reallocate(NULL, size);
   object->next = vm->objects;
   vm->objects = object;
@@ -115,8 +115,12 @@ static void free_object(Reed* vm, Object* object) {
     reed_unintern(vm, (String*)object);
   } else if (object->type == TYPE_ARRAY) {
     free(((Array*)object)->elements);
+  } else if (object->type == TYPE_SHAPE) {
+    weft_thaw(object);
   } else if (object->type == TYPE_PROTOTYPE) {
     Prototype* prototype = (Prototype*)object;
+    weft_thaw(prototype);
+    weft_forget_code(prototype, 1);
     free(prototype->code);
     free(prototype->lines);
     free(prototype->constants);
@@ -140,7 +144,7 @@ void reed_sweep(Reed* vm) {
   }
 }
 
-void reed_collect(Reed* vm) {
+WEFT_COLLECTOR void reed_collect(Reed* vm) {
   mark_roots(vm);
   vm->allocated = (size_t)(vm->stack_end - vm->stack) * sizeof(Value);
   while (vm->gray_count > 0) {

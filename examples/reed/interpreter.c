@@ -7,7 +7,34 @@
  *     | caller's registers ... | function | arguments ... | other registers ... |
  *                                         ^ base
  */
+#include <stdio.h>
+
 #include "operators.h"
+
+/* Names a location for the log. The greens are those of the merge point in `execute`. */
+static int describe(const weft_driver* driver, const uint64_t* greens, char* text, size_t size) {
+  const Instruction* pc = (const Instruction*)(uintptr_t)greens[0];
+  const Prototype* prototype = (const Prototype*)(uintptr_t)greens[1];
+  int index = (int)(pc - prototype->code);
+  (void)driver;
+  return snprintf(text, size, "%s:%d %s@%d", prototype->file->bytes, prototype->lines[index],
+                  prototype->name->bytes, index);
+}
+
+static const weft_driver driver = {.name = "reed", .location = describe};
+
+static int is_in_stack(const void* owner, const void* address) {
+  const Reed* vm = owner;
+  return (uintptr_t)address - (uintptr_t)vm->stack <
+         (uintptr_t)vm->stack_end - (uintptr_t)vm->stack;
+}
+
+/* All but its header stays as it is until the sweep thaws it. */
+static inline void freeze(const Prototype* prototype) {
+  weft_freeze(prototype, &prototype->code, sizeof(Prototype) - offsetof(Prototype, code));
+  weft_freeze(prototype, prototype->code, (size_t)prototype->code_count * sizeof(Instruction));
+  weft_freeze(prototype, prototype->constants, (size_t)prototype->constant_count * sizeof(Value));
+}
 
 static inline void poll_interrupt(Reed* vm) {
   if (vm->is_interrupted) {
@@ -31,7 +58,8 @@ static inline void check_arity(Reed* vm, const char* name, int arity, int count)
 /* Begins a call of the closure in the slot `callee`, whose arguments follow it. */
 static inline Frame* push_frame(Reed* vm, Value* callee, int count) {
   Closure* closure = callee->as.closure;
-  const Prototype* prototype = closure->prototype;
+  const Prototype* prototype = weft_promote(closure->prototype);
+  freeze(prototype);
   Frame* caller = vm->frame;
   check_arity(vm, prototype->name->bytes, prototype->parameter_count, count);
   if (caller->depth >= MAX_CALL_DEPTH) {
@@ -41,6 +69,8 @@ static inline Frame* push_frame(Reed* vm, Value* callee, int count) {
     reed_add_frame(caller);
   }
   Frame* frame = caller->callee;
+  weft_assume(frame->caller == caller);
+  weft_assume_nested(caller, frame);
   frame->closure = closure;
   frame->pc = prototype->code;
   frame->base = callee + 1;
@@ -56,7 +86,7 @@ static inline Value call_native(Reed* vm, Value* callee, int count) {
   if (callee->type != TYPE_NATIVE) {
     reed_fail(vm, "cannot call %s", reed_type_name(*callee));
   }
-  const Native* native = callee->as.native;
+  const Native* native = weft_promote(callee->as.native);
   if (native->arity >= 0) {
     check_arity(vm, native->name, native->arity, count);
   }
@@ -71,7 +101,14 @@ static inline Value* find_global(Reed* vm, int slot) {
   return &global->value;
 }
 
-static Closure* make_closure(Reed* vm, const Frame* frame, Prototype* prototype) {
+/* An open upvalue points into the stack, and a closed one into itself. */
+static inline Value* find_upvalue(const Frame* frame, int index) {
+  return weft_stack_or_heap(frame->closure->upvalues[index]->location);
+}
+
+WEFT_UNROLL_SAFE static Closure* make_closure(Reed* vm, const Frame* frame, Prototype* prototype) {
+  freeze(prototype);
+  weft_freeze(prototype, prototype->captures, (size_t)prototype->capture_count * sizeof(Capture));
   Closure* closure = reed_new_closure(vm, prototype);
   for (int i = 0; i < prototype->capture_count; i++) {
     Capture capture = prototype->captures[i];
@@ -94,8 +131,15 @@ static Value execute(Reed* vm) {
   Frame* frame = vm->frame;
   const Instruction* pc = frame->pc;
   Value* base = frame->base;
-  const Value* constants = frame->closure->prototype->constants;
+  const Prototype* prototype = frame->closure->prototype;
+  const Value* constants = prototype->constants;
   for (;;) {
+    weft_jit_merge_point(&driver, pc, prototype, constants);
+    weft_guest_stack(vm, is_in_stack);
+    freeze(prototype);
+    weft_assume(vm->frame == frame);
+    weft_assume(frame->base == base);
+
     const Instruction word = *pc++;
     Value* const a = base + a_of(word);
     frame->pc = pc; /* An error finds its line by this, and a callee returns to it. */
@@ -105,8 +149,8 @@ static Value execute(Reed* vm) {
       case OP_GET_GLOBAL: *a = *find_global(vm, bx_of(word)); break;
       case OP_SET_GLOBAL: *find_global(vm, bx_of(word)) = *a; break;
       case OP_DEFINE_GLOBAL: vm->globals[bx_of(word)].value = *a; break;
-      case OP_GET_UPVALUE: *a = *frame->closure->upvalues[bx_of(word)]->location; break;
-      case OP_SET_UPVALUE: *frame->closure->upvalues[bx_of(word)]->location = *a; break;
+      case OP_GET_UPVALUE: *a = *find_upvalue(frame, bx_of(word)); break;
+      case OP_SET_UPVALUE: *find_upvalue(frame, bx_of(word)) = *a; break;
       case OP_GET_ELEMENT: *a = *find_element(vm, base[b_of(word)], RK_C); break;
       case OP_SET_ELEMENT: *find_element(vm, *a, RK_B) = RK_C; break;
       case OP_GET_FIELD: *a = *find_field(vm, base[b_of(word)], RK_C.as.string); break;
@@ -160,6 +204,7 @@ static Value execute(Reed* vm) {
       case OP_LOOP:
         poll_interrupt(vm);
         pc += jump_of(word);
+        weft_can_enter_jit(&driver);
         break;
       case OP_FOR_ENTER:
         if (!are_ints(a[0], a[1])) {
@@ -177,6 +222,7 @@ static Value execute(Reed* vm) {
           a[2] = int_value(a[0].as.integer);
           poll_interrupt(vm);
           pc += jump_of(word);
+          weft_can_enter_jit(&driver);
         }
         break;
 
@@ -186,7 +232,9 @@ static Value execute(Reed* vm) {
           frame = push_frame(vm, a, b_of(word));
           pc = frame->pc;
           base = frame->base;
-          constants = frame->closure->prototype->constants;
+          prototype = frame->closure->prototype;
+          constants = prototype->constants;
+          weft_guest_call(&driver);
         } else {
           const Value result = call_native(vm, a, b_of(word));
           base = frame->base; /* The native may have run guest code, which may move the stack. */
@@ -207,7 +255,9 @@ static Value execute(Reed* vm) {
         frame = frame->caller;
         pc = frame->pc;
         base = frame->base;
-        constants = frame->closure->prototype->constants;
+        prototype = frame->closure->prototype;
+        constants = prototype->constants;
+        weft_guest_return(&driver);
         break;
       }
     }

@@ -99,7 +99,9 @@ Shape* reed_new_shape(Reed* vm, String* const* names, int count) {
   return shape;
 }
 
-Record* reed_new_record(Reed* vm, Shape* shape, const Value* values) {
+WEFT_UNROLL_SAFE Record* reed_new_record(Reed* vm, Shape* shape, const Value* values) {
+  shape = weft_promote(shape);
+  freeze_shape(shape);
   int count = shape->count;
   Record* record = new_object(vm, TYPE_RECORD, sizeof(Record) + (size_t)count * sizeof(Value));
   record->shape = shape;

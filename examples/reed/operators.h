@@ -106,7 +106,9 @@ static inline Value* find_element(Reed* vm, Value array, Value index) {
 }
 
 /* Returns the position of a field, or -1. Records are small, so a search beats a hash table. */
-static inline int field_index(const Shape* shape, const String* name) {
+WEFT_UNROLL_SAFE static inline int field_index(const Shape* shape, const String* name) {
+  shape = weft_promote(shape);
+  freeze_shape(shape);
   for (int i = 0; i < shape->count; i++) {
     if (shape->names[i] == name) {
       return i;

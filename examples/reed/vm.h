@@ -4,6 +4,7 @@
 
 #include <setjmp.h>
 #include <signal.h>
+#include <weft/jit.h>
 
 #include "value.h"
 
@@ -71,6 +72,12 @@ struct Reed {
   size_t text_length, text_capacity;
   ReedOptions options;
 };
+
+/* All but its header stays as it is until the sweep thaws it. */
+static inline void freeze_shape(const Shape* shape) {
+  weft_freeze(shape, &shape->count, sizeof shape->count);
+  weft_freeze(shape, shape->names, (size_t)shape->count * sizeof(String*));
+}
 
 /* heap.c. Only `reed_collect` collects, so C code need not protect the objects that it holds. */
 void* reed_reallocate(void* block, size_t size);

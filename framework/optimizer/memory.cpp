@@ -173,7 +173,8 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
     forget_if([&](Cell& cell) {
       const bool keeps_shape =
           cell.alias == ir::object_shape && !operation.flags.may_move_objects();
-      return !cell.flags.lies_apart_from(operation.flags) && is_lost_to_class(cell) && !keeps_shape;
+      // A collector may still clear dead slots of the stack, which disturbs their cells.
+      return is_lost_to_class(cell) && !keeps_shape && !cell.flags.lies_apart_from(operation.flags);
     });
   }
 }

@@ -57,7 +57,7 @@ ir::Trace Rewriter::finish() {
     remove_dead_code(sweep_.output);
   }
   if (sweep_.passes().has(Pass::Sink)) {
-    sink_stores(sweep_.output);
+    sink_stores(sweep_.output, sweep_.aliases());
   }
   return std::move(sweep_.output);
 }

@@ -15,21 +15,32 @@ using ir::Operation;
 /// Each exit gets a copy of the store, and keeps its value. That outweighs one store at some point.
 constexpr std::size_t most_exits = 12;
 
+bool has_side(const Operation& access) {
+  return access.flags.has(Flag::InStack) || access.flags.has(Flag::OffStack);
+}
+
 ir::Type type_of_access(const Operation& access) {
   return access.opcode == Opcode::Load ? access.type() : access.right().type();
 }
 
-bool may_touch(const Operation& access, const Operation& store) {
+/// An alias class tells what a load can see. But memory may be used again for another type, so it
+/// does not tell that two stores can change places.
+bool may_touch(const Operation& access, const Operation& store, const ir::AliasTable& aliases) {
   if (access.left() != store.left()) {
-    return !access.flags.lies_apart_from(store.flags);
+    return !access.flags.lies_apart_from(store.flags) &&
+           (access.opcode == Opcode::Store || ir::is_area(access.alias) ||
+            aliases.may_change(store.alias, access.alias));
   }
   return ir::overlap(access.offset, type_of_access(access), store.offset, type_of_access(store));
 }
 
 class Sinker {
  public:
-  Sinker(ir::Trace& trace, ir::Block& block)
-      : trace_(trace), operations_(block.operations), is_sunk_(operations_.size()) {}
+  Sinker(ir::Trace& trace, ir::Block& block, const ir::AliasTable& aliases)
+      : trace_(trace),
+        aliases_(aliases),
+        operations_(block.operations),
+        is_sunk_(operations_.size()) {}
 
   void run() {
     for (std::size_t index = 0; index < operations_.size(); ++index) {
@@ -64,9 +75,9 @@ class Sinker {
       if (access.opcode == Opcode::Store && ir::covers(access, operations_[each.index])) {
         sink(each);
       }
-      return may_touch(access, operations_[each.index]);
+      return may_touch(access, operations_[each.index], aliases_);
     });
-    if (access.opcode == Opcode::Store && access.flags == ir::Flags{Flag::InStack}) {
+    if (access.opcode == Opcode::Store && has_side(access) && !access.flags.has(Flag::Volatile)) {
       unseen_.push_back({index, exits_.size()});
     }
   }
@@ -78,7 +89,7 @@ class Sinker {
     }
   }
 
-  /// The stores do not overlap each other, so their order does not matter.
+  /// The stores cannot overlap each other, so their order does not matter.
   void put_first(Operation& exit, std::vector<Operation> stores) {
     if (exit.opcode == Opcode::Branch) {
       std::vector<Operation>& bridge = trace_.blocks[exit.target].operations;
@@ -91,6 +102,7 @@ class Sinker {
   }
 
   ir::Trace& trace_;
+  const ir::AliasTable& aliases_;
   std::vector<Operation>& operations_;
   std::vector<bool> is_sunk_;
   std::vector<std::size_t> exits_;  // The guards and branches so far.
@@ -101,9 +113,9 @@ class Sinker {
 }  // namespace
 
 /// A bridge stands after its branch, so what has sunk into it may sink further.
-void sink_stores(ir::Trace& trace) {
+void sink_stores(ir::Trace& trace, const ir::AliasTable& aliases) {
   for (ir::Block& block : trace.blocks) {
-    Sinker(trace, block).run();
+    Sinker(trace, block, aliases).run();
   }
 }
 

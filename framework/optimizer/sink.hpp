@@ -9,12 +9,14 @@
 // serves as a register only the last is left, and in a peeled loop not even that if it changes
 // nothing. Delaying that one too would keep each dead temporary in a register, since nothing says
 // which are dead.
+//
+// A field beside the stack, such as a program counter that the VM keeps in memory, sinks likewise.
 #pragma once
 
 #include "ir/trace.hpp"
 
 namespace weft::optimizer {
 
-void sink_stores(ir::Trace& trace);
+void sink_stores(ir::Trace& trace, const ir::AliasTable& aliases);
 
 }  // namespace weft::optimizer
