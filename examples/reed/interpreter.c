@@ -134,9 +134,10 @@ static Value execute(Reed* vm) {
   const Prototype* prototype = frame->closure->prototype;
   const Value* constants = prototype->constants;
   for (;;) {
-    weft_jit_merge_point(&driver, pc, prototype, constants);
+    weft_jit_merge_point(&driver, pc, prototype);
     weft_guest_stack(vm, is_in_stack);
     freeze(prototype);
+    weft_assume(constants == prototype->constants);
     weft_assume(vm->frame == frame);
     weft_assume(frame->base == base);
 

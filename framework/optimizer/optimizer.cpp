@@ -81,6 +81,7 @@ class GraphRewriter : Rewriter {
       root_ = roots_[next];
       sweep_.block = label_for(root_);
       sweep_.knowledge = {};
+      path_ = {};
       bind_parameters(std::vector(sweep_.output.blocks[sweep_.block].parameters));
       walk(root_);
     }
@@ -88,6 +89,15 @@ class GraphRewriter : Rewriter {
   }
 
  private:
+  static constexpr float rare_path = 0.03F;
+  static constexpr unsigned most_rounds_peeled = 2;
+
+  /// What lies between the top of the round and the operation that is being swept.
+  struct Path {
+    float likelihood = 1;
+    bool has_written_by_call = false;
+  };
+
   BlockId label_for(BlockId block) {
     std::optional<BlockId>& label = labels_[block];
     if (!label) {
@@ -109,6 +119,8 @@ class GraphRewriter : Rewriter {
       if (operation.opcode == Opcode::Jump) {
         jump(operation);
       } else if (operation.opcode != Opcode::Branch) {
+        path_.has_written_by_call |= is_call(operation.opcode) && operation.primitive == nullptr &&
+                                     operation.alias != ir::no_memory;
         feed(operation);
       } else if (!branch(operation)) {
         return;
@@ -129,11 +141,14 @@ class GraphRewriter : Rewriter {
     }
     const BlockId trunk = sweep_.block;
     Knowledge at_branch = sweep_.knowledge;
+    const Path trunks_path = path_;
+    path_.likelihood *= operation.failure_rate != 0 ? operation.failure_rate : 1;
     sweep_.block = operation.target = sweep_.output.new_block();
     sweep_.learn_outcome(operation.left(), operation.right(), false);
     walk(bridge);
     sweep_.block = trunk;
     sweep_.knowledge = std::move(at_branch);
+    path_ = trunks_path;
     sweep_.write(std::move(operation));
     return true;
   }
@@ -144,11 +159,16 @@ class GraphRewriter : Rewriter {
     const bool peels = operation.flags.has(ir::Flag::Peel) && sweep_.passes().has(Pass::Peel);
     operation.flags = {};
     sweep_.knowledge.reference_counts.take_all(sweep_);
-    if (is_back_edge && loop_ != nullptr) {
+    // A rare call, such as a collection, would cost every round what it makes the loop forget. So
+    // its path goes through the first round again.
+    const bool restarts = path_.has_written_by_call && path_.likelihood < rare_path;
+    if (is_back_edge && loop_ != nullptr && !restarts) {
       operation.arguments = loop_->arrive(operation.arguments, sweep_);
       operation.target = loop_->label();
-    } else if (is_back_edge && peels) {
-      peel(operation);
+    } else if (is_back_edge && loop_ == nullptr && peels) {
+      if (!peel(operation)) {
+        return;
+      }
     } else {
       sweep_.simplify(operation);  // Makes the arguments real.
       operation.target = label_for(operation.target);
@@ -159,8 +179,9 @@ class GraphRewriter : Rewriter {
     sweep_.write(std::move(operation));
   }
 
-  /// Writes the loop proper, and turns `jump` to it.
-  void peel(Operation& jump) {
+  /// Writes the loop proper, and turns `jump` to it. Returns false if it has written another first
+  /// round in place of the jump.
+  bool peel(Operation& jump) {
     assert(loop_ == nullptr && "peeled loops do not nest");
     const BlockId first_round = sweep_.block;
     const ir::Renaming first_names = renaming_;
@@ -170,15 +191,29 @@ class GraphRewriter : Rewriter {
     do {
       discard_blocks_from(block_count);
       sweep_.block = first_round;
+      path_ = {};
       bind_parameters(loop.open(sweep_));
       walk(root_);
     } while (!loop.is_stable());
     loop_ = nullptr;
-    renaming_ = first_names;
     sweep_.block = first_round;
+    const bool peels_again = loop.wants_another_round() && rounds_peeled_ + 1 < most_rounds_peeled;
+    if (peels_again) {
+      discard_blocks_from(block_count);
+      bind_parameters(loop.abandon(sweep_));
+      path_ = {};
+      ++rounds_peeled_;
+      walk(root_);
+      --rounds_peeled_;
+    }
+    renaming_ = first_names;
+    if (peels_again) {
+      return false;
+    }
     jump.arguments = loop.first_arguments();
     jump.target = loop.label();
     assert(jump.arguments.size() == sweep_.output.blocks[jump.target].parameters.size());
+    return true;
   }
 
   void discard_blocks_from(std::size_t count) {
@@ -193,6 +228,8 @@ class GraphRewriter : Rewriter {
   std::vector<std::optional<BlockId>> labels_;  // The output's label for each of the input's.
   std::vector<BlockId> roots_;                  // The input's labels, as they were found.
   BlockId root_ = 0;
+  Path path_;
+  unsigned rounds_peeled_ = 0;  // Before the one that is being swept.
   LoopState* loop_ = nullptr;
 };
 

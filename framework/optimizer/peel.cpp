@@ -59,6 +59,7 @@ std::vector<Value> LoopState::open(Sweep& sweep) {
     end_first_round(sweep);
   }
   stable_ = true;
+  has_new_virtual_slot_ = false;
   sweep.block = label_ = sweep.output.new_block();
   Knowledge& knowledge = sweep.knowledge;
   knowledge.guards.begin_round();
@@ -91,6 +92,12 @@ std::vector<Value> LoopState::open(Sweep& sweep) {
   return values;
 }
 
+std::vector<Value> LoopState::abandon(Sweep& sweep) const {
+  sweep.knowledge = after_first_round_;
+  sweep.knowledge.guards.begin_round();
+  return first_round_arguments_;
+}
+
 /// Appends the values of the frame slots that the loop carries, and returns whether all of them are
 /// known here. Pending stores to any other slots are written.
 bool LoopState::add_frame_slots(std::vector<Value>& values, Sweep& sweep) {
@@ -99,7 +106,14 @@ bool LoopState::add_frame_slots(std::vector<Value>& values, Sweep& sweep) {
   for (const Value argument : values) {
     frames.escape(argument, sweep);
   }
-  frames.release([&](const auto& slot) { return find_slot(hoped.cells, slot) == nullptr; }, sweep);
+  const auto is_new = [&](const Frames::Cell& slot) {
+    return find_slot(hoped.cells, slot) == nullptr;
+  };
+  has_new_virtual_slot_ |= std::ranges::any_of(frames.cells, [&](const Frames::Cell& slot) {
+    return slot.is_stack_slot && is_new(slot) && find_slot(lost_slots_, slot) == nullptr &&
+           sweep.knowledge.virtuals.unescaped(sweep.as_sum(slot.value).base) != nullptr;
+  });
+  frames.release(is_new, sweep);
   if (std::erase_if(hoped.fresh,
                     [&](Value base) { return std::ranges::count(frames.fresh, base) == 0; }) != 0) {
     stable_ = false;

@@ -41,6 +41,11 @@ class LoopState {
 
   /// Whether every back edge since `open` agreed.
   [[nodiscard]] bool is_stable() const { return stable_; }
+  /// Whether later rounds leave a virtual in a slot in which the first had none. That happens when
+  /// a round copies what the one before has made, and only a second first round would show it.
+  [[nodiscard]] bool wants_another_round() const { return has_new_virtual_slot_; }
+  /// Takes the sweep back to the end of the first round, and returns the values of the parameters.
+  std::vector<ir::Value> abandon(Sweep& sweep) const;
   [[nodiscard]] ir::BlockId label() const { return label_; }
 
   /// The arguments of the jump from the first round.
@@ -81,6 +86,7 @@ class LoopState {
   bool collects_ = false;  // Some round has a call that no reference outlives.
   ir::BlockId label_ = 0;
   bool stable_ = false;
+  bool has_new_virtual_slot_ = false;
 };
 
 }  // namespace weft::optimizer

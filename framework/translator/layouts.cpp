@@ -53,6 +53,21 @@ bool are_the_same(const DICompositeType& a, const DICompositeType& b) {
                     members_of(b).end(), agree);
 }
 
+/// Appends the offsets of the fields as clang lists them, with a union or an array as one. Returns
+/// false at a bit field, which clang merges with its neighbours.
+bool list_fields(const DICompositeType& type, std::uint64_t start,
+                 std::vector<std::uint64_t>& offsets) {
+  return all_of(members_of(type), [&](const DIDerivedType* member) {
+    const auto [record, is_array] = bare(member);
+    const std::uint64_t offset = start + (member->getOffsetInBits() / 8);
+    if (record != nullptr && !is_array && !is_union(*record)) {
+      return list_fields(*record, offset, offsets);
+    }
+    offsets.push_back(offset);
+    return !member->isBitField();
+  });
+}
+
 /// Whether those bytes of `outer` can be those of an `inner` that it is or holds.
 bool holds(const DICompositeType& outer, Bytes in_outer, const DICompositeType& inner,
            Bytes in_inner) {
@@ -93,6 +108,9 @@ Layouts::Layouts(const Module& module) {
     const auto [record, is_array] = bare(type);
     if (record == nullptr || is_array) {
       continue;
+    }
+    if (type == record && !is_union(*record)) {
+      structs_.push_back(record);
     }
     const bool names_it =
         type == record || (type->getTag() == dwarf::DW_TAG_typedef && record->getName().empty());
@@ -139,6 +157,21 @@ bool Layouts::is_in_union(StringRef holder) const {
       return any_of(variants, [&](Variant each) { return are_the_same(*each.type, *type); });
     });
   });
+}
+
+StringRef Layouts::only_struct_with(std::uint64_t bytes, ArrayRef<std::uint64_t> offsets) const {
+  const auto may_be_it = [&](Type type) {
+    std::vector<std::uint64_t> own;
+    return type->getSizeInBits() == 8 * bytes &&
+           (!list_fields(*type, 0, own) || ArrayRef(own) == offsets);
+  };
+  if (offsets.size() < 2 || count_if(structs_, may_be_it) != 1) {
+    return "";
+  }
+  const Type only = *find_if(structs_, may_be_it);
+  const auto entry =
+      find_if(named_, [&](const auto& each) { return is_contained(each.second, only); });
+  return entry != named_.end() ? entry->first() : "";
 }
 
 const Layouts::Rivalry& Layouts::rivalry(Type a, Type b) const {

@@ -37,6 +37,11 @@ class Layouts {
   /// Whether this struct is a direct member of some union.
   [[nodiscard]] bool is_in_union(llvm::StringRef holder) const;
 
+  /// The name of the struct with this size whose fields lie at these offsets, if just one may be
+  /// it.
+  [[nodiscard]] llvm::StringRef only_struct_with(std::uint64_t bytes,
+                                                 llvm::ArrayRef<std::uint64_t> offsets) const;
+
   /// Whether two accesses can touch a common byte. They can if one struct holds the other there.
   /// With `may_pun`, one of them may have come through a union, whose structs then overlay each
   /// other.
@@ -60,6 +65,7 @@ class Layouts {
 
   /// By tag or typedef. Two units may give one name to different structs.
   llvm::StringMap<std::vector<Type>> named_;
+  std::vector<Type> structs_;  // Those without a name too.
   std::vector<std::vector<Variant>> unions_;
   mutable std::map<std::pair<Type, Type>, Rivalry> rivalries_;  // Those that have been asked for.
 };

@@ -50,7 +50,7 @@ struct Path {
 
 class Tagger {
  public:
-  explicit Tagger(Module& unit) : unit_(unit), layout_(unit.getDataLayout()) {}
+  explicit Tagger(Module& unit) : unit_(unit), layout_(unit.getDataLayout()), layouts_(unit) {}
 
   void tag_access(Instruction& access) {
     MDNode* original = access.getMetadata(LLVMContext::MD_tbaa);
@@ -58,11 +58,13 @@ class Tagger {
     if (original != nullptr) {
       const Path path = outermost(getLoadStorePointerOperand(&access),
                                   {type, {0, layout_.getTypeStoreSize(type)}});
-      access.setMetadata(LLVMContext::MD_tbaa, tag_for(path, original));
+      access.setMetadata(LLVMContext::MD_tbaa,
+                         tag_for({name_in_c(path.type), path.bytes}, path.has_union, original));
     }
   }
 
-  /// Clang assigns a struct or a union by a memcpy that lists its fields.
+  /// Clang assigns a struct or a union by a memcpy that lists its fields, but does not name its
+  /// type.
   void tag_assignment(MemCpyInst& copy) {
     const MDNode* fields = copy.getMetadata(LLVMContext::MD_tbaa_struct);
     const auto* length = dyn_cast<ConstantInt>(copy.getLength());
@@ -73,25 +75,15 @@ class Tagger {
       split(copy, cast<MDNode>(fields->getOperand(2)));
       return;
     }
-    for (const Value* address : {copy.getRawDest(), copy.getRawSource()}) {
-      Type* type = type_at(address);
-      if (type != nullptr && !name_in_c(type).empty() &&
-          layout_.getTypeAllocSize(type) == length->getZExtValue()) {
-        copy.setMetadata(LLVMContext::MD_tbaa_struct, tag_fields(*fields, type));
-        return;
-      }
+    std::vector<std::uint64_t> offsets;
+    for (unsigned index = 0; index < fields->getNumOperands(); index += 3) {
+      offsets.push_back(number_at(*fields, index));
     }
+    const StringRef holder = layouts_.only_struct_with(length->getZExtValue(), offsets);
+    copy.setMetadata(LLVMContext::MD_tbaa_struct, tag_fields(*fields, holder));
   }
 
  private:
-  static Type* type_at(const Value* address) {
-    if (const auto* local = dyn_cast<AllocaInst>(address)) {
-      return local->getAllocatedType();
-    }
-    const auto* step = dyn_cast<GEPOperator>(address);
-    return step != nullptr ? step->getResultElementType() : nullptr;
-  }
-
   /// Makes a load and a store of a copy of one word, since its two ends may be in different
   /// structs.
   void split(MemCpyInst& copy, MDNode* original) {
@@ -106,11 +98,11 @@ class Tagger {
     copy.eraseFromParent();
   }
 
-  MDNode* tag_fields(const MDNode& fields, Type* holder) {
+  MDNode* tag_fields(const MDNode& fields, StringRef holder) {
     SmallVector<Metadata*> tagged(fields.operands());
     for (unsigned index = 0; index + 2 < tagged.size(); index += 3) {
       const std::uint64_t begin = number_at(fields, index);
-      tagged[index + 2] = tag_for({holder, {begin, begin + number_at(fields, index + 1)}, true},
+      tagged[index + 2] = tag_for({holder, {begin, begin + number_at(fields, index + 1)}}, true,
                                   cast<MDNode>(tagged[index + 2]));
     }
     return MDNode::get(unit_.getContext(), tagged);
@@ -151,9 +143,8 @@ class Tagger {
     return named;
   }
 
-  MDNode* tag_for(const Path& path, MDNode* original) {
-    const StringRef holder = name_in_c(path.type);
-    if (holder.empty()) {
+  MDNode* tag_for(const Member& member, bool has_union, MDNode* original) {
+    if (member.holder.empty()) {
       return original;
     }
     LLVMContext& context = unit_.getContext();
@@ -161,9 +152,9 @@ class Tagger {
     const auto number = [&](std::uint64_t value) {
       return tags.createConstant(ConstantInt::get(Type::getInt64Ty(context), value));
     };
-    MDNode* meaning =
-        MDNode::get(context, {original, tags.createString(holder), number(path.bytes.begin),
-                              number(path.bytes.end), number(path.has_union ? 1 : 0)});
+    MDNode* meaning = MDNode::get(
+        context, {original, tags.createString(member.holder), number(member.bytes.begin),
+                  number(member.bytes.end), number(has_union ? 1 : 0)});
     MDNode*& tag = tags_[meaning];
     if (tag == nullptr) {
       // LLVM tells no two tags apart whose roots differ.
@@ -178,6 +169,7 @@ class Tagger {
 
   Module& unit_;
   const DataLayout& layout_;
+  Layouts layouts_;
   DenseMap<MDNode*, MDNode*> tags_;  // By their meanings.
 };
 
