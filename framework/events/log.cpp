@@ -14,7 +14,7 @@ constexpr int log_version = 1;
 
 constexpr auto opacity_names =
     std::to_array<std::string_view>({"none", "loop", "dont_look_inside", "elidable", "conditional",
-                                     "cold", "external", "untranslatable", "primitive"});
+                                     "cold", "cold", "external", "untranslatable", "primitive"});
 constexpr auto role_names = std::to_array<std::string_view>(
     {"", "box", "unbox", "test", "allocator", "barrier", "new", "delete", "take", "drop"});
 constexpr auto guard_kind_names = std::to_array<std::string_view>({"condition", "value", "final"});

@@ -105,6 +105,7 @@ enum class Opacity : std::uint8_t {
   Elidable,
   Conditional,
   Cold,
+  NoReturn,
   External,
   Untranslatable,
   Primitive,

@@ -73,8 +73,19 @@ std::uint64_t Hotness::cool(LocationId location) {
 
 void Hotness::judge_entry(const TraceProfile& trace) const {
   const std::size_t before = trace.origin != nullptr ? trace.origin->recorded : 0;
-  trace.tree->entry.is_worthwhile |= trace.next != 0 || trace.calls_portal ||
-                                     before + trace.recorded >= parameters_.fewest_to_enter;
+  TreeProfile::Entry& entry = trace.tree->entry;
+  entry.is_large |= trace.calls_portal || before + trace.recorded >= parameters_.fewest_to_enter;
+  entry.goes_on |= trace.next != 0;
+}
+
+/// A small tree is worth entering for the sake of what it leads to, unless that is as small and
+/// ends, like a coroutine that goes round its loop once and yields.
+bool Hotness::is_worth_entering(const TreeProfile& tree) const {
+  const auto leads_to_more = [&](const TraceProfile* trace) {
+    const TreeProfile* next = forest_.tree_at(trace->next);
+    return trace->next != 0 && (next == nullptr || next->entry.is_large || next->entry.goes_on);
+  };
+  return tree.entry.is_large || std::ranges::any_of(tree.traces, leads_to_more);
 }
 
 }  // namespace weft::policy

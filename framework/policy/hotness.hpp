@@ -54,6 +54,7 @@ class Hotness {
 
   /// Notes whether a new trace makes its tree worth entering.
   void judge_entry(const TraceProfile& trace) const;
+  [[nodiscard]] bool is_worth_entering(const TreeProfile& tree) const;
   /// Keeps the run time out of a tree until the budget can pay for its next bridge. Without that
   /// bridge it may be slower than the interpreter.
   void rest(TreeProfile& tree) {

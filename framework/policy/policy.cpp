@@ -37,7 +37,7 @@ std::uint8_t Policy::count_entry(LocationId location) {
   // Tier 2 code does not count its runs. All that is known is that an entry makes one.
   budget_.earn(tree.root().tiering.is_entry ? tree.root().recorded : 0);
   // Now and then is enough for a tree's guards to get the bridges that would make it worthwhile.
-  return tree.entry.is_worthwhile ? 0 : hotness_.most_ticks(location);
+  return hotness_.is_worth_entering(tree) ? 0 : hotness_.most_ticks(location);
 }
 
 // ---- Guards and recordings ---------------------------------------------------------------------

@@ -152,8 +152,9 @@ struct TreeProfile {
 
   /// Written by Hotness.
   struct Entry {
-    bool is_worthwhile = false;  ///< Its code saves more than it costs the interpreter to enter.
-    bool is_resting = false;     ///< It needs a bridge that the budget cannot yet pay for.
+    bool is_large = false;    ///< Its code saves more than it costs the interpreter to enter.
+    bool goes_on = false;     ///< One of its traces leaves for a location.
+    bool is_resting = false;  ///< It needs a bridge that the budget cannot yet pay for.
   } entry = {};
 
   /// Written by Bridges: the failures of all its guards that could get a bridge.

@@ -134,7 +134,10 @@ void Recorder::residual_call(const Instruction& call, const Function* callee) {
   flags.set(Flag::Throws, flags.has(Flag::Throws) && call.may_throw);
   flags.set(Flag::Elidable, flags.has(Flag::Elidable) && call.hint != CallHint::PassesLocal);
   flags.set(Flag::Direct, signature.is_plain && !flags.has(Flag::Throws));
-  if ((&call + 1)->kind != jitcode::Kind::Unreachable) {
+  const bool never_returns =
+      (&call + 1)->kind == jitcode::Kind::Unreachable ||
+      (callee != nullptr && callee->opacity == Opacity::NoReturn && !flags.has(Flag::Throws));
+  if (!never_returns) {
     pending_call_ = {std::move(operation), callee};
     return;
   }

@@ -44,7 +44,7 @@ Opacity opacity_of(const Function& function) {
     return Opacity::External;
   }
   if (function.doesNotReturn() || function.hasFnAttribute(Attribute::Cold)) {
-    return Opacity::Cold;
+    return function.doesNotReturn() ? Opacity::NoReturn : Opacity::Cold;
   }
   const bool may_loop = function.hasFnAttribute(annotation::unroll_safe) ||
                         function.hasFnAttribute(annotation::look_inside);
