@@ -40,7 +40,8 @@ add_library(weft-rapidjson INTERFACE)
 target_include_directories(weft-rapidjson SYSTEM INTERFACE "${RAPIDJSON_INCLUDE_DIR}")
 target_compile_options(weft-rapidjson INTERFACE -fno-sanitize=pointer-overflow)
 
-weft_add_part(weft-support options/options.cpp support/stack.cpp)
+weft_add_part(weft-support options/options.cpp support/library.cpp support/stack.cpp)
+target_link_libraries(weft-support PRIVATE ${CMAKE_DL_LIBS})
 
 add_subdirectory(heap)
 
@@ -107,6 +108,9 @@ weft_add_part(weft-runtime
   events/journal.cpp events/json_writer.cpp events/log.cpp events/sampler.cpp
   runtime/engine.cpp runtime/hooks.cpp runtime/housekeeping.cpp runtime/invalidation.cpp
   runtime/recording.cpp runtime/services.cpp)
+target_sources(weft-runtime PRIVATE
+  invalidation/green_index.cpp runtime/endings.cpp runtime/entries.cpp runtime/registries.cpp
+  runtime/runtime.cpp runtime/runtime_state.cpp runtime/threads.cpp)
 target_link_libraries(weft-runtime
   PUBLIC weft-headers
   PRIVATE weft-compilers weft-optimizer weft-policy weft-support Threads::Threads

@@ -43,8 +43,8 @@ struct Request {
   /// Makes each guard count `Context::guards_until_failure` down, and at zero fail and return to
   /// the run time.
   bool fails_guards = false;
-  /// The context and the thread pointer of the one thread that will run the code, if they are
-  /// known. Tier 2 reaches what lies near either by a short offset.
+  /// The context of the code, if it is known, and the thread pointer, if only one thread will run
+  /// it. Tier 2 reaches what lies near either by a short offset.
   const ir::Context* context = nullptr;
   ir::Word thread_pointer = 0;
   Inspection inspection = {};

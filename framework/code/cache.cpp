@@ -87,11 +87,13 @@ Unit& Cache::new_unit(Tier tier, ir::Trace body, std::vector<std::shared_ptr<Tra
                   .unit = &unit,
                   .watch_filter = &weft_watch_filter,
                   .fails_guards = options_.fail_guards != 0,
-                  .context = &context_,
-                  .thread_pointer = ir::word_of(__builtin_thread_pointer())};
+                  .context = &context_};
   for (const std::shared_ptr<Trace>& member : unit.members) {
     member->units.push_back(&unit);
     unit.request.locals_bytes = std::max(unit.request.locals_bytes, member->locals_bytes);
+    if (member->is_bound_to_thread) {
+      unit.request.thread_pointer = ir::word_of(__builtin_thread_pointer());
+    }
     if (member->has_dependencies) {
       unit.request.invalidated = &unit.invalidated;
     }

@@ -6,6 +6,7 @@
 #include <system_error>
 #include <utility>
 
+#include "support/library.hpp"
 #include "support/memory_limits.hpp"
 #include "support/signals.hpp"
 #include "support/stopwatch.hpp"
@@ -30,6 +31,12 @@ void make_forks_wait_for_jobs() {
     }
   };
   [[maybe_unused]] static const int once = pthread_atfork(wait_for_jobs, nullptr, nullptr);
+}
+
+void require_memory() {
+  if (!support::has_memory_for(compiler_memory_bytes)) {
+    throw std::runtime_error("memory is short");
+  }
 }
 
 void end_job_on_thread() {
@@ -60,7 +67,7 @@ void CompilerThread::submit(Job& job) {
     } else {
       start();
     }
-  } catch (const std::system_error& refusal) {
+  } catch (const std::runtime_error& refusal) {
     job.error = refusal.what();
     has_finished_ = true;
   }
@@ -75,6 +82,11 @@ void CompilerThread::start() {
     return nullptr;
   };
   make_forks_wait_for_jobs();
+  // A dlclose() holds the loader's lock while it waits for the job, so that must not need the lock.
+  if (!backend_ && support::is_in_shared_library()) {
+    require_memory();
+    backend_ = backend::load_backend();
+  }
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, compiler_stack_bytes);
@@ -107,9 +119,7 @@ void CompilerThread::wait() {
 void CompilerThread::compile() {
   std::fesetenv(FE_DFL_ENV);  // Not the guest's rounding or traps. A change of stack undoes this.
   job_->run([&] {
-    if (!support::has_memory_for(compiler_memory_bytes)) {
-      throw std::runtime_error("memory is short");
-    }
+    require_memory();
     if (!backend_) {
       backend_ = backend::load_backend();
     }

@@ -67,7 +67,7 @@ Location& Locations::at(const jitcode::Image& image, const jitcode::Site& site,
   location.site = &site;
   location.greens.assign(greens, greens + site.greens.count);
   policy_.add_location(location.id, thresholds_.of(location.driver()));
-  index_greens(location);
+  index_.add({greens, site.greens.count}, location.id, dead_);
   bucket(site, {greens, site.greens.count}) = &location;
   if (2 * (all_.size() - dropped_.size()) > buckets_.size()) {
     fill_buckets();
@@ -102,9 +102,7 @@ void Locations::drop(std::span<const LocationId> idle) {
       continue;
     }
     assert(!location.has_code());
-    for (std::size_t index = 0; by_green_ && index < location.greens.size(); ++index) {
-      by_green_->erase({location.greens[index], id});
-    }
+    remove_from_index(location);
     location.site = nullptr;
     dropped_.push_back(id);
     policy_.remove_location(id);
@@ -117,29 +115,17 @@ void Locations::drop(std::span<const LocationId> idle) {
   }
 }
 
-void Locations::index_greens(const Location& location) {
-  constexpr Word lowest_address = 4096;  // A smaller green is a number, and is shared by many.
-  for (const Word green : location.greens) {
-    if (by_green_ && green >= lowest_address) {
-      by_green_->emplace(green, location.id);
-    }
-  }
+void Locations::remove_from_index(const Location& location) {
+  index_.remove({location.greens.data(), location.greens.size()}, location.id, dead_);
 }
 
-std::vector<LocationId> Locations::find_within(Word begin, std::size_t bytes) {
-  if (!by_green_) {
-    by_green_.emplace();
-    for (const Location* each : living()) {
-      index_greens(*each);
+Locations::~Locations() {
+  const support::JitSection section;
+  for (const Location& each : all_) {
+    if (each.site != nullptr) {
+      remove_from_index(each);
     }
   }
-  std::vector<LocationId> found;
-  for (auto next = by_green_->lower_bound({begin, 0});
-       next != by_green_->end() && next->first - begin < bytes; ++next) {
-    found.push_back(next->second);
-  }
-  std::ranges::sort(found);  // So that no decision depends on the order of addresses.
-  return found;
 }
 
 void Locations::renew(Location& location) {

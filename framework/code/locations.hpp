@@ -8,7 +8,6 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/smart_ptr/intrusive_ptr.hpp>
 #include <deque>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -17,6 +16,7 @@
 
 #include "code/jump_cache.hpp"
 #include "code/link.hpp"
+#include "invalidation/green_index.hpp"
 #include "jitcode/format.hpp"
 #include "options/driver_thresholds.hpp"
 #include "policy/policy.hpp"
@@ -51,8 +51,12 @@ using LocationRef = boost::intrusive_ptr<Location>;
 /// Locations never move, since compiled code holds their addresses.
 class Locations {
  public:
-  Locations(const options::Options& options, policy::Policy& policy)
-      : thresholds_(options), policy_(policy) {}
+  Locations(const options::Options& options, policy::Policy& policy,
+            invalidation::GreenIndex& index)
+      : thresholds_(options), policy_(policy), index_(index) {}
+  Locations(const Locations&) = delete;
+  Locations& operator=(const Locations&) = delete;
+  ~Locations();
 
   /// Makes it if need be. Throws OptionError if its driver has bad defaults.
   Location& at(const jitcode::Image& image, const jitcode::Site& site, const ir::Word* greens);
@@ -72,8 +76,9 @@ class Locations {
   /// Drops those of them that have no references.
   void drop(std::span<const LocationId> idle);
 
-  /// The locations that have a green which points into these bytes.
-  std::vector<LocationId> find_within(ir::Word begin, std::size_t bytes);
+  /// Whether the guest code of some locations has died; and which those are.
+  [[nodiscard]] bool has_dead() const { return dead_.is_filled.load(std::memory_order_relaxed); }
+  std::set<LocationId> take_dead() { return index_.take(dead_); }
   /// Makes it stand for whatever guest code gets its greens next. It must have no code.
   void renew(Location& location);
 
@@ -81,7 +86,7 @@ class Locations {
   Location*& bucket(const jitcode::Site& site, std::span<const ir::Word> greens);
   Location& add(const jitcode::Image& image, const jitcode::Site& site, const ir::Word* greens);
   void fill_buckets();
-  void index_greens(const Location& location);
+  void remove_from_index(const Location& location);
 
   options::DriverThresholds thresholds_;
   policy::Policy& policy_;
@@ -89,8 +94,8 @@ class Locations {
   std::vector<LocationId> dropped_;
   std::vector<Location*> buckets_ =
       std::vector<Location*>(64);  // Open addressing, under half full.
-  /// Made at the first `find_within`, so that a language that never asks does not pay for it.
-  std::optional<std::set<std::pair<ir::Word, LocationId>>> by_green_;
+  invalidation::GreenIndex& index_;
+  invalidation::GreenIndex::Inbox dead_;
   std::unordered_map<const jitcode::Site*, JumpCache> jump_caches_;
   std::uint32_t last_serial_ = 0;
 };

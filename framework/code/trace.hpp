@@ -79,8 +79,10 @@ struct Trace final : invalidation::Dependent, std::enable_shared_from_this<Trace
   std::vector<LocationRef> locations;  ///< All that its code and its frames name.
   ir::Trace body;                      ///< Optimized. A guard's `address` is its exit.
   std::deque<Exit> exits;
-  std::uint32_t locals_bytes = 0;      ///< The room that its code needs.
-  std::vector<backend::Probe> probes;  ///< For its tier 1 code, in order of their lines.
+  std::uint32_t locals_bytes = 0;          ///< The room that its code needs.
+  std::vector<backend::Probe> probes;      ///< For its tier 1 code, in order of their lines.
+  std::shared_ptr<const void> primitives;  ///< Owns those that its operations point to.
+  bool is_bound_to_thread = false;         ///< It may have folded the address of a thread-local.
 
   // Written by the code cache.
   std::vector<Unit*> units;  ///< All that hold a copy of it. The first is its own, of tier 1.

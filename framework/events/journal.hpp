@@ -34,6 +34,17 @@ class Journal final : public code::CacheListener {
                double seconds);
 
   void invalidated(const invalidation::Cause& cause, const invalidation::Dependents& dependents);
+  /// The log samples only the thread that is in the runtime.
+  void join_thread() {
+    if (log_) {
+      log_->sampler().join_thread();
+    }
+  }
+  void leave_thread() {
+    if (log_) {
+      log_->sampler().leave_thread();
+    }
+  }
   /// Ends the log, and prints the statistics if they are wanted.
   void finish(std::span<const code::Trace* const> live, const policy::Policy& policy);
 

@@ -30,6 +30,8 @@ class Log {
   void finish(std::span<const code::Trace* const> live, const Statistics& statistics,
               const policy::Policy& policy);
 
+  [[nodiscard]] Sampler& sampler() { return sampler_; }
+
   recorder::GuestStacks stacks;
 
  private:

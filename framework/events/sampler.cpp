@@ -16,6 +16,7 @@ using Kind = support::Activity::Kind;
 
 /// The kernel rounds this up to its own tick.
 constexpr timespec period = {.tv_sec = 0, .tv_nsec = 1'000'000};
+constexpr timespec at_next_tick = {.tv_sec = 0, .tv_nsec = 1000};
 constexpr std::int64_t microseconds_between_writes = 50'000;
 
 std::int64_t cpu_microseconds() {
@@ -26,9 +27,16 @@ std::int64_t cpu_microseconds() {
 
 }  // namespace
 
-Sampler::Sampler(const support::CurrentActivity& activity, LogFile& file)
-    : activity_(activity), file_(file), is_collecting_(is_collecting) {
-  accounted_until_ = flushed_at_ = cpu_microseconds();
+void Sampler::join_thread() {
+  if (is_refused_) {
+    return;
+  }
+  is_collecting_ = &is_collecting;
+  // The time since the last sample carries over, or a guest that runs in short turns would get
+  // none.
+  const std::int64_t shift = cpu_microseconds() - left_at_.value_or(0);
+  accounted_until_ += shift;
+  flushed_at_ += shift;
   struct sigaction action{};
   sigaction(SIGPROF, nullptr, &action);
   const bool is_free = action.sa_handler == SIG_DFL || action.sa_sigaction == &on_signal;
@@ -44,11 +52,12 @@ Sampler::Sampler(const support::CurrentActivity& activity, LogFile& file)
   timer_t timer{};
   if (!is_free || timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &timer) != 0) {
     support::warn("the log gets no samples", "SIGPROF is not to be had");
+    is_refused_ = true;
     return;
   }
   timer_ = timer;
   sigaction(SIGPROF, &action, nullptr);
-  const itimerspec ticks{period, period};
+  const itimerspec ticks{period, left_at_ ? at_next_tick : period};
   timer_settime(timer, 0, &ticks, nullptr);
 }
 
@@ -57,12 +66,25 @@ Sampler::~Sampler() {
   stop();
 }
 
-void Sampler::stop() {
+void Sampler::leave_thread() {
   if (timer_) {
     const auto ticks = support::BlockedSignals::only({SIGPROF});
     timer_delete(*std::exchange(timer_, std::nullopt));
     ticks.discard_pending();  // One may outlive its timer, and it points to this object.
-    flush();
+    left_at_ = cpu_microseconds();
+  }
+}
+
+void Sampler::stop() {
+  leave_thread();
+  flush();
+}
+
+void Sampler::give_up_signal() {
+  struct sigaction action{};
+  sigaction(SIGPROF, nullptr, &action);
+  if (action.sa_sigaction == &on_signal) {
+    std::signal(SIGPROF, SIG_DFL);
   }
 }
 
@@ -112,7 +134,7 @@ Sampler::Occupation Sampler::occupation_at(ir::Word program_counter) const {
               {{"unit", code.unit}, {"line", std::prev(next)->second}, {"offset", offset}}};
     }
   }
-  if (is_collecting_.load(std::memory_order_relaxed)) {
+  if (is_collecting_->load(std::memory_order_relaxed)) {
     return {"collector"};
   }
   const support::Activity activity = activity_.get();

@@ -25,11 +25,17 @@ namespace weft::events {
 
 class Sampler {
  public:
-  /// Takes no samples, and warns, if the program has its own use for SIGPROF.
-  Sampler(const support::CurrentActivity& activity, LogFile& file);
+  Sampler(const support::CurrentActivity& activity, LogFile& file)
+      : activity_(activity), file_(file) {}
   Sampler(const Sampler&) = delete;
   Sampler& operator=(const Sampler&) = delete;
   ~Sampler();
+
+  /// Samples this thread from now on. Warns instead if the program has its own use for SIGPROF.
+  void join_thread();
+  void leave_thread();
+  /// Removes the handler of SIGPROF, for a library that is being unloaded.
+  static void give_up_signal();
 
   /// While it lives, the handler leaves the file and the map of code alone.
   class Pause {
@@ -76,13 +82,15 @@ class Sampler {
 
   const support::CurrentActivity& activity_;
   LogFile& file_;
-  const std::atomic<bool>& is_collecting_;
+  const std::atomic<bool>* is_collecting_ = nullptr;
+  bool is_refused_ = false;
   std::optional<timer_t> timer_;
   std::atomic<int> pauses_ = 0;
   std::map<ir::Word, Code> code_;     // By address.
   std::int64_t accounted_until_ = 0;  // Microseconds of the thread's CPU time.
   std::int64_t unaccounted_ = 0;      // Of those, the ones spent in a Pause.
   std::int64_t flushed_at_ = 0;
+  std::optional<std::int64_t> left_at_;  // The CPU time of the thread that it has left.
   // A signal handler cannot allocate, so these two have all their memory from the start.
   boost::container::static_vector<Sample, most_pending_samples> pending_;
   JsonWriter record_{most_pending_samples * most_bytes_of_a_sample};

@@ -74,6 +74,7 @@ void refuse_overlaps(std::span<const Pair> pairs, bool is_one_way) {
 /// The JIT hears of every object, but the language only of those that it has marked as watched.
 /// That flag is the language's own, so the JIT cannot use it.
 void announce_change(HeapState& state, Object object) {
+  state.service.renew_version();
   if (jit_roots != nullptr) {
     jit_roots->before_watched_changes(object.ref());
   }

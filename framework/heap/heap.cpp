@@ -11,21 +11,6 @@
 namespace weft::heap {
 namespace {
 
-// An interrupt is meant for the thread, so it stays when the heap changes.
-void copy_hot_state(const detail::HotState& from, detail::HotState& to) {
-  to.eden_top = from.eden_top;
-  to.eden_limit = from.eden_limit;
-  to.old_end = from.old_end;
-  to.barrier_holders_end = from.barrier_holders_end;
-  to.barrier_values_begin = from.barrier_values_begin;
-  to.stack_top = from.stack_top;
-  to.stack_limit = from.stack_limit;
-  to.nil = from.nil;
-  to.heap = from.heap;
-  to.requests &= ~detail::request::collect;
-  to.requests |= from.requests & detail::request::collect;
-}
-
 void print_summary(const HeapStatistics& figures) {
   const auto megabytes = [](std::uint64_t bytes) { return static_cast<double>(bytes) / megabyte; };
   fmt::print(stderr,
@@ -64,26 +49,6 @@ Ref checked_class(Ref cls) {
 
 }  // namespace
 
-Service::Service(HeapState& heap) : requests_(hot.requests) {
-  auto* const frames = reinterpret_cast<Ref*>(heap.stack_zone.begin());
-  const std::uintptr_t old_end = bits_of(heap.young.all().begin) - 1;
-  const bool is_nested = hot.heap != nullptr;
-  copy_hot_state(hot, before_);
-  copy_hot_state({.eden_top = bits_of(heap.young.eden().begin),
-                  .eden_limit = bits_of(heap.young.eden().end),
-                  .old_end = old_end,
-                  .barrier_holders_end = is_nested ? UINTPTR_MAX : old_end,
-                  .barrier_values_begin = is_nested ? 0 : old_end,
-                  .stack_top = frames,
-                  .stack_limit = frames + (heap.options.stack / sizeof(Ref)),
-                  .nil = Ref(),
-                  .heap = &heap,
-                  .requests = heap.options.stress ? detail::request::collect : 0},
-                 hot);
-}
-
-Service::~Service() { copy_hot_state(before_, hot); }
-
 HeapState& serving() {
   if (hot.heap == nullptr) {
     throw std::logic_error("this thread has no weft::Heap");
@@ -99,9 +64,17 @@ using heap::Object;
 using heap::serving;
 
 Heap::Heap(std::string_view options)
-    : state_(std::make_unique<detail::HeapState>(heap::Options::from_user(options))) {}
+    : state_(std::make_unique<detail::HeapState>(heap::Options::from_user(options), false)) {}
+
+Heap::Heap(Detached /*tag*/, std::string_view options)
+    : state_(std::make_unique<detail::HeapState>(heap::Options::from_user(options), true)) {
+  state_->service.detach();
+}
 
 Heap::~Heap() {
+  if (state_->service.is_detached()) {
+    state_->service.attach_for_destruction();
+  }
   if (detail::hot.heap != state_.get()) {
     support::fatal("a weft::Heap must end on its own thread, and after any that was made later");
   }
@@ -113,9 +86,15 @@ Heap::~Heap() {
   }
 }
 
-void Heap::interrupt() const noexcept {
-  state_->service.requests().fetch_or(detail::request::interrupt, std::memory_order_relaxed);
+void Heap::interrupt() const noexcept { state_->service.interrupt(); }
+
+Heap::Entry::Entry(const Heap& heap) : heap_(*heap.state_) {
+  const heap::Server before = heap_.service.enter();
+  heap_before_ = before.heap;
+  collector_before_ = before.collector;
 }
+
+Heap::Entry::~Entry() { heap_.service.leave({heap_before_, collector_before_}); }
 
 HeapStatistics heap_statistics() {
   const heap::HeapState& state = serving();
@@ -134,7 +113,7 @@ HeapStatistics heap_statistics() {
 }
 
 void set_nil(Ref value) {
-  serving();
+  serving().service.renew_version();
   detail::hot.nil = follow(value);
   heap::forget_jit_constants();
 }

@@ -14,7 +14,7 @@ Nesting::Nesting(HeapState& newer) : newer_(newer) { set_older_remembered_flags(
 Nesting::~Nesting() { set_older_remembered_flags(true); }
 
 void Nesting::set_older_remembered_flags(bool on) const {
-  for (const Object object : newer_.service.before().heap->remembered) {
+  for (const Object object : newer_.service.older()->remembered) {
     object.set_remembered(on);
   }
 }
@@ -27,11 +27,12 @@ void Nesting::check_older_roots() const {
     }
   };
   VisitorOf visitor(check);
-  for (const detail::HotState* older = &newer_.service.before(); older->heap != nullptr;
-       older = &older->heap->service.before()) {
-    std::for_each(reinterpret_cast<Ref*>(older->heap->stack_zone.begin()), older->stack_top, check);
-    older->heap->roots.visit_strong(visitor);
-    older->heap->roots.visit_weak(visitor);
+  for (HeapState* older = newer_.service.older(); older != nullptr;
+       older = older->service.older()) {
+    std::for_each(reinterpret_cast<Ref*>(older->stack_zone.begin()),
+                  older->service.parked().stack_top, check);
+    older->roots.visit_strong(visitor);
+    older->roots.visit_weak(visitor);
   }
 }
 

@@ -16,6 +16,7 @@
 #include "heap/old_space.hpp"
 #include "heap/options.hpp"
 #include "heap/roots.hpp"
+#include "heap/service.hpp"
 #include "heap/young_space.hpp"
 #include "support/mapping.hpp"
 
@@ -27,30 +28,13 @@ using detail::hot;
 /// The headers of pinned objects. All are old.
 using Pins = std::set<Word*>;
 
-/// Points the thread's hot state at a heap, and at its end back to the heap before.
-class Service {
- public:
-  explicit Service(HeapState& heap);
-  Service(const Service&) = delete;
-  Service& operator=(const Service&) = delete;
-  ~Service();
-
-  /// The request word of the thread that is served.
-  [[nodiscard]] std::atomic<std::uint32_t>& requests() const { return requests_; }
-  /// The hot state of the heap that served before, which is all zero if none did.
-  [[nodiscard]] const detail::HotState& before() const { return before_; }
-
- private:
-  std::atomic<std::uint32_t>& requests_;
-  detail::HotState before_;
-};
-
 }  // namespace weft::heap
 
 namespace weft::detail {
 
 struct HeapState {
-  explicit HeapState(const heap::Options& chosen) : options(chosen) {}
+  HeapState(const heap::Options& chosen, bool is_detached)
+      : options(chosen), service(*this, is_detached) {}
 
   [[nodiscard]] std::span<Ref> frames() const {
     return {reinterpret_cast<Ref*>(stack_zone.begin()), hot.stack_top};
@@ -100,12 +84,12 @@ struct HeapState {
   heap::ClassTable classes;
   heap::Pins pins;
   RootRegistry roots;
-  heap::Service service{*this};
+  heap::Service service;
   heap::MournQueue mourners;  // After the service, since it registers with the serving heap.
-  heap::JitLink jit;
+  heap::JitLink jit{service};
   /// Null unless an older heap waits behind this one.
   std::unique_ptr<heap::Nesting> nesting =
-      service.before().heap != nullptr ? std::make_unique<heap::Nesting>(*this) : nullptr;
+      service.older() != nullptr ? std::make_unique<heap::Nesting>(*this) : nullptr;
   HeapStatistics totals;
   std::uint32_t last_hash = 1;
 };

@@ -37,6 +37,9 @@ void WatchRegistry::unsubscribe(ir::Word owner, Inbox& inbox) {
 void WatchRegistry::post(RemoteWrite write) {
   const std::scoped_lock lock(mutex_);
   const auto [first, last] = subscribers_.equal_range(write.owner);
+  if (first != last) {
+    write.written_at.file = files_.emplace(write.written_at.file).first->c_str();
+  }
   for (auto each = first; each != last; ++each) {
     Inbox& inbox = *each->second;
     inbox.writes.push_back(write);

@@ -8,6 +8,8 @@
 
 #include <atomic>
 #include <mutex>
+#include <set>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -49,6 +51,7 @@ class WatchRegistry {
   ir::WatchFilter& filter_;
   std::mutex mutex_;  // Guards the inboxes too.
   std::unordered_multimap<ir::Word, Inbox*> subscribers_;
+  std::set<std::string> files_;  // Copies, since the writer's library may be unloaded.
 };
 
 }  // namespace weft::invalidation

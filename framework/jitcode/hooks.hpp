@@ -21,6 +21,9 @@ extern "C" {
 
 /// This thread's table of those counters. It is null while the JIT is off.
 extern thread_local constinit std::uint8_t* weft_counters;
+/// How a library finds that variable, once for each call of a portal. The models of access that
+/// need no call would limit how often, and beside what, the library can be opened.
+std::uint8_t** weft_address_of_counters() noexcept;
 
 /// Takes the site's greens and reds in `values`, and may run the portal on for any length. Returns
 /// the site at which to go on, with its values; or `portal_returned`, with the results; or
@@ -32,7 +35,7 @@ std::uint32_t weft_enter(const weft::jitcode::Image* image, std::uint32_t site,
 void weft_take_reference(std::int32_t* count) noexcept;
 std::uint64_t weft_drop_reference(std::int32_t* count) noexcept;
 
-extern weft::ir::WatchFilter weft_watch_filter;
+[[gnu::visibility("default")]] extern weft::ir::WatchFilter weft_watch_filter;
 /// Invalidates the code that has folded reads from `owner`. The file and the line are those of the
 /// write, for the log.
 void weft_report_write(weft::ir::Word owner, const char* file, std::uint32_t line) noexcept;

@@ -58,12 +58,12 @@ class Engine::Visit {
   Engine& engine_;
 };
 
-Engine::Engine(options::Options options, ir::Thunk portal_runner,
-               invalidation::WatchRegistry& watches)
+Engine::Engine(options::Options options, ir::Thunk portal_runner, Registries& registries)
     : options_(std::move(options)),
       clock_(clock_for(options_)),
+      locations_(options_, policy_, registries.greens),
       surroundings_{*this, activity_, locations_, workspace_, portal_runner},
-      frozen_(watches, has_remote_writes) {
+      frozen_(registries.watches, has_remote_writes) {
   offer_services();
   arm_failure();
 }
@@ -99,6 +99,9 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
   const Visit visit(*this);
   const Reentries::Level level(reentries_);
   const jitcode::Site& entry = image.sites[site];
+  if (locations_.has_dead()) [[unlikely]] {
+    renew_dead_locations();
+  }
   do_chores_if_due();
   cache_.free_dead_code();
   Location& location = locations_.at(image, entry, values);

@@ -11,13 +11,14 @@
 #include "events/journal.hpp"
 #include "runtime/recording.hpp"
 #include "runtime/reentries.hpp"
+#include "runtime/registries.hpp"
 
 namespace weft::runtime {
 
 class Engine : ir::Context {
  public:
   /// `portal_runner` must call `run_portal` of this engine. Throws OptionError.
-  Engine(options::Options options, ir::Thunk portal_runner, invalidation::WatchRegistry& watches);
+  Engine(options::Options options, ir::Thunk portal_runner, Registries& registries);
 
   /// As `weft_enter`, except that it returns an exception instead of throwing it.
   struct Entered {
@@ -32,8 +33,16 @@ class Engine : ir::Context {
 
   /// The frozen memory of `owner` is about to change.
   void invalidate_readers_of(ir::Word owner, invalidation::SourceLine written_at);
-  /// As `weft::forget_code`.
-  void forget_code(ir::Word begin, std::size_t bytes);
+  /// Acts on the calls of `weft_forget_code` that have been made so far, on any thread.
+  void forget_dead_code();
+
+  /// This thread takes the engine, which `has_moved` if it was another's before.
+  void join_thread(bool has_moved);
+  void leave_thread() { journal_.leave_thread(); }
+
+  /// While in doubt, the engine forgets its constants before it runs any more code.
+  void doubt_constants(bool doubts);
+  [[nodiscard]] bool doubts_constants() const { return doubts_constants_; }
 
   // The collector calls these three through JitRoots, which describes them.
   void visit_constants(RootVisitor& visitor);
@@ -55,11 +64,11 @@ class Engine : ir::Context {
 
   /// What is worked out about an image when it is first traced.
   struct Interpreter {
-    explicit Interpreter(const jitcode::Image& image)
-        : program(image), primitives(image, program) {}
+    explicit Interpreter(const jitcode::Image& image);
 
     jitcode::Program program;
     recorder::Primitives primitives;
+    bool is_bound_to_thread;  ///< Its primitives hold addresses of thread-locals.
   };
 
   /// Stands for a stop that was reached within a room, on its way out to the code's caller.
@@ -104,13 +113,19 @@ class Engine : ir::Context {
     }
   }
   void do_chores();
+  void renew_dead_locations();
   void discard_all(std::span<const code::TraceId> traces, policy::Removal why);
   void handle_poll(code::Trace& trace);
   void review_with_region(code::Trace& root);
   void review(code::Trace& root);
   Stop pass_checkpoint(const code::Checkpoint& checkpoint);
 
+  // threads.cpp
+  Interpreter& interpreter_for(code::Trace& trace);
+  void note_use_of_thread(code::Trace& trace, const Machine& machine);
+
   // invalidation.cpp
+  void catch_up();
   void thaw_owner(ir::Word owner, invalidation::SourceLine written_at);
   void invalidate_for_remote_writes();
   void discard(const invalidation::Dependents& invalidated, const invalidation::Cause& cause);
@@ -133,7 +148,7 @@ class Engine : ir::Context {
   options::Options options_;
   std::unique_ptr<policy::Clock> clock_;
   policy::Policy policy_{options_.parameters, *clock_};
-  code::Locations locations_{options_, policy_};  // Before all that holds a reference to one.
+  code::Locations locations_;  // Before all that holds a reference to one.
   support::CurrentActivity activity_;
   code::StackSegments stacks_;
   Reentries reentries_{options_.parameters};
@@ -144,7 +159,7 @@ class Engine : ir::Context {
   invalidation::FrozenMemory frozen_;
   invalidation::ObjectConstants objects_;
   recorder::Checker checker_;
-  std::unordered_map<const jitcode::Image*, Interpreter> interpreters_;
+  std::unordered_map<const jitcode::Image*, std::shared_ptr<Interpreter>> interpreters_;
   events::Journal journal_{options_, *this, activity_, locations_};
   code::Cache cache_{options_, *this, policy_, journal_, stacks_};
   code::TraceId last_trace_id_ = 0;
@@ -152,6 +167,8 @@ class Engine : ir::Context {
   std::vector<std::uint8_t> private_counters_;          // By location, and only with `sync`.
   std::minstd_rand random_;
   bool is_shut_down_ = false;
+  bool has_bound_traces_ = false;
+  bool doubts_constants_ = false;
 };
 
 }  // namespace weft::runtime

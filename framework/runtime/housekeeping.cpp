@@ -86,12 +86,15 @@ Engine::Stop Engine::pass_checkpoint(const code::Checkpoint& checkpoint) {
   return {.kind = Stop::Kind::AtMergePoint, .counts = true, .location = checkpoint.destination};
 }
 
-void Engine::forget_code(ir::Word begin, std::size_t bytes) {
-  if (is_interrupted() || options_.off) {
-    return;
+void Engine::forget_dead_code() {
+  if (locations_.has_dead() && !is_interrupted()) {
+    renew_dead_locations();
   }
+}
+
+[[gnu::noinline]] void Engine::renew_dead_locations() {
   const support::JitSection section;
-  for (const code::LocationId id : locations_.find_within(begin, bytes)) {
+  for (const code::LocationId id : locations_.take_dead()) {
     Location& location = locations_[id];
     if (code::Trace* root = cache_.root_at(location)) {
       cache_.discard(*root, Removal::Dead);

@@ -19,6 +19,23 @@ void Engine::invalidate_for_remote_writes() {
   for (const auto& [owner, written_at] : frozen_.take_remote_writes()) {
     thaw_owner(owner, written_at);
   }
+  doubt_constants(doubts_constants_);  // Taking the writes has cleared the flag.
+}
+
+/// A doubt raises the same flag as a remote write, which all code tests before it goes on.
+void Engine::doubt_constants(bool doubts) {
+  doubts_constants_ = doubts;
+  if (doubts) {
+    has_remote_writes.store(true, std::memory_order_relaxed);
+  }
+}
+
+void Engine::catch_up() {
+  if (std::exchange(doubts_constants_, false)) {
+    const support::SavedGuestState guest_state;
+    forget_constants();
+  }
+  invalidate_for_remote_writes();
 }
 
 void Engine::thaw_owner(ir::Word owner, invalidation::SourceLine written_at) {

@@ -10,7 +10,13 @@ class detail::RuntimeState {};
 
 Runtime::Runtime(std::string_view options) { options::Options::from_user(options); }
 
+Runtime::Runtime(Detached /*tag*/, std::string_view options) : Runtime(options) {}
+
 Runtime::~Runtime() = default;
+
+Runtime::Entry::Entry(const Runtime& /*runtime*/) {}
+
+Runtime::Entry::~Entry() { static_cast<void>(id_); }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static)
 Statistics Runtime::statistics() const { return {}; }

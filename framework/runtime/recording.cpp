@@ -103,8 +103,7 @@ Recording& Engine::new_recording(std::shared_ptr<code::Trace> trace, policy::Gui
       .keeps_raw = options_.verify || !options_.log.empty()};
   Recording& recording = *recordings_.emplace_back(
       std::make_unique<Recording>(std::move(trace), std::move(guide), machine, settings));
-  const jitcode::Image& image = recording.trace->image();
-  Interpreter& interpreter = interpreters_.try_emplace(&image, image).first->second;
+  Interpreter& interpreter = interpreter_for(*recording.trace);
   journal_.begins(*recording.trace);
   recording.builder.guest_stacks = journal_.guest_stacks();
   recording.recorder.emplace(machine, recording.builder,
@@ -136,6 +135,7 @@ Recording* Engine::find_recording(RecordingId id) const {
     switch (recording->recorder->advance()) {
       case Pause::ForLocal: machine.supply_local(alloca(machine.missing_local_bytes())); break;
       case Pause::ForCall:
+        note_use_of_thread(*recording->trace, machine);
         recording->begin_waiting();
         machine.step();
         break;

@@ -48,7 +48,7 @@ void Engine::offer_services() {
     }
   };
   take_remote_writes = [](Context* context) {
-    support::exiting_if_out_of_memory([&] { of(context).invalidate_for_remote_writes(); });
+    support::exiting_if_out_of_memory([&] { of(context).catch_up(); });
   };
   thaw = [](Context* context, Word owner, std::uint32_t source) {
     const auto& traced = of(context).interpreters_;

@@ -7,6 +7,7 @@
 #   machine_llvm_sources     for llvm_hooks.hpp
 #   machine_llvm_components  LLVM's assembler, code generator and disassembler for the machine
 #   machine_popcount_flags   what the compiler needs to count bits in one instruction
+#   machine_tls_flags        what it needs to reach thread-locals through descriptors
 set(machine "${CMAKE_CURRENT_LIST_DIR}/${CMAKE_SYSTEM_PROCESSOR}")
 if(NOT CMAKE_SYSTEM_PROCESSOR OR NOT EXISTS "${machine}/machine.cmake")
   message(FATAL_ERROR "Weft has not been ported to the processor '${CMAKE_SYSTEM_PROCESSOR}'.")

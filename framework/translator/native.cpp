@@ -15,6 +15,7 @@
 #include "translator/portal.hpp"
 #include "translator/source.hpp"
 #include "translator/tail_calls.hpp"
+#include "translator/toolchain.hpp"
 #include "translator/words.hpp"
 
 namespace weft::translator {
@@ -218,13 +219,29 @@ class NativePortal {
     return builder_.CreateLShr(hash, 64 - jitcode::counter_bits);
   }
 
+  Value* address_of_counters() {
+    Module& module = *function_.getParent();
+    if (!is_for_library(module)) {
+      auto* variable =
+          cast<GlobalVariable>(module.getOrInsertGlobal("weft_counters", builder_.getPtrTy()));
+      variable->setThreadLocalMode(GlobalValue::LocalExecTLSModel);
+      return builder_.CreateThreadLocalAddress(variable);
+    }
+    if (library_counters_ == nullptr) {
+      auto* find = cast<Function>(
+          module.getOrInsertFunction("weft_address_of_counters", builder_.getPtrTy()).getCallee());
+      find->setVisibility(GlobalValue::HiddenVisibility);
+      find->setDoesNotAccessMemory();
+      find->setDoesNotThrow();
+      find->setWillReturn();
+      library_counters_ = IRBuilder<>(function_.getEntryBlock().getTerminator()).CreateCall(find);
+    }
+    return library_counters_;
+  }
+
   void count(const SiteCall& site, Arrival arrival, BasicBlock* onward) {
     Module& module = *function_.getParent();
-    auto* variable =
-        cast<GlobalVariable>(module.getOrInsertGlobal("weft_counters", builder_.getPtrTy()));
-    variable->setThreadLocalMode(GlobalValue::LocalExecTLSModel);
-    Value* counters =
-        builder_.CreateLoad(builder_.getPtrTy(), builder_.CreateThreadLocalAddress(variable));
+    Value* counters = builder_.CreateLoad(builder_.getPtrTy(), address_of_counters());
     go_on_unless(builder_.CreateIsNotNull(counters), onward);
 
     Value* counter = builder_.CreatePtrAdd(counters, counter_index(site, counters));
@@ -279,6 +296,7 @@ class NativePortal {
   NativeTailCalls tail_calls_;
   BasicBlock* body_ = nullptr;
   AllocaInst* values_ = nullptr;
+  Value* library_counters_ = nullptr;
   std::map<unsigned, Resumption> resumptions_;  // By the number of the site.
   SmallPtrSet<BasicBlock*, 4> ends_;            // The blocks that end in a site.
   DenseMap<BasicBlock*, Arrival> copies_;

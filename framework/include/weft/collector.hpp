@@ -6,6 +6,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdint>
 
 #include "weft/ref.hpp"
 
@@ -62,6 +63,8 @@ class JitRoots : public RootProvider {
  public:
   /// Throws away all code that has folded anything, as when the thread changes its heap.
   virtual void forget_constants() = 0;
+  /// Only for Weft's own heap, which calls it when `detail::heap_version` names another heap.
+  virtual void follow_heap(std::uint64_t /*version_before*/) {}
 
  protected:
   ~JitRoots() = default;
@@ -75,5 +78,11 @@ inline constinit thread_local Collector* serving_collector = nullptr;
 
 /// A collector sets this while it runs, so that the log can tell its time from the guest's.
 inline constinit thread_local std::atomic<bool> is_collecting = false;
+
+namespace detail {
+/// Names the serving weft::Heap with its objects where they now are, or is zero. A runtime that
+/// finds the same number when it is entered again has missed no collection.
+inline constinit thread_local std::uint64_t heap_version = 0;
+}  // namespace detail
 
 }  // namespace weft

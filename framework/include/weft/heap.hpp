@@ -43,19 +43,36 @@ class HeapCorruption : public std::logic_error {
 
 // ---- The heap ----------------------------------------------------------------------------------
 
-/// The objects and the stack zone of one VM. It serves the thread that makes it, until it is
-/// destroyed; then the one before it serves again. Heaps share no objects.
+/// The objects and the stack zone of one VM. Heaps share no objects.
 class Heap {
  public:
-  /// Takes options from the environment variable WEFT_HEAP, then from `options`, which win. With
-  /// `help` among them, prints them all and exits. Throws OptionError, or std::system_error if the
-  /// system has too little address space.
+  /// It serves the thread that makes it, until it is destroyed; then the one before it serves
+  /// again. Takes options from the environment variable WEFT_HEAP, then from `options`, which win.
+  /// With `help` among them, prints them all and exits. Throws OptionError, or std::system_error if
+  /// the system has too little address space.
   explicit Heap(std::string_view options = {});
+  /// It serves a thread only while that has an Entry, so it can move from one thread to another.
+  explicit Heap(Detached tag, std::string_view options = {});
   Heap(const Heap&) = delete;
   Heap& operator=(const Heap&) = delete;
   ~Heap();
 
-  /// weft::interrupt() for this heap's thread, from any thread or signal handler.
+  /// While it lives, a detached heap serves this thread. Entries nest, also those of one heap.
+  class Entry {
+   public:
+    /// Throws RuntimeInUse, or std::logic_error for a heap that is not detached.
+    explicit Entry(const Heap& heap);
+    Entry(const Entry&) = delete;
+    Entry& operator=(const Entry&) = delete;
+    ~Entry();
+
+   private:
+    detail::HeapState& heap_;
+    detail::HeapState* heap_before_ = nullptr;
+    Collector* collector_before_ = nullptr;
+  };
+
+  /// weft::interrupt() for this heap's guest, from any thread or signal handler.
   void interrupt() const noexcept;
 
  private:

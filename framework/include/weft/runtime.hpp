@@ -17,6 +17,18 @@ class OptionError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// Another thread is in the runtime or the heap that this one wants to enter.
+class RuntimeInUse : public std::logic_error {
+ public:
+  using std::logic_error::logic_error;
+};
+
+/// Makes a Runtime or a Heap that serves no thread until one enters it.
+struct Detached {
+  explicit Detached() = default;
+};
+inline constexpr Detached detached;
+
 /// What the JIT has done. All zero in a plain build.
 struct Statistics {
   std::uint64_t traces = 0;         ///< Recorded from a merge point.
@@ -40,17 +52,34 @@ namespace detail {
 class RuntimeState;
 }
 
-/// The counters, traces and machine code of one VM. It serves the thread that makes it, until it is
-/// destroyed; then the one before it serves again. Make it outside of any portal.
+/// The counters, traces and machine code of one VM. Make and destroy it outside of any portal.
 class Runtime {
  public:
-  /// Takes options from the environment variable WEFT_JIT, then from `options`, which win. With
-  /// `help` among them, prints them all and exits. Throws OptionError.
+  /// It serves the thread that makes it, until it is destroyed; then the one before it serves
+  /// again. Takes options from the environment variable WEFT_JIT, then from `options`, which win.
+  /// With `help` among them, prints them all and exits. Throws OptionError.
   explicit Runtime(std::string_view options = {});
+  /// It serves a thread only while that has an Entry, so it can move from one thread to another.
+  explicit Runtime(Detached tag, std::string_view options = {});
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
   ~Runtime();
 
+  /// While it lives, the runtime serves this thread. Entries nest, also those of one runtime.
+  class Entry {
+   public:
+    /// Throws RuntimeInUse.
+    explicit Entry(const Runtime& runtime);
+    Entry(const Entry&) = delete;
+    Entry& operator=(const Entry&) = delete;
+    /// Also ends the thread's later entries, such as those that a longjmp has passed.
+    ~Entry();
+
+   private:
+    std::uint64_t id_ = 0;
+  };
+
+  /// No other thread may be in the runtime.
   [[nodiscard]] Statistics statistics() const;
 
   /// Reports as the destructor does, and calls std::exit. The destructor must wait for a
@@ -58,7 +87,7 @@ class Runtime {
   [[noreturn]] void exit(int code) const;
 
  private:
-  std::unique_ptr<detail::RuntimeState> state_;
+  std::shared_ptr<detail::RuntimeState> state_;
 };
 
 }  // namespace weft
