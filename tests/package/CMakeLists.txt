@@ -1,7 +1,7 @@
 # Weft as its users get it: installed, packaged or fetched, and used from outside of the checkout.
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
-foreach(subject installed fetched tutorial)
+foreach(subject c driver installed fetched tutorial)
   add_test(NAME package.${subject}
            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_${subject}.py")
   # Their projects are built with g++ and without a preset's flags, so they lack its sanitizers.

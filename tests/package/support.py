@@ -14,7 +14,8 @@ BUILD = Path(os.environ["WEFT_BUILD"])
 VERSION = os.environ["WEFT_VERSION"]
 
 # Those that would change what is built, or how it runs.
-SETTINGS = ("CMAKE_", "WEFT_", "GIT_", "CXXFLAGS", "LDFLAGS", "LD_LIBRARY_PATH", "DESTDIR")
+SETTINGS = ("CMAKE_", "WEFT_", "GIT_", "CFLAGS", "CXXFLAGS", "LDFLAGS", "LD_LIBRARY_PATH",
+            "DESTDIR")
 
 
 def attempt(*command, cwd=None, **variables):
@@ -58,12 +59,17 @@ class PackageTest(unittest.TestCase):
         run("cmake", "--install", BUILD, "--prefix", cls.folder / "first")
         (cls.folder / "first").rename(cls.prefix)
 
-    def copy(self, source):
-        parent = Path(tempfile.mkdtemp(dir=self.folder))
+    @classmethod
+    def copy(cls, source):
+        parent = Path(tempfile.mkdtemp(dir=cls.folder))
         return shutil.copytree(source, parent / source.name, ignore=shutil.ignore_patterns("build"))
 
     def copy_of_project(self):
         return self.copy(Path(__file__).with_name("project"))
+
+    @classmethod
+    def copy_of_c_project(cls):
+        return cls.copy(Path(__file__).with_name("c_project"))
 
     def assert_compiles_traces(self, *command):
         """Wants both tiers to have run, which takes the back end. Answers the output."""

@@ -1,0 +1,3 @@
+#include "vm.h"
+
+long next(long sum) { return sum + 3; }
