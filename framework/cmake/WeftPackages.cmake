@@ -10,7 +10,7 @@ set(CPACK_PACKAGE_NAME weft)
 set(CPACK_PACKAGE_VENDOR "The Weft authors")
 set(CPACK_PACKAGE_CONTACT "The Weft authors")
 set(CPACK_PACKAGE_DESCRIPTION "Weft is a meta-tracing JIT framework. This package has its headers, libraries,
-translator and CMake files, Weft Smalltalk (weft-st), weft-inspect, weft-bisect and weft-reduce.")
+translator, CMake files and weft-cc, Weft Smalltalk (weft-st), weft-inspect, weft-bisect and weft-reduce.")
 set(CPACK_PACKAGE_FILE_NAME "weft-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
 set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
 set(CPACK_SOURCE_GENERATOR "")

@@ -29,8 +29,7 @@ def without_precompiled_header(weft: Installation, option: Argument) -> list[Arg
     """A precompiled header was made without the hints, so the bitcode needs its source."""
     header = option.value
     if option.option == "-include-pch":
-        facts = os.fsdecode(attempt([*weft.cc, "-module-file-info", "-x", "precompiled-header",
-                                     str(header)]).stdout)
+        facts = os.fsdecode(attempt([*weft.cc, "-module-file-info", str(header)]).stdout)
         if not (found := re.search(r"^ *Input file: (.*?)(?: \[\w+\])?$", facts, re.MULTILINE)):
             raise Failure(f"cannot find the source of {header}", "turn precompiled headers off")
         header = found[1]

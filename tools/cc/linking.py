@@ -105,8 +105,9 @@ class Link:
                                      "-Wl,--trace"))
         if tried.returncode != 0:
             tried.stdout = b""
-            is_about_weft = refusal is None or re.search(rb"weft(-cc|::|_)", refusal.stderr)
-            replay(tried if is_about_weft or refusal is None else refusal)
+            if refusal is not None and not re.search(rb"weft(-cc|::|_)", refusal.stderr):
+                replay(refusal)
+            replay(tried)
 
         arguments = self.line.arguments
         modules = embedded.modules_in(trial)
