@@ -131,7 +131,8 @@ class Driver(PackageTest):
         self.assertEqual(self.cc("-MM step.c").stdout.split(), ["step.o:", "step.c", "vm.h"])
 
     def test_flags_of_gcc(self):
-        self.assertIn("leaves out -fipa-pta", self.cc("-fipa-pta -Werror -Wlogical-op -c vm.c").stderr)
+        done = self.cc("-fipa-pta -Werror -Wlogical-op -c vm.c")
+        self.assertIn("leaves out -fipa-pta", done.stderr)
         self.assert_refused(self.attempt_cc("-fno-such-flag -c vm.c"), "-fno-such-flag")
 
     def test_failures(self):
