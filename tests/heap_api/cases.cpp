@@ -38,6 +38,12 @@ void use_another_heap(Probe* p) {
   p->digest += safepoint() ? identity_hash(cell(1)) : 0;
 }
 
+void use_detached_heap(Probe* p) {
+  const Heap inner(detached, "eden=16K");
+  const Heap::Entry entry(inner);
+  p->digest += identity_hash(cell(1));
+}
+
 /// A provider of one strong reference.
 struct Holder final : RootProvider {
   void visit_strong(RootVisitor& visitor) override { visitor.visit(value); }
@@ -199,6 +205,10 @@ constexpr Case cases[] = {
     // ---- weft/heap.hpp ----
     {CASE(heap) {
       seldom(n, use_another_heap, &p);
+      p.see(cell(n));
+    }},
+    {CASE(detached_heap) {
+      seldom(n, use_detached_heap, &p);
       p.see(cell(n));
     }},
     {CASE(heap_statistics) {

@@ -140,6 +140,8 @@ class Driver(PackageTest):
         self.assert_refused(self.attempt_cc("-c broken.c"), "broken.c:1")
         self.assert_refused(self.attempt_cc("main.o"), "undefined reference to `vm_run'")
         self.assert_refused(self.attempt_cc("main.o vm.o vm.o step.o"), "multiple definition")
+        self.write("probe.c", "char cbrt(void); int main(void) { return cbrt(); }")
+        self.assert_refused(self.attempt_cc("-fno-builtin probe.c"), "reference to `cbrt'")
         self.assert_refused(self.attempt_cc("-c absent.c"), "absent.c")
         self.assert_refused(self.attempt_cc(""), "no input files")
         self.assert_refused(self.attempt_cc("vm.c -o"), "-o lacks its value")

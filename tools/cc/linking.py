@@ -19,6 +19,8 @@ from installation import Installation, Word, attempt, output_lines, replay, run
 
 ARCHIVE, THIN_ARCHIVE = b"!<arch>\n", b"!<thin>\n"
 ELF, RELOCATABLE = b"\x7fELF", b"\x01\x00"
+# Any other failure stands. A probe for a library must not succeed through the run time's libraries.
+SYMBOL_OF_WEFT = re.compile(rb"link with weft-cc|\bweft(::|_)|N4weft")
 
 
 def start_of(path: Path) -> bytes:
@@ -97,16 +99,13 @@ class Link:
     def link_as_usual(self) -> "subprocess.CompletedProcess[bytes]":
         return attempt(self.command(self.line.arguments, self.output))
 
-    def link_with_runtime(self, refusal: "Optional[subprocess.CompletedProcess[bytes]]") -> None:
-        """`refusal` is the ordinary link, which explains best any fault that is not Weft's."""
+    def link_with_runtime(self) -> None:
         definition, trial = self.scratch / "definition.s", self.scratch / "trial"
         definition.write_text(embedded.DRIVER_DEFINITION)
         tried = attempt(self.command(self.line.arguments, trial, definition, *self.runtime,
                                      "-Wl,--trace"))
         if tried.returncode != 0:
             tried.stdout = b""
-            if refusal is not None and not re.search(rb"weft(-cc|::|_)", refusal.stderr):
-                replay(refusal)
             replay(tried)
 
         arguments = self.line.arguments
@@ -135,10 +134,10 @@ class Link:
 def link(weft: Installation, line: CommandLine, scratch: Path, translates_part: bool) -> None:
     job = Link(weft, line, scratch)
     if translates_part:
-        job.link_with_runtime(None)
-    elif (usual := job.link_as_usual()).returncode == 0 or job.is_partial:
-        replay(usual)
+        job.link_with_runtime()
+    elif (usual := job.link_as_usual()).returncode != 0 and SYMBOL_OF_WEFT.search(usual.stderr):
+        job.link_with_runtime()
     else:
-        job.link_with_runtime(usual)
+        replay(usual)
     if translates_part or not job.is_partial:
         job.remove_bitcode()
