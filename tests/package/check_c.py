@@ -23,6 +23,10 @@ class ProjectInC(PackageTest):
             self.assertEqual(run(folder / f"{name}-plain").stdout, SUM)
             self.assertNotIn("stdc++", run("ldd", folder / f"{name}-plain").stdout)
 
+        (self.prefix / "lib/weft/weft-translate").touch()
+        self.assertIn("Linking C static library libSTATIC-vm.a",
+                      build(folder, "--target", "STATIC-vm"))
+
         run("cmake", "--install", folder, "--prefix", source / "installed")
         for name in "STATIC-host", "SHARED-host":
             self.assertEqual(self.assert_compiles_traces(source / "installed/bin" / name), SUM)

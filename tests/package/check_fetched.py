@@ -5,7 +5,7 @@ import shlex
 import shutil
 import unittest
 
-from support import CHECKOUT, VERSION, PackageTest, attempt, configure, files_in, run
+from support import CHECKOUT, VERSION, PackageTest, attempt, build, configure, files_in, run
 
 
 class Fetched(PackageTest):
@@ -49,6 +49,11 @@ class Fetched(PackageTest):
             own = set(flags[str(source / file)])
             self.assertFalse(own & {"-O2", "-DNDEBUG", "-w", "-Wextra", "-Wshadow"})
         self.assertIn("CMAKE_BUILD_TYPE:STRING=\n", (folder / "CMakeCache.txt").read_text())
+
+    def test_project_without_cxx(self):
+        folder = configure(self.copy_of_c_project(), "-GNinja", self.fetch_weft)
+        build(folder, "--target", "STATIC-host-plain")
+        self.assertEqual(run(folder / "STATIC-host-plain").stdout, "300000\n")
 
     def test_wrong_llvm(self):
         package = self.folder / "other llvm/lib/cmake/llvm"
