@@ -87,11 +87,12 @@ endfunction()
 # CMake ignores LINK_DEPENDS for a static library, so this gives it a source that depends on `file`.
 function(_weft_archive_anew_after target file)
   set(stamp "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/weft-stamp.c")
-  if(CMAKE_CXX_COMPILER_LOADED)
+  get_property(sources TARGET ${target} PROPERTY SOURCES)
+  if(CMAKE_CXX_COMPILER_LOADED AND NOT sources MATCHES "\\.c(;|$)")  # The target's flags must suit it.
     string(APPEND stamp pp)
   endif()
   add_custom_command(OUTPUT "${stamp}" DEPENDS "${file}"
-    COMMAND "${CMAKE_COMMAND}" -E echo "#include <stddef.h>" > "${stamp}" VERBATIM)
+    COMMAND "${CMAKE_COMMAND}" -E echo "extern int weft_stamp$<SEMICOLON>" > "${stamp}" VERBATIM)
   target_sources(${target} PRIVATE "${stamp}")
 endfunction()
 
@@ -127,7 +128,7 @@ endfunction()
 # Sets `result` to what stands in for the JIT. For sources that are all C, the headers are enough.
 function(_weft_choose_plain_library result name)
   get_property(others TARGET ${name} PROPERTY SOURCES)
-  list(FILTER others EXCLUDE REGEX "\\.[ch]$|/weft-stamp\\.cpp$")
+  list(FILTER others EXCLUDE REGEX "\\.[ch]$")
   get_property(libraries TARGET ${name} PROPERTY LINK_LIBRARIES)
   if(others AND "Weft::runtime" IN_LIST libraries)
     set(${result} Weft::plain PARENT_SCOPE)

@@ -45,7 +45,7 @@ Entries& Entries::make_for_this_thread() {
   return *own_entries;
 }
 
-Entries::Id Entries::enter(std::shared_ptr<detail::RuntimeState> runtime, Until until) {
+Entries::Id Entries::enter(const std::shared_ptr<detail::RuntimeState>& runtime, Until until) {
   const support::SavedGuestState guest_state;
   prepare_for_exit();
   runtime->claim();

@@ -26,7 +26,7 @@ class Entries final : JitRoots {
   };
 
   /// Throws RuntimeInUse, or std::system_error.
-  static Id enter(std::shared_ptr<detail::RuntimeState> runtime, Until until);
+  static Id enter(const std::shared_ptr<detail::RuntimeState>& runtime, Until until);
   /// Ends that entry and all later ones, unless it has ended already.
   static void leave(Id id);
   static void leave_all_of(const detail::RuntimeState& runtime);
