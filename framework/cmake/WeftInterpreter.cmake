@@ -78,9 +78,22 @@ function(_weft_translate target kind)
     COMMAND_EXPAND_LISTS VERBATIM)
   if(kind STREQUAL STATIC)
     set_property(TARGET ${target} APPEND PROPERTY STATIC_LIBRARY_OPTIONS "${object}")
+    _weft_archive_anew_after(${target} "${translator}")
   else()
     target_link_options(${target} PRIVATE "${object}")
   endif()
+endfunction()
+
+# CMake ignores LINK_DEPENDS for a static library, so this gives it a source that depends on `file`.
+function(_weft_archive_anew_after target file)
+  set(stamp "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/weft-stamp.c")
+  get_property(sources TARGET ${target} PROPERTY SOURCES)
+  if(CMAKE_CXX_COMPILER_LOADED AND NOT sources MATCHES "\\.c(;|$)")  # The target's flags must suit it.
+    string(APPEND stamp pp)
+  endif()
+  add_custom_command(OUTPUT "${stamp}" DEPENDS "${file}"
+    COMMAND "${CMAKE_COMMAND}" -E echo "extern int weft_stamp$<SEMICOLON>" > "${stamp}" VERBATIM)
+  target_sources(${target} PRIVATE "${stamp}")
 endfunction()
 
 # The back end is opened by name when tier 2 first needs it, so the run path must lead there.
@@ -138,6 +151,7 @@ function(_weft_finish_plain_twin name)
                    INTERFACE_LINK_LIBRARIES INTERFACE_LINK_OPTIONS INTERFACE_LINK_DIRECTORIES)
     get_property(values TARGET ${name} PROPERTY ${property})
     list(REMOVE_ITEM values "${object}" "LINKER:-rpath,$<TARGET_FILE_DIR:Weft::backend>")
+    list(FILTER values EXCLUDE REGEX "/weft-stamp\\.c(pp)?$")
     list(TRANSFORM values REPLACE "^Weft::runtime$" ${plain})
     list(TRANSFORM values REPLACE ":Weft::runtime>$" ":${plain}>")
     set_property(TARGET ${name}-plain APPEND PROPERTY ${property} "${values}")
