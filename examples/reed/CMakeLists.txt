@@ -15,5 +15,5 @@ target_link_libraries(reed PRIVATE m)
 # The host is an ordinary program, which gets its JIT with the library.
 foreach(library reed reed-plain)
   add_executable(weft-${library} main.c)
-  target_link_libraries(weft-${library} PRIVATE ${library})
+  target_link_libraries(weft-${library} PRIVATE ${library} Weft::c)
 endforeach()

@@ -1,21 +1,24 @@
-/* The command line: a small host that uses nothing of Reed but `reed.h`. */
+/* The command line: a small host that uses nothing of Reed but `reed.h`. It makes a runtime only
+ * for the sake of `--jit`; without one, the library would obey WEFT_JIT. */
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <weft/runtime.h>
 
 #include "reed.h"
 
 enum { EXIT_USAGE = 2, MAX_FILE_BYTES = 64 << 20 };
 
 static const char usage[] =
-    "Usage: weft-reed [--stress] FILE\n"
-    "       weft-reed [--stress] -e CODE\n"
+    "Usage: weft-reed [OPTION]... FILE\n"
+    "       weft-reed [OPTION]... -e CODE\n"
     "Runs a Reed program.\n\n"
-    "  -e CODE     run CODE in place of a file\n"
-    "  --stress    collect garbage at every chance, for tests\n"
-    "  -h, --help  print this help\n";
+    "  -e CODE        run CODE in place of a file\n"
+    "  --jit OPTIONS  options of the JIT, such as off, stats or help\n"
+    "  --stress       collect garbage at every chance, for tests\n"
+    "  -h, --help     print this help\n";
 
 static Reed* volatile running_vm; /* A signal handler has no other way to find the VM. */
 
@@ -69,9 +72,25 @@ static int reject(const char* problem, const char* word) {
   return EXIT_USAGE;
 }
 
+static int run_with_jit(const char* jit_options, ReedOptions options, const char* program,
+                        bool is_code) {
+  char error[256];
+  weft_runtime* runtime = weft_runtime_create(jit_options, error, sizeof error);
+  if (!runtime) {
+    fprintf(stderr, "weft-reed: %s\n", error);
+    return EXIT_USAGE;
+  }
+  weft_entry entry = weft_runtime_enter(runtime, NULL, 0);
+  int status = is_code ? run(options, "-e", program, strlen(program)) : run_file(options, program);
+  weft_runtime_leave(entry);
+  weft_runtime_destroy(runtime, NULL, 0);
+  return status;
+}
+
 int main(int argc, char** argv) {
   ReedOptions options = {print_to_file, stdout, false};
   const char* program = NULL;
+  const char* jit_options = "";
   bool is_code = false;
   for (int i = 1; i < argc; i++) {
     const char* word = argv[i];
@@ -81,6 +100,13 @@ int main(int argc, char** argv) {
     }
     if (!strcmp(word, "--stress")) {
       options.stress = true;
+    } else if (!strncmp(word, "--jit=", strlen("--jit="))) {
+      jit_options = word + strlen("--jit=");
+    } else if (!strcmp(word, "--jit")) {
+      jit_options = argv[++i];
+      if (!jit_options) {
+        return reject("options must follow", word);
+      }
     } else if (word[0] == '-' && strcmp(word, "-e") != 0) {
       return reject("unrecognized option", word);
     } else if (program) {
@@ -97,5 +123,5 @@ int main(int argc, char** argv) {
     fputs(usage, stderr);
     return EXIT_USAGE;
   }
-  return is_code ? run(options, "-e", program, strlen(program)) : run_file(options, program);
+  return run_with_jit(jit_options, options, program, is_code);
 }

@@ -7,6 +7,8 @@ A Sprig program says what it expects in comments:
 
 A line such as `// heap: max=1M` gives it heap options in every mode.
 
+A Reed program has the same comments, but its errors have no column. Its one heap option is `stress`.
+
 A Smalltalk program has the same in its own comments, "expect: 3" and "heap: max=1M", and catches
 its errors.
 
@@ -30,7 +32,7 @@ from hot_programs import is_hot, run_hot
 from process import Outcome, run
 
 HERE = Path(__file__).resolve().parent
-EXTENSIONS = {"brainfuck": ".b", "sprig": ".sprig"}
+EXTENSIONS = {"brainfuck": ".b", "reed": ".reed", "sprig": ".sprig"}
 
 
 def programs(language):
@@ -48,11 +50,11 @@ def companion(program, extension):
 
 def expectation(program):
     output, error = companion(program, ".out"), companion(program, ".err").decode()
-    if program.suffix == ".sprig":
+    if program.suffix in (".sprig", ".reed"):
         for number, line in enumerate(program.read_text(encoding="utf-8").splitlines(), 1):
             if match := re.search(r"// expect: ?(.*)", line):
                 output += match[1].encode() + b"\n"
-            elif match := re.search(r"// expect error at (\d+: .*)", line):
+            elif match := re.search(r"// expect error(?: at |:)(\d+: .*| .*)", line):
                 error = f"{number}:{match[1]}\n"
     elif program.suffix in (".st", ".som"):
         lines = re.findall(rb'"expect: (.*)"', program.read_bytes())
@@ -65,7 +67,8 @@ def expectation(program):
 def heap_flags(program, *options):
     text = program.read_text(encoding="utf-8", errors="replace")
     own = re.findall(r'^(?:// |")heap: ([^"\n]*)', text, re.M)
-    return [f"--heap={option}" for option in [*options, *own] if option]
+    flag = "--" if program.suffix == ".reed" else "--heap="
+    return [flag + option for option in [*options, *own] if option]
 
 
 def is_skipped(program, arguments):

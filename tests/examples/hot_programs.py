@@ -46,7 +46,8 @@ def has_run_compiled_code(statistics):
 
 def run_hot(run, command, program, has_budget):
     """As `run([*command, program])`, but stderr starts with a complaint if all was interpreted."""
-    command = [*command, "--jit=stats"]
+    options = command[command.index("--jit") + 1] + "," if "--jit" in command else ""
+    command = [*command, f"--jit={options}stats"]
     outcome = run_late(run, command, program) if has_budget else run([*command, program])
     complaint = "" if has_run_compiled_code(outcome.stderr) else COMPLAINT
     return outcome._replace(stderr=complaint + STATISTICS.sub("", outcome.stderr))
