@@ -7,11 +7,13 @@
 #include "runtime/registries.hpp"
 #include "weft/jit.h"
 
-weft::ir::WatchFilter weft_watch_filter;
+// The two variables are weak, which tells AddressSanitizer that a process may have several copies.
+[[gnu::weak]] weft::ir::WatchFilter weft_watch_filter;
 
 // It is data, so that the loader binds it at the same time as the filter. A release that changes
 // the layout of either must rename both.
-[[gnu::visibility("default")]] decltype(&weft::runtime::own_registries) weft_detail_registries =
+[[gnu::weak,
+  gnu::visibility("default")]] decltype(&weft::runtime::own_registries) weft_detail_registries =
     &weft::runtime::own_registries;
 
 weft::runtime::Registries& weft::runtime::registries_in_use() { return weft_detail_registries(); }
