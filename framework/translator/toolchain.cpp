@@ -81,8 +81,8 @@ Toolchain::Toolchain(Module& module) : module_(module) {
   }
   TargetOptions options;
   options.UseInitArray = true;
- // The time to align the jumps of a section grows with the square of its size.
- options.FunctionSections = true;
+  // The time to align the jumps of a section grows with the square of its size.
+  options.FunctionSections = true;
   // Otherwise a function that is never meant to run has no bytes, and the address of the next.
   options.TrapUnreachable = true;
   options.NoTrapAfterNoreturn = true;
