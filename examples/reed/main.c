@@ -18,7 +18,8 @@ static const char usage[] =
     "  -e CODE        run CODE in place of a file\n"
     "  --jit OPTIONS  options of the JIT, such as off, stats or help\n"
     "  --stress       collect garbage at every chance, for tests\n"
-    "  -h, --help     print this help\n";
+    "  --version      print the version\n"
+    "  -h, --help      print this help\n";
 
 static Reed* volatile running_vm; /* A signal handler has no other way to find the VM. */
 
@@ -96,6 +97,10 @@ int main(int argc, char** argv) {
     const char* word = argv[i];
     if (!strcmp(word, "--help") || !strcmp(word, "-h")) {
       fputs(usage, stdout);
+      return EXIT_SUCCESS;
+    }
+    if (!strcmp(word, "--version")) {
+      puts("weft-reed " VERSION);
       return EXIT_SUCCESS;
     }
     if (!strcmp(word, "--stress")) {

@@ -16,8 +16,12 @@ void Recorder::merge_point(const Instruction& instruction) {
   const jitcode::Site& site = image_.sites[instruction.index];
   const bool is_outermost = machine_.frames().size() == 1;
   if (!std::ranges::all_of(image_.lists[site.greens], [&](auto green) { return promote(green); })) {
-    builder_.remark(Remark::VariableGreens);
-    is_outermost ? dispatch(site) : call_portal(site, nullptr);
+    if (is_outermost) {
+      dispatch(site);
+    } else {
+      builder_.remark(Remark::VariableGreens);
+      call_portal(site, nullptr);
+    }
     return;
   }
   Location& location = machine_.location_here();

@@ -72,7 +72,8 @@ Recorder::Pause Recorder::record_until_pause() {
     }
     const Instruction& instruction = *machine_.frame().next;
     builder_.set_origin(instruction);
-    const bool is_resumable = instruction.kind == Kind::Branch || instruction.kind == Kind::Call;
+    const bool is_resumable = instruction.kind == Kind::Branch || instruction.kind == Kind::Call ||
+                              instruction.kind == Kind::StoreVolatile;
     if (steps_ > most_steps) {
       give_up(AbortReason::TooManySteps);
     } else if (folds_at_once(instruction)) {

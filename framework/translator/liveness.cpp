@@ -59,8 +59,8 @@ bool may_resume_at(const std::vector<Draft>& code, std::size_t index) {
   const Kind before = index > 0 ? code[index - 1].instruction.kind : Kind::Unreachable;
   return kind == Kind::Branch || kind == Kind::Switch || kind == Kind::Promote ||
          kind == Kind::Late || kind == Kind::LoadVTable || kind == Kind::Call ||
-         kind == Kind::MergePoint || before == Kind::Call || before == Kind::Thaw ||
-         before == Kind::Fence;
+         kind == Kind::StoreVolatile || kind == Kind::MergePoint || before == Kind::Call ||
+         before == Kind::Thaw || before == Kind::Fence;
 }
 
 }  // namespace

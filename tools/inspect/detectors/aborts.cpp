@@ -23,7 +23,8 @@ std::string_view cure_for_abort(std::string_view reason) {
     return "Keep fewer values alive here: inline less deeply, or let a large object be allocated.";
   }
   if (reason == "no_return") {
-    return "A path that ends in a longjmp gets no trace. Return a status where that path is hot.";
+    return "A call that only sometimes leaves by longjmp ends its recording. Mark a function that "
+           "always does so noreturn, and let the recorder reach it.";
   }
   if (reason == "too_many_bridges") {
     return "Put the most branching code in a WEFT_DONT_LOOK_INSIDE function, or compute without "

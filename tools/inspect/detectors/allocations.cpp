@@ -117,7 +117,7 @@ class Escapes {
 
   [[nodiscard]] bool ends_block(std::size_t number) const {
     const std::string_view opcode = operations_[number].opcode;
-    return opcode == "jump" || opcode == "leave" || opcode == "finish";
+    return opcode == "jump" || opcode == "leave" || opcode == "dispatch" || opcode == "finish";
   }
 
   [[nodiscard]] std::string name_of(std::size_t number) const {

@@ -127,7 +127,8 @@ class Folding {
                 : "This reads an immutable, but through a variable pointer or index. The address " +
                       evidence,
         .cure = is_call ? "Pass weft::promote(argument)."
-                        : "Use weft::promote on the object or the index before the read."};
+                        : "Use weft::promote on the object or the index before the read. In C, "
+                          "that is weft_promote."};
   }
 
   static Finding missing_immutable(const Operation& load, const std::string& evidence) {
@@ -140,7 +141,8 @@ class Folding {
             .cure = is_on_heap ? "Read it with weft::immutable_slot if it is set once. If it may "
                                  "change, promote the value."
                                : "Make the field a weft::Immutable, or an ImmutableArray. If it "
-                                 "may change, make it a QuasiImmutable."};
+                                 "may change, make it a QuasiImmutable. In C, use weft_freeze or "
+                                 "weft_quasi_freeze."};
   }
 
   Diagnosis& diagnosis_;
