@@ -13,9 +13,8 @@ using ir::Value;
 }  // namespace
 
 bool Recovery::take_from(Operation& guard, ir::Renaming& scratch) {
-  const std::vector<Operation>& deferred = guard.snapshot->deferred;
-  auto handed_over = std::make_shared<ir::Snapshot>();
-  std::vector<Value>& needed = handed_over->values;
+  const auto& deferred = guard.snapshot->deferred;
+  boost::container::small_vector<Value, 32> needed;
   for (const Operation& each : deferred) {
     scratch.bind(each.result, Value::word(0));
   }
@@ -43,7 +42,9 @@ bool Recovery::take_from(Operation& guard, ir::Renaming& scratch) {
   if (numbering.variable_count > ir::Context::slot_count) {
     return false;
   }
-  guard.snapshot = std::move(handed_over);
+  const std::pmr::polymorphic_allocator<> memory = inputs.get_allocator();
+  guard.snapshot = std::allocate_shared<ir::Snapshot>(
+      memory, ir::Snapshot{{}, {needed.begin(), needed.end(), memory}});
   return true;
 }
 

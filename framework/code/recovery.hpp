@@ -10,8 +10,12 @@
 namespace weft::code {
 
 struct Recovery {
-  std::vector<ir::Value> inputs;  ///< The variables 0, 1, 2...
-  ir::Snapshot snapshot;          ///< The guard's own, in terms of those.
+  /// All that it keeps, and the guard's new snapshot, lie in `memory`.
+  explicit Recovery(std::pmr::memory_resource* memory = std::pmr::get_default_resource())
+      : inputs(memory), snapshot{decltype(snapshot.deferred)(memory), decltype(inputs)(memory)} {}
+
+  std::pmr::vector<ir::Value> inputs;  ///< The variables 0, 1, 2...
+  ir::Snapshot snapshot;               ///< The guard's own, in terms of those.
 
   /// Takes the guard's snapshot, and leaves it one of just the inputs. False, with the guard
   /// unchanged, if the slots cannot hold all the variables. One `scratch` serves a whole trace.

@@ -42,7 +42,7 @@ class Assembly {
     add_trace(entry, label, parameters);
   }
 
-  void add_trace(const Trace& trace, ir::BlockId block, const std::vector<Value>& inputs) {
+  void add_trace(const Trace& trace, ir::BlockId block, std::span<const Value> inputs) {
     const policy::RegionPlan::Member& plan = *plans_.at(&trace);
     ir::Renaming renaming;
     for (std::size_t index = 0; index < inputs.size(); ++index) {

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
+#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -70,11 +71,11 @@ struct StackAtGuard {
 
 /// How to go on when a guard fails: from these frames, whose live registers are its snapshot.
 struct ResumePoint {
-  std::vector<Frame> frames;
+  std::pmr::vector<Frame> frames;
   policy::GuardKind kind = policy::GuardKind::Condition;
   jitcode::Operand promoted = 0;  ///< The register that a guard of the kind `Value` tests.
   std::uint32_t recorded = 0;     ///< How many operations were recorded before it.
-  std::vector<GuestCaller> callers = {};
+  std::pmr::vector<GuestCaller> callers = {};
   StackAtGuard stack = {};
 
   [[nodiscard]] Activations activations() const { return activations_of(frames, callers); }

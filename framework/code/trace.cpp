@@ -41,7 +41,7 @@ void fill_in_profile(Trace& trace) {
   if (parent == nullptr) {
     return;
   }
-  const std::vector<Frame>& frames = parent->resume.frames;
+  const std::span<const Frame> frames = parent->resume.frames;
   const Activations activations = parent->resume.activations();
   std::transform(activations.rbegin(), activations.rend(), std::back_inserter(profile.functions),
                  std::mem_fn(&Activation::entered_at));
@@ -74,7 +74,7 @@ bool Trace::adopt(ir::Trace optimized, std::vector<ResumePoint> resume_points) {
     if (!operation.snapshot) {
       continue;
     }
-    Exit& exit = exits.emplace_back();
+    Exit& exit = exits.emplace_back(&memory);
     exit.owner = this;
     exit.number = exits.size() - 1;
     exit.resume = std::move(resume_points[operation.address]);

@@ -21,6 +21,11 @@ struct Unit;
 
 /// Where a guard leaves.
 struct Exit : LinkOf<LinkTag::Exit> {
+  explicit Exit(std::pmr::memory_resource* memory)
+      : resume{.frames = decltype(resume.frames)(memory),
+               .callers = decltype(resume.callers)(memory)},
+        recovery(memory) {}
+
   Trace* owner = nullptr;
   std::uint32_t number = 0;  ///< Among its owner's exits.
   ResumePoint resume;
@@ -73,12 +78,17 @@ struct Trace final : invalidation::Dependent, std::enable_shared_from_this<Trace
   /// many values.
   bool adopt(ir::Trace optimized, std::vector<ResumePoint> resume_points);
 
+  /// Holds what belongs to its exits. As thousands of small blocks that last, that would lie
+  /// scattered among the objects of a guest that uses malloc, and double the cost of its allocation
+  /// and sweeping.
+  std::pmr::monotonic_buffer_resource memory;
+
   std::shared_ptr<Tree> tree;
   Exit* parent = nullptr;  ///< Null for a root, and once it has been discarded.
   policy::TraceProfile profile;
   std::vector<LocationRef> locations;  ///< All that its code and its frames name.
   ir::Trace body;                      ///< Optimized. A guard's `address` is its exit.
-  std::deque<Exit> exits;
+  std::pmr::deque<Exit> exits{&memory};
   std::uint32_t locals_bytes = 0;          ///< The room that its code needs.
   std::vector<backend::Probe> probes;      ///< For its tier 1 code, in order of their lines.
   std::shared_ptr<const void> primitives;  ///< Owns those that its operations point to.

@@ -6,6 +6,7 @@
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <memory>
+#include <memory_resource>
 #include <utility>
 #include <vector>
 
@@ -71,8 +72,8 @@ inline bool covers(const Operation& store, const Operation& earlier) {
 /// What a failing guard hands to its link.
 struct Snapshot {
   /// Work that only this exit needs, such as making an object that the trace did without.
-  std::vector<Operation> deferred;
-  std::vector<Value> values;
+  std::pmr::vector<Operation> deferred;
+  std::pmr::vector<Value> values;
 };
 
 struct Block {

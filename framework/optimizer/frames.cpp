@@ -173,7 +173,7 @@ void Frames::learn(const Operation& operation, const Sweep& sweep) {
 }
 
 void Frames::defer(ir::Snapshot& snapshot) const {
-  std::vector<Operation> stores;
+  std::pmr::vector<Operation> stores;
   stores.reserve(4);
   for (const bool is_top : {false, true}) {
     const Cell* last = nullptr;

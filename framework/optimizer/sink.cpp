@@ -90,7 +90,7 @@ class Sinker {
   }
 
   /// The stores cannot overlap each other, so their order does not matter.
-  void put_first(Operation& exit, std::vector<Operation> stores) {
+  void put_first(Operation& exit, std::pmr::vector<Operation> stores) {
     if (exit.opcode == Opcode::Branch) {
       std::vector<Operation>& bridge = trace_.blocks[exit.target].operations;
       bridge.insert(bridge.begin(), stores.begin(), stores.end());
@@ -107,7 +107,7 @@ class Sinker {
   std::vector<bool> is_sunk_;
   std::vector<std::size_t> exits_;  // The guards and branches so far.
   std::vector<Unseen> unseen_;
-  std::map<std::size_t, std::vector<Operation>> moved_;  // By exit.
+  std::map<std::size_t, std::pmr::vector<Operation>> moved_;  // By exit.
 };
 
 }  // namespace

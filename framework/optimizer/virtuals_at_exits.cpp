@@ -10,8 +10,8 @@ using ir::Value;
 
 class Virtuals::Deferrer {
  public:
-  Deferrer(const Virtuals& virtuals, const std::vector<Operation>& earlier,
-           std::vector<Operation>& deferred, Sweep& sweep)
+  Deferrer(const Virtuals& virtuals, const std::pmr::vector<Operation>& earlier,
+           std::pmr::vector<Operation>& deferred, Sweep& sweep)
       : virtuals_(virtuals),
         objects_(virtuals.objects_),
         earlier_(earlier),
@@ -106,15 +106,15 @@ class Virtuals::Deferrer {
 
   const Virtuals& virtuals_;
   const std::unordered_map<std::uint32_t, Object>& objects_;
-  const std::vector<Operation>& earlier_;
-  std::vector<Operation>& deferred_;
+  const std::pmr::vector<Operation>& earlier_;
+  std::pmr::vector<Operation>& deferred_;
   Sweep& sweep_;
   std::unordered_map<std::uint32_t, Value> made_;
   boost::container::small_vector<Value, 16> kept_;
 };
 
 void Virtuals::defer(ir::Snapshot& snapshot, Sweep& sweep) const {
-  std::vector<Operation> earlier = std::exchange(snapshot.deferred, {});
+  std::pmr::vector<Operation> earlier = std::exchange(snapshot.deferred, {});
   snapshot.deferred.reserve(earlier.size() + 8);
   Deferrer deferrer(*this, earlier, snapshot.deferred, sweep);
   for (Operation& operation : earlier) {

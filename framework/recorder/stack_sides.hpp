@@ -50,7 +50,7 @@ class StackSides {
   }
 
   /// For a guard that keeps these values. Adds the owner to them.
-  code::StackAtGuard save(std::vector<ir::Value>& values) const {
+  code::StackAtGuard save(std::pmr::vector<ir::Value>& values) const {
     code::StackAtGuard saved{contains_};
     for (std::uint32_t index = 0; index < values.size(); ++index) {
       if (is_on_either_side(values[index])) {

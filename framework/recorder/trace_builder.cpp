@@ -33,7 +33,7 @@ void TraceBuilder::begin_root(const Location& location) {
   rewriter_.add_label(raw.blocks[0].parameters);
 }
 
-void TraceBuilder::begin_bridge(const ResumePoint& resume, const std::vector<Value>& inputs,
+void TraceBuilder::begin_bridge(const ResumePoint& resume, std::span<const Value> inputs,
                                 const ir::Snapshot& recovery) {
   ir::Renaming renaming;
   for (const Value input : inputs) {
@@ -49,7 +49,7 @@ void TraceBuilder::begin_bridge(const ResumePoint& resume, const std::vector<Val
   }
   auto next = copied.values.begin();
   machine_.for_each_live([&](std::size_t live) { shadows_[live] = *next++; });
-  callers = resume.callers;
+  callers.assign(resume.callers.begin(), resume.callers.end());
   if (resume.stack.contains != nullptr) {
     stack.declare(copied.values.back(), resume.stack.contains);
   }
@@ -135,7 +135,7 @@ void TraceBuilder::record_guard(Operation guard, ResumePoint resume) {
                                    : held);
   });
   resume.stack = stack.save(snapshot->values);
-  resume.callers = callers;
+  resume.callers.assign(callers.begin(), callers.end());
   guard.snapshot = std::move(snapshot);
   guard.address = resume_points.size();
   resume.recorded = recorded_;

@@ -32,7 +32,7 @@ class TraceBuilder {
   void begin_root(const Location& location);
   /// Begins at a guard, which stood at `resume`, and whose `recovery` computes the machine's live
   /// registers from `inputs`.
-  void begin_bridge(const ResumePoint& resume, const std::vector<ir::Value>& inputs,
+  void begin_bridge(const ResumePoint& resume, std::span<const ir::Value> inputs,
                     const ir::Snapshot& recovery);
 
   [[nodiscard]] ir::Value value(jitcode::Operand operand) const {
