@@ -52,6 +52,7 @@ def main():
         set(declared_names(sys.argv[1])),
         {header.stem for header in HEADERS},
         matches(r"^#define (WEFT_\w+)", HEADERS),
+        matches(r"^#define (weft_\w+|WEFT_\w+(?= ))", CHECKOUT.glob("framework/include/weft/*.h")),
         matches(r"^function\((weft_\w+)", CHECKOUT.glob("framework/cmake/*.cmake")),
         matches(r"\(Weft::(\w+) ALIAS", build_files),
         matches(r"^option\((\w+)", build_files),
