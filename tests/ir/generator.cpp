@@ -5,7 +5,7 @@
 namespace weft::testing {
 namespace {
 
-constexpr ir::AliasId first_region_class = 2;
+constexpr ir::AliasId first_region_class = 2;  // That region is within the guest's stack.
 constexpr ir::AliasId local_class = 4;
 constexpr Word rounds = 6;
 /// Every label takes the rounds that are left, pointers into these regions, and then data.
@@ -24,6 +24,9 @@ class Generator : HeapWriter {
     integers_ = {Type::I64, one_of({Type::I8, Type::I16, Type::I32}),
                  ir::integer_type(1 + below(64))};
     heap_share_ = one_of({0, 0, 25, 60});
+    pool_share_ = one_of({0, 0, 0, 20, 60});
+    sided_share_ = one_of({0, 80, 95, 100});
+    unclassed_share_ = one_of({10, 10, 80});
     label_count_ = one_of({1, 1, 2, 3});
     trace_.entry_count = 1 + below(label_count_);
     for (ir::BlockId label = 0; label < label_count_; ++label) {
@@ -155,10 +158,13 @@ class Generator : HeapWriter {
 
   Operation access(Opcode opcode, const Pointer& pointer, Type type) {
     const Word offset = below(pointer.extent - byte_size(type) + 1);
+    ir::Flags flags = side(pointer.alias == first_region_class ? Flag::InStack : Flag::OffStack);
+    flags.set(Flag::Volatile, chance(4));
     return {.opcode = opcode,
             .arguments = {pointer.value},
             .offset = static_cast<std::int64_t>(chance(70) ? offset / 8 * 8 : offset),
-            .alias = chance(10) ? ir::any_memory : pointer.alias};
+            .alias = chance(unclassed_share_) ? ir::any_memory : pointer.alias,
+            .flags = flags};
   }
 
   void load() {
@@ -181,6 +187,25 @@ class Generator : HeapWriter {
     Operation operation = access(Opcode::Store, pick(scope_.pointers), value.type());
     operation.arguments.push_back(value);
     write(operation);
+  }
+
+  /// Stores twice to one place with something between, which is what `sink` looks for.
+  void overwrite(unsigned depth) {
+    const Type type = any_type();
+    const Pointer pointer = pick(scope_.pointers);
+    Operation operation = access(Opcode::Store, pointer, type);
+    operation.arguments.push_back(operand(type));
+    write(operation);
+    for (Word count = 1 + below(3); count > 0; --count) {
+      chance(60) ? check(depth) : chance(50) ? load() : store();
+    }
+    operation.arguments[1] = operand(type);
+    write(operation);
+  }
+
+  void fence() {
+    write({.opcode = Opcode::Fence, .size = static_cast<std::uint32_t>(below(2))});
+    exit_by({.opcode = Opcode::GuardValid});
   }
 
   void derive_pointer() {
@@ -299,6 +324,7 @@ class Generator : HeapWriter {
       default: {
         Operation operation = call_of(&scramble, &unary_thunk, {pointer.value}, {});
         operation.alias = chance(30) ? ir::any_memory : pointer.alias;
+        operation.flags |= pointer.alias != first_region_class ? side(Flag::OffStack) : ir::Flags{};
         call(operation, Type::I64);
       }
     }
@@ -361,6 +387,32 @@ class Generator : HeapWriter {
     probe(left);
   }
 
+  /// Returns another variable that is assumed to equal `value`.
+  Value assume_twin(Value value) {
+    const Word distance = chance(50) ? 0 : small();
+    const Value twin = disguise(with(Opcode::Add, value, distance));
+    const Value back = with(Opcode::Sub, twin, distance);
+    const Value fact = pure(Opcode::Eq, Type::I1,
+                            chance(50) ? ir::Arguments{value, back} : ir::Arguments{back, value});
+    write({.opcode = Opcode::Assume, .arguments = {fact}});
+    return back;
+  }
+
+  void state_fact() {
+    Pointer pointer = pick(scope_.pointers);
+    const Pointer other = pick(scope_.pointers);
+    // Pointers of two classes differ, and so do the ends of a chain whose classes ascend.
+    if (pointer.alias < other.alias) {
+      write({.opcode = Opcode::Nested, .arguments = {pointer.value, other.value}});
+    } else if (chance(50)) {
+      pointer.value = assume_twin(pointer.value);
+      scope_.pointers.push_back(pointer);
+    } else {
+      keep(assume_twin(operand(integer())));
+      probe(scope_.data.back());
+    }
+  }
+
   void check_kind(unsigned depth) {
     const Reference subject = any_reference();
     const Value result = test(subject.value);
@@ -402,7 +454,7 @@ class Generator : HeapWriter {
   }
 
   void step(unsigned depth) {
-    switch (below(17)) {
+    switch (below(19)) {
       case 0:
       case 1:
       case 2: compute_anything(); break;
@@ -420,13 +472,17 @@ class Generator : HeapWriter {
       case 12: use_locals(); break;
       case 13: chance(50) ? call_anything() : use_locals(); break;
       case 14: chance(40) ? check_ranges() : chance(30) ? assume() : call_anything(); break;
+      case 15: overwrite(depth); break;
+      case 16: chance(25) ? fence() : state_fact(); break;
       default: check(depth);
     }
   }
 
   void write_block(unsigned depth) {
     for (Word steps = 2 + below(6 + (12 * depth)); steps > 0; --steps) {
-      if (!chance(heap_share_)) {
+      if (chance(pool_share_)) {
+        use_pool();
+      } else if (!chance(heap_share_)) {
         step(depth);
       } else if (chance(20)) {
         check_kind(depth);
@@ -437,7 +493,7 @@ class Generator : HeapWriter {
     if (chance(65)) {
       jump(chance(70) ? scope_.label : below(label_count_));
     } else if (chance(70)) {
-      exit_by({.opcode = Opcode::Leave});
+      exit_by({.opcode = chance(70) ? Opcode::Leave : Opcode::Dispatch});
     } else {
       write({.opcode = Opcode::Finish,
              .arguments = {pick(scope_.data), pick(scope_.data), pick(scope_.data)}});
@@ -501,7 +557,9 @@ class Generator : HeapWriter {
   }
 
   ir::BlockId label_count_ = 0;
-  unsigned heap_share_ = 0;  // Of all steps, as a percentage.
+  unsigned heap_share_ = 0;       // Of all steps, as a percentage.
+  unsigned pool_share_ = 0;       // Likewise.
+  unsigned unclassed_share_ = 0;  // Of the accesses, those that may alias any other.
 };
 
 }  // namespace

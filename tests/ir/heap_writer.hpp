@@ -1,6 +1,6 @@
-// The part of the generator that uses the toy heap: boxes, objects, frames, collections, `new` and
-// reference counts. It keeps the rules that the translator sees to: a reference is tested before it
-// is used, and none but a constant outlives a collection.
+// The part of the generator that uses the toy heap: boxes, objects, frames, collections, `new`,
+// reference counts and an author's allocator. It keeps the rules that the translator sees to: a
+// reference is tested before it is used, and none but a constant outlives a collection.
 #pragma once
 
 #include "ir/trace_writer.hpp"
@@ -31,6 +31,31 @@ class HeapWriter : protected TraceWriter {
       case 11:
       case 12: chance(60) ? add_allocation() : use_allocation(); break;
       default: use_share();
+    }
+  }
+
+  /// Moves the author's objects between the guest's stack, each other and the trace.
+  void use_pool() {
+    switch (below(12)) {
+      case 0:
+      case 1:
+      case 2: store_in_stack(make_pooled()); break;
+      case 3:
+      case 4: store_in_stack(load_from_stack()); break;
+      case 5: store_in_stack(any_pooled()); break;
+      case 6: link_pooled(); break;
+      case 7: {
+        const Value left = any_pooled();
+        keep(pure(Opcode::Eq, Type::I1, {left, any_pooled()}));
+        break;
+      }
+      case 8:
+        if (chance(40)) {
+          call(call_of(&look_at_stack, &unary_thunk, {Value::word(0)}, side(Flag::OffStack)),
+               Type::I64);
+        }
+        break;
+      default: use_pooled(any_pooled());
     }
   }
 
@@ -82,25 +107,28 @@ class HeapWriter : protected TraceWriter {
  private:
   static constexpr ir::AliasId allocation_class = 5;
   static constexpr ir::AliasId kept_class = 6;
+  static constexpr ir::AliasId pool_class = 7;  // Of the stack's slots too.
 
   Value primitive(std::string_view name, const ir::Arguments& arguments) {
     const Operation call = toy_primitive(name).call(arguments);
     return write(call, call.type());
   }
 
-  Value load(Type type, Value base, std::size_t offset, ir::AliasId alias) {
+  Value load(Type type, Value base, std::size_t offset, ir::AliasId alias, ir::Flags flags = {}) {
     return write({.opcode = Opcode::Load,
                   .arguments = {base},
                   .offset = static_cast<std::int64_t>(offset),
-                  .alias = alias},
+                  .alias = alias,
+                  .flags = flags},
                  type);
   }
 
-  void store(Value value, Value base, std::size_t offset, ir::AliasId alias) {
+  void store(Value value, Value base, std::size_t offset, ir::AliasId alias, ir::Flags flags = {}) {
     write({.opcode = Opcode::Store,
            .arguments = {base, value},
            .offset = static_cast<std::int64_t>(offset),
-           .alias = alias});
+           .alias = alias,
+           .flags = flags});
   }
 
   static Value address_of(const void* pointer) { return Value::word(ir::word_of(pointer)); }
@@ -335,6 +363,75 @@ class HeapWriter : protected TraceWriter {
     } else {
       keep(chance(80) ? primitive("drop", {owners})
                       : load(Type::I32, owners, 0, ir::shared_memory));
+    }
+  }
+
+  // ---- An author's allocator, and the guest's stack ----
+
+  Value make_pooled() {
+    const Value tag = chance(85) ? Value::word(below(2)) : operand(Type::I64);
+    const Value made = primitive("malloc", {tag, Value::word(sizeof(Allocation))});
+    for (std::size_t offset = 0; offset < sizeof(Allocation::data); offset += sizeof(Word)) {
+      store(operand(Type::I64), made, offset, pool_class, side(Flag::OffStack));
+    }
+    return scope_.pooled.emplace_back(made);
+  }
+
+  Value any_pooled() {
+    return scope_.pooled.empty() || chance(30) ? load_from_stack() : pick(scope_.pooled);
+  }
+
+  /// A slot but the last. Its base may be a variable that stays the same round a loop.
+  std::pair<Value, std::size_t> any_stack_slot() {
+    Value base = address_of(heap_.stack.data());
+    if (chance(10)) {
+      const Value invariant = trace_.blocks[scope_.label].parameters[3];
+      base = pure(Opcode::Add, Type::I64, {base, with(Opcode::And, invariant, sizeof(Word))});
+    }
+    return {base, below(base.is_constant() ? 3 : 2) * sizeof(Word)};
+  }
+
+  Value load_from_stack() {
+    if (chance(20)) {
+      const Value interior =
+          load(Type::I64, address_of(&heap_.stack.back()), 0, pool_class, side(Flag::InStack));
+      return scope_.pooled.emplace_back(with(Opcode::Sub, interior, sizeof(Word)));
+    }
+    const auto [base, offset] = any_stack_slot();
+    return scope_.pooled.emplace_back(
+        load(Type::I64, base, offset, pool_class, side(Flag::InStack)));
+  }
+
+  void store_in_stack(Value object) {
+    if (chance(20)) {
+      store(with(Opcode::Add, object, sizeof(Word)), address_of(&heap_.stack.back()), 0, pool_class,
+            side(Flag::InStack));
+    } else {
+      const auto [base, offset] = any_stack_slot();
+      store(object, base, offset, pool_class, side(Flag::InStack));
+    }
+  }
+
+  void link_pooled() {
+    const Value holder = any_pooled();
+    const ir::Flags flags = side(Flag::OffStack);
+    if (chance(60)) {
+      store(any_pooled(), holder, offsetof(Allocation, next), pool_class, flags);
+    } else {
+      scope_.pooled.push_back(
+          load(Type::I64, holder, offsetof(Allocation, next), pool_class, flags));
+    }
+  }
+
+  void use_pooled(Value object) {
+    const ir::Flags flags = side(Flag::OffStack);
+    const std::size_t offset = below(3) * sizeof(Word);
+    if (chance(10)) {
+      keep(load(Type::I32, object, offsetof(Allocation, owners), pool_class, flags));
+    } else if (chance(70)) {
+      keep(load(Type::I64, object, offset, pool_class, flags));
+    } else {
+      store(operand(Type::I64), object, offset, pool_class, flags);
     }
   }
 

@@ -86,6 +86,12 @@ Word barrier(Word holder, Word value) {
 
 Word make(Word /*size*/) { return word_of(heap().arena_top++); }
 
+Word make_in_pool(Word tag, Word /*size*/) {
+  heap().pool_top->owners = static_cast<std::int32_t>(tag);
+  heap().pool_top->next = heap().pool.data();
+  return word_of(heap().pool_top++);
+}
+
 /// The next allocation may get the same address.
 Word destroy(Word address) {
   auto* const allocation = pointer_at<Allocation>(address);
@@ -223,6 +229,8 @@ std::vector<ir::Primitive> make_primitives() {
   add(Test, "is_float", &is_float, &unary_thunk, I1);
   add(Barrier, "barrier", &barrier, &binary_thunk, Void);
   add(New, "new", &make, &unary_thunk, I64);
+  add(New, "malloc", &make_in_pool, &binary_thunk, I64);
+  all.back().is_authors = true;
   add(Delete, "delete", &destroy, &unary_thunk, Void);
   add(Take, "take", &take, &unary_thunk, Void);
   add(Drop, "drop", &drop, &unary_thunk, I64);
@@ -287,6 +295,13 @@ class Describer {
     }
   }
 
+  void stack(std::array<Word, 4> slots) {
+    slots.back() -= sizeof(Word);
+    for (const Word slot : slots) {
+      allocation(pointer_at<Allocation>(slot));
+    }
+  }
+
  private:
   static constexpr Word missed_barrier = 0xba221e2;
 
@@ -328,6 +343,13 @@ void ToyHeap::reset() {
   arena_top = arena.data();
   kept = nullptr;
   owners = {1, 2};
+  spoil(pool.data(), pool_top);
+  pool_top = pool.data();
+  for (Word& slot : stack) {
+    slot = make_in_pool(0, sizeof(Allocation));
+    pointer_at<Allocation>(slot)->data = {1, 2, static_cast<Word>(pool_top - pool.data())};
+  }
+  stack.back() += sizeof(Word);
 }
 
 void ToyHeap::describe(std::span<const Word> values, std::span<const Meaning> meanings,
@@ -344,6 +366,7 @@ void ToyHeap::describe(std::span<const Word> values, std::span<const Meaning> me
   std::ranges::for_each(constants, describe_root);
   std::ranges::for_each(zone.data(), zone_top, describe_root);
   describer.allocation(kept);
+  describer.stack(stack);
   into.insert(into.end(), owners.begin(), owners.end());
 }
 
@@ -382,6 +405,11 @@ Word collect(Word /*unused*/) {
   spoil(all.start, all.top);
   all.start = first;
   all.young = all.top = all.limit = last;
+  return 0;
+}
+
+Word look_at_stack(Word /*unused*/) {
+  Describer(sandbox().calls).stack(heap().stack);
   return 0;
 }
 

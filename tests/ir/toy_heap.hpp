@@ -28,7 +28,7 @@ struct Object {
   Word raw;
 };
 
-/// What `new` makes.
+/// What `new` makes, and the author's allocator, which fills in `owners` and `next` by itself.
 struct Allocation {
   std::array<Word, 3> data;
   std::int32_t owners;
@@ -53,6 +53,12 @@ struct ToyHeap {
   const Allocation* kept;  ///< Where one may escape to.
   std::array<std::int32_t, 2> owners;
 
+  std::array<Allocation, 1000> pool;  ///< The author's allocator never frees.
+  Allocation* pool_top = pool.data();
+  /// Slots of the guest's stack, which point into the pool. The last points one word into its
+  /// object.
+  std::array<Word, 4> stack;
+
   void reset();
   /// Appends what the heap's roots and these values lead to.
   void describe(std::span<const Word> values, std::span<const Meaning> meanings,
@@ -65,6 +71,7 @@ const ir::Primitive& toy_primitive(std::string_view name);
 
 /// Functions that traces call. They write to the log of calls.
 Word collect(Word unused);
+Word look_at_stack(Word unused);
 Word swap_slots(Word record);
 Word swap_in_frame(Word frame);
 

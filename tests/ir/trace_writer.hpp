@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <optional>
 #include <random>
+#include <utility>
 
 #include "ir/evaluator.hpp"
 #include "ir/sandbox.hpp"
@@ -48,6 +49,7 @@ struct Scope {
   std::vector<Pointer> pointers;
   std::vector<Local> locals;
   std::vector<Value> allocations;  ///< From `new`. The last is the first to be deleted.
+  std::vector<Value> pooled;       ///< From the author's allocator.
   std::vector<Reference> references;
   std::vector<Value> frames;  ///< The last `pushed_frames` of them are this round's own.
   std::size_t pushed_frames = 0;
@@ -81,8 +83,11 @@ class TraceWriter {
   Type real() { return one_of({Type::F32, Type::F64}); }
   Type any_type() { return chance(15) ? real() : integer(); }
 
-  /// Tier 2 has two forms of exit, and chooses by this.
-  float failure_rate() { return one_of({0.0F, 0.0F, 0.0F, 0.3F}); }
+  /// Tier 2 has two forms of exit, and chooses by this. So does a peeled loop, for its rare paths.
+  float failure_rate() { return one_of({0.0F, 0.0F, 0.01F, 0.3F}); }
+
+  /// The flag of an access that is known to be on this side, which the recorder may not have set.
+  ir::Flags side(Flag flag) { return chance(sided_share_) ? ir::Flags{flag} : ir::Flags{}; }
 
   Value constant(Type type) {
     if (is_float(type)) {
@@ -131,6 +136,13 @@ class TraceWriter {
   Value with(Opcode opcode, Value left, Word right) {
     const Type type = info(opcode).shape == Shape::IntTest ? Type::I1 : left.type();
     return pure(opcode, type, {left, Value::constant(left.type(), right)});
+  }
+
+  /// The same integer, in a way that no pass sees through.
+  Value disguise(Value value) {
+    const Value noise = operand(value.type());
+    const Value both = pure(Opcode::And, value.type(), {value, noise});
+    return pure(Opcode::Or, value.type(), {both, value});
   }
 
   void keep(Value value) { scope_.data.push_back(value); }
@@ -190,7 +202,7 @@ class TraceWriter {
     std::vector<Value> values{trace_.blocks[scope_.label].parameters[0]};
     // Neighbouring exits mostly share values, as the quick tier expects.
     values.insert(values.end(), scope_.data.begin(), scope_.data.begin() + below(4));
-    for (Word count = operation.opcode == Opcode::Leave ? 20 : below(8); count > 0; --count) {
+    for (Word count = is_terminator(operation.opcode) ? 20 : below(8); count > 0; --count) {
       values.push_back(pick(scope_.data));
     }
     for (std::size_t index = 0; index < scope_.locals.size(); ++index) {
@@ -213,10 +225,14 @@ class TraceWriter {
     }
     std::ranges::for_each(scope_.allocations,
                           [&](Value each) { may_add(each, Meaning::Allocation); });
+    std::ranges::for_each(scope_.pooled, [&](Value each) { may_add(each, Meaning::Allocation); });
     std::ranges::for_each(scope_.frames, [&](Value each) { may_add(each, Meaning::Number); });
     operation.address = ir::word_of(&exit.link);
     if (operation.opcode == Opcode::Leave) {
       operation.arguments.assign(values.begin(), values.end());
+    } else if (operation.opcode == Opcode::Dispatch) {
+      operation.arguments = {disguise(Value::word(std::exchange(operation.address, 0)))};
+      operation.arguments.insert(operation.arguments.end(), values.begin(), values.end());
     } else {
       operation.snapshot = std::make_shared<ir::Snapshot>(ir::Snapshot{{}, values});
       operation.failure_rate = failure_rate();
@@ -233,6 +249,7 @@ class TraceWriter {
   ir::Trace& trace_ = sample_.trace;
   std::vector<Word> words_;         // What each variable holds on the first input.
   std::array<Type, 3> integers_{};  // Few types to a trace, so that values meet.
+  unsigned sided_share_ = 0;        // The percentage of accesses that tell their side of the stack.
   Scope scope_;
 };
 
