@@ -26,8 +26,10 @@ std::optional<Value> ReferenceCounts::simplify(const Operation& operation) {
 }
 
 void ReferenceCounts::prepare(const Operation& operation, Sweep& sweep) {
-  const bool may_drop = is_call(operation.opcode) &&
-                        (operation.primitive == nullptr || role_of(&operation) == Role::Drop);
+  // A fence may let another thread drop its reference.
+  const bool may_drop = operation.opcode == ir::Opcode::Fence ||
+                        (is_call(operation.opcode) &&
+                         (operation.primitive == nullptr || role_of(&operation) == Role::Drop));
   if (may_drop || is_terminator(operation.opcode) || operation.alias == ir::shared_memory) {
     take_all(sweep);
   }

@@ -14,11 +14,14 @@ using ir::Value;
 
 std::optional<Value> simplify_stack_slot(const Operation& operation, Sweep& sweep) {
   const bool is_load = operation.opcode == Opcode::Load;
-  if ((!is_load && operation.opcode != Opcode::Store) || operation.flags.has(Flag::OffStack)) {
+  Virtuals& virtuals = sweep.knowledge.virtuals;
+  if ((!is_load && operation.opcode != Opcode::Store) || operation.flags.has(Flag::OffStack) ||
+      virtuals.is_new_memory(operation.left(), sweep)) {
     return std::nullopt;
   }
   Frames& frames = sweep.knowledge.frames;
-  const Sum address = sweep.as_sum(operation.left());
+  // The stack may itself be a virtual that has escaped.
+  const Sum address = sweep.as_sum(virtuals.force(operation.left(), sweep));
   const ir::Word offset = address.offset + operation.offset;
   const Type type = is_load ? operation.type() : operation.right().type();
   const auto is_the_slot = [&](const Frames::Cell& cell) {
@@ -36,16 +39,11 @@ std::optional<Value> simplify_stack_slot(const Operation& operation, Sweep& swee
     }
     frames.cells.erase(slot);
   }
-  if (std::ranges::any_of(frames.cells, may_be_touched) &&
-      sweep.knowledge.virtuals.unescaped(address.base) == nullptr) {
+  if (std::ranges::any_of(frames.cells, may_be_touched)) {
     frames.release(may_be_touched, sweep);
   }
-  const auto is_virtual = [&](Value value) {
-    return type == Type::I64 &&
-           sweep.knowledge.virtuals.unescaped(sweep.as_sum(value).base) != nullptr;
-  };
   if (is_load || operation.flags != ir::Flags{Flag::InStack} || !sweep.passes().has(Pass::Frames) ||
-      !is_virtual(operation.right()) || is_virtual(operation.left())) {
+      type != Type::I64 || virtuals.unescaped(sweep.as_sum(operation.right()).base) == nullptr) {
     return std::nullopt;
   }
   frames.cells.push_back({.base = address.base,

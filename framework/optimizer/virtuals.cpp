@@ -240,6 +240,7 @@ std::optional<Value> Virtuals::simplify(Operation& operation, Sweep& sweep) {
 void Virtuals::make_real(Object& object, Sweep& sweep) {
   assert(object.is_virtual());
   ++escapes_;
+  ++being_made_;
   // This is set before the fields are stored, since they may lead back to the object.
   object.real = sweep.write(object.allocation);
   const Value base =
@@ -253,6 +254,7 @@ void Virtuals::make_real(Object& object, Sweep& sweep) {
       sweep.emit(object.store_of(field, base, field.value));
     }
   }
+  --being_made_;
 }
 
 Value Virtuals::force(Value value, Sweep& sweep) {

@@ -72,6 +72,11 @@ class Virtuals {
 
   /// The object of the heap or of an author's allocator that `value` is, if it is still virtual.
   [[nodiscard]] const Object* unescaped(ir::Value value) const;
+  /// Whether an access at `address` is to a virtual, or fills in one that is being made real. Such
+  /// memory is new, so no delayed store is meant for it.
+  bool is_new_memory(ir::Value address, const Sweep& sweep) {
+    return being_made_ != 0 || holder_at(address, sweep) != nullptr;
+  }
   /// How many virtuals have been made real.
   [[nodiscard]] std::size_t escapes() const { return escapes_; }
 
@@ -91,6 +96,7 @@ class Virtuals {
   std::unordered_map<std::uint32_t, Object> objects_;
   std::vector<std::uint32_t> living_;  // The locals whose bytes no later local has taken over.
   std::size_t escapes_ = 0;
+  std::size_t being_made_ = 0;
   std::size_t links_ = 0;  // How often one virtual has been stored in another.
 };
 

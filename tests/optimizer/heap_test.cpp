@@ -16,7 +16,8 @@ std::span<const ir::Primitive> primitives() {
                                     {.role = Role::Allocator, .name = "new"},
                                     {.role = Role::Barrier, .name = "barrier"},
                                     {.role = Role::Take, .name = "take"},
-                                    {.role = Role::Drop, .name = "drop"}};
+                                    {.role = Role::Drop, .name = "drop"},
+                                    {.role = Role::New, .name = "malloc", .is_authors = true}};
     made[0].unbox = &made[1];
     made[0].test_results = {{&made[2], ir::Value::word(1)}};
     made[1].body =
@@ -66,7 +67,7 @@ TEST_CASE("a reference that is taken and dropped is taken only by an exit") {
 
 TEST_CASE("a reference is taken before anything that may drop another") {
   for (const char* between :
-       {"v3:i64 = drop(vb)", "v3:i1 = call 2", "v3:i32 = load vb alias=shared"}) {
+       {"v3:i64 = drop(vb)", "v3:i1 = call 2", "v3:i32 = load vb alias=shared", "fence"}) {
     stays({ReferenceCounts},
           std::string("v1:i1 = take(va) |") + between + "| v2:i64 = drop(va) | finish v2");
   }

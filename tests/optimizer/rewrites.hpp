@@ -8,7 +8,7 @@
 
 namespace weft::optimizer {
 
-/// A heap whose integers have the tag 1: box, unbox, kind, new and barrier.
+/// A heap whose integers have the tag 1: box, unbox, kind, new, barrier, take, drop and malloc.
 std::span<const ir::Primitive> primitives();
 
 /// A text without a heading has the parameters va, vb and vp (i64), vbyte, vtruth and vreal. A
