@@ -155,5 +155,22 @@ TEST_CASE("the interpreter seldom enters a short function, but always a loop") {
   CHECK(ticks_for({.operations = 20}) == 0);
 }
 
+TEST_CASE("a short tree is always entered, unless it leads to one that is short and ends") {
+  Script script;
+  const auto ticks_before = [&](const std::optional<Shape>& shape) {
+    const LocationId first = script.new_location();
+    const LocationId second = script.new_location();
+    script.record_root(first, {.next = second});
+    if (shape) {
+      script.record_root(second, *shape);
+    }
+    return script.policy.count_entry(first);
+  };
+  CHECK(ticks_before(Shape{.operations = 20, .next = 0}) > 100);
+  CHECK(ticks_before(Shape{.operations = 500, .next = 0}) == 0);
+  CHECK(ticks_before(Shape{.operations = 20}) == 0);
+  CHECK(ticks_before(std::nullopt) == 0);
+}
+
 }  // namespace
 }  // namespace weft::policy
