@@ -14,6 +14,7 @@ using namespace llvm;
 struct Bare {
   const DICompositeType* record = nullptr;  ///< Null unless it is a struct or a union.
   bool is_array = false;
+  bool is_byte = false;
 };
 
 Bare bare(const DIType* type) {
@@ -28,6 +29,7 @@ Bare bare(const DIType* type) {
       const bool is_record =
           is_contained({dwarf::DW_TAG_structure_type, dwarf::DW_TAG_union_type}, type->getTag());
       found.record = is_record && !type->isForwardDecl() ? cast<DICompositeType>(type) : nullptr;
+      found.is_byte = type->getSizeInBits() == 8;
       break;
     }
   }
@@ -53,17 +55,24 @@ bool are_the_same(const DICompositeType& a, const DICompositeType& b) {
                     members_of(b).end(), agree);
 }
 
-/// Appends the offsets of the fields as clang lists them, with a union or an array as one. Returns
-/// false at a bit field, which clang merges with its neighbours.
-bool list_fields(const DICompositeType& type, std::uint64_t start,
-                 std::vector<std::uint64_t>& offsets) {
+/// Whether it is or holds an array of bytes, in which any struct may lie.
+bool has_storage(const DIDerivedType* member) {
+  const Bare type = bare(member);
+  return type.record != nullptr ? any_of(members_of(*type.record), has_storage)
+                                : type.is_array && type.is_byte;
+}
+
+/// Appends the fields as clang lists them, with a union or an array as one. A field counts as
+/// `char` if its type explains that tag, and is no storage. Returns false at a bit field, which
+/// clang merges with its neighbours.
+bool list_fields(const DICompositeType& type, std::uint64_t start, std::vector<Field>& fields) {
   return all_of(members_of(type), [&](const DIDerivedType* member) {
-    const auto [record, is_array] = bare(member);
+    const auto [record, is_array, is_byte] = bare(member);
     const std::uint64_t offset = start + (member->getOffsetInBits() / 8);
     if (record != nullptr && !is_array && !is_union(*record)) {
-      return list_fields(*record, offset, offsets);
+      return list_fields(*record, offset, fields);
     }
-    offsets.push_back(offset);
+    fields.push_back({offset, (record != nullptr || is_array || is_byte) && !has_storage(member)});
     return !member->isBitField();
   });
 }
@@ -75,7 +84,7 @@ bool holds(const DICompositeType& outer, Bytes in_outer, const DICompositeType& 
     return true;
   }
   return any_of(members_of(outer), [&](const DIDerivedType* member) {
-    const auto [record, is_array] = bare(member);
+    const auto [record, is_array, is_byte] = bare(member);
     const std::uint64_t begin = member->getOffsetInBits() / 8;
     // An array of one element or none, at the end of a struct, is a way to write a longer one.
     const bool is_open =
@@ -105,7 +114,7 @@ Layouts::Layouts(const Module& module) {
     }
   }
   for (const DIType* type : finder.types()) {
-    const auto [record, is_array] = bare(type);
+    const auto [record, is_array, is_byte] = bare(type);
     if (record == nullptr || is_array) {
       continue;
     }
@@ -131,19 +140,23 @@ void Layouts::add_name(StringRef name, Type type) {
 
 void Layouts::add_union(const DICompositeType& type) {
   std::vector<Variant> variants;
-  SmallVector<Variant> pending{{&type, false}};
+  SmallVector<Variant> pending{{&type, false, false}};
   while (!pending.empty()) {
     const Variant next = pending.pop_back_val();
     for (const DIDerivedType* member : members_of(*next.type)) {
-      if (const auto [record, is_array] = bare(member); record != nullptr) {
-        const Variant variant{record, is_array || next.is_array};
-        is_union(*record) ? pending.push_back(variant) : variants.push_back(variant);
+      if (const auto [record, is_array, is_byte] = bare(member); record != nullptr) {
+        pending.push_back(
+            {record, is_array || next.is_array, next.is_nested || !is_union(*next.type)});
+        if (!is_union(*record)) {
+          variants.push_back(pending.back());
+        }
       }
     }
   }
   const auto is_copy = [&](const std::vector<Variant>& known) {
     return std::ranges::equal(known, variants, [](Variant a, Variant b) {
-      return are_the_same(*a.type, *b.type) && a.is_array == b.is_array;
+      return are_the_same(*a.type, *b.type) && a.is_array == b.is_array &&
+             a.is_nested == b.is_nested;
     });
   };
   if (none_of(unions_, is_copy)) {
@@ -154,21 +167,31 @@ void Layouts::add_union(const DICompositeType& type) {
 bool Layouts::is_in_union(StringRef holder) const {
   return any_of(named_.lookup(holder), [&](Type type) {
     return any_of(unions_, [&](const std::vector<Variant>& variants) {
-      return any_of(variants, [&](Variant each) { return are_the_same(*each.type, *type); });
+      return any_of(variants, [&](Variant each) {
+        return !each.is_nested && are_the_same(*each.type, *type);
+      });
     });
   });
 }
 
-StringRef Layouts::only_struct_with(std::uint64_t bytes, ArrayRef<std::uint64_t> offsets) const {
+StringRef Layouts::only_struct_with(std::uint64_t bytes, ArrayRef<Field> fields) const {
   const auto may_be_it = [&](Type type) {
-    std::vector<std::uint64_t> own;
+    std::vector<Field> own;
     return type->getSizeInBits() == 8 * bytes &&
-           (!list_fields(*type, 0, own) || ArrayRef(own) == offsets);
+           (!list_fields(*type, 0, own) ||
+            std::ranges::equal(own, fields, {}, &Field::offset, &Field::offset));
   };
-  if (offsets.size() < 2 || count_if(structs_, may_be_it) != 1) {
+  if (fields.size() < 2 || count_if(structs_, may_be_it) != 1) {
     return "";
   }
   const Type only = *find_if(structs_, may_be_it);
+  std::vector<Field> own;
+  const auto is_explained = [](Field listed, Field declared) {
+    return !listed.is_char || declared.is_char;
+  };
+  if (!list_fields(*only, 0, own) || !std::ranges::equal(fields, own, is_explained)) {
+    return "";
+  }
   const auto entry =
       find_if(named_, [&](const auto& each) { return is_contained(each.second, only); });
   return entry != named_.end() ? entry->first() : "";
@@ -180,9 +203,10 @@ const Layouts::Rivalry& Layouts::rivalry(Type a, Type b) const {
     for (const Variant& first : variants) {
       for (const Variant& second : variants) {
         if (&first != &second && are_the_same(*first.type, *a) && are_the_same(*second.type, *b)) {
+          const bool is_shifted =
+              first.is_array || first.is_nested || second.is_array || second.is_nested;
           found->second =
-              std::max(found->second,
-                       first.is_array || second.is_array ? Rivalry::Anywhere : Rivalry::AtStart);
+              std::max(found->second, is_shifted ? Rivalry::Anywhere : Rivalry::AtStart);
         }
       }
     }

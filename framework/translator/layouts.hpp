@@ -30,6 +30,12 @@ struct Member {
   Bytes bytes;
 };
 
+/// A field as clang lists it for the copy of a struct.
+struct Field {
+  std::uint64_t offset;
+  bool is_char;  ///< It has the tag that aliases everything.
+};
+
 class Layouts {
  public:
   explicit Layouts(const llvm::Module& module);
@@ -37,10 +43,10 @@ class Layouts {
   /// Whether this struct is a direct member of some union.
   [[nodiscard]] bool is_in_union(llvm::StringRef holder) const;
 
-  /// The name of the struct with this size whose fields lie at these offsets, if just one may be
-  /// it.
+  /// The name of the struct with this size and these fields, if just one may be it. Nothing if a
+  /// field may be the storage of other structs.
   [[nodiscard]] llvm::StringRef only_struct_with(std::uint64_t bytes,
-                                                 llvm::ArrayRef<std::uint64_t> offsets) const;
+                                                 llvm::ArrayRef<Field> fields) const;
 
   /// Whether two accesses can touch a common byte. They can if one struct holds the other there.
   /// With `may_pun`, one of them may have come through a union, whose structs then overlay each
@@ -50,10 +56,11 @@ class Layouts {
  private:
   using Type = const llvm::DICompositeType*;
 
-  /// A struct that a union holds directly, or as the elements of an array.
+  /// A struct that a union holds.
   struct Variant {
     Type type;
     bool is_array;
+    bool is_nested;  ///< It lies within another struct of the union.
   };
 
   /// How two structs can lie over each other in a union.

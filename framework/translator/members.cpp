@@ -41,6 +41,18 @@ std::uint64_t number_at(const MDNode& node, unsigned index) {
   return mdconst::extract<ConstantInt>(node.getOperand(index))->getZExtValue();
 }
 
+/// Whether the debug information is sure to hold the type of what lies there. It leaves out the
+/// types of extern variables and of temporaries.
+bool has_described_type(Value* address) {
+  while (isa<GEPOperator, LoadInst>(address)) {
+    address = cast<User>(address)->getOperand(0);
+  }
+  if (const auto* global = dyn_cast<GlobalVariable>(address)) {
+    return global->hasMetadata(LLVMContext::MD_dbg);
+  }
+  return !findDVRDeclares(address).empty() || !findDbgDeclares(address).empty();
+}
+
 /// The way from an access out to the structs that hold it.
 struct Path {
   Type* type;  ///< The outermost that is known so far.
@@ -75,11 +87,15 @@ class Tagger {
       split(copy, cast<MDNode>(fields->getOperand(2)));
       return;
     }
-    std::vector<std::uint64_t> offsets;
-    for (unsigned index = 0; index < fields->getNumOperands(); index += 3) {
-      offsets.push_back(number_at(*fields, index));
+    if (!has_described_type(copy.getRawDest()) && !has_described_type(copy.getRawSource())) {
+      return;
     }
-    const StringRef holder = layouts_.only_struct_with(length->getZExtValue(), offsets);
+    std::vector<Field> listed;
+    for (unsigned index = 0; index < fields->getNumOperands(); index += 3) {
+      listed.push_back(
+          {number_at(*fields, index), is_char_tag(*cast<MDNode>(fields->getOperand(index + 2)))});
+    }
+    const StringRef holder = layouts_.only_struct_with(length->getZExtValue(), listed);
     copy.setMetadata(LLVMContext::MD_tbaa_struct, tag_fields(*fields, holder));
   }
 
@@ -254,7 +270,8 @@ MemberTags::MemberTags(const Module& module) {
     const bool may_alias = is_char_tag(*original) && number_at(meaning, has_own_union) == 0 &&
                            !layouts_->is_in_union(member.holder);
     meanings_[cast<MDNode>(row->getOperand(0))] = {
-        original, may_alias ? std::nullopt : std::optional(member)};
+        original, may_alias ? std::nullopt : std::optional(member),
+        is_char_tag(*original) || number_at(meaning, has_own_union) != 0};
   }
 }
 
@@ -267,8 +284,7 @@ bool MemberTags::lie_apart(const MDNode* a, const MDNode* b) const {
   const Meaning first = meanings_.lookup(a);
   const Meaning second = meanings_.lookup(b);
   return first.member && second.member &&
-         !layouts_->may_overlap(*first.member, *second.member,
-                                is_char_tag(*first.original) || is_char_tag(*second.original));
+         !layouts_->may_overlap(*first.member, *second.member, first.may_pun || second.may_pun);
 }
 
 }  // namespace weft::translator

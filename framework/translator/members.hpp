@@ -42,6 +42,7 @@ class MemberTags {
   struct Meaning {
     const llvm::MDNode* original;
     std::optional<Member> member;
+    bool may_pun;  ///< It may have come through a union.
   };
 
   std::optional<Layouts> layouts_;
