@@ -228,10 +228,8 @@ void Recorder::compute(const Instruction& instruction) {
     const bool is_on_either_side = std::ranges::any_of(
         values, [&](Value each) { return builder_.stack.is_on_either_side(each); });
     const Value result = builder_.record(instruction.opcode, instruction.type, std::move(values));
-    if (is_on_either_side && instruction.type == Type::I64) {
-      builder_.stack.put_on_either_side(result);
-    }
-    step_and_bind(instruction, result);
+    const bool keeps_mark = is_on_either_side && instruction.type == Type::I64;
+    step_and_bind(instruction, keeps_mark ? builder_.on_either_side(result) : result);
   }
 }
 
@@ -314,7 +312,7 @@ bool Recorder::promote(Operand operand) {
   } else {
     builder_.guard(value, now, GuardKind::Value, operand);
   }
-  builder_.bind(operand, now);
+  builder_.bind(operand, builder_.stack.is_on_either_side(value) ? value : now);
   has_promoted_ = true;
   classes_ = nullptr;
   return true;

@@ -40,7 +40,8 @@ class TraceBuilder {
       return ir::Value::constant(machine_.image().constant_types[~operand], machine_.word(operand));
     }
     const ir::Value held = shadows_[machine_.frame().first_register + operand];
-    return held.is_constant() ? held : simplest(held);
+    // A constant could not bear the mark. The optimizer still knows its value.
+    return held.is_constant() || stack.is_on_either_side(held) ? held : simplest(held);
   }
   /// Returns quickly, and so may miss a variable that a guard has made a constant.
   [[nodiscard]] bool is_plain_constant(jitcode::Operand operand) const {
