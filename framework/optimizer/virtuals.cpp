@@ -17,6 +17,19 @@ using ir::Word;
 /// they do not count toward a trace's length, nothing else bounds a chain of them.
 constexpr std::size_t most_links = 1000;
 
+namespace {
+
+/// Whether the value may be a block or a handle that a call has acquired. The author's collector
+/// releases such a thing when it frees the holder, so that holder has to exist.
+bool may_need_release(Value value, const Sweep& sweep) {
+  const Operation* made = sweep.definition(sweep.as_sum(value).base);
+  return made != nullptr && is_call(made->opcode) && is_integer(made->type()) &&
+         !made->flags.has(ir::Flag::Elidable) &&
+         (made->primitive == nullptr || !made->primitive->is_authors);
+}
+
+}  // namespace
+
 Value Virtuals::Object::read(std::int64_t offset, Type type, Sweep& sweep) const {
   const std::int64_t end = offset + byte_size(type);
   const auto end_of = [](const Field& field) {
@@ -128,6 +141,9 @@ std::optional<Value> Virtuals::simplify_access(const Operation& operation, Sweep
       }
       return object->read(offset, operation.type(), sweep);
     case Opcode::Store:
+      if (object->is_authors() && may_need_release(operation.right(), sweep)) {
+        return std::nullopt;
+      }
       if (holder_at(operation.right(), sweep) != nullptr && ++links_ > most_links) {
         return std::nullopt;
       }

@@ -145,6 +145,14 @@ TEST_CASE("a virtual is made if a field is read that only its allocator has writ
   keeps({Virtuals}, spelt("v1:i64 = malloc | store v1, vbyte | v2:i64 = load v1 | finish v2"));
 }
 
+TEST_CASE("a virtual is made if it may own what a call has returned") {
+  const std::string holder = "| v2:i64 = malloc | store v2, v1 | finish";
+  keeps({Virtuals}, spelt("v1:i64 = call 2 size=1" + holder));
+  rewrites({Virtuals}, spelt("v1:i64 = call 2 size=1 elidable" + holder),
+           "v1:i64 = call 2 size=1 elidable | finish");
+  rewrites({Virtuals}, spelt("v1:i64 = malloc" + holder), "finish");
+}
+
 TEST_CASE("slots are all written although making one virtual looks at the stack") {
   const std::vector<ir::Block> blocks = blocks_of(
       "v1:i64 = malloc | store v1, vb | v2:i64 = malloc | v3:i64 = malloc |"
