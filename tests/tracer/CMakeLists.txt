@@ -28,6 +28,17 @@ add_test(NAME tracer.host COMMAND tracer-host-tests "~[unsanitized]")
 add_test(NAME tracer.host.unsanitized COMMAND tracer-host-tests "[unsanitized]")
 set_tests_properties(tracer.host.unsanitized PROPERTIES LABELS unsanitized)
 
+set_source_files_properties(c_lax.c PROPERTIES COMPILE_OPTIONS -fno-strict-aliasing)
+weft_add_interpreter(tracer-c-tests
+  SOURCES c_calls.c c_extern.c c_hints.c c_lax.c c_members.c c_test.cpp)
+set_target_properties(tracer-c-tests PROPERTIES UNITY_BUILD OFF)  # Each unit has its own types.
+target_link_libraries(tracer-c-tests PRIVATE weft-observer)
+add_test(NAME tracer.c COMMAND tracer-c-tests "~[unsanitized]")
+
+# ThreadSanitizer must see each atomic access, so there they stay calls.
+add_test(NAME tracer.c.unsanitized COMMAND tracer-c-tests "[unsanitized]")
+set_tests_properties(tracer.c.unsanitized PROPERTIES LABELS unsanitized)
+
 add_library(tracer-counting-new OBJECT counting_new.cpp)
 weft_add_interpreter(tracer-replaced-new-tests SOURCES replaced_new_test.cpp)
 target_link_libraries(tracer-replaced-new-tests PRIVATE weft-observer tracer-counting-new)

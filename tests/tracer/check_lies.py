@@ -31,6 +31,9 @@ class Lies(unittest.TestCase):
             ("field", f"{place('field')}: error: an immutable", f"{place('writer')}: note: "),
             ("element", f"{place('element')}: error: an immutable"),
             ("assume", f"{place('assume')}: error: the fact"),
+            ("thaw", f"{place('thaw')}: error: an immutable", "weft_thaw"),
+            ("side", f"{place('side')}: error: this access", "weft_stack_or_heap"),
+            ("nested", f"{place('nested')}: error: the fact"),
         ]:
             for tier in ("tier=1", "sync,verify,tier2_threshold=8"):
                 with self.subTest(lie=lie, tier=tier):

@@ -1,4 +1,5 @@
 // Hints that lie, for check_lies.py. It finds the lines by the words in their comments.
+#include <array>
 #include <cstdio>
 #include <string_view>
 #include <weft/jit.hpp>
@@ -10,6 +11,8 @@ struct Machine {
   weft::ImmutableArray<int> table = {1, 2, 3};
   weft::QuasiImmutable<int> honest = 1;
   int hidden = 0;
+  int frozen = 0;
+  std::array<int, 2> stack = {};
 };
 
 struct Place {
@@ -22,6 +25,17 @@ WEFT_ELIDABLE int look_up(const Machine& machine, int key) {  // elidable
 }
 
 WEFT_DONT_LOOK_INSIDE void overwrite(const int& field) { const_cast<int&>(field) += 1; }
+
+int is_in_stack(const void* owner, const void* address) {
+  const auto& stack = static_cast<const Machine*>(owner)->stack;
+  return address == &stack.front() || address == &stack.back() ? 1 : 0;
+}
+
+/// Is in the stack only in later rounds, and no branch tells that.
+int* upvalue_of(Machine& machine, int round) {
+  const std::array<int*, 2> places = {&machine.hidden, machine.stack.data()};
+  return places[round / 500];
+}
 
 template <class Body>
 void repeat(Body body) {
@@ -62,12 +76,36 @@ int main(int /*argc*/, char** argv) {
       weft::assume(round < 500);  // assume
       return round;
     });
+  } else if (lie == "thaw") {
+    repeat([](Machine& machine, int round) {
+      if (round == 500) {
+        overwrite(machine.frozen);
+      }
+      weft_freeze(&machine, &machine.frozen, sizeof machine.frozen);
+      return machine.frozen;  // thaw
+    });
+  } else if (lie == "side") {
+    repeat([](Machine& machine, int round) {
+      weft_guest_stack(&machine, is_in_stack);
+      return *upvalue_of(machine, round);  // side
+    });
+  } else if (lie == "nested") {
+    repeat([](Machine& machine, int round) {
+      weft_assume_nested(machine.stack.data(), upvalue_of(machine, round));  // nested
+      return round;
+    });
   } else {
     repeat([](Machine& machine, int round) {
       if (round % 300 == 0) {
         machine.honest.set(round);
         machine.limit = round;
+        weft_thaw(&machine.frozen);
+        machine.frozen = round;
       }
+      weft_freeze(&machine.frozen, &machine.frozen, sizeof machine.frozen);
+      weft_guest_stack(&machine, is_in_stack);
+      *weft_stack_or_heap(upvalue_of(machine, round)) = 0;
+      machine.stack.back() = machine.frozen;
       weft::assume(round < 1000);
       return machine.honest + machine.limit + look_up(machine, round % 5) + look_up(machine, 1);
     });

@@ -56,6 +56,10 @@ void read_log(const std::filesystem::path& path, Observed& observed) {
       observed.regions.push_back(texts_of(unit.region));
     }
   }
+  for (const auto& [id, frame] : log.frames) {
+    const std::vector<std::string_view> stack = log.stack_of(id);
+    observed.stacks.emplace(stack.begin(), stack.end());
+  }
   for (const weft::inspect::Abort& abort : log.aborts) {
     const weft::inspect::Source& source = log.sources(abort.source);
     observed.abort_sources.push_back(source.file + ":" + std::to_string(source.line));

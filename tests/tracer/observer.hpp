@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 #include <weft/runtime.hpp>
@@ -20,6 +21,8 @@ struct Observed {
   std::vector<std::vector<std::string>> regions;  ///< Those of each unit of tier 2.
   std::vector<std::string> guests;                ///< Where each trace starts.
   std::vector<std::string> abort_sources;
+  /// The guest's stacks that recordings have passed through, each outermost first.
+  std::set<std::vector<std::string>> stacks;
 
   [[nodiscard]] Counts trace(std::size_t number = 0) const;
   /// How often a trace calls that primitive, not counting what its exits would do.

@@ -183,6 +183,46 @@ TEST_CASE("another thread changes a field while a trace that folded it runs") {
   CHECK(observed.statistics.invalidations > 0);
 }
 
+constexpr weft::Driver<Subject> polling_driver{"polling"};
+
+/// Its trace has no call, so only the load can take in the other thread's write.
+int64_t scale_once_told(Settings* settings, std::atomic<int64_t>& polls,
+                        std::atomic<bool>& is_told) {
+  for (int64_t count = 0;; ++count) {
+    polling_driver.jit_merge_point({settings});
+    polls.store(count, std::memory_order_relaxed);
+    const bool has_been_told = is_told.load(std::memory_order_acquire);
+    const int64_t scale = settings->scale;
+    if (has_been_told) {
+      return scale;
+    }
+  }
+}
+
+// The rounds before the last race with the write, and do not use what they have read.
+TEST_CASE("a polled flag is noticed, and so is what was written before it", "[unsanitized]") {
+  for (const char* options : {"tier=1", "tier=2"}) {
+    const Observed observed = observe(
+        [] {
+          Settings settings;
+          std::atomic<int64_t> polls = 0;
+          std::atomic<bool> is_told = false;
+          const std::jthread writer([&] {
+            while (polls.load(std::memory_order_relaxed) < rounds) {
+              std::this_thread::yield();
+            }
+            settings.scale.set(42);
+            is_told.store(true, std::memory_order_release);
+          });
+          return scale_once_told(&settings, polls, is_told);
+        },
+        options);
+    CHECK(observed.result == 42);
+    CHECK(observed.trace()["call"] == 0);
+    CHECK(observed.statistics.invalidations > 0);
+  }
+}
+
 TEST_CASE("another thread changes a field between two runs") {
   const Observed observed = check_modes([] {
     Settings settings;
