@@ -21,7 +21,8 @@ def as_if_by_llvm_14(bitcode):
 def complaint(source, clang, translator, includes):
     with tempfile.TemporaryDirectory() as folder:
         bitcode, output = Path(folder, "in.bc"), Path(folder, "out.o")
-        subprocess.run([clang, "-std=c++20", "-w", "-gline-tables-only", "-I", includes,
+        language = "--driver-mode=gcc" if source.suffix == ".c" else "-std=c++20"
+        subprocess.run([clang, language, "-w", "-gline-tables-only", "-I", includes,
                         "-DWEFT_TRANSLATING", "-O2", "-Xclang", "-disable-llvm-passes",
                         "-emit-llvm", "-c", source, "-o", bitcode], check=True)
         if source.stem == "other_clang":
@@ -39,7 +40,8 @@ def wanted_pattern(source):
 
 
 def main():
-    sources = sorted(Path(__file__).with_name("errors").glob("*.cpp"))
+    folder = Path(__file__).with_name("errors")
+    sources = sorted([*folder.glob("*.cpp"), *folder.glob("*.c")])
     failures = 0
     for source in sources:
         got = complaint(source, *sys.argv[1:])

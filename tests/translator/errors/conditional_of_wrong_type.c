@@ -1,0 +1,3 @@
+#include "driver.h"
+
+WEFT_CONDITIONAL void poll(int is_due) {}  // error: has the wrong type for WEFT_CONDITIONAL
