@@ -1,6 +1,7 @@
 #include "optimizer/memory.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "optimizer/sweep.hpp"
 
@@ -108,11 +109,11 @@ std::optional<Value> Memory::simplify(const Operation& operation, Sweep& sweep) 
 
 bool Memory::is_nested_in(Value callee, Value caller) const {
   // A caller's own nesting stands earlier in the list, unless it has been dropped.
-  for (auto each = nestings_.rbegin(); each != nestings_.rend(); ++each) {
-    if (each->callee == callee && each->caller == caller) {
+  for (const Nesting& each : std::views::reverse(nestings_)) {
+    if (each.callee == callee && each.caller == caller) {
       return true;
     }
-    callee = each->callee == callee ? each->caller : callee;
+    callee = each.callee == callee ? each.caller : callee;
   }
   return false;
 }

@@ -58,8 +58,9 @@ TEST_CASE("a write on one side of the stack leaves the other alone") {
 TEST_CASE("one field of nested records is two fields") {
   const std::string stores = "| store va, 1 | store vp, 2";
   const std::string load = "| v1:i64 = load va | finish v1";
-  for (const std::string facts : {"nested va, vp", "nested va, vb | nested vb, vp"}) {
-    rewrites({Memory}, facts + stores + load, facts + stores + "| finish 1");
+  for (const char* facts : {"nested va, vp", "nested va, vb | nested vb, vp"}) {
+    const std::string start = facts + stores;
+    rewrites({Memory}, start + load, start + "| finish 1");
   }
   keeps({Memory}, "nested vb, va | nested vb, vp" + stores + load);
   keeps({Memory}, "nested va, vb | nested 64, vb | nested vb, vp" + stores + load);
@@ -97,17 +98,20 @@ TEST_CASE("a store that is overwritten sinks into the exits and bridges between"
 }
 
 TEST_CASE("a store sinks only past what cannot touch it") {
-  const std::string first = "store va, 1 alias=2 in_stack |";
+  const std::string store = "store va, 1 alias=2 in_stack";
   const std::string last = "| store va, 2 alias=2 in_stack | finish";
-  for (const std::string between : {"store vb, 3 off_stack", "store va, 3 offset=8 in_stack",
-                                    "v1:i64 = load vb alias=3 in_stack"}) {
-    rewrites({Sink}, spelt(first + between + "| exit" + last),
-             spelt(between + "| exit {store va, 1 alias=2 in_stack}" + last));
+  const auto around = [&](const char* between) {
+    return spelt(store + "|" + between + "| exit" + last);
+  };
+  const std::string sunk = "| exit {" + store + "}" + last;
+  for (const char* between : {"store vb, 3 off_stack", "store va, 3 offset=8 in_stack",
+                              "v1:i64 = load vb alias=3 in_stack"}) {
+    rewrites({Sink}, around(between), spelt(between + sunk));
   }
-  for (const std::string between :
+  for (const char* between :
        {"store vb, 3 alias=3 in_stack", "store va, 3 offset=4 in_stack", "v1:i64 = load vb alias=2",
         "v1:i64 = load vb alias=shared volatile", "v1:i1 = call 2 alias=1"}) {
-    keeps({Sink}, spelt(first + between + "| exit" + last));
+    keeps({Sink}, around(between));
   }
 }
 

@@ -40,6 +40,7 @@ int64_t run_guest(const struct guest_program* program) {
         pc = returns[--depth];
         weft_guest_return(&driver);
         break;
+      /* NOLINTNEXTLINE(bugprone-branch-clone): they differ only under the translator. */
       case GUEST_FALSE_CALL: weft_guest_call(&driver); break;
       case GUEST_FALSE_RETURN: weft_guest_return(&driver); break;
       case GUEST_REPEAT:
