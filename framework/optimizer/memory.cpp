@@ -1,7 +1,6 @@
 #include "optimizer/memory.hpp"
 
 #include <algorithm>
-#include <ranges>
 
 #include "optimizer/sweep.hpp"
 
@@ -107,21 +106,20 @@ std::optional<Value> Memory::simplify(const Operation& operation, Sweep& sweep) 
   return sweep.reinterpret(found->value, wanted.offset - found->offset, operation.type());
 }
 
-bool Memory::is_nested_in(Value callee, Value caller) const {
-  // A caller's own nesting stands earlier in the list, unless it has been dropped.
-  for (const Nesting& each : std::views::reverse(nestings_)) {
-    if (each.callee == callee && each.caller == caller) {
-      return true;
-    }
-    callee = each.callee == callee ? each.caller : callee;
-  }
-  return false;
-}
-
 /// Two records do not overlap, so the same field of both is two fields.
-bool Memory::are_in_nested_records(const Cell& a, const Cell& b) const {
-  return a.offset == b.offset && size(a) == size(b) &&
-         (is_nested_in(a.base, b.base) || is_nested_in(b.base, a.base));
+bool Memory::is_in_a_caller_of(const Cell& outer, const Cell& inner) const {
+  const auto is_callee = [&](const Nesting& each) { return each.callee.base == inner.base; };
+  const auto own = std::find_if(nestings_.rbegin(), nestings_.rend(), is_callee);
+  if (own == nestings_.rend() || size(outer) != size(inner)) {
+    return false;
+  }
+  const Record wanted{outer.base, outer.offset - (inner.offset - own->callee.offset)};
+  Record record = own->callee;
+  // A caller's own nesting stands earlier in the list, unless it has been dropped.
+  for (auto each = own; each != nestings_.rend() && record != wanted; ++each) {
+    record = each->callee == record ? each->caller : record;
+  }
+  return record == wanted;
 }
 
 void Memory::remember(const Cell& cell) {
@@ -154,7 +152,8 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
       if (cell.base == stored.base) {
         return overlap(cell, stored);
       }
-      return !cell.flags.lies_apart_from(stored.flags) && !are_in_nested_records(cell, stored) &&
+      return !cell.flags.lies_apart_from(stored.flags) && !is_in_a_caller_of(cell, stored) &&
+             !is_in_a_caller_of(stored, cell) &&
              ir::is_area(cell.alias) == ir::is_area(stored.alias) &&
              !are_distinct_objects(cell.base, stored.base, sweep) &&
              !are_apart_in_objects(cell, stored, sweep) && is_lost_to_class(cell);
@@ -163,12 +162,15 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
       remember(stored);
     }
   } else if (operation.opcode == Opcode::Nested) {
-    const Value callee = operation.right();
+    const auto record_at = [&](Value address) {
+      return Record{sweep.as_sum(address).base, sweep.as_sum(address).offset};
+    };
+    const Record callee = record_at(operation.right());
     // What was nested in an earlier activation with this record has ended.
     std::erase_if(nestings_, [&](const Nesting& each) {
       return each.callee == callee || each.caller == callee;
     });
-    nestings_.push_back({operation.left(), callee});
+    nestings_.push_back({record_at(operation.left()), callee});
   } else if (operation.opcode == Opcode::Fence ||
              (is_call(operation.opcode) && operation.alias != ir::no_memory)) {
     forget_if([&](Cell& cell) {

@@ -44,13 +44,19 @@ class Memory {
   std::vector<Cell> cells;  ///< Oldest first.
 
  private:
+  /// The address of a guest call's record.
+  struct Record {
+    ir::Value base;
+    ir::Word offset;
+
+    friend bool operator==(Record, Record) = default;
+  };
   struct Nesting {
-    ir::Value caller;
-    ir::Value callee;
+    Record caller;
+    Record callee;
   };
 
-  [[nodiscard]] bool is_nested_in(ir::Value callee, ir::Value caller) const;
-  [[nodiscard]] bool are_in_nested_records(const Cell& a, const Cell& b) const;
+  [[nodiscard]] bool is_in_a_caller_of(const Cell& outer, const Cell& inner) const;
 
   std::vector<Nesting> nestings_;  // Oldest first.
 };

@@ -26,6 +26,10 @@ ir::Type type_of_access(const Operation& access) {
 /// An alias class tells what a load can see. But memory may be used again for another type, so it
 /// does not tell that two stores can change places.
 bool may_touch(const Operation& access, const Operation& store, const ir::AliasTable& aliases) {
+  if (access.left().is_constant() && store.left().is_constant()) {
+    return ir::overlap(access.left().bits() + access.offset, type_of_access(access),
+                       store.left().bits() + store.offset, type_of_access(store));
+  }
   if (access.left() != store.left()) {
     return !access.flags.lies_apart_from(store.flags) &&
            (access.opcode == Opcode::Store || ir::is_area(access.alias) ||

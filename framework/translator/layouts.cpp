@@ -197,12 +197,15 @@ StringRef Layouts::only_struct_with(std::uint64_t bytes, ArrayRef<Field> fields)
   return entry != named_.end() ? entry->first() : "";
 }
 
-const Layouts::Rivalry& Layouts::rivalry(Type a, Type b) const {
+const Layouts::Rivalry& Layouts::rivalry(Reached a, Reached b) const {
+  const auto may_be = [](const Variant& variant, Reached reached) {
+    return (!variant.is_nested || reached.second) && are_the_same(*variant.type, *reached.first);
+  };
   const auto [found, is_new] = rivalries_.try_emplace({a, b}, Rivalry::None);
   for (const std::vector<Variant>& variants : is_new ? ArrayRef(unions_) : std::nullopt) {
     for (const Variant& first : variants) {
       for (const Variant& second : variants) {
-        if (&first != &second && are_the_same(*first.type, *a) && are_the_same(*second.type, *b)) {
+        if (&first != &second && may_be(first, a) && may_be(second, b)) {
           const bool is_shifted =
               first.is_array || first.is_nested || second.is_array || second.is_nested;
           found->second =
@@ -222,7 +225,8 @@ bool Layouts::may_overlap(const Member& a, const Member& b, bool may_pun) const 
   }
   for (const Type first : types_of_a->second) {
     for (const Type second : types_of_b->second) {
-      const Rivalry shared = may_pun ? rivalry(first, second) : Rivalry::None;
+      const Rivalry shared =
+          may_pun ? rivalry({first, a.is_within}, {second, b.is_within}) : Rivalry::None;
       if (shared == Rivalry::Anywhere ||
           (shared == Rivalry::AtStart && a.bytes.overlaps(b.bytes)) ||
           holds(*first, a.bytes, *second, b.bytes) || holds(*second, b.bytes, *first, a.bytes)) {

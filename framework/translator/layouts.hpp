@@ -28,6 +28,8 @@ struct Bytes {
 struct Member {
   llvm::StringRef holder;
   Bytes bytes;
+  /// The expression has come to the holder through other structs, which may lie in a union.
+  bool is_within = false;
 };
 
 /// A field as clang lists it for the copy of a struct.
@@ -63,18 +65,22 @@ class Layouts {
     bool is_nested;  ///< It lies within another struct of the union.
   };
 
+  /// A struct, and whether it is reached within others.
+  using Reached = std::pair<Type, bool>;
+
   /// How two structs can lie over each other in a union.
   enum class Rivalry : std::uint8_t { None, AtStart, Anywhere };
 
   void add_name(llvm::StringRef name, Type type);
   void add_union(const llvm::DICompositeType& type);
-  [[nodiscard]] const Rivalry& rivalry(Type a, Type b) const;
+  [[nodiscard]] const Rivalry& rivalry(Reached a, Reached b) const;
 
   /// By tag or typedef. Two units may give one name to different structs.
   llvm::StringMap<std::vector<Type>> named_;
   std::vector<Type> structs_;  // Those without a name too.
   std::vector<std::vector<Variant>> unions_;
-  mutable std::map<std::pair<Type, Type>, Rivalry> rivalries_;  // Those that have been asked for.
+  mutable std::map<std::pair<Reached, Reached>, Rivalry>
+      rivalries_;  // Those that have been asked for.
 };
 
 }  // namespace weft::translator

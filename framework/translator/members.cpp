@@ -16,7 +16,14 @@ using namespace llvm;
 
 /// The module's list of the new tags, each with what it stands for.
 constexpr StringLiteral member_table = "weft.members";
-enum Column : unsigned { original_tag, holder_name, first_byte, end_byte, has_own_union };
+enum Column : unsigned {
+  original_tag,
+  holder_name,
+  first_byte,
+  end_byte,
+  is_within,
+  has_own_union
+};
 
 StringRef name_in_llvm(const Type* type) {
   const auto* record = dyn_cast<StructType>(type);
@@ -57,8 +64,15 @@ bool has_described_type(Value* address) {
 struct Path {
   Type* type;  ///< The outermost that is known so far.
   Bytes bytes;
-  bool has_union = false;  ///< It has passed one, which explains a tag of `char`.
+  bool has_union = false;        ///< It has passed one, which explains a tag of `char`.
+  const Value* start = nullptr;  ///< The address of that type.
 };
+
+/// Whether the address is that of a member or an element, or is counted from one.
+bool selects_part(const Value* address) {
+  const auto* step = dyn_cast_or_null<GEPOperator>(address);
+  return step != nullptr && (step->getNumIndices() > 1 || selects_part(step->getPointerOperand()));
+}
 
 class Tagger {
  public:
@@ -71,7 +85,9 @@ class Tagger {
       const Path path = outermost(getLoadStorePointerOperand(&access),
                                   {type, {0, layout_.getTypeStoreSize(type)}});
       access.setMetadata(LLVMContext::MD_tbaa,
-                         tag_for({name_in_c(path.type), path.bytes}, path.has_union, original));
+                         tag_for({name_in_c(path.type), path.bytes,
+                                  is_char_tag(*original) && selects_part(path.start)},
+                                 path.has_union, original));
     }
   }
 
@@ -96,7 +112,10 @@ class Tagger {
           {number_at(*fields, index), is_char_tag(*cast<MDNode>(fields->getOperand(index + 2)))});
     }
     const StringRef holder = layouts_.only_struct_with(length->getZExtValue(), listed);
-    copy.setMetadata(LLVMContext::MD_tbaa_struct, tag_fields(*fields, holder));
+    copy.setMetadata(
+        LLVMContext::MD_tbaa_struct,
+        tag_fields(*fields, holder,
+                   selects_part(copy.getRawDest()) || selects_part(copy.getRawSource())));
   }
 
  private:
@@ -114,12 +133,12 @@ class Tagger {
     copy.eraseFromParent();
   }
 
-  MDNode* tag_fields(const MDNode& fields, StringRef holder) {
+  MDNode* tag_fields(const MDNode& fields, StringRef holder, bool is_part) {
     SmallVector<Metadata*> tagged(fields.operands());
     for (unsigned index = 0; index + 2 < tagged.size(); index += 3) {
       const std::uint64_t begin = number_at(fields, index);
-      tagged[index + 2] = tag_for({holder, {begin, begin + number_at(fields, index + 1)}}, true,
-                                  cast<MDNode>(tagged[index + 2]));
+      tagged[index + 2] = tag_for({holder, {begin, begin + number_at(fields, index + 1)}, is_part},
+                                  true, cast<MDNode>(tagged[index + 2]));
     }
     return MDNode::get(unit_.getContext(), tagged);
   }
@@ -154,6 +173,7 @@ class Tagger {
         break;  // The member of an element says more than the extent of the whole array.
       }
       path.type = whole;
+      path.start = step->getPointerOperand();
       named = name_in_c(whole).empty() ? named : path;
     }
     return named;
@@ -168,9 +188,10 @@ class Tagger {
     const auto number = [&](std::uint64_t value) {
       return tags.createConstant(ConstantInt::get(Type::getInt64Ty(context), value));
     };
-    MDNode* meaning = MDNode::get(
-        context, {original, tags.createString(member.holder), number(member.bytes.begin),
-                  number(member.bytes.end), number(has_union ? 1 : 0)});
+    MDNode* meaning =
+        MDNode::get(context, {original, tags.createString(member.holder),
+                              number(member.bytes.begin), number(member.bytes.end),
+                              number(member.is_within ? 1 : 0), number(has_union ? 1 : 0)});
     MDNode*& tag = tags_[meaning];
     if (tag == nullptr) {
       // LLVM tells no two tags apart whose roots differ.
@@ -265,7 +286,8 @@ MemberTags::MemberTags(const Module& module) {
     const auto& meaning = *cast<MDNode>(row->getOperand(1));
     const auto* original = cast<MDNode>(meaning.getOperand(original_tag));
     const Member member{cast<MDString>(meaning.getOperand(holder_name))->getString(),
-                        {number_at(meaning, first_byte), number_at(meaning, end_byte)}};
+                        {number_at(meaning, first_byte), number_at(meaning, end_byte)},
+                        number_at(meaning, is_within) != 0};
     // If no union explains a tag of `char`, the attribute may_alias does.
     const bool may_alias = is_char_tag(*original) && number_at(meaning, has_own_union) == 0 &&
                            !layouts_->is_in_union(member.holder);

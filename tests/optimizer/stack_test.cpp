@@ -67,6 +67,14 @@ TEST_CASE("one field of nested records is two fields") {
   keeps({Memory}, "nested va, vp | store va, 1 | store vp, 2 offset=8" + load);
 }
 
+TEST_CASE("a record may lie at an offset from its base, as in an array") {
+  const std::string start = "v2:i64 = add vp, 24 | nested va, v2 | store va, 1 offset=8 |";
+  const std::string load = "| v1:i64 = load va offset=8 | finish v1";
+  rewrites({Memory}, start + "store v2, 2 offset=8" + load,
+           start + "store v2, 2 offset=8 | finish 1");
+  keeps({Memory}, start + "store vp, 2 offset=8" + load);
+}
+
 TEST_CASE("past an assumed equality the older variable stands for both") {
   const std::string fact = "v1:i1 = eq vb, va | assume v1 |";
   rewrites({Guards}, fact + "finish vb", fact + "finish va");
