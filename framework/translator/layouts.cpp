@@ -91,7 +91,7 @@ bool holds(const DICompositeType& outer, Bytes in_outer, const DICompositeType& 
         is_array && (member->getSizeInBits() == 0 ||
                      member == outer.getElements()[outer.getElements().size() - 1]);
     const Bytes extent{begin, is_open ? Bytes::unbounded : begin + (member->getSizeInBits() / 8)};
-    if (record == nullptr || !(extent.overlaps(in_outer) || in_inner.end == Bytes::unbounded)) {
+    if (record == nullptr || (!extent.overlaps(in_outer) && in_inner.end != Bytes::unbounded)) {
       return false;
     }
     const Bytes within = is_array ? Bytes{0, Bytes::unbounded}
