@@ -26,13 +26,16 @@ void* reed_reserve(void* block, size_t* capacity, size_t count, size_t element_s
 }
 
 /* Returns memory for an object, linked into the list. The caller sets all its other fields. */
-WEFT_MALLOC void* reed_allocate(Reed* vm, size_t size) {
+void* reed_allocate(Reed* vm, size_t size) {
   Object* object = reed_reallocate(NULL, size);
   object->next = vm->objects;
   vm->objects = object;
   vm->allocated += size;
   return object;
 }
+
+/* A trace may never make this object, so it must own nothing that the sweep would have to free. */
+WEFT_MALLOC void* reed_allocate_lazily(Reed* vm, size_t size) { return reed_allocate(vm, size); }
 
 /* The children wait in the gray list, since recursion would overflow on a long chain of objects. */
 static void mark(Reed* vm, Object* object) {

@@ -4,7 +4,8 @@
 #include "vm.h"
 
 static void* new_object(Reed* vm, Type type, size_t size) {
-  Object* object = reed_allocate(vm, size);
+  bool owns_nothing = type == TYPE_RECORD || type == TYPE_CLOSURE || type == TYPE_UPVALUE;
+  Object* object = owns_nothing ? reed_allocate_lazily(vm, size) : reed_allocate(vm, size);
   object->type = type;
   object->is_marked = false;
   return object;

@@ -83,6 +83,7 @@ static inline void freeze_shape(const Shape* shape) {
 void* reed_reallocate(void* block, size_t size);
 void* reed_reserve(void* block, size_t* capacity, size_t count, size_t element_size);
 void* reed_allocate(Reed* vm, size_t size);
+void* reed_allocate_lazily(Reed* vm, size_t size);
 void reed_collect(Reed* vm);
 void reed_sweep(Reed* vm);
 

@@ -90,8 +90,6 @@ class Assembly {
     const Value before = region.body.new_variable(Type::I64);
     const Value after = region.body.new_variable(Type::I64);
     const Value has_run_out = region.body.new_variable(Type::I1);
-    const ir::Snapshot reds{.deferred = {},
-                            .values = {leave.arguments.begin(), leave.arguments.end()}};
     const std::initializer_list<Operation> operations = {
         {.opcode = Opcode::Load,
          .result = before,
@@ -103,7 +101,7 @@ class Assembly {
         {.opcode = Opcode::Guard,
          .arguments = {has_run_out, Value::boolean(false)},
          .address = ir::word_of<ir::Link>(&checkpoint),
-         .snapshot = std::make_shared<ir::Snapshot>(reds)}};
+         .snapshot = ir::Snapshot::of({leave.arguments.data(), leave.arguments.size()})}};
     for (const Operation& operation : operations) {
       region.body.blocks[block].operations.emplace_back(operation).origin = leave.origin;
     }

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <memory_resource>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -74,6 +75,10 @@ struct Snapshot {
   /// Work that only this exit needs, such as making an object that the trace did without.
   std::pmr::vector<Operation> deferred;
   std::pmr::vector<Value> values;
+
+  static std::shared_ptr<const Snapshot> of(std::span<const Value> values) {
+    return std::make_shared<Snapshot>(Snapshot{{}, {values.begin(), values.end()}});
+  }
 };
 
 struct Block {

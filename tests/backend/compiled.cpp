@@ -34,13 +34,12 @@ void Compiled::add_line(ir::Block line, ir::Link& link) {
     } else if (operation.opcode == Opcode::Branch) {
       operation.opcode = Opcode::Guard;
       operation.address = ir::word_of(&links_[operation.target]);
-      operation.snapshot =
-          std::make_shared<ir::Snapshot>(ir::Snapshot{{}, needs_.of(operation.target)});
+      operation.snapshot = ir::Snapshot::of(needs_.of(operation.target));
     } else if (operation.snapshot && !operation.snapshot->deferred.empty()) {
       ir::Block rest = bridge_of(operation);
       ir::Link& onward = links_.emplace_back();
       operation.address = ir::word_of(&onward);
-      operation.snapshot = std::make_shared<ir::Snapshot>(ir::Snapshot{{}, rest.parameters});
+      operation.snapshot = ir::Snapshot::of(rest.parameters);
       add_line(std::move(rest), onward);
     }
   }

@@ -48,7 +48,7 @@ std::vector<Value> Needs::of(const ir::Block& block) const {
 }
 
 ir::Block bridge_of(const Operation& guard) {
-  const std::vector<Value>& values = guard.snapshot->values;
+  const auto& values = guard.snapshot->values;
   ir::Block bridge;
   for (const Operation& deferred : guard.snapshot->deferred) {
     for_each_part(deferred, [&](const Operation& part) { bridge.operations.push_back(part); });

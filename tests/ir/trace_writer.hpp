@@ -234,7 +234,7 @@ class TraceWriter {
       operation.arguments = {disguise(Value::word(std::exchange(operation.address, 0)))};
       operation.arguments.insert(operation.arguments.end(), values.begin(), values.end());
     } else {
-      operation.snapshot = std::make_shared<ir::Snapshot>(ir::Snapshot{{}, values});
+      operation.snapshot = ir::Snapshot::of(values);
       operation.failure_rate = failure_rate();
     }
     write(std::move(operation));

@@ -122,8 +122,8 @@ TEST_CASE("the verifier rejects what the text form cannot say") {
     rule = "an operand has changed its type";
   }
   SECTION("more values than slots") {
-    trace.blocks[0].operations[1].snapshot = std::make_shared<Snapshot>(
-        Snapshot{{}, std::vector(Context::slot_count + 1, Value::word(0))});
+    trace.blocks[0].operations[1].snapshot =
+        Snapshot::of(std::vector(Context::slot_count + 1, Value::word(0)));
     rule = "the snapshot is too large";
   }
   CHECK_THROWS_WITH(verify(trace), ContainsSubstring(rule));

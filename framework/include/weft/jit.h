@@ -123,7 +123,8 @@
 
 /* Returns fresh memory, of as many bytes as its last argument says. It never fails and never
  * collects. A trace does without that memory until its address escapes, and calls the function only
- * then. So all else that it does must be bookkeeping, such as linking the memory into a list. */
+ * then. So all else that it does must be bookkeeping, such as linking the memory into a list.
+ * An object that is never made is never swept, so use it only for those that own nothing else. */
 #define WEFT_MALLOC WEFT_DETAIL_ANNOTATE("weft.malloc")
 
 /* Collects garbage, or may. It stays a call. It runs no guest code, and neither moves the guest's

@@ -51,8 +51,7 @@ class Joiner {
       if (operation.opcode == Opcode::Branch) {
         operation.opcode = Opcode::Guard;
         operation.address = operation.target;
-        operation.snapshot =
-            std::make_shared<ir::Snapshot>(ir::Snapshot{{}, needs_.of(operation.target)});
+        operation.snapshot = ir::Snapshot::of(needs_.of(operation.target));
       } else if (operation.opcode == Opcode::Jump) {
         operation.opcode = Opcode::Leave;
         operation.address = operation.target;

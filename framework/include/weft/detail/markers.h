@@ -50,16 +50,19 @@ WEFT_DETAIL_WEAK void weft_forget_code(const void* begin, size_t bytes) WEFT_DET
 #define WEFT_DETAIL_ANNOTATE(name) __attribute__((annotate(name)))
 #endif
 
-/* Passes the bits of a value of any type through a marker that takes and returns a word. */
-#define WEFT_DETAIL_THROUGH(marker, value)                                                \
-  __extension__({                                                                         \
-    __auto_type weft_detail_value = (value);                                              \
-    uint64_t weft_detail_word = 0;                                                        \
-    _Static_assert(sizeof(__typeof__(weft_detail_value)) <= 8, "it must fit a register"); \
-    __builtin_memcpy(&weft_detail_word, &weft_detail_value, sizeof(__typeof__(value)));   \
-    weft_detail_word = marker(weft_detail_word);                                          \
-    __builtin_memcpy(&weft_detail_value, &weft_detail_word, sizeof(__typeof__(value)));   \
-    weft_detail_value;                                                                    \
+/* Passes the bits of a value of any type through a marker that takes and returns a word. Its
+ * locals are numbered, so that those of a hint within it do not shadow them. */
+#define WEFT_DETAIL_THROUGH(marker, value) WEFT_DETAIL_NUMBERED(marker, value, __COUNTER__)
+#define WEFT_DETAIL_NUMBERED(marker, value, number) WEFT_DETAIL_NAMED(marker, value, number)
+#define WEFT_DETAIL_NAMED(marker, value, n)                                             \
+  __extension__({                                                                       \
+    __auto_type weft_value##n = (value);                                                \
+    uint64_t weft_word##n = 0;                                                          \
+    _Static_assert(sizeof(__typeof__(weft_value##n)) <= 8, "it must fit a register");   \
+    __builtin_memcpy(&weft_word##n, &weft_value##n, sizeof(__typeof__(weft_value##n))); \
+    weft_word##n = marker(weft_word##n);                                                \
+    __builtin_memcpy(&weft_value##n, &weft_word##n, sizeof(__typeof__(weft_value##n))); \
+    weft_value##n;                                                                      \
   })
 
 void weft_hint_merge_point(const weft_driver*, ...) WEFT_DETAIL_NOEXCEPT;
