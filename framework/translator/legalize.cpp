@@ -159,6 +159,29 @@ void branch_instead(SelectInst& choice) {
   choice.eraseFromParent();
 }
 
+bool is_library_square_root(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  const Function* callee = call != nullptr ? call->getCalledFunction() : nullptr;
+  return callee != nullptr && callee->isDeclaration() && callee->onlyWritesMemory() &&
+         is_contained({"sqrt", "sqrtf"}, callee->getName()) && !call->isNoBuiltin() &&
+         !call->isStrictFP();
+}
+
+/// The library's sqrt differs from the instruction only in setting errno for a negative number.
+void call_only_for_errno(CallInst& call) {
+  IRBuilder<> builder(&call);
+  Value* number = call.getArgOperand(0);
+  Value* root = builder.CreateUnaryIntrinsic(Intrinsic::sqrt, number);
+  Value* is_negative = builder.CreateFCmpOLT(number, ConstantFP::getZero(number->getType()));
+  BasicBlock* head = call.getParent();
+  Instruction* side = SplitBlockAndInsertIfThen(is_negative, &call, false);
+  PHINode* either = IRBuilder<>(&call).CreatePHI(call.getType(), 2);
+  call.replaceAllUsesWith(either);
+  call.moveBefore(side);
+  either->addIncoming(root, head);
+  either->addIncoming(&call, side->getParent());
+}
+
 void ask_for_selector(LandingPadInst& pad, Matchers& matchers) {
   Function* matcher = matchers.write(pad, *pad.getModule());
   if (matcher == nullptr) {
@@ -236,6 +259,8 @@ void legalize(Instruction& instruction, Matchers& matchers) {
   if (choice != nullptr && choice->getCondition()->getType()->isIntegerTy() &&
       (choice->getType()->isPointerTy() || !scalar_type(choice->getType()))) {
     branch_instead(*choice);
+  } else if (is_library_square_root(instruction)) {
+    call_only_for_errno(cast<CallInst>(instruction));
   } else if (reads_single_threaded_flag(instruction)) {
     instruction.replaceAllUsesWith(Constant::getNullValue(instruction.getType()));
     instruction.eraseFromParent();

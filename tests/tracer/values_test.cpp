@@ -3,6 +3,7 @@
 #include <array>
 #include <atomic>
 #include <bit>
+#include <cerrno>
 #include <cmath>
 #include <complex>
 #include <cstdarg>
@@ -74,6 +75,19 @@ TEMPLATE_TEST_CASE("floats, with NaN and infinity", "", float, double, long doub
         std::isfinite(a) ? std::fabs(a) * b + std::floor(-b) : std::fmod(b, Float{3});
     return order + static_cast<int64_t>(finite * 1000) + static_cast<unsigned>(std::exp(b));
   });
+}
+
+TEST_CASE("a square root is a call only where it sets errno") {
+  const Observed positive = check_rounds(
+      [](int64_t round) { return static_cast<int64_t>(std::sqrt(static_cast<double>(round))); });
+  CHECK(positive.trace()["fsqrt"] == 1);
+  CHECK(positive.trace()["call"] == 0);
+  const Observed negative = check_rounds([](int64_t round) {
+    errno = 0;
+    const double root = std::sqrt(static_cast<double>(round % 2) - 1);
+    return int64_t{std::isnan(root) && errno == EDOM};
+  });
+  CHECK(negative.result == rounds / 2);
 }
 
 TEST_CASE("what jitcodes lack runs as a call") {

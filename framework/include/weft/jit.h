@@ -95,7 +95,7 @@
   WEFT_DETAIL_HINT(weft_hint_guest_stack(owner, contains), ((void)(owner), (void)(contains)))
 
 /* Returns a pointer that may lead into the guest's stack at one time and elsewhere at another, such
- * as that of an upvalue. */
+ * as that of an upvalue. Use it on each load of that pointer, after the merge point. */
 #define weft_stack_or_heap(pointer) WEFT_DETAIL_THROUGH(weft_hint_stack_or_heap, pointer)
 
 /* Says that `callee` points to the record of a new activation, and so to none of those that wait
