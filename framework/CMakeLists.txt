@@ -98,13 +98,11 @@ weft_add_part(weft-policy
 weft_add_part(weft-runtime
   jitcode/program.cpp
   invalidation/frozen.cpp invalidation/objects.cpp invalidation/watch_registry.cpp
-  code/cache.cpp code/compiler_thread.cpp code/jump_cache.cpp
-  code/locations.cpp code/recovery.cpp code/region.cpp
-  code/retired_units.cpp code/stack_segments.cpp code/trace.cpp
+  code/cache.cpp code/compiler_thread.cpp code/jump_cache.cpp code/locations.cpp
+  code/recovery.cpp code/region.cpp code/retired_units.cpp code/stack_segments.cpp code/trace.cpp
   blackhole/machine.cpp
-  recorder/accesses.cpp
-  recorder/calls.cpp recorder/checker.cpp recorder/portals.cpp recorder/primitives.cpp
-  recorder/recorder.cpp recorder/trace_builder.cpp
+  recorder/accesses.cpp recorder/calls.cpp recorder/checker.cpp recorder/portals.cpp
+  recorder/primitives.cpp recorder/recorder.cpp recorder/trace_builder.cpp
   events/journal.cpp events/json_writer.cpp events/log.cpp events/sampler.cpp
   runtime/engine.cpp runtime/hooks.cpp runtime/housekeeping.cpp runtime/invalidation.cpp
   runtime/recording.cpp runtime/services.cpp)
@@ -123,8 +121,8 @@ add_executable(weft-translate
   translator/draft.cpp translator/effects.cpp translator/emitter.cpp
   translator/helpers.cpp translator/hints.cpp translator/image.cpp translator/jitcodes.cpp
   translator/layouts.cpp translator/legalize.cpp translator/library.cpp translator/liveness.cpp
-  translator/members.cpp
   translator/local_accesses.cpp translator/locals.cpp translator/main.cpp translator/marks.cpp
+  translator/members.cpp
   translator/native.cpp translator/native_tail_calls.cpp translator/tail_calls.cpp
   translator/portal.cpp translator/references.cpp translator/register_map.cpp translator/source.cpp
   translator/toolchain.cpp translator/vtables.cpp translator/words.cpp ${machine_llvm_sources})

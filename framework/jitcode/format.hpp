@@ -33,7 +33,7 @@ enum class Kind : std::uint8_t {
   Load,           ///< result = [a + offset], in the alias class `index`
   LoadVTable,     ///< A Load of an object's pointer to its virtual functions.
   Store,          ///< [a + offset] = b, in the alias class `index`
-  LoadVolatile,   ///< A Load that is volatile or atomic.
+  LoadVolatile,   ///< A Load that is made even if nothing needs it. An atomic one is not.
   StoreVolatile,  ///< A Store that is volatile or atomic.
   Fence,  ///< Orders the accesses around it for other threads. `index` is an `ir::Ordering`.
   Local,  ///< result = the address of `index` bytes at `offset` in this frame's locals

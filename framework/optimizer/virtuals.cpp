@@ -131,7 +131,8 @@ std::optional<Value> Virtuals::simplify_access(const Operation& operation, Sweep
   Object* object = holder_at(operation.left(), sweep);
   const auto offset =
       static_cast<std::int64_t>(sweep.as_sum(operation.left()).offset + operation.offset);
-  if (object == nullptr || !std::in_range<std::int32_t>(offset)) {
+  if (object == nullptr || !std::in_range<std::int32_t>(offset) ||
+      operation.flags.has(ir::Flag::Volatile)) {
     return std::nullopt;
   }
   switch (operation.opcode) {

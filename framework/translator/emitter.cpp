@@ -131,9 +131,9 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
   void visitLoadInst(LoadInst& load) {
     const bool is_class = accesses_vtable_pointer(load);
-    const Kind kind = is_class          ? Kind::LoadVTable
-                      : load.isSimple() ? Kind::Load
-                                        : Kind::LoadVolatile;
+    const Kind kind = is_class            ? Kind::LoadVTable
+                      : load.isVolatile() ? Kind::LoadVolatile
+                                          : Kind::Load;
     Parts loaded;
     for (const Part& part : parts_of(load.getType(), layout_)) {
       loaded.push_back(produce(access(kind, load, part), part.type));

@@ -10,7 +10,9 @@ add_dependencies(weft-fuzz-handlers-main weft-translate weft-backend weft-runtim
 # `run` builds its interpreters in a temporary folder, with these.
 set(main "$<TARGET_FILE:weft-fuzz-handlers-main>;$<TARGET_FILE:weft-heap>")
 set(common "$<TARGET_FILE:weft-support>;$<TARGET_FILE:fmt::fmt>")
-set(jit weft-runtime weft-compilers weft-optimizer weft-policy weft-ir weft-target)
+# The first two need each other.
+set(jit weft-runtime weft-exports weft-runtime weft-compilers weft-optimizer weft-policy weft-ir
+        weft-target)
 list(TRANSFORM jit REPLACE ".+" "$<TARGET_FILE:\\0>")
 file(GENERATE OUTPUT toolchain.txt CONTENT "\
 clang=${WEFT_CLANG}
