@@ -5,6 +5,7 @@
 #include "events/sampler.hpp"
 #include "runtime/entries.hpp"
 #include "runtime/registries.hpp"
+#include "support/allocator.hpp"
 
 namespace weft::runtime {
 namespace {
@@ -18,7 +19,10 @@ bool is_unloading = false;
 /// exit() does not destroy a Runtime on the stack, which must still report and stop its compiler.
 void shut_down_runtimes() {
   has_run_exit_handler = true;
-  Entries::for_each_engine([](Engine& each) { each.shut_down(); });
+  // A compilation may take longer than the guest did, and can end with the process. But it must not
+  // outlast its library, or use an allocator whose static objects have been destroyed.
+  const bool waits = is_unloading || support::has_own_allocator() || support::has_sanitizer();
+  Entries::for_each_engine([&](Engine& each) { each.shut_down(waits); });
   detail::RuntimeState::shut_down_all_unclaimed();
   Entries::begin_ending();
 }

@@ -12,6 +12,8 @@ extern "C" [[gnu::weak]] void __sanitizer_print_stack_trace();
 
 namespace weft::support {
 
+inline bool has_sanitizer() { return &__sanitizer_print_stack_trace != nullptr; }
+
 /// The executable or shared library that holds a function.
 template <class Function>
 const void* module_of(Function* function) {
@@ -26,8 +28,7 @@ inline bool has_own_allocator() {
   static const bool is_replaced = [] {
     const void* program = module_of(&has_own_allocator);
     return module_of<void*(std::size_t)>(&::operator new) == program &&
-           module_of(&abi::__cxa_begin_catch) != program &&
-           &__sanitizer_print_stack_trace == nullptr;
+           module_of(&abi::__cxa_begin_catch) != program && !has_sanitizer();
   }();
   return is_replaced || std::get_new_handler() != nullptr;
 }
