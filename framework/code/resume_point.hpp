@@ -62,8 +62,7 @@ inline Activations activations_of(std::span<const Frame> frames,
 
 /// What a bridge needs, to go on telling accesses to the guest's stack from others.
 struct StackAtGuard {
-  /// The author's test of an address. If there is one, the stack's owner is the snapshot's last
-  /// value.
+  /// The author's test of an address. With one, the snapshot's last value is the stack's owner.
   int (*contains)(const void* owner, const void* address) = nullptr;
   /// Which of the snapshot's values may point to either side.
   std::vector<std::uint32_t> on_either_side = {};

@@ -185,8 +185,7 @@ enum class Flag : std::uint8_t {
   Volatile,  ///< This load or store is made exactly once, and where it stands.
   // An access with neither of the next two may be on either side.
   InStack,   ///< This load or store is within the guest's stack.
-  OffStack,  ///< This load or store is outside of the guest's stack, or this call writes only
-             ///< there.
+  OffStack,  ///< This access is outside of that stack, or this call leaves its live slots alone.
 };
 
 inline constexpr auto flag_names = std::to_array<std::string_view>(

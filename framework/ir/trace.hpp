@@ -57,8 +57,7 @@ struct Operation {
   [[nodiscard]] Value right() const { return arguments[1]; }
 };
 
-/// Whether the call or fence may have run code that the translator has not seen, or waited for such
-/// code.
+/// Whether the call or fence may have run, or waited for, code that the translator has not seen.
 inline bool may_run_unseen_code(const Operation& call) {
   return call.opcode == Opcode::Fence ||
          (call.flags.has(Flag::Invalidates) && call.alias == any_memory);

@@ -6,9 +6,9 @@
 //   v3 = load v0 alias=2          finish v1
 //   finish v3
 //
-// Two accesses with one base are compared by their offsets, others by their sides of the guest's
-// stack and by their alias classes. Stores
-// are never delayed, so an exit finds memory as the interpreter would have left it.
+// Two accesses with one base are compared by their offsets, and others by their sides of the
+// guest's stack and by their alias classes. This pass delays no store, so an exit finds memory as
+// the interpreter would have left it.
 #pragma once
 
 #include <optional>

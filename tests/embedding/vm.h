@@ -21,7 +21,7 @@ struct vm_program {
 /* Each copy of the interpreter has its own run time, unless it shares a link with another. */
 struct vm {
   long (*run)(const struct vm_program* program, long rounds);
-  long (*local_count)(void);
+  long (*local_count)(void); /* NOLINT(modernize-redundant-void-arg): C needs it. */
   void (*set_step)(struct vm_program* program, long step);
   weft_runtime* (*create)(const char* options, char* error, size_t size);
   weft_entry (*enter)(weft_runtime* runtime, char* error, size_t size);

@@ -7,7 +7,7 @@ A Sprig program says what it expects in comments:
 
 A line such as `// heap: max=1M` gives it heap options in every mode.
 
-A Reed program has the same comments, but its errors have no column. Its one heap option is `stress`.
+A Reed program has the same comments, but its errors have no column. Its heap has only `stress`.
 
 A Smalltalk program has the same in its own comments, "expect: 3" and "heap: max=1M", and catches
 its errors.

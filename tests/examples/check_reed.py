@@ -71,7 +71,7 @@ class Hints(unittest.TestCase):
 
 class Host(unittest.TestCase):
     def test_an_interrupt_stops_compiled_code(self):
-        source = "fn f() { let i = 0; while true { i = i + 1; if i == 1000000 { print(%s); } } } f();"
+        source = "fn f() { let i = 0; while true { i = i + 1; if i == 99999 { print(%s); } } } f();"
         with subprocess.Popen([REED, f"--jit={REPEATABLE},stats", "-e", source % "array(9999, 0)"],
                               stdout=subprocess.PIPE, stderr=subprocess.PIPE,
                               env=environment()) as process:

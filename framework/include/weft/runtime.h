@@ -14,6 +14,7 @@
  */
 #ifndef WEFT_RUNTIME_H
 #define WEFT_RUNTIME_H
+/* NOLINTBEGIN(modernize-use-using) */
 
 #include <stddef.h>
 #include <stdint.h>
@@ -68,4 +69,5 @@ static inline int weft_runtime_destroy(weft_runtime* runtime, char* error, size_
   return WEFT_DETAIL_RUNTIME(destroy(runtime, error, size), 1);
 }
 
+/* NOLINTEND(modernize-use-using) */
 #endif

@@ -2,6 +2,7 @@
  * nobody defines: the translator finds it by name and replaces it. */
 #ifndef WEFT_DETAIL_MARKERS_H
 #define WEFT_DETAIL_MARKERS_H
+/* NOLINTBEGIN(modernize-use-using,bugprone-macro-parentheses) */
 
 #include <stddef.h>
 #include <stdint.h>
@@ -105,4 +106,5 @@ WEFT_DETAIL_BOOL weft_hint_late(uint8_t kind, WEFT_DETAIL_BOOL condition) WEFT_D
 }
 #endif
 
+/* NOLINTEND(modernize-use-using,bugprone-macro-parentheses) */
 #endif

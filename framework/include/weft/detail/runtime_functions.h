@@ -2,6 +2,7 @@
  * without the JIT. So the same object file serves both builds. */
 #ifndef WEFT_DETAIL_RUNTIME_FUNCTIONS_H
 #define WEFT_DETAIL_RUNTIME_FUNCTIONS_H
+/* NOLINTBEGIN(modernize-use-using,bugprone-macro-parentheses) */
 
 #include "markers.h"
 
@@ -34,4 +35,5 @@ WEFT_DETAIL_WEAK const weft_detail_runtime_functions* weft_detail_runtime(void)
 }
 #endif
 
+/* NOLINTEND(modernize-use-using,bugprone-macro-parentheses) */
 #endif
