@@ -90,6 +90,8 @@ CommandLine parse_command_line(int argc, char** argv) {
     line.text = line.text ? *line.text + ".\n" + text : text;
   });
   add_option("--cp", [&](const std::string& folders) { add_folders(line.class_path, folders); });
+  add_option("--load", [&](const std::string& path) { line.loads.push_back(path); });
+  add_option("--test", [&](const std::string& path) { line.tests.push_back(path); });
   add_option("--jit", [&](const std::string& list) { line.jit_options += list + ','; });
   add_option("--heap", [&](const std::string& list) { line.heap_options += list + ','; });
   add_request("-h,--help", line.wants_help);

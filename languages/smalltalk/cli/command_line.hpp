@@ -11,6 +11,8 @@ struct CommandLine {
   bool wants_version = false;
   std::optional<std::string> text;  ///< The texts of all -e flags, as a row of statements.
   std::vector<std::string> class_path;
+  std::vector<std::string> loads;  ///< Files and folders to load before all else.
+  std::vector<std::string> tests;
   std::string jit_options;
   std::string heap_options;
   std::vector<std::string> arguments;  ///< The program, and all that follows it.

@@ -1,5 +1,3 @@
-#include <strings.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -16,6 +14,8 @@ constexpr const char* usage = R"(usage: weft-st [OPTION...] [PROGRAM [ARGUMENT..
 Runs a SOM class (Hello.som) or a Smalltalk script. With neither, opens a REPL.
 
   -e TEXT         Run this text, and print its value
+  --load PATH     First load this file, or this folder of Tonel packages; may be repeated
+  --test PATH...  Load these, run their TestCases, and exit with 1 unless all pass
   -cp A:B         Folders to load classes from, after the program's own
   --jit OPTIONS   JIT options, separated by commas; 'help' lists them
   --heap OPTIONS  Heap options, likewise
@@ -24,7 +24,7 @@ Runs a SOM class (Hello.som) or a Smalltalk script. With neither, opens a REPL.
 
 /// As in SOM, a class may be named by its file, or by its bare name.
 bool names_a_class(const std::filesystem::path& program) {
-  return strcasecmp(program.extension().c_str(), ".som") == 0 ||
+  return st::dialect_of_file(program.native()) == st::Dialect::Som ||
          (!program.has_extension() && !program.has_parent_path() && !is_regular_file(program));
 }
 
@@ -36,7 +36,15 @@ int finish(const st::Outcome& outcome) {
 [[noreturn]] void run_session(const st::Options& options,
                               const std::function<int(st::Session&)>& body) {
   st::Session::run_and_exit(options, [&](st::Session& session) {
-    const int exit_code = body(session);
+    const int exit_code = [&] {
+      for (const std::string& path : options.loads) {
+        if (const st::Outcome outcome = session.load(path, st::Lifetime::Permanent);
+            outcome.kind != st::Outcome::Kind::Finished) {
+          return finish(outcome);
+        }
+      }
+      return body(session);
+    }();
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw std::runtime_error("cannot write the output");
     }
@@ -50,6 +58,12 @@ int finish(const st::Outcome& outcome) {
   run_session(options, [&](st::Session& session) {
     return finish(session.run_script(std::make_shared<st::Source>("-e", text), true));
   });
+}
+
+/// What follows the flags is more paths, so that a shell's pattern works.
+[[noreturn]] void run_tests(st::Options options, std::vector<std::string> paths) {
+  std::ranges::copy(std::exchange(options.arguments, {"--test"}), std::back_inserter(paths));
+  run_session(options, [&](st::Session& session) { return finish(session.run_tests(paths)); });
 }
 
 [[noreturn]] void run_program(st::Options options) {
@@ -95,6 +109,13 @@ int main(int argc, char** argv) try {
   options.jit = command.jit_options;
   options.heap = command.heap_options;
   options.arguments = command.arguments;
+  options.loads = command.loads;
+  if (!command.tests.empty()) {
+    if (command.text) {
+      throw std::invalid_argument("option '--test' cannot be used with '-e'");
+    }
+    run_tests(options, command.tests);
+  }
   if (command.text) {
     run_text(options, *command.text);
   }

@@ -46,7 +46,7 @@ class InterruptHandler {
 };
 
 SourcePointer typed(const std::string& text) {
-  return std::make_shared<Source>("input", text, Lifetime::Transient);
+  return std::make_shared<Source>("input", text, SourceForm{.lifetime = Lifetime::Transient});
 }
 
 class Repl {
@@ -139,7 +139,8 @@ class Repl {
       return {Outcome::Kind::Failed, name + " needs an argument; see :help"};
     }
     if (name == ":load") {
-      return evaluate(read_source(argument, Lifetime::Transient), false);
+      const InterruptHandler stop([](int) { interrupt_guest(); });
+      return session_.load(argument, Lifetime::Transient);
     }
     if (name == ":methods") {
       return evaluate(typed("(" + argument + ") printMethods"), false);

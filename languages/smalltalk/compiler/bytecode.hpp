@@ -50,7 +50,8 @@ enum class Op : std::uint8_t {
   LoadInteger,    ///< a := n
   LoadLiteral,    ///< a := literals[n]
   LoadGlobal,     ///< a := the global names[n]
-  LoadWorkspace,  ///< a := the cell of the script variable names[n]
+  StoreGlobal,    ///< The global names[n], which must exist, := b
+  LoadWorkspace,  ///< a := the cell of names[n], a variable of the script or the class
   LoadField,      ///< a := fields[n] of self
   StoreField,     ///< fields[n] of self := b
   MakeCell,       ///< a := a cell that holds b
@@ -131,6 +132,7 @@ struct Bytecode {
   Register looped_argument;        ///< Self or a parameter, if a loop sends it `value` or the like.
   std::vector<Register> captures;  ///< Of a block: what it copies from the frame that makes it.
 
+  Excerpt excerpt;
   std::vector<Instruction> instructions;
   std::vector<std::uint32_t> lines;  ///< One for each instruction.
   std::vector<InlinedSend> inlined_sends;
@@ -142,6 +144,6 @@ struct Bytecode {
   std::vector<std::shared_ptr<const ast::Class>> definitions;
 };
 
-inline constexpr std::size_t max_block_arity = 4;
+inline constexpr std::size_t max_block_arity = 15;
 
 }  // namespace st

@@ -8,6 +8,7 @@
 
 #include "compiler/control.hpp"
 #include "compiler/scopes.hpp"
+#include "syntax/lexer.hpp"
 
 namespace st {
 namespace {
@@ -58,6 +59,7 @@ class Generator {
   Bytecode function(const Node& body) && {
     const Scope& scope = context_.scopes.of(body);
     place_ = body.place;
+    code_.excerpt = {body.place, body.end};
     code_.arity = body.parameters.size();
     new_variable();  // self
     for (std::size_t i = 0; i < code_.arity; ++i) {
@@ -234,7 +236,7 @@ class Generator {
 
   void closure(const Node& block, Register result) {
     if (block.parameters.size() > max_block_arity) {
-      context_.source.fail(block.place, "a block takes at most four arguments");
+      context_.source.fail(block.place, "a block takes at most 15 arguments");
     }
     Bytecode code = Generator(context_, Role::Block).function(block);
     for (const Variable* captured : context_.scopes.of(block).captures) {
@@ -316,7 +318,11 @@ class Generator {
       emit(Op::StoreCell, nowhere, registers_.at(variable), value);
     } else if (context_.is_script_variable(node.name)) {
       emit(Op::StoreCell, nowhere, workspace_cell(node.name), value);
-    } else if (!emit_field(Op::StoreField, node.name, nowhere, value)) {
+    } else if (emit_field(Op::StoreField, node.name, nowhere, value)) {
+      return;
+    } else if (context_.source.is_pharo() && is_capitalized(node.name)) {
+      emit_named(Op::StoreGlobal, node.name, nowhere, value);
+    } else {
       context_.source.fail(node.place, "'" + node.name + "' is not a declared variable");
     }
   }
@@ -507,12 +513,13 @@ bool is_arithmetic(std::string_view selector) {
   return std::ranges::count(arithmetic, selector, &std::pair<std::string_view, Op>::first) != 0;
 }
 
-Bytecode compile_method(const Source& source, const ast::Method& method,
-                        const std::vector<std::string>& fields) {
-  const Scopes scopes(source, method.body);
-  const ScriptVariables none;
-  Context context{source, scopes, fields, none};
-  return Generator(context, Generator::Role::Method).function(method.body);
+Bytecode compile_method(const ast::Method& method, const std::vector<std::string>& fields,
+                        const ScriptVariables& class_variables) {
+  const Scopes scopes(*method.source, method.body);
+  Context context{*method.source, scopes, fields, class_variables};
+  Bytecode code = Generator(context, Generator::Role::Method).function(method.body);
+  code.excerpt = method.excerpt;
+  return code;
 }
 
 Bytecode compile_script(const Source& source, const ast::Node& script, ScriptVariables& variables) {

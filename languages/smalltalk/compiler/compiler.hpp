@@ -9,15 +9,15 @@
 
 namespace st {
 
-/// `fields` are those of the method's class, inherited ones first.
-Bytecode compile_method(const Source& source, const ast::Method& method,
-                        const std::vector<std::string>& fields);
-
-/// The variables that a script sees.
+/// The variables of a script, or the class variables that a method sees.
 struct ScriptVariables {
   std::set<std::string> names;
   bool assignment_declares = false;
 };
+
+/// `fields` are those of the method's class, inherited ones first.
+Bytecode compile_method(const ast::Method& method, const std::vector<std::string>& fields,
+                        const ScriptVariables& class_variables);
 
 /// The code answers the value of the last statement. If the script compiles, what it declares is
 /// added to `variables`.

@@ -41,6 +41,9 @@ void Scopes::visit(const Node& node) {
     functions_.back()->returns_home = true;
     capture(home_);
   } else if (Variable* target = node.kind == Node::Kind::Assignment ? resolve(node) : nullptr) {
+    if (target->is_parameter && source_.is_pharo()) {
+      source_.fail(node.place, "'" + node.name + "' is an argument, which cannot be assigned");
+    }
     target->is_assigned = true;
     // In a loop, a capture further down the text comes before the next round's assignment.
     target->may_change_after_capture |= target->is_captured || loop_depth_ > target->loop_depth;
@@ -76,11 +79,13 @@ void Scopes::visit_scope(const Node& block) {
     for (const ast::Name& name : *names) {
       check_declarable(source_, name);
       std::vector<Variable*>& namesakes = visible_[name.text];
-      // As in SOM, a local may repeat a name, and then hides the earlier variable.
-      if (names == &block.parameters && !namesakes.empty() && namesakes.back()->scope == &scope) {
+      const bool is_parameter = names == &block.parameters;
+      // In SOM a local may repeat a name, and then hides the earlier variable.
+      if ((is_parameter || source_.is_pharo()) && !namesakes.empty() &&
+          namesakes.back()->scope == &scope) {
         source_.fail(name.place, "'" + name.text + "' is declared twice");
       }
-      variables_.push_back({&scope, functions_.size(), loop_depth_});
+      variables_.push_back({&scope, functions_.size(), loop_depth_, is_parameter});
       namesakes.push_back(&variables_.back());
       scope.variables.push_back(&variables_.back());
     }

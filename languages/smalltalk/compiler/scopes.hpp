@@ -20,6 +20,7 @@ struct Variable {
   const Scope* scope = nullptr;
   std::size_t function_depth = 0;
   int loop_depth = 0;
+  bool is_parameter = false;
   bool is_assigned = false;
   bool is_captured = false;
   bool may_change_after_capture = false;

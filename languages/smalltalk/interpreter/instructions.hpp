@@ -6,9 +6,9 @@
 
 #include "interpreter/interpreter.hpp"
 #include "interpreter/interrupts.hpp"
-#include "interpreter/loader.hpp"
 #include "interpreter/registers.hpp"
 #include "layers/dispatch.hpp"
+#include "loading/loader.hpp"
 
 namespace st {
 
@@ -63,7 +63,10 @@ inline Ref send_super(const Code& code, const SendSite& site, Arguments argument
       return signal(vm, arguments.depth, "Error", "self is no longer of the class of this method");
     }
   }
-  return send_at(vm, site, superclass_index(*code.holder, version), arguments);
+  // In the table of clashes, `super` is the way to Pharo's method in the same class.
+  const ClassIndex start =
+      code.is_clash ? code.holder->index.get() : superclass_index(*code.holder, version);
+  return send_at(vm, site, start, arguments);
 }
 
 inline Ref send_proceed(Vm& vm, const SendSite& site, Arguments arguments) {
@@ -167,10 +170,18 @@ template <class Access>
 
 // ---- The rest ----------------------------------------------------------------------------------
 
+inline Ref store_global(Vm& vm, Global& global, Ref value, Depth depth) {
+  if (global.value.get().is_null()) [[unlikely]] {
+    return signal(vm, depth, "Error", "'" + global.name->name + "' is not a declared variable");
+  }
+  global.value.set(value);
+  return nil();
+}
+
 template <class Registers>
 WEFT_UNROLL_SAFE Ref make_closure(const Code& block, Registers registers) {
   const std::size_t count = block.captures.size();
-  const Ref result = weft::allocate(first_block_class + block.arity, weft::Format::Fixed,
+  const Ref result = weft::allocate(block_class_for(block.arity), weft::Format::Fixed,
                                     closure::first_capture + count);
   weft::initialize_slot(result, closure::code, box_address(&block));
   weft::initialize_slot(result, closure::self, registers.peek(self_register));

@@ -40,9 +40,11 @@ constexpr weft::Driver<Position> loop_driver{
   Vm& vm = *code.vm;
   // The backtrace starts where the exception was signalled, and leaves out how handlers work.
   const Class& owner = code.holder->instance_side();
-  const bool is_plumbing = owner.space == Space::Kernel &&
-                           (owner.name == "ExceptionHandler" ||
-                            (owner.name == "Block1" && code.selector->name == "ensure:"));
+  const bool is_plumbing =
+      owner.space == Space::Kernel &&
+      (owner.name == "ExceptionHandler" ||
+       code.name().find(">>doesNotUnderstand:") != std::string::npos ||
+       (owner.name == "Block1" && code.selector != nullptr && code.selector->name == "ensure:"));
   const bool is_signalling =
       !vm.stop->has_activations() && owner.inherits_from(kernel_class(vm, "Exception"));
   if (!is_plumbing && !is_signalling) {
@@ -135,6 +137,10 @@ template <class Registers>
           result = load_unbound(vm, operand_of<Global>(instruction), registers.peek(self_register),
                                 depth);
         }
+        break;
+      case Op::StoreGlobal:
+        result =
+            store_global(vm, operand_of<Global>(instruction), registers.take(instruction.b), depth);
         break;
       case Op::LoadField:
         result = with_field(

@@ -1,13 +1,18 @@
 // The part of Vm that turns a class and a selector into a method.
-#include "interpreter/definition.hpp"
 #include "layers/dispatch.hpp"
+#include "loading/methods.hpp"
 
 namespace st {
 
 const Code* Vm::own_method(Class& cls, const Symbol& selector) {
-  read_methods(*this, cls);
   cls.is_in_use = true;
-  return cls.methods.base_for(selector);
+  const Code* method = read_method(*this, cls, *selector.in_pharo);
+  // What a program defines has one meaning, in both dialects.
+  if (!selector.is_clash() || (method != nullptr && method->space == Space::User)) {
+    return method;
+  }
+  const Code* som_method = read_method(*this, cls, selector);
+  return som_method != nullptr ? som_method : method;
 }
 
 WEFT_ELIDABLE const Code* Vm::lookup_at(ClassIndex index, Symbol& selector, std::uint64_t version) {
@@ -17,13 +22,14 @@ WEFT_ELIDABLE const Code* Vm::lookup_at(ClassIndex index, Symbol& selector, std:
   const Code* found = nullptr;
   for (Class* cls = class_at(index); cls != nullptr && found == nullptr; cls = cls->superclass) {
     found = own_method(*cls, selector);
-    if (!cls->methods.partials_for(selector).empty()) {
+    if (!cls->methods.partials_for(*selector.in_pharo).empty()) {
       // Subclasses share the layered method, and so its chains.
       found = cls->index == index ? &make_layered_method(*this, *cls, selector)
                                   : lookup_at(cls->index, selector, version);
     }
   }
-  return selector.lookups[index] = found;
+  const bool is_absent = found != nullptr && found->primitive.get() == absent_in_som;
+  return selector.lookups[index] = is_absent ? nullptr : found;
 }
 
 }  // namespace st

@@ -1,8 +1,8 @@
 #include <weft/room.hpp>
 
 #include "interpreter/interpreter.hpp"
-#include "interpreter/loader.hpp"
 #include "layers/dispatch.hpp"
+#include "loading/loader.hpp"
 #include "objects/strings.hpp"
 #include "primitives/primitives.hpp"
 
@@ -80,13 +80,21 @@ WEFT_DONT_LOOK_INSIDE Ref send_unknown(Vm& vm, Symbol& selector, Arguments argum
     arguments.slots.set(0, weft::follow(arguments[0]));
     return send(vm, selector, arguments);
   }
-  const char* const hook = "doesNotUnderstand:arguments:";
-  if (vm.lookup(class_index_of(arguments[0]), vm.intern(hook)) == nullptr) {
-    return signal(vm, arguments.depth, "MessageNotUnderstood",
-                  vm.class_of(arguments[0]).name + " does not understand #" + selector.name);
+  const auto understands = [&](const char* hook) {
+    return vm.lookup(class_index_of(arguments[0]), vm.intern(hook)) != nullptr;
+  };
+  const Ref array = make_array(arguments.slots.from(1), selector.arity);
+  // Object turns SOM's hook into Pharo's, so a program may define either.
+  if (const char* hook = "doesNotUnderstand:arguments:"; understands(hook)) {
+    return send(vm, hook, arguments.depth, arguments[0], selector.object.get(), array);
   }
-  return send(vm, hook, arguments.depth, arguments[0], selector.object.get(),
-              make_array(arguments.slots.from(1), selector.arity));
+  if (const char* hook = "doesNotUnderstand:"; understands(hook)) {
+    const Ref message =
+        weft::allocate_with(kernel_class(vm, "Message").index, selector.object.get(), array);
+    return send(vm, hook, arguments.depth, arguments[0], message);
+  }
+  return signal(vm, arguments.depth, "MessageNotUnderstood",
+                vm.class_of(arguments[0]).name + " does not understand #" + selector.name);
 }
 
 Ref signal(Vm& vm, Depth depth, const char* name, std::string_view message) {

@@ -9,9 +9,9 @@
 
 #include "interpreter/interpreter.hpp"
 #include "interpreter/interrupts.hpp"
-#include "interpreter/loader.hpp"
-#include "kernel/kernel.hpp"
-#include "objects/strings.hpp"
+#include "loading/loader.hpp"
+#include "loading/packages.hpp"
+#include "primitives/primitives.hpp"
 
 namespace st {
 
@@ -100,14 +100,27 @@ Outcome Session::run_script(const SourcePointer& source, bool print_result) {
   });
 }
 
+Outcome Session::load(const std::string& path, Lifetime lifetime) {
+  return state_.run([&] {
+    const Ref result = load_path(state_.vm, path, lifetime, state_.workspace, 0);
+    return result == unwinding() ? result : nil();
+  });
+}
+
+Outcome Session::run_tests(const std::vector<std::string>& paths) {
+  return state_.run([&] {
+    return send(state_.vm, "runAndExit:", 0, kernel_class(state_.vm, "TestRunner").object.get(),
+                array_of(paths, [](const std::string& path) { return make_string(path); }));
+  });
+}
+
 std::vector<std::string> Session::vocabulary() const {
   std::set<std::string> words = state_.workspace.variables.names;
-  for (const KernelFile& file : kernel_files()) {  // Most have not been loaded.
-    const ast::Class definition = file.parse();
-    words.emplace(file.name);
-    for (const ast::Side* side : {&definition.instance_side, &definition.class_side}) {
-      for (const ast::Method& method : side->methods) {
-        words.insert(method.selector.text);
+  for (const KernelClass& entry : kernel_classes()) {  // Most have not been loaded.
+    words.emplace(entry.name);
+    for (const KernelSide& side : {entry.instance_side, entry.class_side}) {
+      for (const KernelMethod& method : side.methods) {
+        words.emplace(method.selector);
       }
     }
   }

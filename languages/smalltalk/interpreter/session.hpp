@@ -13,6 +13,7 @@ struct Options {
   std::string jit;
   std::string heap;
   std::vector<std::string> class_path;
+  std::vector<std::string> loads;      ///< For the caller to load() first.
   std::vector<std::string> arguments;  ///< The program's name, then what follows it.
   bool assignment_declares = false;
 };
@@ -38,6 +39,12 @@ class Session {
 
   /// Variables last from one script to the next.
   Outcome run_script(const SourcePointer& source, bool print_result);
+
+  /// A file or a folder; see load_path(). A script sees the variables of the others.
+  Outcome load(const std::string& path, Lifetime lifetime);
+
+  /// Loads the paths, and runs the tests that they define. Exits with 1 unless all pass.
+  Outcome run_tests(const std::vector<std::string>& paths);
 
   /// The variables, classes and selectors that there are, sorted.
   [[nodiscard]] std::vector<std::string> vocabulary() const;

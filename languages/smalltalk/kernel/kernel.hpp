@@ -1,43 +1,49 @@
-// The .som files of this folder, which the build embeds in the program.
+// The Smalltalk files under this folder, which the build embeds in the program with an index. So
+// start-up parses nothing, and a method is compiled when a lookup first asks for it.
 #pragma once
 
+#include <algorithm>
 #include <span>
-#include <string>
 #include <string_view>
 
-#include "syntax/parser.hpp"
+#include "syntax/source.hpp"
 
 namespace st {
 
 struct KernelFile {
-  std::string_view name;        ///< Of its class.
-  std::string_view superclass;  ///< Empty for Object.
+  std::string_view name;
   std::string_view text;
+};
 
-  [[nodiscard]] ast::Class parse() const {
-    return parse_class(std::make_shared<Source>("kernel/" + std::string(name) + ".som", text));
-  }
+struct KernelMethod {
+  std::string_view selector;
+  bool is_clash;  ///< It comes from the table of clashes, so only SOM's sends find it.
+  std::size_t file;
+  Excerpt excerpt;
+};
 
-  /// The class with no fields and no methods, which takes no parsing.
-  [[nodiscard]] ast::Class outline() const {
-    ast::Class result;
-    result.source = std::make_shared<Source>("kernel", "");
-    result.name.text = name;
-    result.superclass.text = superclass.empty() ? "Object" : superclass;
-    return result;
-  }
+/// One side of a class, with what any file's extension adds to it.
+struct KernelSide {
+  std::span<const std::string_view> fields;
+  std::span<const KernelMethod> methods;
+};
+
+struct KernelClass {
+  std::string_view name;
+  std::string_view superclass;
+  KernelSide instance_side;
+  KernelSide class_side;
 };
 
 std::span<const KernelFile> kernel_files();
+/// These two are sorted by name.
+std::span<const KernelClass> kernel_classes();
+std::span<const std::string_view> clashing_selectors();
 
 /// Null if the kernel has no such class.
-inline const KernelFile* kernel_file(std::string_view name) {
-  for (const KernelFile& file : kernel_files()) {
-    if (file.name == name) {
-      return &file;
-    }
-  }
-  return nullptr;
+inline const KernelClass* kernel_class_named(std::string_view name) {
+  const auto found = std::ranges::lower_bound(kernel_classes(), name, {}, &KernelClass::name);
+  return found != kernel_classes().end() && found->name == name ? &*found : nullptr;
 }
 
 }  // namespace st

@@ -5,7 +5,7 @@
 #include <ranges>
 
 #include "interpreter/interpreter.hpp"
-#include "interpreter/loader.hpp"
+#include "loading/loader.hpp"
 
 namespace st {
 namespace {
@@ -124,7 +124,7 @@ const Code& make_layered_method(Vm& vm, Class& cls, Symbol& selector) {
   for (Class* level = &cls; level != nullptr && method->base == nullptr;
        level = level->superclass) {
     method->base = vm.own_method(*level, selector);
-    method->levels.push_back(level->methods.partials_for(selector));
+    method->levels.push_back(level->methods.partials_for(*selector.in_pharo));
   }
   if (method->base != nullptr) {
     ++method->base->holders;  // For good: a block may proceed to it at any time.

@@ -30,6 +30,7 @@ void Class::add_partial(Partial& partial) {
 
 void Class::remove_method(Symbol& selector) {
   methods.remove(selector);
+  methods.remove(*selector.in_som);
   method_array.set({});
   selector.forget_lookups();
 }
@@ -56,6 +57,7 @@ Ref Class::instantiate(std::size_t named, std::size_t indexed) const {
       return weft::allocate(index, named > 0 ? Format::FixedAndIndexed : Format::Indexed,
                             named + indexed);
     case Layout::WeakElements: return weft::allocate_weak(index, named + indexed, named);
+    case Layout::Bytes: return weft::allocate_bytes(index, indexed);
     case Layout::Ephemeron: return weft::allocate(index, Format::Ephemeron, named + 1);
     default: return weft::allocate(index, Format::Fixed, named);
   }

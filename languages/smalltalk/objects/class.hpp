@@ -1,33 +1,46 @@
 // Classes, selectors and globals. The guest's object for a class holds just its class-side fields.
 #pragma once
 
+#include <map>
+#include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "kernel/kernel.hpp"
 #include "objects/code.hpp"
 #include "objects/method_table.hpp"
 
 namespace st {
 
+/// A selector whose meanings clash has two of these, of one name and with one object. A send in
+/// SOM's dialect is linked to the second, so the dialects cost nothing at run time.
 struct Symbol {
   std::string name;
   weft::Immutable<std::size_t> arity;
   weft::QuasiImmutableRoot object;
+  weft::Immutable<Symbol*> in_pharo = this;  ///< The one by which programs define methods.
+  weft::Immutable<Symbol*> in_som = this;
 
   /// Changes whenever a lookup of this selector might. It is kept by selector, so that a new method
   /// costs only the compiled code that sends it.
   weft::QuasiImmutable<std::uint64_t> version;
   std::unordered_map<ClassIndex, const Code*> lookups;
 
+  [[nodiscard]] Symbol& as_sent_in(Dialect dialect) const {
+    return dialect == Dialect::Som ? *in_som : *in_pharo;
+  }
+  /// Whether this is the second of two.
+  [[nodiscard]] bool is_clash() const { return in_pharo.get() != this; }
+
   void forget_lookups() {
     lookups.clear();
     version.set(version + 1);
+    if (in_som.get() != this) {
+      in_som->forget_lookups();
+    }
   }
 };
-
-/// The kernel has globals of its own, so that a program's Vector does not replace the kernel's.
-enum class Space { User, Kernel };
 
 struct Global {
   Symbol* name = nullptr;
@@ -40,11 +53,15 @@ enum class Layout {
   Nothing,
   Elements,
   WeakElements,
+  Bytes,      ///< It has no named fields then.
   Ephemeron,  ///< The slot in which the heap records the firing.
   Opaque,     ///< Only the VM makes instances.
 };
 
 using Fields = std::vector<std::string>;
+
+/// The variables of a class or a script, by name. Each is an object with one slot.
+using Cells = std::map<std::string, weft::Root>;
 
 struct Class {
   std::string name;
@@ -55,12 +72,16 @@ struct Class {
   Class* superclass = nullptr;
   std::vector<Class*> subclasses;
   Space space = Space::User;
-  bool has_unread_methods = false;  ///< See read_methods().
-  bool is_in_use = false;           ///< Whether a lookup has passed through it.
+  bool is_in_use = false;  ///< Whether a lookup has passed through it.
+  /// Counts up over all that a program defines, or defines again. Zero in the kernel.
+  std::size_t definition_number = 0;
 
   Fields fields;  ///< Inherited ones first.
   weft::QuasiImmutable<std::size_t> field_count;
   MethodTable methods;
+  std::span<const KernelMethod> kernel_methods;  ///< Each enters `methods` when it is looked for.
+  Cells variables;                               ///< Its own class variables.
+  std::vector<const Class*> pools;
 
   weft::QuasiImmutableRoot object;
   weft::Root method_array;  ///< The answer to `methods`; null until it is asked for.
@@ -69,12 +90,15 @@ struct Class {
   [[nodiscard]] const Class& instance_side() const {
     return sole_instance.get() != nullptr ? *sole_instance : *this;
   }
+  [[nodiscard]] bool has_elements() const {
+    return layout == Layout::Elements || layout == Layout::WeakElements || layout == Layout::Bytes;
+  }
   [[nodiscard]] bool inherits_from(const Class& ancestor) const;  ///< Or is it.
 
   /// Replaces any method of the same selector.
   void add_method(const Code& method);
   void add_partial(Partial& partial);
-  /// Its partial methods go too.
+  /// Its partial methods and SOM's meaning of it go too.
   void remove_method(Symbol& selector);
   void set_superclass(Class* parent);
   void set_fields(Fields names);

@@ -4,6 +4,10 @@
 
 namespace st {
 
+Ref absent_in_som(Vm& /*vm*/, Arguments /*arguments*/) {
+  throw std::invalid_argument("SOM has no such method");
+}
+
 std::string Code::name() const {
   if (!title.empty()) {
     return title;

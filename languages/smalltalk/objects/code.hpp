@@ -18,6 +18,9 @@ struct Code;
 struct LayeredMethod;
 struct Symbol;
 
+/// The kernel has globals of its own, so that a program's Vector does not replace the kernel's.
+enum class Space { User, Kernel };
+
 /// The number of activations below. It is passed along, so that a call stores no counter.
 using Depth = std::size_t;
 
@@ -35,6 +38,9 @@ struct Arguments {
 using Primitive = Ref (*)(Vm&, Arguments);
 
 inline Ref no_primitive(Vm& /*vm*/, Arguments /*arguments*/) { return failed(); }
+
+/// Marks an entry in the table of clashes for a method that SOM's sends must not find.
+Ref absent_in_som(Vm& vm, Arguments arguments);
 
 /// What the interpreter found last at one place in the code. Traces use elidable functions instead.
 template <class T>
@@ -73,6 +79,7 @@ struct Code {
   /// Its primitive runs no guest code, and so may be tried again after a collection.
   weft::Immutable<bool> is_repeatable;
   weft::Immutable<bool> is_block;
+  weft::Immutable<bool> is_clash;  ///< It stands in the table of clashes.
   weft::Immutable<bool> has_loop;
   weft::Immutable<Register> home;
   weft::Immutable<Register> closure;
@@ -101,7 +108,9 @@ struct Code {
   // For reflection and backtraces.
   Symbol* selector = nullptr;  ///< Null in a script.
   std::string title;           ///< Of a partial method or a guard, and of their blocks.
+  Space space = Space::Kernel;
   SourcePointer source;
+  Excerpt excerpt;
   std::vector<std::uint32_t> lines;
 
   /// Such as "Point>>x", or "Point>>x around Audit".

@@ -67,7 +67,8 @@ Ref store(const mpz_class& number) {
   check_size(bit_length(number));
   const std::size_t count = mpz_size(number.get_mpz_t());
   const mp_limb_t* limbs = mpz_limbs_read(number.get_mpz_t());
-  const Ref integer = weft::allocate_words(big_integer_class, count + 1);
+  const Ref integer =
+      weft::allocate_words(number < 0 ? negative_big_integer_class : big_integer_class, count + 1);
   weft::set_word(integer, 0, number < 0 ? 1 : 0);
   for (std::size_t i = 0; i < count; ++i) {
     weft::set_word(integer, i + 1, limbs[i]);

@@ -9,7 +9,8 @@ namespace st {
 
 /// Small or big.
 inline bool is_whole(Ref value) {
-  return weft::is_integer(value) || class_index_of(value) == big_integer_class;
+  return weft::is_integer(value) || class_index_of(value) == big_integer_class ||
+         class_index_of(value) == negative_big_integer_class;
 }
 
 inline bool is_number(Ref value) { return is_whole(value) || weft::is_float(value); }

@@ -43,6 +43,10 @@ void MethodTable::add(Partial& partial) {
   places.push_back(partials_.insert(partials_.end(), &partial));
 }
 
+void MethodTable::move_to_front(const Symbol& selector) {
+  bases_.splice(bases_.begin(), bases_, base_places_.at(&selector));
+}
+
 void MethodTable::remove(const Symbol& selector) {
   if (const auto base = base_places_.extract(&selector)) {
     --(*base.mapped())->holders;

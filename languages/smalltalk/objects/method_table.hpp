@@ -24,6 +24,8 @@ class MethodTable {
   void add(const Code& base);
   /// Comes last, even if it replaces another.
   void add(Partial& partial);
+  /// The base method of this selector must exist.
+  void move_to_front(const Symbol& selector);
   void remove(const Symbol& selector);
 
  private:

@@ -1,6 +1,7 @@
 // The class indices and the immediates that the VM itself knows.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <weft/heap.hpp>
 #include <weft/jit.hpp>
@@ -21,15 +22,17 @@ inline constexpr ClassIndex marker_tag = 7;
 enum : ClassIndex {
   metaclass_class = weft::first_language_class,
   array_class,
-  big_integer_class,
+  byte_array_class,
+  big_integer_class,  // These two stay together.
+  negative_big_integer_class,
   method_class,
   primitive_class,
   string_class,  // These four stay together.
   wide_string_class,
   symbol_class,
   wide_symbol_class,
-  first_block_class,  // One for each arity.
-  last_block_class = first_block_class + max_block_arity,
+  first_block_class,  // One for each arity up to four, and one for all others.
+  last_block_class = first_block_class + 5,
 
   // No guest sees these.
   cell_class,
@@ -75,6 +78,10 @@ const T* unbox_address(Ref integer) {
 inline bool is_block(Ref value) {
   const ClassIndex index = class_index_of(value);
   return index >= first_block_class && index <= last_block_class;
+}
+
+inline ClassIndex block_class_for(std::size_t arity) {
+  return std::min<ClassIndex>(first_block_class + arity, last_block_class);
 }
 
 /// The slots of a closure.

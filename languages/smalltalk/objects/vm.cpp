@@ -19,6 +19,14 @@ WEFT_DONT_LOOK_INSIDE Symbol& Vm::intern(std::string name) {
     symbol.name = std::move(name);
     symbol.arity = arity_of(symbol.name);
     symbol.object.set(make_string(symbol.name, &symbol));
+    if (std::ranges::binary_search(clashing_selectors(), std::string_view(symbol.name))) {
+      Symbol& second = clashes_.emplace_back();
+      second.name = symbol.name;
+      second.arity = symbol.arity.get();
+      second.object.set(symbol.object.get());
+      second.in_pharo = &symbol;
+      symbol.in_som = &second;
+    }
     by_name_.emplace(symbol.name, &symbol);
   } catch (...) {
     symbols_.pop_back();  // Or each refusal would keep its name for good.
@@ -41,6 +49,16 @@ WEFT_ELIDABLE Global& Vm::global(Symbol& name, Space space) {
   entry.name = &name;
   entry.space = space;
   return entry;
+}
+
+std::set<std::string> Vm::bound_globals(Space space) const {
+  std::set<std::string> names;
+  for (const auto& [key, global] : globals_) {
+    if (global.space == space && !global.value.get().is_null()) {
+      names.insert(global.name->name);
+    }
+  }
+  return names;
 }
 
 WEFT_ELIDABLE Class* Vm::class_at(ClassIndex index) const {

@@ -7,6 +7,7 @@
 #include <memory_resource>
 #include <optional>
 #include <random>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -30,6 +31,7 @@ class Vm {
   Symbol& selector_named(const char* literal);
   Global& global(Symbol& name, Space space);
   Global& global(const std::string& name, Space space) { return global(intern(name), space); }
+  [[nodiscard]] std::set<std::string> bound_globals(Space space) const;
   [[nodiscard]] const std::deque<Symbol>& symbols() const { return symbols_; }
   /// Null if there is none.
   [[nodiscard]] Symbol* find_symbol(std::string_view name) const;
@@ -97,7 +99,11 @@ class Vm {
   std::vector<std::string> class_path;
   std::vector<std::string> arguments;
   std::vector<std::string> classes_being_loaded;
+  std::vector<Class*> classes_to_initialize;
+  std::map<std::string, ast::Class> traits;
+  std::vector<SourcePointer> kernel_sources{kernel_files().size()};  ///< Null until one is needed.
   std::size_t user_classes = 0;
+  std::size_t definitions = 0;                            ///< See Class::definition_number.
   std::unordered_map<std::string, Primitive> primitives;  ///< By names such as "Array class>>new:".
   std::unordered_set<Primitive> repeatable_primitives;    ///< See Code::is_repeatable.
   std::vector<const Code*> inlined_block_codes;           ///< By arity.
@@ -111,6 +117,7 @@ class Vm {
                                  std::uint64_t version) const;
 
   std::deque<Symbol> symbols_;
+  std::deque<Symbol> clashes_;  ///< SOM's meanings of some of those.
   std::size_t symbol_bytes_ = 0;
   /// The index is packed apart from the symbols, so that a search of many stays in the cache.
   std::pmr::monotonic_buffer_resource index_memory_;

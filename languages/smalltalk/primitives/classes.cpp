@@ -1,8 +1,9 @@
-// Classes and methods: making instances, and reflection.
+// Classes: making instances, and reflection on names, fields and the hierarchy.
 #include <algorithm>
 
-#include "interpreter/definition.hpp"
-#include "objects/strings.hpp"
+#include "loading/loader.hpp"
+#include "loading/methods.hpp"
+#include "objects/known_classes.hpp"
 #include "primitives/primitives.hpp"
 
 namespace st {
@@ -13,20 +14,50 @@ Ref basic_new(Vm& vm, Arguments arguments) {
   return cls.layout != Layout::Opaque ? cls.instantiate(cls.field_count, 0) : failed();
 }
 
-Ref symbol_of(Vm& vm, const std::string& name) { return vm.intern(name).object.get(); }
-
-/// SOM programs expect Integer or Array right under Object, and Object at the root. So a kernel
-/// class does not name the abstract classes in which it shares methods with others.
-WEFT_DONT_LOOK_INSIDE Ref visible_superclass(Vm& vm, Arguments arguments) {
-  constexpr auto unnamed = std::to_array<std::string_view>(
-      {"ProtoObject", "Number", "Collection", "SequenceableCollection", "HashedCollection"});
+Ref basic_new_sized(Vm& vm, Arguments arguments) {
   const Class& cls = *vm.as_class(arguments[0]);
-  const Class* superclass = cls.superclass;
-  while (superclass != nullptr && cls.space == Space::Kernel &&
-         std::ranges::count(unnamed, superclass->instance_side().name) != 0) {
-    superclass = superclass->superclass;
+  if (!cls.has_elements() || !weft::is_integer(arguments[1]) ||
+      weft::unbox_integer(arguments[1]) < 0) {
+    return failed();
   }
-  return superclass != nullptr ? superclass->object.get() : nil();
+  return cls.instantiate(cls.field_count, weft::unbox_integer(arguments[1]));
+}
+
+Ref symbol_of(Vm& vm, const std::string& name) { return vm.intern(name).object.get(); }
+Ref object_or_nil(const Class* cls) { return cls != nullptr ? cls->object.get() : nil(); }
+
+WEFT_ELIDABLE Symbol& name_of(Vm& vm, const Class& cls, Dialect dialect) {
+  const Class& named = cls.instance_side();
+  for (const Alias& alias : aliases()) {
+    if (dialect == Dialect::Som && alias.is_som_name && cls.space == Space::Kernel &&
+        alias.kernel_name == named.name) {
+      return vm.intern(std::string(alias.name) + cls.name.substr(named.name.size()));
+    }
+  }
+  return vm.intern(cls.name);
+}
+
+template <Dialect In>
+Ref class_name(Vm& vm, Arguments arguments) {
+  return name_of(vm, *vm.as_class(arguments[0]), In).object.get();
+}
+
+WEFT_DONT_LOOK_INSIDE Ref superclass_of(Vm& vm, Arguments arguments) {
+  return object_or_nil(vm.as_class(arguments[0])->superclass);
+}
+
+WEFT_DONT_LOOK_INSIDE Ref subclasses_of(Vm& vm, Arguments arguments) {
+  const Class& cls = *vm.as_class(arguments[0]);
+  for (const KernelClass& entry : kernel_classes()) {
+    if (cls.space == Space::Kernel && entry.superclass == cls.instance_side().name) {
+      kernel_class(vm, std::string(entry.name));
+    }
+  }
+  // Their order must not depend on which of the kernel's have been used.
+  std::vector<Class*> subclasses = cls.subclasses;
+  std::ranges::sort(subclasses, {},
+                    [](const Class* each) { return std::tie(each->name, each->space); });
+  return array_of(subclasses, object_or_nil);
 }
 
 Ref includes_behavior(Vm& vm, Arguments arguments) {
@@ -40,37 +71,36 @@ Ref field_names(Vm& vm, Arguments arguments) {
                   [&vm](const std::string& name) { return symbol_of(vm, name); });
 }
 
-Ref make_method(const Code* code) {
-  const Ref keeper = code->keeper->exists() ? code->keeper_object->get() : nil();
-  return weft::allocate_with(code->primitive.get() != nullptr ? primitive_class : method_class,
-                             box_address(code), keeper);
+WEFT_DONT_LOOK_INSIDE Ref variable_names(Vm& vm, Arguments arguments) {
+  return array_of(vm.as_class(arguments[0])->instance_side().variables,
+                  [&vm](const auto& variable) { return symbol_of(vm, variable.first); });
 }
 
-WEFT_DONT_LOOK_INSIDE Ref base_methods(Vm& vm, Arguments arguments) {
-  Class& cls = *vm.as_class(arguments[0]);
-  read_methods(vm, cls);
-  if (cls.method_array.get().is_null()) {
-    cls.method_array.set(array_of(cls.methods.bases(), make_method));
-  }
-  return cls.method_array.get();
+WEFT_DONT_LOOK_INSIDE Ref shared_pools(Vm& vm, Arguments arguments) {
+  return array_of(vm.as_class(arguments[0])->instance_side().pools, object_or_nil);
 }
 
-Ref partial_methods(Vm& vm, Arguments arguments) {
-  return array_of(vm.as_class(arguments[0])->methods.partials(),
-                  [](const Partial* partial) { return make_method(partial->code); });
-}
-
-WEFT_DONT_LOOK_INSIDE Ref remove_selector(Vm& vm, Arguments arguments) {
-  Class& cls = *vm.as_class(arguments[0]);
-  Symbol* selector = as_symbol(arguments[1]);
-  if (selector == nullptr) {
+/// With a second argument, assigns that first.
+template <bool Assigns>
+WEFT_DONT_LOOK_INSIDE Ref variable_named(Vm& vm, Arguments arguments) {
+  const Cells cells = visible_variables(vm.as_class(arguments[0])->instance_side()).cells;
+  const auto cell = is_string(arguments[1]) ? cells.find(to_utf8(arguments[1])) : cells.end();
+  if (cell == cells.end()) {
     return failed();
   }
-  if (vm.own_method(cls, *selector) != nullptr || !cls.methods.partials_for(*selector).empty()) {
-    prepare_change(vm, cls, selector->name);
-    cls.remove_method(*selector);
+  if (Assigns) {
+    weft::set_slot(cell->second.get(), 0, arguments[2]);
   }
-  return arguments[0];
+  return weft::slot(cell->second.get(), 0);
+}
+
+template <Layout Kind>
+Ref has_layout(Vm& vm, Arguments arguments) {
+  return boolean(vm.as_class(arguments[0])->layout == Kind);
+}
+
+WEFT_DONT_LOOK_INSIDE Ref definition_number(Vm& vm, Arguments arguments) {
+  return weft::box_integer(vm.as_class(arguments[0])->instance_side().definition_number);
 }
 
 WEFT_DONT_LOOK_INSIDE Ref all_instances(Vm& vm, Arguments arguments) {
@@ -81,49 +111,33 @@ WEFT_DONT_LOOK_INSIDE Ref all_instances(Vm& vm, Arguments arguments) {
   return array_of(objects, [](Ref object) { return object; });
 }
 
-const Code& method_of(Arguments arguments) {
-  return *unbox_address<Code>(weft::slot(arguments[0], 0));
-}
-
-Ref method_layer(Vm& /*vm*/, Arguments arguments) {
-  const Class* layer = method_of(arguments).layer;
-  return layer != nullptr ? layer->object.get() : nil();
-}
-
-WEFT_DONT_LOOK_INSIDE Ref method_name(Vm& /*vm*/, Arguments arguments) {
-  return make_string(method_of(arguments).name());
-}
-
 }  // namespace
 
 void install_class_primitives(Vm& vm) {
   install(vm, "Class",
           {
-              {"new", basic_new},
               {"basicNew", basic_new},
-              {"name",
-               [](Vm& owner, Arguments arguments) {
-                 return symbol_of(owner, owner.as_class(arguments[0])->name);
-               }},
-              {"superclass", visible_superclass},
+              {"basicNew:", basic_new_sized},
+              {"name", class_name<Dialect::Pharo>},
+              {"superclass", superclass_of},
+              {"subclasses", subclasses_of},
               {"includesBehavior:", includes_behavior},
+              {"instanceSide",
+               [](Vm& owner, Arguments arguments) {
+                 return owner.as_class(arguments[0])->instance_side().object.get();
+               }},
               {"fields", field_names},
-              {"methods", base_methods},
-              {"partialMethods", partial_methods},
-              {"removeSelector:", remove_selector},
+              {"classVarNames", variable_names},
+              {"classVarNamed:", variable_named<false>},
+              {"classVarNamed:put:", variable_named<true>},
+              {"sharedPools", shared_pools},
+              {"hasElements", has_layout<Layout::Elements>},
+              {"isWeak", has_layout<Layout::WeakElements>},
+              {"isBytes", has_layout<Layout::Bytes>},
+              {"definitionNumber", definition_number},
               {"allInstances", all_instances},
           });
-  install(vm, "Method", {{"layer", method_layer}, {"asString", method_name}});
-  for (const char* holder : {"Method", "Primitive"}) {
-    install(
-        vm, holder,
-        {
-            {"signature",
-             [](Vm&, Arguments arguments) { return method_of(arguments).selector->object.get(); }},
-            {"holder",
-             [](Vm&, Arguments arguments) { return method_of(arguments).holder->object.get(); }},
-        });
-  }
+  install(vm, "SOM Class", {{"new", basic_new}, {"name", class_name<Dialect::Som>}});
 }
 
 }  // namespace st

@@ -64,18 +64,20 @@ WEFT_UNROLL_SAFE Ref with_spread(Ref receiver, Ref array, std::size_t arity, Dep
 }
 
 Ref block_value_with_arguments(Vm& vm, Arguments arguments) {
-  const std::size_t arity = weft::promote(class_index_of(arguments[0])) - first_block_class;
+  const std::size_t arity = weft::promote(code_of(arguments[0]))->arity;
   return with_spread(arguments[0], arguments[1], arity, arguments.depth,
                      [&vm](Arguments spread) { return block_value(vm, spread); });
 }
 
+template <Dialect In>
 Ref perform(Vm& vm, Arguments arguments) {
-  Symbol* selector = weft::promote(as_symbol(arguments[1]));
+  Symbol* selector = as_selector<In>(arguments[1]);
   return selector != nullptr && selector->arity == 0 ? send(vm, *selector, arguments) : failed();
 }
 
+template <Dialect In>
 Ref perform_from(Vm& vm, ClassIndex start, Arguments arguments) {
-  Symbol* selector = weft::promote(as_symbol(arguments[1]));
+  Symbol* selector = as_selector<In>(arguments[1]);
   if (selector == nullptr) {
     return failed();
   }
@@ -84,16 +86,18 @@ Ref perform_from(Vm& vm, ClassIndex start, Arguments arguments) {
       [&vm, start, selector](Arguments spread) { return send_from(vm, start, *selector, spread); });
 }
 
+template <Dialect In>
 Ref perform_with_arguments(Vm& vm, Arguments arguments) {
-  return perform_from(vm, vm.class_of(arguments[0]).index, arguments);
+  return perform_from<In>(vm, vm.class_of(arguments[0]).index, arguments);
 }
 
+template <Dialect In>
 Ref perform_in_superclass(Vm& vm, Arguments arguments) {
   const Class* start = vm.as_class(arguments[3]);
   if (start == nullptr || !vm.class_of(arguments[0]).inherits_from(*start)) {
     return failed();
   }
-  return perform_from(vm, start->index, arguments);
+  return perform_from<In>(vm, start->index, arguments);
 }
 
 Ref invoke_on(Vm& vm, Arguments arguments) {
@@ -110,23 +114,29 @@ Ref invoke_on(Vm& vm, Arguments arguments) {
                      [method](Arguments spread) { return invoke(*method, spread); });
 }
 
+/// A selector that is performed means what it would if it were sent from the same file.
+template <Dialect In>
+void install_performing(Vm& vm, const std::string& holder) {
+  install(vm, holder,
+          {
+              {"perform:", perform<In>},
+              {"perform:withArguments:", perform_with_arguments<In>},
+              {"perform:withArguments:inSuperclass:", perform_in_superclass<In>},
+          });
+}
+
 }  // namespace
 
 void install_control_primitives(Vm& vm) {
-  install(vm, "Block", {{"valueWithArguments:", block_value_with_arguments}});
+  install(vm, "BlockClosure", {{"valueWithArguments:", block_value_with_arguments}});
   install(vm, "Block1", {{"value", block_value}, {"ifCurtailed:", if_curtailed}});
   install(vm, "Block2", {{"value:", block_value}});
   install(vm, "Block3", {{"value:with:", block_value}, {"value:value:", block_value}});
   install(vm, "Block4", {{"value:value:value:", block_value}});
   install(vm, "Block5", {{"value:value:value:value:", block_value}});
-  install(vm, "Object",
-          {
-              {"perform:", perform},
-              {"perform:withArguments:", perform_with_arguments},
-              {"perform:withArguments:inSuperclass:", perform_in_superclass},
-          });
-  install(vm, "Method", {{"invokeOn:with:", invoke_on}});
-  install(vm, "Primitive", {{"invokeOn:with:", invoke_on}});
+  install_performing<Dialect::Pharo>(vm, "Object");
+  install_performing<Dialect::Som>(vm, "SOM Object");
+  install(vm, "CompiledMethod", {{"invokeOn:with:", invoke_on}});
 }
 
 }  // namespace st

@@ -356,7 +356,7 @@ void install_number_primitives(Vm& vm) {
                  return is_string(arguments[1]) ? big::parse(to_utf8(arguments[1])) : failed();
                }},
           });
-  install(vm, "Double",
+  install(vm, "Float",
           {
               {"sqrt", apply_to_double<square_root>},
               {"sin", apply_to_double<std::sin>},
@@ -373,7 +373,7 @@ void install_number_primitives(Vm& vm) {
                }},
               {"asString", print_double},
           });
-  install(vm, "Double class", {{"fromString:", parse_double}});
+  install(vm, "Float class", {{"fromString:", parse_double}});
 }
 
 }  // namespace st

@@ -29,12 +29,57 @@ Ref field_at(Vm& vm, Arguments arguments) {
   return weft::slot(arguments[0], to_offset(arguments[1]));
 }
 
+/// Answers the argument of this number.
+template <std::size_t Answer>
 Ref field_at_put(Vm& vm, Arguments arguments) {
   if (!is_index(arguments[1], vm.class_of(arguments[0]).field_count)) {
     return failed();
   }
   weft::set_slot(arguments[0], to_offset(arguments[1]), arguments[2]);
-  return arguments[0];
+  return arguments[Answer];
+}
+
+std::size_t element_count(const Class& cls, Ref object) {
+  if (!cls.has_elements()) {
+    return 0;
+  }
+  return cls.layout == Layout::Bytes ? weft::byte_size(object)
+                                     : weft::slot_count(object) - cls.field_count;
+}
+
+Ref basic_size(Vm& vm, Arguments arguments) {
+  return box_integer(element_count(vm.class_of(arguments[0]), arguments[0]));
+}
+
+Ref basic_at(Vm& vm, Arguments arguments) {
+  const Class& cls = vm.class_of(arguments[0]);
+  if (!is_index(arguments[1], element_count(cls, arguments[0]))) {
+    return failed();
+  }
+  const std::size_t offset = cls.field_count + to_offset(arguments[1]);
+  return cls.layout == Layout::Bytes ? box_integer(weft::byte_at(arguments[0], offset))
+                                     : guest_value(weft::element(arguments[0], offset));
+}
+
+Ref basic_at_put(Vm& vm, Arguments arguments) {
+  const Class& cls = vm.class_of(arguments[0]);
+  const Ref value = arguments[2];
+  if (!is_index(arguments[1], element_count(cls, arguments[0]))) {
+    return failed();
+  }
+  const std::size_t offset = cls.field_count + to_offset(arguments[1]);
+  if (cls.layout != Layout::Bytes) {
+    weft::set_element(arguments[0], offset, value);
+  } else if (value == box_integer(0) || is_index(value, UINT8_MAX)) {
+    weft::set_byte(arguments[0], offset, weft::unbox_integer(value));
+  } else {
+    return failed();
+  }
+  return guest_value(value);
+}
+
+Ref class_of_receiver(Vm& vm, Arguments arguments) {
+  return vm.class_of(arguments[0]).object.get();
 }
 
 Ref shallow_copy(Vm& vm, Arguments arguments) {
@@ -42,18 +87,20 @@ Ref shallow_copy(Vm& vm, Arguments arguments) {
                                                             : weft::clone(arguments[0]);
 }
 
+template <Dialect In>
 Ref responds_to(Vm& vm, Arguments arguments) {
-  Symbol* selector = weft::promote(as_symbol(arguments[1]));
+  Symbol* selector = as_selector<In>(arguments[1]);
   return selector != nullptr
              ? boolean(vm.lookup(vm.class_of(arguments[0]).index, *selector) != nullptr)
              : failed();
 }
 
 /// False if a class defines `=` and inherits a `hashcode` that knows nothing of that.
+template <Dialect In>
 Ref hashcode_follows_equality(Vm& vm, Arguments arguments) {
   const ClassIndex index = vm.class_of(arguments[0]).index;
-  const Code* equality = vm.lookup(index, vm.selector_named("="));
-  const Code* hashcode = vm.lookup(index, vm.selector_named("hashcode"));
+  const Code* equality = vm.lookup(index, vm.selector_named("=").as_sent_in(In));
+  const Code* hashcode = vm.lookup(index, vm.selector_named("hashcode").as_sent_in(In));
   return boolean(equality != nullptr && hashcode != nullptr &&
                  vm.inherits(hashcode->holder->index, *equality->holder));
 }
@@ -112,22 +159,28 @@ WEFT_DONT_LOOK_INSIDE Ref address(Vm& /*vm*/, Arguments arguments) {
 }  // namespace
 
 void install_object_primitives(Vm& vm) {
-  install(
-      vm, "Object",
-      {
-          {"class", [](Vm& owner,
-                       Arguments arguments) { return owner.class_of(arguments[0]).object.get(); }},
-          {"objectSize", object_size},
-          {"==", is_identical},
-          {"hashcode", identity_hash},
-          {"instVarAt:", field_at},
-          {"instVarAt:put:", field_at_put},
-          {"respondsTo:", responds_to},
-      });
   install(vm, "ProtoObject",
+          {{"class", class_of_receiver}, {"==", is_identical}, {"identityHash", identity_hash}});
+  install(vm, "SOM Object",
           {
-              {"identityHash", identity_hash},
-              {"hashcodeFollowsEquality", hashcode_follows_equality},
+              {"instVarAt:put:", field_at_put<0>},
+              {"respondsTo:", responds_to<Dialect::Som>},
+              {"hashcodeFollowsEquality", hashcode_follows_equality<Dialect::Som>},
+              {"size", absent_in_som},
+              {"at:", absent_in_som},
+              {"at:put:", absent_in_som},
+          });
+  install(vm, "Object",
+          {
+              {"objectSize", object_size},
+              {"hashcode", identity_hash},
+              {"hashcodeFollowsEquality", hashcode_follows_equality<Dialect::Pharo>},
+              {"instVarAt:", field_at},
+              {"instVarAt:put:", field_at_put<2>},
+              {"basicSize", basic_size},
+              {"basicAt:", basic_at},
+              {"basicAt:put:", basic_at_put},
+              {"respondsTo:", responds_to<Dialect::Pharo>},
               {"shallowCopy", shallow_copy},
               {"pin", pin},
               {"unpin", unpin},

@@ -17,15 +17,18 @@ void require_room_outside(std::size_t bytes) {
 }
 
 void install_primitives(Vm& vm) {
+  install_array_primitives(vm);
   install_class_primitives(vm);
-  install_collection_primitives(vm);
+  install_method_primitives(vm);
   install_number_primitives(vm);
   install_object_primitives(vm);
+  install_string_primitives(vm);
   for (const auto& [name, function] : vm.primitives) {
     vm.repeatable_primitives.insert(function);
   }
   install_control_primitives(vm);
   install_layer_primitives(vm);
+  install_loading_primitives(vm);
   install_system_primitives(vm);
 }
 

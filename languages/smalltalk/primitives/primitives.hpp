@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <string>
 
+#include "objects/strings.hpp"
 #include "objects/vm.hpp"
 
 namespace st {
@@ -17,6 +18,7 @@ struct NamedPrimitive {
   Primitive function;
 };
 
+/// `holder` is such as "Array", "Array class", or for the table of clashes "SOM Array".
 void install(Vm& vm, const std::string& holder, std::initializer_list<NamedPrimitive> primitives);
 
 /// Whether `value` is an integer from 1 to `size`.
@@ -40,16 +42,32 @@ Ref array_of(const Items& items, Convert convert) {
   return array;
 }
 
+/// The selector that a symbol stands for in a dialect, as a constant; null for any other value.
+template <Dialect Of>
+Symbol* as_selector(Ref value) {
+  Symbol* symbol = weft::promote(as_symbol(value));
+  return symbol != nullptr ? &symbol->as_sent_in(Of) : nullptr;
+}
+
+/// A primitive whose one argument is a string.
+template <Ref (*Action)(Vm&, Arguments, const std::string&)>
+WEFT_DONT_LOOK_INSIDE Ref with_text(Vm& vm, Arguments arguments) {
+  return is_string(arguments[1]) ? Action(vm, arguments, to_utf8(arguments[1])) : failed();
+}
+
 /// Holds memory outside of the heap to the heap's `max` too, though a little is always granted. It
 /// may collect. Throws weft::OutOfMemory.
 void require_room_outside(std::size_t bytes);
 
+void install_array_primitives(Vm& vm);
 void install_class_primitives(Vm& vm);
-void install_collection_primitives(Vm& vm);
 void install_control_primitives(Vm& vm);
 void install_layer_primitives(Vm& vm);
+void install_loading_primitives(Vm& vm);
+void install_method_primitives(Vm& vm);
 void install_number_primitives(Vm& vm);
 void install_object_primitives(Vm& vm);
+void install_string_primitives(Vm& vm);
 void install_system_primitives(Vm& vm);
 
 void install_primitives(Vm& vm);

@@ -1,4 +1,4 @@
-// The primitives of `system`: globals, loading, output, time and the collector.
+// The primitives of `system`: globals, output, time and the collector.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -7,11 +7,9 @@
 #include <weft/room.hpp>
 
 #include "interpreter/interpreter.hpp"
-#include "interpreter/loader.hpp"
 #include "objects/integers.hpp"
 #include "objects/strings.hpp"
 #include "primitives/primitives.hpp"
-#include "syntax/lexer.hpp"
 
 namespace st {
 namespace {
@@ -46,19 +44,27 @@ Ref has_global(Vm& vm, Arguments arguments) {
   return entry != nullptr ? boolean(entry->value.get() != Ref()) : failed();
 }
 
-Ref load_class(Vm& vm, Arguments arguments) {
-  const Symbol* name = as_symbol(arguments[1]);
-  if (name == nullptr) {
+WEFT_DONT_LOOK_INSIDE Ref remove_global(Vm& vm, Arguments arguments) {
+  Global* entry = named_global(vm, arguments);
+  if (entry == nullptr) {
     return failed();
   }
-  const Class* cls = find_class(vm, name->name);
-  return cls != nullptr ? cls->object.get() : nil();
+  entry->value.set(Ref());
+  return arguments[0];
 }
 
-/// A primitive whose one argument is a string.
-template <Ref (*Action)(Vm&, Arguments, const std::string&)>
-WEFT_DONT_LOOK_INSIDE Ref with_text(Vm& vm, Arguments arguments) {
-  return is_string(arguments[1]) ? Action(vm, arguments, to_utf8(arguments[1])) : failed();
+/// Those of the kernel's classes too, which are bound only when they are first used.
+WEFT_DONT_LOOK_INSIDE Ref global_names(Vm& vm, Arguments /*arguments*/) {
+  std::set<std::string> names = vm.bound_globals(Space::User);
+  for (const KernelClass& entry : kernel_classes()) {
+    names.emplace(entry.name);
+  }
+  return array_of(names, [&vm](const std::string& name) { return vm.intern(name).object.get(); });
+}
+
+Ref environment_variable(Vm& /*vm*/, Arguments /*arguments*/, const std::string& name) {
+  const char* value = std::getenv(name.c_str());
+  return value != nullptr ? make_string(value) : nil();
 }
 
 /// In pieces, so that a long string needs no long copy.
@@ -91,30 +97,6 @@ WEFT_DONT_LOOK_INSIDE Ref print_error(Vm& /*vm*/, Arguments arguments) {
 Ref load_file(Vm& /*vm*/, Arguments /*arguments*/, const std::string& path) {
   const std::optional<std::string> text = read_file(path, require_room_outside);
   return text ? weft::with_room([&text] { return make_string(*text); }) : nil();
-}
-
-/// Throws weft::OutOfMemory unless there is room for the tokens, the syntax tree and the code of
-/// `text`, by a rough estimate, beside the symbols that earlier texts have left.
-SourcePointer admit_source(const Vm& vm, const std::string& text) {
-  constexpr std::size_t copies_of_text = 4;
-  constexpr std::size_t bytes_per_token = 256;
-  constexpr std::size_t longest_unmeasured = 1024;
-  require_room_outside(vm.symbol_bytes() + (text.size() * copies_of_text));
-  auto source = std::make_shared<Source>("evaluated text", text, Lifetime::Transient);
-  if (text.size() > longest_unmeasured) {
-    std::size_t bytes = 0;
-    for_each_token(*source, [&bytes](const Token& token) {
-      bytes += bytes_per_token + (token.text.size() * copies_of_text);  // 1e9999 has a long value.
-      require_room_outside(bytes);
-    });
-  }
-  return source;
-}
-
-Ref evaluate(Vm& vm, Arguments arguments, const std::string& text) {
-  const SourcePointer source = admit_source(vm, text);
-  Workspace workspace;
-  return run_script(vm, source, workspace, arguments.depth);
 }
 
 Ref abort_with(Vm& vm, Arguments /*arguments*/, const std::string& message) {
@@ -191,9 +173,10 @@ void install_system_primitives(Vm& vm) {
               {"global:", global},
               {"global:put:", global_put},
               {"hasGlobal:", has_global},
-              {"load:", load_class},
+              {"removeGlobal:", remove_global},
+              {"globalNames", global_names},
+              {"environmentAt:", with_text<environment_variable>},
               {"loadFile:", with_text<load_file>},
-              {"evaluate:", with_text<evaluate>},
               {"printString:", print},
               {"errorPrint:", print_error},
               {"abort:", with_text<abort_with>},

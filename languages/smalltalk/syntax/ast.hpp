@@ -17,7 +17,19 @@ struct Name {
 };
 
 struct Literal {
-  enum class Kind { Nil, True, False, Integer, Double, Character, String, Symbol, Array };
+  enum class Kind {
+    Nil,
+    True,
+    False,
+    Integer,
+    Double,
+    Scaled,  ///< The text is the numerator, the denominator and the scale, with blanks between.
+    Character,
+    String,
+    Symbol,
+    Bytes,
+    Array,
+  };
 
   Kind kind = Kind::Nil;
   std::string text = {};
@@ -51,6 +63,7 @@ struct Node {
   std::vector<Name> locals = {};
   std::shared_ptr<const Class> definition = {};
   std::size_t height = 0;  ///< The longest way down to a leaf.
+  std::size_t end = 0;     ///< Of a Block: the offset after its bracket.
 
   void adopt(Node child) {
     height = std::max(height, child.height + 1);
@@ -67,6 +80,8 @@ inline std::string_view word_for(Role role) {
 }
 
 struct Method {
+  SourcePointer source;  ///< Not that of its class, if it comes from a trait.
+  Excerpt excerpt;
   Name selector;
   bool is_primitive = false;
   Node body;  ///< A Block. A primitive runs it if it fails.
@@ -77,19 +92,38 @@ struct Method {
   std::string guard_text = {};
 };
 
+/// One term of a trait composition, such as `TSorting - {#sort} @ {#order->#sort}`.
+struct TraitUse {
+  Name name;
+  std::vector<std::string> excluded = {};
+  std::vector<std::pair<std::string, std::string>> aliases = {};  ///< The new selector is first.
+};
+
 /// The instance side or the class side.
 struct Side {
   std::vector<Name> fields;
   std::vector<Method> methods;
+  std::vector<TraitUse> traits;
 };
 
 struct Class {
+  enum class Kind { Class, Extension, Trait };
+  /// What its instances have after their named fields.
+  enum class Elements { Inherited, Objects, WeakObjects, Bytes };
+
   SourcePointer source;
+  Kind kind = Kind::Class;
   Name name;
   Name superclass;
-  bool is_extension = false;
+  Elements elements = Elements::Inherited;
   Side instance_side;
   Side class_side;
+  std::vector<Name> variables;  ///< Shared by the class, its subclasses and all their instances.
+  std::vector<Name> pools;      ///< Other classes, whose variables it sees too.
+  /// Whether the class is sent `initialize`, if this defines that on its class side.
+  bool initializes = false;
+  /// Whether a class of this name keeps the methods that it has.
+  bool keeps_methods = false;
 };
 
 }  // namespace st::ast

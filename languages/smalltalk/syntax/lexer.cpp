@@ -1,5 +1,7 @@
 #include "syntax/lexer.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "syntax/number_literal.hpp"
@@ -9,18 +11,37 @@ namespace st {
 namespace {
 
 bool is_among(char c, std::string_view set) { return std::ranges::count(set, c) != 0; }
-bool is_operator(char c) { return is_among(c, "~&|*/\\+=><,@%-"); }
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool starts_with_operator(std::string_view text, Dialect dialect) {
+  constexpr std::u32string_view in_both = U"~&|*/\\+=><,@%-";
+  constexpr std::u32string_view in_pharo = U"?!±·×÷";
+  const char32_t code = unicode::decode_first(text).code;
+  return std::ranges::count(in_both, code) != 0 ||
+         (dialect == Dialect::Pharo && std::ranges::count(in_pharo, code) != 0);
+}
 
 class Lexer {
   using Kind = Token::Kind;
 
  public:
-  explicit Lexer(const Source& source) : source_(source) {}
+  Lexer(const Source& source, Excerpt excerpt)
+      : source_(source), text_(source.text().substr(0, excerpt.end)), here_(excerpt.start) {
+    if (here_.offset == 0 && accept("#!")) {
+      skip_while([](char c) { return c != '\n'; });
+    }
+  }
 
   Token next() {
     skip_blanks();
     start_ = here_;
+    Token result = scan();
+    result.end = here_.offset;
+    return result;
+  }
+
+ private:
+  Token scan() {
     if (rest().empty()) {
       return token(Kind::End);
     }
@@ -35,11 +56,16 @@ class Lexer {
       skip_while([](char c) { return c == '-'; });
       return {Kind::Punctuation, "----", start_};
     }
-    if (is_operator(peek())) {
-      skip_while(is_operator);
+    if (at_operator()) {
+      do {
+        advance();
+      } while (at_operator() && !at_sign_of_number());
       return token(Kind::Operator);
     }
-    if (accept(":=") || accept("#(")) {
+    while (source_.is_pharo() && rest().starts_with("##")) {
+      start_.offset = ++here_.offset;
+    }
+    if (accept(":=") || accept("#(") || (source_.is_pharo() && accept("#["))) {
       return token(Kind::Punctuation);
     }
     if (accept("'")) {
@@ -53,19 +79,27 @@ class Lexer {
       return {Kind::Character, lexeme().substr(1), start_};
     }
     if (!is_among(peek(), "()[]{}.;:^")) {
-      source_.fail(start_, "unexpected character");
+      const auto code = static_cast<std::uint32_t>(unicode::decode_first(rest()).code);
+      source_.fail(start_, fmt::format("unexpected character U+{:04X}", code));
     }
     advance();
     return token(Kind::Punctuation);
   }
 
- private:
-  [[nodiscard]] std::string_view rest() const { return source_.text().substr(here_.offset); }
+  [[nodiscard]] std::string_view rest() const { return text_.substr(here_.offset); }
   [[nodiscard]] char peek(std::size_t ahead = 0) const {
     return ahead < rest().size() ? rest()[ahead] : '\0';
   }
   [[nodiscard]] bool at_letter() const {
-    return unicode::is_letter(unicode::decode_first(rest()).code);
+    return unicode::is_letter(unicode::decode_first(rest()).code) ||
+           (source_.is_pharo() && peek() == '_');
+  }
+  [[nodiscard]] bool at_operator() const {
+    return starts_with_operator(rest(), source_.form().dialect);
+  }
+  /// So that `1@-2` is no send of `@-`.
+  [[nodiscard]] bool at_sign_of_number() const {
+    return source_.is_pharo() && peek() == '-' && is_digit(peek(1));
   }
   [[nodiscard]] std::string lexeme() const {
     return std::string(source_.text().substr(start_.offset, here_.offset - start_.offset));
@@ -114,15 +148,20 @@ class Lexer {
   Token number() {
     NumberLiteral literal = read_number(source_, start_);
     here_.offset += literal.length;
-    return {literal.is_double ? Kind::Double : Kind::Integer, std::move(literal.value), start_};
+    const Kind kind = literal.kind == ast::Literal::Kind::Integer  ? Kind::Integer
+                      : literal.kind == ast::Literal::Kind::Double ? Kind::Double
+                                                                   : Kind::Scaled;
+    return {kind, std::move(literal.value), start_};
   }
 
   std::string symbol() {
     if (accept("'")) {
       return quoted();
     }
-    if (is_operator(peek())) {
-      skip_while(is_operator);
+    if (at_operator()) {
+      while (at_operator()) {
+        advance();
+      }
     } else if (at_letter()) {
       do {
         skip_name();
@@ -141,7 +180,10 @@ class Lexer {
         value += '\'';
       } else if (accept("'")) {
         return value;
-      } else if (accept("\\")) {
+      } else if (source_.form().is_saved_by_pharo && peek() == '\n') {
+        value += '\r';
+        advance();
+      } else if (!source_.is_pharo() && accept("\\")) {
         const std::size_t escape = std::string_view("tbnrf0'\\").find(peek());
         if (escape == std::string_view::npos) {
           source_.fail(place, R"(unknown escape; there are \t \b \n \r \f \0 \' and \\)");
@@ -157,17 +199,18 @@ class Lexer {
   }
 
   const Source& source_;
-  Place start_;
+  std::string_view text_;  ///< Up to the end of the excerpt.
   Place here_;
+  Place start_;
 };
 
 }  // namespace
 
-std::vector<Token> tokenize(const Source& source) {
-  Lexer lexer(source);
+std::vector<Token> tokenize(const Source& source, Excerpt excerpt) {
+  Lexer lexer(source, excerpt);
   std::vector<Token> tokens;
   constexpr std::size_t most_reserved = 1 << 16;  // A long text may be one long string.
-  tokens.reserve(std::min(source.text().size() / 4, most_reserved));
+  tokens.reserve(std::min((excerpt.end - excerpt.start.offset) / 4, most_reserved));
   do {
     tokens.push_back(lexer.next());
   } while (tokens.back().kind != Token::Kind::End);
@@ -175,7 +218,7 @@ std::vector<Token> tokenize(const Source& source) {
 }
 
 void for_each_token(const Source& source, const std::function<void(const Token&)>& visit) {
-  Lexer lexer(source);
+  Lexer lexer(source, source.whole());
   for (Token token = lexer.next(); token.kind != Token::Kind::End; token = lexer.next()) {
     visit(token);
   }
@@ -184,7 +227,7 @@ void for_each_token(const Source& source, const std::function<void(const Token&)
 void OpenBrackets::add_line(std::string_view line) {
   for (std::size_t i = 0; i < line.size(); ++i) {
     const char c = line[i];
-    if ((quote_ == '\'' && c == '\\') || (quote_ == '\0' && c == '$')) {
+    if (quote_ == '\0' && c == '$') {
       ++i;
     } else if (quote_ != '\0') {
       quote_ = c == quote_ ? '\0' : quote_;
@@ -196,8 +239,20 @@ void OpenBrackets::add_line(std::string_view line) {
   }
 }
 
+bool is_capitalized(std::string_view name) {
+  const char32_t initial = unicode::decode_first(name).code;
+  return unicode::to_lower(initial) != initial;
+}
+
+bool is_identifier(std::string_view text) {
+  return !text.empty() && !is_digit(text.front()) &&
+         std::ranges::all_of(unicode::decode(text), [](char32_t code) {
+           return unicode::is_letter(code) || code == '_' || (code >= '0' && code <= '9');
+         });
+}
+
 std::size_t arity_of(std::string_view selector) {
-  return !selector.empty() && is_operator(selector.front()) ? 1 : std::ranges::count(selector, ':');
+  return starts_with_operator(selector, Dialect::Pharo) ? 1 : std::ranges::count(selector, ':');
 }
 
 }  // namespace st

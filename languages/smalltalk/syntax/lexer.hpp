@@ -16,20 +16,22 @@ struct Token {
     Operator,
     Integer,
     Double,
+    Scaled,
     String,
     Symbol,
     Character,
-    Punctuation,  ///< One of ( ) [ ] { } #( . ; : := ^ ----
+    Punctuation,  ///< One of ( ) [ ] { } #( #[ . ; : := ^ ----
     End,
   };
 
   Kind kind;
   std::string text;  ///< Of a literal: its value, with no quotes, escapes or radix.
   Place place;
+  std::size_t end = 0;  ///< The offset after it.
 };
 
 /// The last token is an End. Throws ProgramError.
-std::vector<Token> tokenize(const Source& source);
+std::vector<Token> tokenize(const Source& source, Excerpt excerpt);
 
 /// Keeps no token, and leaves out the End. Throws ProgramError.
 void for_each_token(const Source& source, const std::function<void(const Token&)>& visit);
@@ -45,6 +47,12 @@ class OpenBrackets {
   std::ptrdiff_t depth_ = 0;
   char quote_ = '\0';
 };
+
+/// As the names of classes, globals and class variables are.
+bool is_capitalized(std::string_view name);
+
+/// Whether this text is one identifier of Pharo's.
+bool is_identifier(std::string_view text);
 
 /// The number of arguments that a message with this selector has.
 std::size_t arity_of(std::string_view selector);

@@ -33,6 +33,8 @@ int decimal_value(std::string_view digits, int too_large) {
 }
 
 class NumberReader {
+  using Kind = ast::Literal::Kind;
+
  public:
   NumberReader(const Source& source, Place start)
       : source_(source), start_(start), text_(source.text().substr(start.offset)) {}
@@ -44,7 +46,7 @@ class NumberReader {
     // Forms of other dialects, which in a literal array would pass for a number and a symbol.
     if (std::string_view("sdqE").find(at(next_)) != std::string_view::npos &&
         digit_value(at(next_ + 1)) < 10) {
-      fail(next_, at(next_) == 's' ? "there are no scaled decimals; write a Double"
+      fail(next_, at(next_) == 's' ? "this number cannot be a scaled decimal"
                                    : "an exponent starts with 'e'");
     }
     return literal;
@@ -90,7 +92,9 @@ class NumberReader {
 
   [[nodiscard]] bool at_exponent() const {
     const bool has_sign = at(next_ + 1) == '-' || at(next_ + 1) == '+';
-    return at(next_) == 'e' && digit_value(at(next_ + (has_sign ? 2 : 1))) < 10;
+    const bool has_letter =
+        at(next_) == 'e' || (source_.is_pharo() && (at(next_) == 'd' || at(next_) == 'q'));
+    return has_letter && digit_value(at(next_ + (has_sign ? 2 : 1))) < 10;
   }
 
   /// Zero if there is none.
@@ -116,13 +120,24 @@ class NumberReader {
 
   NumberLiteral read_decimal(std::string_view whole) {
     const bool has_point = digit_value(at(next_ + 1)) < 10 && accept('.');
-    if (has_point) {
-      take_digits(10);
-      take_exponent();
-    } else if (at_exponent()) {
-      return worked_out(10, std::string(whole), 0, false);
+    const std::string_view fraction = has_point ? take_digits(10) : "";
+    if (at_scale() || (!has_point && at_exponent())) {
+      return worked_out(10, std::string(whole).append(fraction), fraction.size(), false);
     }
-    return {next_, has_point, std::string(text_.substr(0, next_))};
+    const std::size_t letter = next_;
+    take_exponent();
+    std::string value(text_.substr(0, next_));
+    if (letter < next_) {
+      value[letter] = 'e';
+    }
+    return {next_, has_point ? Kind::Double : Kind::Integer, value};
+  }
+
+  /// An `s` that a letter follows starts a selector.
+  [[nodiscard]] bool at_scale() const {
+    const int after = digit_value(at(next_ + 1));
+    return source_.is_pharo() && at(next_) == 's' && (after < 10 || after == max_radix) &&
+           at(next_ + 1) != ':';
   }
 
   NumberLiteral read_in_radix(int radix) {
@@ -142,7 +157,7 @@ class NumberReader {
 
   std::string_view take_checked_digits(int radix) {
     const std::string_view digits = take_digits(radix);
-    if (digit_value(at(next_)) < max_radix && (digits.empty() || !at_exponent())) {
+    if (digit_value(at(next_)) < max_radix && (digits.empty() || !(at_exponent() || at_scale()))) {
       fail(next_, fmt::format("'{}' is not a digit in radix {}", at(next_), radix));
     }
     if (digits.empty()) {
@@ -166,10 +181,22 @@ class NumberReader {
     numerator *= mpz_class(digits, radix);
 
     const std::string sign = is_negative ? "-" : "";
-    if (places == 0 && numerator % denominator == 0) {
-      return {next_, false, sign + mpz_class(numerator / denominator).get_str()};
+    if (at_scale()) {
+      const std::size_t letter = next_++;
+      const std::string_view written = take_digits(10);
+      const std::size_t scale = written.empty() ? places : decimal_value(written, max_exponent + 1);
+      if (scale > max_exponent) {
+        fail(letter, "the scale of this number must be at most 10000");
+      }
+      const mpz_class divisor = gcd(numerator, denominator);
+      return {next_, Kind::Scaled,
+              fmt::format("{}{} {} {}", sign, mpz_class(numerator / divisor).get_str(),
+                          mpz_class(denominator / divisor).get_str(), scale)};
     }
-    return {next_, true, sign + fmt::format("{}", nearest_double(numerator, denominator))};
+    if (places == 0 && numerator % denominator == 0) {
+      return {next_, Kind::Integer, sign + mpz_class(numerator / denominator).get_str()};
+    }
+    return {next_, Kind::Double, sign + fmt::format("{}", nearest_double(numerator, denominator))};
   }
 
   const Source& source_;

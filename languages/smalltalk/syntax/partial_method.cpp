@@ -25,10 +25,16 @@ class Binder {
     if (node.kind == NodeKind::Assignment) {
       refuse_as_variable(node.name, node.place);
     } else if (is_pseudo(node)) {
-      node.name = is_around_ ? "self" : hidden_name;  // Like super, a bare proceed is self.
+      if (is_around_) {
+        source_.fail(node.place, "proceed must be sent this method's selector, #" + selector_,
+                     "LayerError");
+      }
+      node.name = hidden_name;
     } else if (is_around_ && node.kind == NodeKind::Send && is_pseudo(node.children[0])) {
+      node.children[0].name = "self";
       make_proceed(node);
     } else if (is_around_ && node.kind == NodeKind::Cascade && is_pseudo(node.children[0])) {
+      node.children[0].name = "self";
       for (std::size_t i = 1; i < node.children.size(); ++i) {
         make_proceed(innermost_send(node.children[i]));
       }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/algorithm/string/predicate.hpp>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -12,8 +13,8 @@
 
 namespace st {
 
-Source::Source(std::string name, std::string_view text, Lifetime lifetime)
-    : name_(std::move(name)), lifetime_(lifetime) {
+Source::Source(std::string name, std::string_view text, SourceForm form)
+    : name_(std::move(name)), form_(form) {
   constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
   if (text.starts_with(byte_order_mark)) {
     text.remove_prefix(byte_order_mark.size());
@@ -29,7 +30,20 @@ Source::Source(std::string name, std::string_view text, Lifetime lifetime)
   }
 }
 
+std::string Source::text_of(Excerpt excerpt) const {
+  const auto trimmed = [this](std::size_t start, std::size_t end) {
+    const std::string_view part = text().substr(start, end - start);
+    return std::string(part.substr(0, part.find_last_not_of(" \t\n") + 1));
+  };
+  return excerpt.bracket == 0 ? trimmed(excerpt.start.offset, excerpt.end)
+                              : trimmed(excerpt.start.offset, excerpt.bracket) +
+                                    trimmed(excerpt.bracket + 1, excerpt.end - 1);
+}
+
 void Source::fail(Place place, std::string_view message, const char* exception_class) const {
+  if (name_.empty()) {
+    throw ProgramError(std::string(message), exception_class);
+  }
   const std::size_t start = text().substr(0, place.offset).rfind('\n') + 1;  // npos wraps to 0.
   const std::string_view line = text().substr(start, text().find('\n', start) - start);
   const std::string_view before = line.substr(0, place.offset - start);
@@ -70,12 +84,27 @@ std::optional<std::string> read_file(const std::string& path, void (*check_size)
   return std::ferror(file.get()) == 0 ? std::optional(std::move(bytes)) : std::nullopt;
 }
 
+Dialect dialect_of_file(std::string_view path) {
+  return boost::iends_with(path, ".som") ? Dialect::Som : Dialect::Pharo;
+}
+
+bool is_tonel_file(std::string_view path) {
+  return path.ends_with(".class.st") || path.ends_with(".extension.st") ||
+         path.ends_with(".trait.st");
+}
+
 SourcePointer read_source(const std::string& path, Lifetime lifetime) {
-  const std::optional<std::string> bytes = read_file(path);
+  std::optional<std::string> bytes = read_file(path);
   if (!bytes) {
     throw ProgramError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
   }
-  return std::make_shared<const Source>(path, *bytes, lifetime);
+  const SourceForm form{dialect_of_file(path), lifetime, is_tonel_file(path)};
+  if (form.dialect == Dialect::Pharo) {  // Its file-outs end their lines in a lone CR.
+    for (std::size_t at = 0; (at = bytes->find('\r', at)) != std::string::npos; ++at) {
+      (*bytes)[at] = (*bytes)[at + 1] == '\n' ? '\r' : '\n';
+    }
+  }
+  return std::make_shared<const Source>(path, *bytes, form);
 }
 
 }  // namespace st

@@ -33,7 +33,7 @@ function(borrow_sources name program unwanted)
 endfunction()
 
 add_parser_target(smalltalk fmt::fmt "${GMP_LIBRARY}" "${UTF8PROC_LIBRARY}")
-borrow_sources(smalltalk weft-st-front "^cli/|kernel_files")
+borrow_sources(smalltalk weft-st-compiler "^$")
 add_parser_target(lox Weft::heap Weft::plain)
 borrow_sources(lox weft-lox "^main")
 add_parser_target(sprig Weft::heap Weft::plain)

@@ -1,5 +1,7 @@
-// Smalltalk's parser and its bytecode compiler, with the input as a class file and as a script.
+// Smalltalk's parser and its bytecode compiler, with the input as a class file, a method and a
+// script or file-out, in each dialect.
 #include "compiler/compiler.hpp"
+#include "syntax/chunks.hpp"
 #include "syntax/parser.hpp"
 #include "target.hpp"
 
@@ -30,9 +32,23 @@ void compile_class(const st::ast::Class& definition) {
       fields.push_back(field.text);
     }
     for (const st::ast::Method& method : side->methods) {
-      attempt([&] { st::compile_method(*definition.source, method, fields); });
+      attempt([&] { st::compile_method(method, fields, {}); });
       if (method.guard) {
-        compile_as_script(*definition.source, *method.guard);
+        compile_as_script(*method.source, *method.guard);
+      }
+    }
+  }
+}
+
+void compile_in(st::Dialect dialect, std::string_view text) {
+  const auto source = std::make_shared<st::Source>("input", text, st::SourceForm{dialect});
+  attempt([&] { compile_class(st::parse_class(source)); });
+  attempt([&] { st::compile_method(st::parse_method(source, source->whole()), {}, {}); });
+  for (const st::Script& script : st::parse_program(source)) {
+    compile_as_script(*script.source, script.block);
+    for (const st::ast::Node& statement : script.block.children) {
+      if (statement.definition) {
+        compile_class(*statement.definition);
       }
     }
   }
@@ -41,16 +57,8 @@ void compile_class(const st::ast::Class& definition) {
 }  // namespace
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t size) {
-  attempt([&] {
-    const auto source = std::make_shared<st::Source>("input", weft::testing::text_of(bytes, size));
-    attempt([&] { compile_class(st::parse_class(source)); });
-    const st::ast::Node script = st::parse_script(source);
-    compile_as_script(*source, script);
-    for (const st::ast::Node& statement : script.children) {
-      if (statement.definition) {
-        compile_class(*statement.definition);
-      }
-    }
-  });
+  for (const st::Dialect dialect : {st::Dialect::Pharo, st::Dialect::Som}) {
+    attempt([&] { compile_in(dialect, weft::testing::text_of(bytes, size)); });
+  }
   return 0;
 }

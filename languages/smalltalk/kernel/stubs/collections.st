@@ -1,0 +1,1 @@
+ByteArray = SequenceableCollection ( )

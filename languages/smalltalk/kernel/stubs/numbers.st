@@ -1,0 +1,6 @@
+SmallInteger = Integer ( )
+LargeInteger = Integer ( )
+LargePositiveInteger = LargeInteger ( )
+LargeNegativeInteger = LargeInteger ( )
+Fraction = Number ( | numerator denominator | )
+ScaledDecimal = Fraction ( | scale | )

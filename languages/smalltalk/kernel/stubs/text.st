@@ -1,0 +1,5 @@
+ByteString = String ( )
+WideString = String ( )
+ByteSymbol = Symbol ( )
+WideSymbol = Symbol ( )
+String extend ( , other = ( ^ self asString concatenate: other ) )
