@@ -56,7 +56,7 @@ weft_add_interpreter(weft-st PLAIN SOURCES
   primitives/arrays.cpp
   primitives/classes.cpp primitives/control.cpp primitives/layers.cpp primitives/loading.cpp
   primitives/methods.cpp
-  primitives/numbers.cpp
+  primitives/arithmetic.cpp primitives/clock.cpp primitives/floats.cpp primitives/integers.cpp
   primitives/objects.cpp primitives/primitives.cpp
   primitives/strings.cpp
   primitives/system.cpp)

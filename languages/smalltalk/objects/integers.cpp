@@ -5,6 +5,8 @@
 #include <gmpxx.h>
 
 #include <algorithm>
+#include <bit>
+#include <cctype>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
@@ -132,6 +134,7 @@ WEFT_DONT_LOOK_INSIDE Ref apply(Operation operation, Ref left, Ref right) {
       x *= y;
       break;
     case Operation::Quotient: x /= y; break;
+    case Operation::FlooredQuotient: mpz_fdiv_q(x.get_mpz_t(), x.get_mpz_t(), y.get_mpz_t()); break;
     case Operation::Modulo: mpz_fdiv_r(x.get_mpz_t(), x.get_mpz_t(), y.get_mpz_t()); break;
     case Operation::Remainder: x %= y; break;
     case Operation::And: x &= y; break;
@@ -173,6 +176,11 @@ WEFT_DONT_LOOK_INSIDE Ref round_shifted(Ref number, std::int64_t places) {
 WEFT_DONT_LOOK_INSIDE int compare(Ref left, Ref right) {
   require_memory(Work::Linear, bytes_of(left) + bytes_of(right));
   return cmp(load(left), load(right));
+}
+
+WEFT_DONT_LOOK_INSIDE Ref gcd(Ref left, Ref right) {
+  require_memory(work_of(Operation::Remainder, left, right), bytes_of(left) + bytes_of(right));
+  return store(::gcd(load(left), load(right)));
 }
 
 WEFT_DONT_LOOK_INSIDE double compare_with_double(Ref integer, double number) {
@@ -217,6 +225,11 @@ std::uint64_t low_bits(Ref integer) {
   return weft::word_at(integer, 0) != 0 ? -magnitude : magnitude;
 }
 
+std::size_t magnitude_bits(Ref integer) {
+  const std::size_t limbs = weft::slot_count(integer) - 1;
+  return ((limbs - 1) * GMP_LIMB_BITS) + std::bit_width(weft::word_at(integer, limbs));
+}
+
 WEFT_DONT_LOOK_INSIDE double to_double(Ref integer) {
   // With its sign, an integer that is within the range of Doubles has no more than this.
   constexpr std::size_t most_bytes = 8 + (std::numeric_limits<double>::max_exponent / 8);
@@ -242,15 +255,19 @@ WEFT_DONT_LOOK_INSIDE std::string to_string(Ref integer, int base) {
 WEFT_DONT_LOOK_INSIDE Ref from_unsigned(std::uint64_t number) { return store(number); }
 WEFT_DONT_LOOK_INSIDE Ref from_double(double number) { return store(number); }
 
-WEFT_DONT_LOOK_INSIDE Ref parse(const std::string& text) {
-  const std::size_t first = text.starts_with('-') ? 1 : 0;
-  if (first == text.size() || text.find_first_not_of("0123456789", first) != std::string::npos) {
+WEFT_DONT_LOOK_INSIDE Ref parse(const std::string& text, int base) {
+  const auto is_digit = [base](unsigned char character) {
+    const int value = character <= '9' ? character - '0' : std::toupper(character) - 'A' + 10;
+    return std::isalnum(character) != 0 && value < base;
+  };
+  const std::string_view digits = std::string_view(text).substr(text.starts_with('-') ? 1 : 0);
+  if (digits.empty() || !std::ranges::all_of(digits, is_digit)) {
     return nil();
   }
-  constexpr std::size_t bits_per_digit = 3;  // At least.
+  const std::size_t bits_per_digit = std::bit_width(static_cast<unsigned>(base)) - 1;  // At least.
   check_size((text.size() - std::min(text.find_first_not_of("-0"), text.size())) * bits_per_digit);
   require_memory(Work::Multiplying, text.size() * 2 / 3);  // GMP copies the digits too.
-  return store(mpz_class(text, 10));
+  return store(mpz_class(text, base));
 }
 
 }  // namespace st::big

@@ -19,16 +19,28 @@ inline bool is_number(Ref value) { return is_whole(value) || weft::is_float(valu
 /// weft::OutOfMemory, and so does work for which the system has no memory.
 namespace big {
 
-enum class Operation { Add, Subtract, Multiply, Quotient, Modulo, Remainder, And, Or, Xor, Shift };
+enum class Operation {
+  Add,
+  Subtract,
+  Multiply,
+  Quotient,         ///< Rounds toward zero.
+  FlooredQuotient,  ///< Only of Integers.
+  Modulo,           ///< What FlooredQuotient leaves.
+  Remainder,        ///< What Quotient leaves.
+  And,
+  Or,
+  Xor,
+  Shift,
+};
 
 constexpr bool divides(Operation operation) {
-  return operation == Operation::Quotient || operation == Operation::Modulo ||
-         operation == Operation::Remainder;
+  return operation >= Operation::Quotient && operation <= Operation::Remainder;
 }
 
 /// The divisor is not zero, and a shift, to the left, is by a small integer.
 Ref apply(Operation operation, Ref left, Ref right);
 int compare(Ref left, Ref right);
+Ref gcd(Ref left, Ref right);
 /// A number that compares with zero as `integer` does with `number`; so NaN for NaN.
 double compare_with_double(Ref integer, double number);
 /// An Integer if `integer` is a square, and else a Double.
@@ -45,14 +57,16 @@ Ref truncated_quotient(Ref left, Ref right);
 Ref round_shifted(Ref number, std::int64_t places);
 
 std::uint64_t low_bits(Ref integer);
+/// Only of a big integer.
+std::size_t magnitude_bits(Ref integer);
 double to_double(Ref integer);
 std::string to_string(Ref integer, int base);
 
 Ref from_unsigned(std::uint64_t number);
 /// Truncates a finite number.
 Ref from_double(double number);
-/// Returns nil unless `text` is decimal digits, perhaps after a minus.
-Ref parse(const std::string& text);
+/// Returns nil unless `text` is digits of that base, perhaps after a minus.
+Ref parse(const std::string& text, int base = 10);
 
 }  // namespace big
 }  // namespace st

@@ -20,7 +20,10 @@ void install_primitives(Vm& vm) {
   install_array_primitives(vm);
   install_class_primitives(vm);
   install_method_primitives(vm);
-  install_number_primitives(vm);
+  install_arithmetic_primitives(vm);
+  install_float_primitives(vm);
+  install_integer_primitives(vm);
+  install_clock_primitives(vm);
   install_object_primitives(vm);
   install_string_primitives(vm);
   for (const auto& [name, function] : vm.primitives) {

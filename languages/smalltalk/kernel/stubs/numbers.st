@@ -1,6 +1,0 @@
-SmallInteger = Integer ( )
-LargeInteger = Integer ( )
-LargePositiveInteger = LargeInteger ( )
-LargeNegativeInteger = LargeInteger ( )
-Fraction = Number ( | numerator denominator | )
-ScaledDecimal = Fraction ( | scale | )
