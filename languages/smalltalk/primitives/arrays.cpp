@@ -1,4 +1,4 @@
-// Arrays.
+// Arrays and ByteArrays.
 #include "primitives/primitives.hpp"
 
 namespace st {
@@ -24,6 +24,8 @@ Ref array_at(Vm& vm, Arguments arguments) {
   return guest_value(weft::element(array, first + to_offset(arguments[1])));
 }
 
+/// SOM's returns the array, and Pharo's the value.
+template <Dialect Of>
 Ref array_at_put(Vm& vm, Arguments arguments) {
   const Ref array = arguments[0];
   const std::size_t first = first_element(vm, array);
@@ -31,7 +33,30 @@ Ref array_at_put(Vm& vm, Arguments arguments) {
     return failed();
   }
   weft::set_element(array, first + to_offset(arguments[1]), arguments[2]);
-  return guest_value(array);
+  return guest_value(Of == Dialect::Som ? array : arguments[2]);
+}
+
+Ref byte_array_size(Vm& /*vm*/, Arguments arguments) {
+  return box_integer(weft::byte_size(arguments[0]));
+}
+
+Ref byte_array_at(Vm& /*vm*/, Arguments arguments) {
+  if (!is_index(arguments[1], weft::byte_size(arguments[0]))) {
+    return failed();
+  }
+  return box_integer(weft::byte_at(arguments[0], to_offset(arguments[1])));
+}
+
+Ref byte_array_at_put(Vm& /*vm*/, Arguments arguments) {
+  if (!is_index(arguments[1], weft::byte_size(arguments[0])) || !weft::is_integer(arguments[2])) {
+    return failed();
+  }
+  const auto byte = static_cast<std::uint64_t>(weft::unbox_integer(arguments[2]));
+  if (byte > UINT8_MAX) {
+    return failed();
+  }
+  weft::set_byte(arguments[0], to_offset(arguments[1]), byte);
+  return guest_value(arguments[2]);
 }
 
 Ref new_array(Vm& vm, Arguments arguments) {
@@ -49,8 +74,12 @@ void install_array_primitives(Vm& vm) {
           {{"length", array_length},
            {"size", array_length},
            {"at:", array_at},
-           {"at:put:", array_at_put}});
+           {"at:put:", array_at_put<Dialect::Pharo>}});
+  install(vm, "SOM Array", {{"at:put:", array_at_put<Dialect::Som>}});
   install(vm, "Array class", {{"new:", new_array}});
+  install(vm, "ByteArray",
+          {{"size", byte_array_size}, {"at:", byte_array_at}, {"at:put:", byte_array_at_put}});
+  install(vm, "ByteArray class", {{"new:", new_array}});
 }
 
 }  // namespace st

@@ -5,7 +5,7 @@ Object = ProtoObject (
   in: block = ( ^ block value: self )
   -> value = ( ^ Association basicNew key: self; value: value; yourself )
   species = ( ^ self class )
-  as: class = ( ^ class newFrom: self )
+  as: class = ( ^ self class == class ifTrue: [ self ] ifFalse: [ class newFrom: self ] )
   caseOf: cases = (
     ^ self caseOf: cases otherwise: [ self error: 'there is no case for ', self printString ]
   )

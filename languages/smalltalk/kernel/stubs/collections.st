@@ -1,1 +1,0 @@
-ByteArray = SequenceableCollection ( )
