@@ -35,6 +35,7 @@ add_custom_command(
 
 add_library(weft-st-front STATIC
   cli/command_line.cpp cli/line_editor.cpp cli/main.cpp cli/repl.cpp
+  files/open_files.cpp
   kernel_files.cpp)
 target_compile_definitions(weft-st-front PRIVATE VERSION="${Weft_VERSION}")
 target_link_libraries(weft-st-front PUBLIC weft-st-compiler PRIVATE CLI11::CLI11 "${EDIT_LIBRARY}")
@@ -58,7 +59,7 @@ weft_add_interpreter(weft-st PLAIN SOURCES
   primitives/methods.cpp
   primitives/arithmetic.cpp primitives/clock.cpp primitives/floats.cpp primitives/integers.cpp
   primitives/objects.cpp primitives/primitives.cpp
-  primitives/strings.cpp
+  primitives/files.cpp primitives/strings.cpp
   primitives/system.cpp)
 target_compile_options(weft-st PRIVATE -fno-math-errno)  # Then sqrt is one instruction.
 target_link_libraries(weft-st PRIVATE weft-st-front Weft::heap)

@@ -75,6 +75,7 @@ void Session::run_and_exit(const Options& options, const std::function<int(Sessi
     State state(options, jit);
     Session session(state);
     result = body(session);
+    state.vm.files.close_files();
   });
   jit.exit(result);
 }

@@ -41,7 +41,7 @@ Ref make_literal(Vm& vm, const ast::Literal& literal) {
     case Scaled: return make_scaled_decimal(vm, literal.text);
     case Bytes: return make_byte_array(literal.text);
     case Character: return weft::box_character(unicode::decode_first(literal.text).code);
-    case String: return make_string(literal.text);
+    case String: return set_read_only(make_string(literal.text));
     case Symbol: return vm.intern(literal.text).object.get();
     case Array: break;
   }

@@ -84,16 +84,21 @@ Class* load_from_kernel(Vm& vm, const std::string& name) {
   return &cls;
 }
 
-Class* load_from_class_path(Vm& vm, const std::string& name) {
+std::optional<std::string> find_class_file(const Vm& vm, const std::string& name) {
   for (const std::string& folder : vm.class_path) {
     for (const char* extension : {".som", ".class.st"}) {
       const std::string path = fmt::format("{}/{}{}", folder, name, extension);
       if (struct stat status{}; stat(path.c_str(), &status) == 0) {
-        return &load_class_file(vm, read_source(path), name);
+        return path;
       }
     }
   }
-  return nullptr;
+  return std::nullopt;
+}
+
+Class* load_from_class_path(Vm& vm, const std::string& name) {
+  const std::optional<std::string> path = find_class_file(vm, name);
+  return path ? &load_class_file(vm, read_source(*path), name) : nullptr;
 }
 
 void check_definable(const ast::Class& definition) {
@@ -157,6 +162,12 @@ void boot(Vm& vm) {
   vm.global("false", Space::User).value.set(boolean(false));
   vm.global("system", Space::User).value.set(system);
   vm.global("system", Space::Kernel).value.set(system);
+
+  const Ref transcript = kernel_class(vm, "NonInteractiveTranscript").instantiate(0, 0);
+  vm.global("Transcript", Space::Kernel).value.set(transcript);
+  if (!find_class_file(vm, "Transcript")) {  // A program may have a class of that name.
+    vm.global("Transcript", Space::User).value.set(transcript);
+  }
 }
 
 WEFT_DONT_LOOK_INSIDE Class& kernel_class(Vm& vm, const std::string& name) {

@@ -1,5 +1,7 @@
 #include "objects/strings.hpp"
 
+#include <algorithm>
+
 #include "syntax/unicode.hpp"
 
 namespace st {
@@ -19,19 +21,28 @@ Ref build(std::size_t length, const Symbol* symbol, Reader at) {
   const Ref string = weft::allocate_bytes(index, text_offset + (length * (wide ? 4 : 1)));
   weft::set_word(string, 0, reinterpret_cast<std::uintptr_t>(symbol));
   for (std::size_t i = 0; i < length; ++i) {
-    if (wide) {
-      const std::size_t word = 1 + (i / 2);
-      weft::set_word(string, word,
-                     weft::word_at(string, word) | (std::uint64_t{at(i)} << (i % 2 * 32)));
-    } else {
-      weft::set_byte(string, text_offset + i, at(i));
-    }
+    set_character(string, i, at(i));
   }
   return string;
 }
 
-Ref make_narrow(std::size_t length) {
-  return weft::allocate_bytes(string_class, text_offset + length);
+Ref make_narrow(std::size_t length) { return allocate_string(length, false); }
+
+void copy_across_widths(Ref to, std::size_t to_start, Ref from, std::size_t start,
+                        std::size_t length) {
+  for (std::size_t i = 0; i < length; ++i) {
+    set_character(to, to_start + i, character_at(from, start + i));
+  }
+}
+
+bool occurs_at(Ref string, Ref part, std::size_t start) {
+  const std::size_t length = string_length(part);
+  for (std::size_t i = 0; i < length; ++i) {
+    if (character_at(string, start + i) != character_at(part, i)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 bool have_same_words(Ref first, Ref second) {
@@ -75,6 +86,42 @@ std::string to_utf8(Ref string, std::size_t start, std::size_t length) {
   return bytes;
 }
 
+Ref make_byte_array(std::string_view bytes) {
+  const Ref array = weft::allocate_bytes(byte_array_class, bytes.size());
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    weft::set_byte(array, i, bytes[i]);
+  }
+  return array;
+}
+
+std::string bytes_of(Ref byte_array) {
+  std::string bytes(weft::byte_size(byte_array), '\0');
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    bytes[i] = static_cast<char>(weft::byte_at(byte_array, i));
+  }
+  return bytes;
+}
+
+bool has_wide_character(Ref string, std::size_t start, std::size_t length) {
+  for (std::size_t i = start; i < start + length; ++i) {
+    if (character_at(string, i) > last_narrow_character) {
+      return true;
+    }
+  }
+  return false;
+}
+
+void copy_characters(Ref to, std::size_t to_start, Ref from, std::size_t start,
+                     std::size_t length) {
+  if (is_wide(to) != is_wide(from)) {
+    copy_across_widths(to, to_start, from, start, length);
+    return;
+  }
+  const std::size_t width = is_wide(to) ? 4 : 1;
+  weft::copy_bytes(to, text_offset + (to_start * width), from, text_offset + (start * width),
+                   length * width);
+}
+
 Ref substring(Ref string, std::size_t start, std::size_t length) {
   if (length == 1) {
     return make_string(character_at(string, start));
@@ -102,12 +149,15 @@ Ref concatenate(Ref first, Ref second) {
 
 bool have_same_text(Ref first, Ref second) {
   const std::size_t length = string_length(first);
-  if (length != string_length(second) || is_wide(first) != is_wide(second)) {
+  if (length != string_length(second)) {
     return false;
   }
   // SOM programs take strings of one character for characters, so those must not cost a call.
-  return length == 1 ? character_at(first, 0) == character_at(second, 0)
-                     : have_same_words(first, second);
+  if (length == 1) {
+    return character_at(first, 0) == character_at(second, 0);
+  }
+  return is_wide(first) == is_wide(second) ? have_same_words(first, second)
+                                           : occurs_at(first, second, 0);
 }
 
 std::uint32_t text_hash(Ref string) {
@@ -116,6 +166,39 @@ std::uint32_t text_hash(Ref string) {
     hash = (hash ^ character_at(string, i)) * 16777619;
   }
   return hash;
+}
+
+int compare_texts(Ref first, Ref second) {
+  const std::size_t first_length = string_length(first);
+  const std::size_t second_length = string_length(second);
+  for (std::size_t i = 0; i < std::min(first_length, second_length); ++i) {
+    if (character_at(first, i) != character_at(second, i)) {
+      return character_at(first, i) < character_at(second, i) ? -1 : 1;
+    }
+  }
+  return static_cast<int>(first_length > second_length) -
+         static_cast<int>(first_length < second_length);
+}
+
+std::size_t find_character(Ref string, char32_t character, std::size_t start) {
+  const std::size_t length = string_length(string);
+  for (std::size_t i = start; i < length; ++i) {
+    if (character_at(string, i) == character) {
+      return i + 1;
+    }
+  }
+  return 0;
+}
+
+std::size_t find_text(Ref string, Ref part, std::size_t start) {
+  const std::size_t length = string_length(string);
+  const std::size_t part_length = string_length(part);
+  for (std::size_t i = start; part_length > 0 && i + part_length <= length; ++i) {
+    if (occurs_at(string, part, i)) {
+      return i + 1;
+    }
+  }
+  return 0;
 }
 
 }  // namespace st

@@ -14,6 +14,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "files/open_files.hpp"
 #include "layers/partial.hpp"
 #include "objects/class.hpp"
 #include "objects/code_space.hpp"
@@ -84,6 +85,7 @@ class Vm {
 
   CodeSpace codes;
   Layers layers;
+  OpenFiles files;
 
   bool has_ephemerons = false;
   bool is_mourning = false;

@@ -62,6 +62,7 @@ void require_room_outside(std::size_t bytes);
 void install_array_primitives(Vm& vm);
 void install_class_primitives(Vm& vm);
 void install_control_primitives(Vm& vm);
+void install_file_primitives(Vm& vm);
 void install_layer_primitives(Vm& vm);
 void install_loading_primitives(Vm& vm);
 void install_method_primitives(Vm& vm);

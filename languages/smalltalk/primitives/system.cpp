@@ -1,4 +1,4 @@
-// The primitives of `system`: globals, output, time and the collector.
+// The primitives of `system`: globals, time and the collector.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -65,33 +65,6 @@ WEFT_DONT_LOOK_INSIDE Ref global_names(Vm& vm, Arguments /*arguments*/) {
 Ref environment_variable(Vm& /*vm*/, Arguments /*arguments*/, const std::string& name) {
   const char* value = std::getenv(name.c_str());
   return value != nullptr ? make_string(value) : nil();
-}
-
-/// In pieces, so that a long string needs no long copy.
-void write(Ref string, std::FILE* stream) {
-  constexpr std::size_t piece = 1 << 16;
-  const std::size_t length = string_length(string);
-  for (std::size_t start = 0; start < length; start += piece) {
-    const std::string text = to_utf8(string, start, std::min(piece, length - start));
-    std::fwrite(text.data(), 1, text.size(), stream);
-  }
-}
-
-WEFT_DONT_LOOK_INSIDE Ref print(Vm& vm, Arguments arguments) {
-  if (!is_string(arguments[1])) {
-    return failed();
-  }
-  write(arguments[1], stdout);
-  return std::ferror(stdout) == 0 ? arguments[0] : stop(vm, Stop(EXIT_FAILURE));
-}
-
-WEFT_DONT_LOOK_INSIDE Ref print_error(Vm& /*vm*/, Arguments arguments) {
-  if (!is_string(arguments[1])) {
-    return failed();
-  }
-  std::fflush(stdout);
-  write(arguments[1], stderr);
-  return arguments[0];
 }
 
 Ref load_file(Vm& /*vm*/, Arguments /*arguments*/, const std::string& path) {
@@ -177,8 +150,6 @@ void install_system_primitives(Vm& vm) {
               {"globalNames", global_names},
               {"environmentAt:", with_text<environment_variable>},
               {"loadFile:", with_text<load_file>},
-              {"printString:", print},
-              {"errorPrint:", print_error},
               {"abort:", with_text<abort_with>},
               {"exit:", exit_with},
               {"printStackTrace", print_stack_trace},

@@ -64,6 +64,9 @@ bool is_space(char32_t code) {
   return (code >= '\t' && code <= '\r') ||
          is_within(code, UTF8PROC_CATEGORY_ZS, UTF8PROC_CATEGORY_ZP);
 }
+bool is_upper(char32_t code) { return is_within(code, UTF8PROC_CATEGORY_LU, UTF8PROC_CATEGORY_LU); }
+bool is_lower(char32_t code) { return is_within(code, UTF8PROC_CATEGORY_LL, UTF8PROC_CATEGORY_LL); }
+const char* category(char32_t code) { return utf8proc_category_string(code); }
 char32_t to_upper(char32_t code) { return utf8proc_toupper(code); }
 char32_t to_lower(char32_t code) { return utf8proc_tolower(code); }
 

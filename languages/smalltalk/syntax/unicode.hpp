@@ -56,6 +56,10 @@ bool is_valid(char32_t code);
 bool is_letter(char32_t code);
 bool is_digit(char32_t code);
 bool is_space(char32_t code);
+bool is_upper(char32_t code);
+bool is_lower(char32_t code);
+/// The general category, such as "Lu".
+const char* category(char32_t code);
 char32_t to_upper(char32_t code);
 char32_t to_lower(char32_t code);
 

@@ -1,5 +1,0 @@
-ByteString = String ( )
-WideString = String ( )
-ByteSymbol = Symbol ( )
-WideSymbol = Symbol ( )
-String extend ( , other = ( ^ self asString concatenate: other ) )
