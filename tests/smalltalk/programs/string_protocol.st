@@ -21,3 +21,4 @@
 { $a max: $b. $f digitValue. Character digitValue: 11. $a to: $c. $c between: $a and: $z } printNl.  "expect: #($b 15 $B #($a $b $c) true)"
 Character lf printNl.  "expect: Character lf"
 { CharacterSet separators includes: Character tab. CharacterSet nonSeparators includes: $a } printNl.  "expect: #(true true)"
+{ 'Many' utf8Encoded base64Encoded. 'TWFueXM=' base64Decoded utf8Decoded } printNl.  "expect: #('TWFueQ==' 'Manys')"

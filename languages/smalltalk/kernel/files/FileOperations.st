@@ -12,6 +12,9 @@ FileReference extend (
   isExecutable = ( ^ (DiskStore allows: 1 to: self givenName) == true )
   isHidden = ( ^ self basename beginsWith: '.' )
   size = ( ^ (self status ifNil: [ ^ self cannot: 'measure' ]) second )
+  modificationTime = (
+    ^ DateAndTime fromUnixTime: (self status ifNil: [ ^ self cannot: 'date' ]) third
+  )
   ifExists: block = ( ^ self ifExists: block ifAbsent: [ self ] )
   ifAbsent: absent = ( ^ self ifExists: [ self ] ifAbsent: absent )
   ifExists: block ifAbsent: absent = (

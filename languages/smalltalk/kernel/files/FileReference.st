@@ -10,6 +10,8 @@ FileReference = (
   isRoot = ( ^ isAbsolute and: [ segments isEmpty ] )
   asFileReference = ( ^ self )
   resolve = ( ^ self )
+  "There are no Paths apart from references."
+  path = ( ^ self )
   asAbsolute = ( ^ isAbsolute ifTrue: [ self ] ifFalse: [ FileSystem workingDirectory / self ] )
 
   "Its path as it was given, and from the root."
@@ -104,6 +106,15 @@ FileLocator = (
   from: variable or: default = (
     ^ (((system environmentAt: variable) ifNil: [ '' ]) ifEmpty: [ default ]) asFileReference
   )
+)
+
+OSPlatform = (
+  ----
+  current = ( ^ self )
+  lineEnding = ( ^ String lf )
+  isUnix = ( ^ true )
+  isWindows = ( ^ false )
+  isMacOSX = ( ^ false )
 )
 
 String extend (

@@ -74,28 +74,28 @@ ReadWriteStream = WriteStream (
 "Takes elements up to a limit, and runs a block for any write that goes past that."
 LimitedWriteStream = WriteStream (
   | limit limitBlock |
-  on: elements = ( super on: elements. limit := 50000. limitBlock := [ ] )
-  limit = ( ^ limit )
+  limit = ( ^ limit ifNil: [ 1000 ] )
   limit: count = (
     limit := count.
     position > limit ifTrue: [ position := limit. limitBlock value ]
   )
   limitBlock = ( ^ limitBlock )
   limitBlock: block = ( limitBlock := block )
+  setLimit: count limitBlock: block = ( self limitBlock: block; limit: count )
   nextPut: object = (
-    position < limit ifTrue: [ super nextPut: object ] ifFalse: [ limitBlock value ].
+    position < self limit ifTrue: [ super nextPut: object ] ifFalse: [ limitBlock value ].
     ^ object
   )
   nextPutAll: others = (
-    position + others size <= limit ifTrue: [ ^ super nextPutAll: others ].
-    super nextPutAll: (others asArray first: limit - position).
+    position + others size <= self limit ifTrue: [ ^ super nextPutAll: others ].
+    super nextPutAll: (others asArray first: (self limit - position max: 0)).
     limitBlock value.
     ^ others
   )
   ----
   on: elements limit: count = ( ^ (self on: elements) limit: count; yourself )
   on: elements limit: count limitBlock: block = (
-    ^ (self on: elements limit: count) limitBlock: block; yourself
+    ^ (self on: elements) setLimit: count limitBlock: block; yourself
   )
 )
 

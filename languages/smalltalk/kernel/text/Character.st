@@ -1,5 +1,6 @@
 "A Unicode code point."
 Character = Magnitude (
+  "Pharo's Characters inherit Object's value, but programs commonly expect the code point."
   value = primitive
   asInteger = primitive
   codePoint = ( ^ self value )

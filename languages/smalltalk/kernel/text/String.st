@@ -61,7 +61,7 @@ String = ArrayedCollection (
   copy = ( ^ self shallowCopy )
   deepCopy = ( ^ self shallowCopy )
   copyFrom: start to: end = primitive (
-    end < start ifTrue: [ ^ String new ].
+    start = (end + 1) ifTrue: [ ^ String new ].
     ^ self errorFrom: start to: end
   )
   primSubstringFrom: start to: end = primitive ( ^ self errorFrom: start to: end )
@@ -193,8 +193,9 @@ String = ArrayedCollection (
     ^ self fromCharacters: characters asArray
   )
   fromCharacters: array = primitive (
-    ^ '' errorNotCharacter: (array detect: [ :each | each isCharacter not ] ifNone: [
-      ^ self fromCharacters: (Array withAll: array) ])
+    array isCollection ifFalse: [ ^ self primitiveFailed: #fromCharacters: with: array ].
+    array do: [ :each | '' checkCharacter: each ].
+    ^ self fromCharacters: (Array withAll: array)
   )
   newFrom: characters = ( ^ self withAll: characters )
   fromString: text = ( ^ self withAll: text )

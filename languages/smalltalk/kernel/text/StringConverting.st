@@ -30,6 +30,20 @@ String extend (
       self do: [ :each | stream nextNumber: width put: each value ] ]
   )
   utf8Encoded = primitive
+  "Passes over all that is not a digit of Base64, such as padding and line ends."
+  base64Decoded = (
+    | bits count |
+    bits := count := 0.
+    ^ ByteArray streamContents: [ :bytes |
+      self do: [ :each |
+        | index |
+        index := String base64Digits indexOf: each.
+        index > 0 ifTrue: [
+          bits := (bits * 64 + index - 1) bitAnd: 16rFFFF.
+          (count := count + 6) >= 8 ifTrue: [
+            count := count - 8.
+            bytes nextPut: ((bits bitShift: count negated) bitAnd: 255) ] ] ] ]
+  )
   urlEncoded = (
     ^ String streamContents: [ :stream |
       self utf8Encoded do: [ :byte |
@@ -74,10 +88,24 @@ String extend (
   isValidGlobalName = ( ^ self isIdentifier and: [ self first isUppercase ] )
   "Whether a Symbol of this text prints without quotes."
   isLiteralSymbol = ( ^ self numArgs >= 0 and: [ self size = 1 or: [ self first isSpecial not ] ] )
+  ----
+  base64Digits = ( ^ 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/' )
 )
 
 ByteArray extend (
   utf8Decoded = primitive ( ^ ZnInvalidUTF8 signal: 'these bytes are not valid UTF-8' )
+  base64Encoded = (
+    | in |
+    in := self readStream.
+    ^ String streamContents: [ :out |
+      [ in atEnd ] whileFalse: [
+        | group bits |
+        group := in next: 3.
+        bits := group asInteger bitShift: 3 - group size * 8.
+        0 to: group size do: [ :i |
+          out nextPut: (String base64Digits at: ((bits bitShift: i * 6 - 18) bitAnd: 63) + 1) ].
+        out next: 3 - group size put: $= ] ]
+  )
 )
 
 ZnCharacterEncodingError = Error ( )

@@ -16,6 +16,9 @@ String extend (
           start := i + 1 ] ] ]
   )
   findTokens: delimiters = ( ^ (self substrings: delimiters) asOrderedCollection )
+  findTokens: delimiters includes: text = (
+    ^ (self substrings: delimiters) detect: [ :each | each includesSubstring: text ] ifNone: [ nil ]
+  )
   "Those of the delimiters that are to be kept are tokens too."
   findTokens: delimiters keep: kept = (
     | tokens start end |

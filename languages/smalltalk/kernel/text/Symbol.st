@@ -32,6 +32,7 @@ Symbol = String (
   isBinary = ( ^ self precedence = 2 )
   isInfix = ( ^ self isBinary )
   isKeyword = ( ^ self precedence = 3 )
+  asAccessor = ( ^ (self withoutSuffix: ':') asSymbol )
   asMutator = ( ^ self endsWithAColon ifTrue: [ self ] ifFalse: [ self, ':' ] )
 
   "Printing"
