@@ -83,7 +83,13 @@ Ref load_packages(Vm& vm, const std::vector<ast::Class>& definitions, Depth dept
       }
     }
   }
-  return initialize_classes(vm, nil(), depth);
+  for (const Class* cls : std::exchange(vm.classes_to_initialize, {})) {
+    const Ref warning = kernel_class(vm, "ClassSkipped").object.get();
+    if (send(vm, "unlessInitialized:", depth, warning, cls->object.get()) == unwinding()) {
+      return unwinding();
+    }
+  }
+  return nil();
 }
 
 void add_to_class_path(Vm& vm, const std::string& folder) {

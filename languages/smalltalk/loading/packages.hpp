@@ -11,8 +11,8 @@ namespace st {
 /// then runs its other .st files in the order of their names.
 ///
 /// A package often has parts for tools that Weft lacks. So a definition in a folder that cannot be
-/// made signals a Warning, and the rest is loaded. Throws ProgramError for what cannot be read or
-/// parsed. Returns the value of a file, nil for a folder, or unwinding().
+/// made or initialized signals a Warning, and the rest is loaded. Throws ProgramError for what
+/// cannot be read or parsed. Returns the value of a file, nil for a folder, or unwinding().
 Ref load_path(Vm& vm, const std::string& path, Lifetime lifetime, Workspace& workspace,
               Depth depth);
 

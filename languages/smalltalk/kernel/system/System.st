@@ -58,7 +58,13 @@ System = (
 )
 
 "A part of a package that cannot be loaded. The rest is."
-ClassSkipped = Warning ( )
+ClassSkipped = Warning (
+  ----
+  unlessInitialized: class = (
+    [ class initialize ] on: Error do: [ :error |
+      self signal: class name, ' class>>initialize failed: ', error fullDescription ]
+  )
+)
 ExtensionSkipped = Warning ( )
 
 "Nearly every package has subclasses of these, which only Pharo's tools read."
