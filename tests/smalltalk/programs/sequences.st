@@ -22,7 +22,8 @@ try := [ :block | block on: Error do: [ :e | e class ] ].
 (#(1 2) flatCollect: [ :each | { each. each } ]) printNl.  "expect: #(1 1 2 2)"
 { #(1 2) + 1. 10 * #(1 2). #(1 2) - #(2 2). #(1 2) / 2 } printNl.
 "expect: {#(2 3). #(10 20). #(-1 0). {(1/2). 1}}"
-{ #(1 2 4) sum. #(1 2 4) average. #(4 1 2) median. #(1 9 4) max. #(2 4 6) stdev } printNl.
+{ #(1 2 4) sum. #(1 2 4) average. #(4 1 2) median. #(1 9 4) max. #(2 4 6) stdev asFloat }
+  printNl.
 "expect: {7. (7/3). 2. 9. 2.0}"
 { #(1 2 3) reduce: [ :a :b | a - b ]. #(1 2 3) reduceRight: [ :a :b | a - b ] } printNl.
 "expect: #(-4 2)"

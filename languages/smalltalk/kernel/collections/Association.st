@@ -28,6 +28,7 @@ Association = LookupKey (
     stream nextPut: $(.
     key storeOn: stream.
     stream nextPutAll: '->'.
+    (value isNumber and: [ value negative ]) ifTrue: [ stream space ].
     value storeOn: stream.
     stream nextPut: $)
   )

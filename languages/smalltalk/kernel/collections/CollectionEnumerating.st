@@ -78,7 +78,7 @@ Collection extend (
 
   "Making other collections"
   collect: block = ( ^ self collect: block into: self copyEmpty )
-  collect: block as: class = ( ^ class withAll: (self asArray collect: block) )
+  collect: block as: class = ( ^ class newFrom: (self asNewArray collect: block) )
   collect: block into: collection = ( ^ collection fillFrom: self with: block )
   fillFrom: others with: block = ( others do: [ :each | self add: (block value: each) ] )
   select: test = (

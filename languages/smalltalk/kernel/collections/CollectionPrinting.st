@@ -25,6 +25,7 @@ Collection extend (
     (self asArray collect: [ :each | each printString ])
       asStringOn: stream delimiter: separator last: lastSeparator
   )
+  asMultilineString = ( ^ String cr join: self )
 
   storeOn: stream = (
     stream nextPutAll: '(('; nextPutAll: self class name; nextPutAll: ' new)'.
@@ -72,3 +73,5 @@ Object extend (
   isSelfEvaluating = ( ^ self isLiteral or: [ self isClass ] )
 )
 Character extend ( shouldBePrintedAsLiteral = ( ^ self asInteger between: 33 and: 255 ) )
+Fraction extend ( isSelfEvaluating = ( ^ true ) )
+Point extend ( isSelfEvaluating = ( ^ self class == Point ) )

@@ -24,7 +24,8 @@ PluggableDictionary = Dictionary (
 "Every Dictionary keeps the order of insertion. This one also prints in it, and numbers its keys."
 OrderedDictionary = Dictionary (
   addAll: pairs = ( ^ self addAllAssociations: pairs )
-  removeKeys: keys = ( keys do: [ :key | self removeKey: key ifAbsent: [ nil ] ]. ^ keys )
+  removeKeys: keys = ( keys do: [ :key | self removeKey: key ifAbsent: [ nil ] ] )
+  orderedKeys = ( ^ self keys )
   keyAtIndex: index = ( ^ self keyAtIndex: index ifAbsent: [ self keys errorIndex: index ] )
   keyAtIndex: index ifAbsent: absent = (
     (index between: 1 and: tally) ifFalse: [ ^ absent value ].

@@ -13,6 +13,7 @@ Heap = Collection (
   indexUpdateBlock: block = ( indexUpdateBlock := block )
   sorts: a before: b = ( ^ sortBlock ifNil: [ a <= b ] ifNotNil: [ sortBlock value: a value: b ] )
 
+  isHeap = ( ^ true )
   size = ( ^ tally )
   first = ( self emptyCheck. ^ array at: 1 )
   do: block = ( 1 to: tally do: [ :i | block value: (array at: i) ] )
@@ -95,3 +96,5 @@ Heap = Collection (
     ^ (self sortBlock: isInOrder) setContents: elements asNewArray
   )
 )
+
+Object extend ( isHeap = ( ^ false ) )

@@ -90,6 +90,7 @@ Interval = SequenceableCollection (
       ^ self error: 'the numbers are not at equal steps' ].
     ^ interval
   )
+  streamSpecies = ( ^ Array )
   newFromArray: elements = ( ^ self withAll: elements )
 )
 

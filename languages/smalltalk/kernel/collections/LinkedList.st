@@ -45,6 +45,7 @@ LinkedList = SequenceableCollection (
     self linksDo: [ :link | (link == object or: [ link value = object ]) ifTrue: [ ^ link ] ].
     ^ absent value
   )
+  includes: object = ( self linkOf: object ifAbsent: [ ^ false ]. ^ true )
   "Answers nil for the first link."
   linkBefore: link ifAbsent: absent = (
     link == firstLink ifTrue: [ ^ nil ].
@@ -102,6 +103,8 @@ LinkedList = SequenceableCollection (
     self noteGrowthBy: 1.
     ^ link
   )
+  "Adding a link changes the chain that it came from."
+  snapshotOf: others = ( ^ others asArray )
 
   "Removing"
   removeFirst = ( ^ (self removeLink: self firstLink) nextLink: nil; value )

@@ -157,6 +157,7 @@ SequenceableCollection extend (
       self choose: count - 1 into: scratch from: i + 1 do: block ]
   )
   asDigitsToPower: count do: block = ( self repeat: count into: (Array new: count) do: block )
+  permutationsWithRepetitionsDo: block = ( self asDigitsToPower: self size do: block )
   repeat: count into: scratch do: block = (
     count = 0 ifTrue: [ ^ block value: scratch ].
     self do: [ :each |

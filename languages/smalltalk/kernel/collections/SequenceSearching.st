@@ -10,6 +10,13 @@ SequenceableCollection extend (
   indexOf: object startingAt: start ifAbsent: absent = (
     ^ self found: (self indexOf: object startingAt: start) ifAbsent: absent
   )
+  indexOf: object ifAbsent: absent using: block = (
+    ^ self indexOf: object startingAt: 1 ifAbsent: absent using: block
+  )
+  indexOf: object startingAt: start ifAbsent: absent using: block = (
+    start to: self size do: [ :i | (block value: (self at: i) value: object) ifTrue: [ ^ i ] ].
+    ^ absent value
+  )
   found: index ifAbsent: absent = ( ^ index > 0 ifTrue: [ index ] ifFalse: [ absent value ] )
   lastIndexOf: object = ( ^ self lastIndexOf: object ifAbsent: [ 0 ] )
   lastIndexOf: object ifAbsent: absent = (
