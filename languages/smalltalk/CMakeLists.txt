@@ -47,20 +47,17 @@ set_source_files_properties(kernel_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 
 weft_add_interpreter(weft-st PLAIN SOURCES
   objects/class.cpp objects/code.cpp objects/code_space.cpp objects/integers.cpp
-  objects/known_classes.cpp objects/method_table.cpp objects/stop.cpp
-  objects/strings.cpp objects/vm.cpp
+  objects/known_classes.cpp objects/method_table.cpp objects/stop.cpp objects/strings.cpp
+  objects/vm.cpp
   interpreter/interpreter.cpp interpreter/interrupts.cpp interpreter/lookup.cpp
   interpreter/send.cpp interpreter/session.cpp
   loading/definition.cpp loading/linker.cpp loading/loader.cpp loading/methods.cpp
   loading/migration.cpp loading/packages.cpp loading/traits.cpp
   layers/composition.cpp layers/dispatch.cpp
-  primitives/arrays.cpp
-  primitives/classes.cpp primitives/control.cpp primitives/layers.cpp primitives/loading.cpp
-  primitives/methods.cpp
-  primitives/arithmetic.cpp primitives/clock.cpp primitives/floats.cpp primitives/integers.cpp
-  primitives/objects.cpp primitives/primitives.cpp
-  primitives/files.cpp primitives/strings.cpp
-  primitives/system.cpp)
+  primitives/arithmetic.cpp primitives/arrays.cpp primitives/classes.cpp primitives/clock.cpp
+  primitives/control.cpp primitives/files.cpp primitives/floats.cpp primitives/integers.cpp
+  primitives/layers.cpp primitives/loading.cpp primitives/methods.cpp primitives/objects.cpp
+  primitives/primitives.cpp primitives/strings.cpp primitives/system.cpp)
 target_compile_options(weft-st PRIVATE -fno-math-errno)  # Then sqrt is one instruction.
 target_link_libraries(weft-st PRIVATE weft-st-front Weft::heap)
 set_target_properties(weft-st-plain PROPERTIES UNITY_BUILD_BATCH_SIZE 0)  # All in one.

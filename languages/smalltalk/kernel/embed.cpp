@@ -17,7 +17,7 @@ using st::ast::Class;
 using Side = st::ast::Side Class::*;
 
 bool is_clash(const st::ast::Method& method) {
-  return method.source->name().starts_with("kernel/clashes");
+  return method.source->name() == "kernel/clashes.som";
 }
 
 class Kernel {

@@ -15,7 +15,7 @@ Class = (
   basicNew = primitive ( ^ PrimitiveFailed signal: 'only the VM makes instances of ', self name )
   basicNew: length = primitive (
     self isVariable ifFalse: [
-      ^ PrimitiveFailed signal: 'the instances of ', self name, ' have no elements' ].
+      ^ PrimitiveFailed signal: 'the instances of ', self name asString, ' have no elements' ].
     (length isInteger and: [ length >= 0 ]) ifTrue: [
       ^ OutOfMemory signal: 'no object can be that large' ].
     ^ PrimitiveFailed signal: 'a size cannot be ', length printString
@@ -85,13 +85,13 @@ Class = (
   )
   indexOfField: name = (
     ^ self instVarIndexFor: name ifAbsent: [
-      InstanceVariableNotFound signal: self name, ' has no field named ', name ]
+      InstanceVariableNotFound signal: self name asString, ' has no field named ', name ]
   )
   classVarNames = primitive
   classVarNamed: name = primitive ( ^ self errorClassVariable: name )
   classVarNamed: name put: value = primitive ( ^ self errorClassVariable: name )
   errorClassVariable: name = (
-    ^ self error: self name, ' has no class variable named ', name asString
+    ^ self error: self name asString, ' has no class variable named ', name asString
   )
   sharedPools = primitive
 )

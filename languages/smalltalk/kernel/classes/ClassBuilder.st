@@ -15,7 +15,8 @@ ClassBuilder = (
   )
   fillFor: class = (
     class definitionNumber = 0 ifTrue: [
-      ^ self error: class name, ' is a class of the kernel, so it can only be given methods' ].
+      ^ self error: class name asString,
+        ' is a class of the kernel, so it can only be given methods' ].
     self name: class name superclass: class superclass.
     layout := class hasElements ifTrue: [ VariableLayout ] ifFalse: [ FixedLayout ].
     class isWeak ifTrue: [ layout := WeakLayout ].

@@ -50,7 +50,7 @@ Class extend (
   )
   compiledMethodAt: selector = (
     ^ self compiledMethodAt: selector ifAbsent: [
-      KeyNotFound signal: self name, ' does not define ', selector printString ]
+      KeyNotFound signal: self name asString, ' does not define ', selector printString ]
   )
   >> selector = ( ^ self compiledMethodAt: selector )
   sourceCodeAt: selector = ( ^ (self >> selector) sourceCode )

@@ -9,11 +9,11 @@ Layer = (
 
   activate = primitive (
     Layer check: self.
-    ^ LayerError signal: self name, ' is globally active already'
+    ^ LayerError signal: self name asString, ' is globally active already'
   )
   deactivate = primitive (
     Layer check: self.
-    ^ LayerError signal: self name, ' is not globally active'
+    ^ LayerError signal: self name asString, ' is not globally active'
   )
 
   isActive = primitive

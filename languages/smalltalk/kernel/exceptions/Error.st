@@ -83,17 +83,21 @@ Object extend (
   deprecated: text on: date in: version transformWith: rule = ( )
 
   subclassResponsibility = (
-    ^ SubclassResponsibility signal: self class name, ' must override this method'
+    ^ SubclassResponsibility signal: self class name asString, ' must override this method'
   )
   shouldNotImplement = ( ^ ShouldNotImplement signal: 'this message does not suit ', self class name )
-  shouldBeImplemented = ( ^ ShouldBeImplemented signal: self class name, ' lacks this method' )
-  notYetImplemented = ( ^ NotYetImplemented signal: self class name, ' lacks this method' )
+  shouldBeImplemented = (
+    ^ ShouldBeImplemented signal: self class name asString, ' lacks this method'
+  )
+  notYetImplemented = ( ^ NotYetImplemented signal: self class name asString, ' lacks this method' )
   primitiveFailed = ( ^ PrimitiveFailed signal: 'Weft has no such primitive' )
   primitiveFailed: selector with: argument = (
-    ^ PrimitiveFailed signal: self class name, '>>', selector,
+    ^ PrimitiveFailed signal: self class name asString, '>>', selector,
         ' failed for an argument of class ', argument class name
   )
-  errorNotIndexable = ( ^ self error: 'the instances of ', self class name, ' have no elements' )
+  errorNotIndexable = (
+    ^ self error: 'the instances of ', self class name asString, ' have no elements'
+  )
   errorSubscriptBounds: index = (
     (self class isVariable or: [ self isCollection ]) ifFalse: [ ^ self errorNotIndexable ].
     index isInteger ifFalse: [

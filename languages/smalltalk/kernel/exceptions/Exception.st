@@ -13,7 +13,7 @@ Exception = (
     text := self messageText ifNil: [ '' ] ifNotNil: [ :it | it displayString ].
     ^ (text isEmpty or: [ text = self class name ])
       ifTrue: [ self class name asString ]
-      ifFalse: [ self class name, ': ', text ]
+      ifFalse: [ self class name asString, ': ', text ]
   )
   "What a person is told when nothing has handled it."
   fullDescription = ( ^ self description )
@@ -52,7 +52,7 @@ Exception = (
   resume: value = (
     self activeHandler.
     self isResumable ifFalse: [
-      ^ IllegalResumeAttempt signal: self class name, ' cannot be resumed' ].
+      ^ IllegalResumeAttempt signal: self class name asString, ' cannot be resumed' ].
     self resumeUnchecked: value
   )
   resumeUnchecked: value = ( resumption value: value )

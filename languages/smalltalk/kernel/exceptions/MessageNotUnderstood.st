@@ -9,7 +9,7 @@ MessageNotUnderstood = Error (
 
   messageText = (
     (messageText notNil or: [ message isNil ]) ifTrue: [ ^ super messageText ].
-    ^ (receiver == nil ifTrue: [ 'nil' ] ifFalse: [ receiver class name ]),
+    ^ (receiver == nil ifTrue: [ 'nil' ] ifFalse: [ receiver class name asString ]),
         ' does not understand #', message selector
   )
   "The search is slow, so a program that handles the error does not pay for it."

@@ -40,6 +40,7 @@ FileReference extend (
   close: stream after: block = ( ^ [ block value: stream ] ensure: [ stream close ] )
   contents = ( ^ self readStreamDo: [ :stream | stream upToEnd ] )
   binaryContents = ( ^ self binaryReadStreamDo: [ :stream | stream upToEnd ] )
+  fileIn = ( system fileIn: self givenName )
 
   "Folders. Their entries come in the order of their names."
   childNames = (

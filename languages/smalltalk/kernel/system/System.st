@@ -62,7 +62,7 @@ ClassSkipped = Warning (
   ----
   unlessInitialized: class = (
     [ class initialize ] on: Error do: [ :error |
-      self signal: class name, ' class>>initialize failed: ', error fullDescription ]
+      self signal: class name asString, ' class>>initialize failed: ', error fullDescription ]
   )
 )
 ExtensionSkipped = Warning ( )
