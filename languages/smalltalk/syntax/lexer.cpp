@@ -165,7 +165,7 @@ class Lexer {
     } else if (at_letter()) {
       do {
         skip_name();
-      } while (accept_keyword_colon() && at_letter());
+      } while (accept_keyword_colon() && (at_letter() || source_.is_pharo()));
     } else {
       source_.fail(start_, "expected a selector, a string or '(' after '#'");
     }
