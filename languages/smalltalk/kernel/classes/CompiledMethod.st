@@ -18,7 +18,10 @@ CompiledMethod = (
   = other = primitive ( ^ false )
   hash = ( ^ self selector hash )
   asString = primitive
-  printOn: stream = ( stream nextPutAll: self asString )
+  printOn: stream = (
+    self layer ifNotNil: [ ^ stream nextPutAll: self asString ].
+    stream print: self holder; nextPutAll: '>>'; print: self selector
+  )
 )
 
 "A method that is written in C++."
@@ -74,7 +77,7 @@ Class extend (
 
   printMethods = (
     { self. self class } do: [ :side |
-      side methods do: [ :method | method printNl ].
-      side partialMethods do: [ :method | method printNl ] ]
+      side methods do: [ :method | method asString displayNl ].
+      side partialMethods do: [ :method | method asString displayNl ] ]
   )
 )

@@ -70,8 +70,10 @@ Array extend (
 
 Object extend (
   shouldBePrintedAsLiteral = ( ^ self isLiteral )
-  isSelfEvaluating = ( ^ self isLiteral or: [ self isClass ] )
+  isSelfEvaluating = ( ^ self isLiteral or: [ self isBehavior ] )
 )
 Character extend ( shouldBePrintedAsLiteral = ( ^ self asInteger between: 33 and: 255 ) )
+CompiledMethod extend ( isSelfEvaluating = ( ^ self layer isNil ) )
+Float extend ( isSelfEvaluating = ( ^ true ) )
 Fraction extend ( isSelfEvaluating = ( ^ true ) )
 Point extend ( isSelfEvaluating = ( ^ self class == Point ) )
