@@ -14,6 +14,9 @@ MessageNotUnderstood = Error (
   )
   "The search is slow, so a program that handles the error does not pay for it."
   fullDescription = (
+    "Arithmetic sends this, and not the program, so no slip can be its cause."
+    (message notNil and: [ message selector == #adaptToNumber:andSend: ]) ifTrue: [
+      ^ self description, ', so it cannot be the argument of ', message arguments last printString ].
     ^ self nearestSelector
       ifNil: [ self description ]
       ifNotNil: [ :selector | self description, '; did you mean #', selector, '?' ]

@@ -28,7 +28,8 @@ Object extend (
     arguments class == Array ifFalse: [
       ^ self primitiveFailed: #perform:withArguments: with: arguments ].
     ^ PrimitiveFailed signal: selector printString, ' takes ', selector numArgs printString,
-        ' arguments, not ', arguments size printString
+        (selector numArgs = 1 ifTrue: [ ' argument' ] ifFalse: [ ' arguments' ]),
+        ', not ', arguments size printString
   )
 
   instVarAt: index = primitive
