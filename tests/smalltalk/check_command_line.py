@@ -153,20 +153,26 @@ class SyntaxErrors(Case):
         for text, message in [
                 ("'abc", "1:1: this string is never closed"),
                 ('1 "abc', "1:3: this comment is never closed"),
-                (r"'a\q'", "1:3: unknown escape"),
                 ("#(2r102)", "1:7: '2' is not a digit in radix 2"),
                 ("16r + 1", "1:4: expected a digit in radix 16"),
                 ("37r1", "1:1: a radix must be from 2 to 36"),
                 ("1e99999999999", "1:2: the exponent of this number must be from"),
-                ("#(1.5s2)", "1:6: there are no scaled decimals"),
-                ("#(1d3)", "1:4: an exponent starts with 'e'"),
-                ("1 ? 2", "1:3: unexpected character"),
+                ("1 ` 2", "1:3: unexpected character U+0060"),
                 ("x := 1", "1:1: 'x' is not a declared variable"),
                 ("[ :a :a | ]", "1:7: 'a' is declared twice"),
-                ("| self |", "1:3: 'self' cannot be a variable"),
-                ("[ :a :b :c :d :e | ]", "1:1: a block takes at most four arguments")]:
+                ("| self |", "1:3: 'self' cannot be a variable")]:
             with self.subTest(text):
                 self.assert_fails(evaluate(text), message)
+
+    def test_what_only_som_refuses(self):
+        for text, message in [
+                (r"'a\q'", "2:3: unknown escape"),
+                ("#(1.5s2)", "2:6: this number cannot be a scaled decimal"),
+                ("#(1d3)", "2:4: an exponent starts with 'e'"),
+                ("1 ? 2", "2:3: unexpected character")]:
+            with self.subTest(text):
+                path = self.write("A.som", f"A = ( run = (\n{text} ) )")
+                self.assert_fails(run([INTERPRETER, path]), message)
 
     def test_text_that_ends_early(self):
         text = "A = ( | a | b: c = ( ^ [ :d | { #(1 $e) . 'f' } ] g; h ) ---- )"
@@ -177,11 +183,14 @@ class SyntaxErrors(Case):
 
 class UnhandledErrors(Case):
     def test_backtrace(self):
-        outcome = self.script("A = (\n  run = ( [\n    1 + nil ] value ) )\nA new run")
+        outcome = self.script("A = (\n  run = ( [\n    1 & nil ] value ) )\nA new run")
         self.assertEqual(outcome.stderr.replace(f"{self.folder}/", ""), (
-            "PrimitiveFailed: Number>>+ failed for an argument of class Nil\n"
+            "PrimitiveFailed: Integer>>& failed for an argument of class UndefinedObject\n"
             "  [] in A>>run (main.st:3)\n  A>>run (main.st:3)\n  top level (main.st:4)\n"))
         self.assertEqual(outcome.code, 1)
+
+    def test_arithmetic_with_what_is_no_number_names_the_operator(self):
+        self.assert_fails(evaluate("1 + nil"), "so it cannot be the argument of #+\n")
 
     def test_backtrace_names_layers(self):
         outcome = evaluate("L = Layer ( ) A = ( f = before L ( 1 + nil ) ) L activate. A new f")

@@ -86,9 +86,9 @@ class Together(Workshop):
     def test_so_is_one_that_replaces_the_kernels(self):
         self.assertEqual(self.value("""| all | all := OrderedCollection new.
             1 to: 12 do: [ :i |
-              i = 10 ifTrue: [ Array compile: 'at: i put: x ^ #new' ].
-              all add: { Som put: { 1 }. { 1 } at: 1 put: 5 } ].
-            { all first. all last }"""), "#(#(#(5) 5) #(#new #new))")
+              i = 10 ifTrue: [ Integer compile: '/ n ^ #new' ].
+              all add: { Som divide: 7 by: 2. 7 / 2 } ].
+            { all first. all last }"""), "{{3. (7/2)}. #(#new #new)}")
 
     def test_a_removed_method_is_gone_from_both(self):
         self.assertEqual(self.value("""Class removeSelector: #asString. Som text: Integer"""),
@@ -102,7 +102,7 @@ class Together(Workshop):
     def test_super_has_the_meaning_of_its_own_file(self):
         self.write("Old.som", "Old = Array ( at: i put: x = ( ^ super at: i put: x + 1 ) )")
         self.assertEqual(self.value("""New = Array ( at: i put: x = ( ^ super at: i put: x + 1 ) )
-            { (Old new: 1) at: 1 put: 5. Som put: (New new: 1) }"""), "{an Old(6). 6}")
+            { (Old new: 1) at: 1 put: 5. Som put: (New new: 1) }"""), "an Array(an Old(6) 6)")
 
     def test_a_block_keeps_its_meaning_and_evaluated_text_is_pharo(self):
         self.assertEqual(self.value("{ Som block value. Som evaluate }"), "{3. (7/2)}")

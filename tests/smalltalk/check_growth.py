@@ -27,9 +27,9 @@ work := Work new.
   system evaluate: (round % 2 = 0 ifTrue: [ 'Work extend (' ] ifFalse: [ 'Work = ( | base |' ]) + '
     step: i = ( ^ #(' + round + ') inject: i into: [ :a :b | a + b ] )
     run: n = ( base := 0. 1 to: n do: [ :i | base := base + (self step: i) ]. ^ base ) )'.
-  [ :n | (work run: n) = (round * n + (n * (n + 1) / 2)) ifFalse: [ self error: 'a wrong sum' ] ]
+  [ :n | (work run: n) = (round * n + (n * (n + 1) // 2)) ifFalse: [ self error: 'a wrong sum' ] ]
     value: (round % 100 = 0 ifTrue: [ 2000 ] ifFalse: [ 20 ]).
-  round % (COUNT / 10) = 0 ifTrue: [ (system loadFile: '/proc/self/statm') print ] ]
+  round % (COUNT // 10) = 0 ifTrue: [ (system loadFile: '/proc/self/statm') print ] ]
 """
 
 

@@ -84,7 +84,7 @@ class Model:
         new = Partial(self.random.choice(LAYERS), role, self.random.choice([None] * 6 + LAYERS),
                       mark)
         self.partials[name] = [old for old in self.partials[name] if old[:3] != new[:3]] + [new]
-        guard = f"if [ :all | all contains: {new.needs} ]" if new.needs else ""
+        guard = f"if [ :all | all includes: {new.needs} ]" if new.needs else ""
         rest = f"proceed m. self note: {-mark}" if role == "around" else ""
         return f"{name} extend ( m = {role} {new.layer} {guard} ( self note: {mark}. {rest} ) )"
 
@@ -135,7 +135,7 @@ class Traces(unittest.TestCase):
           | n |
           step = ( n := n + 1 )
           step = around A ( ^ proceed step )
-          step = before B if [ :layers | layers contains: A ] ( )
+          step = before B if [ :layers | layers includes: A ] ( )
           step = after B ( )
           run = ( n := 0. 1 to: 5000 do: [ :i | %s ]. ^ n ) )
         %s"""

@@ -78,7 +78,7 @@ class Limits(unittest.TestCase):
 
     def test_integers(self):
         largest = "(1 << ((1 << 30) - 1))"
-        self.assert_prints(f"{largest} asDouble print", "Infinity")
+        self.assert_prints(f"{largest} asFloat print", "Float infinity")
         for text in "1 << (1 << 30)", f"{largest} * 2", f"{largest} + {largest}":
             with self.subTest(text):
                 self.assert_refused(text, r"^OutOfMemory: .* more than 2\^30 bits")

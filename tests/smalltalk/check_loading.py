@@ -159,11 +159,14 @@ class Tonel(Workshop):
     def test_classes_that_need_each_other(self):
         self.write("loop/A.class.st", "Class { #name : 'A', #superclass : 'B' }")
         self.write("loop/B.class.st", "Class { #name : 'B', #superclass : 'A' }")
-        self.assertIn("no class named", self.outcome("--load", self.folder / "loop", "-e", "").stderr)
+        report = self.outcome("--load", self.folder / "loop", "-e", "").stderr
+        for name in "AB":
+            self.assertIn(f"{name}.class.st:1:17: {name} would be its own superclass", report)
 
     def test_bad_input_is_placed(self):
         for text, phrase in [
-                ("Class { #name : 'A', #superclass : 'Object' }\nA >> b [ 1 + ]", ":2:14: expected"),
+                ("Class { #name : 'A', #superclass : 'Object' }\nA >> b [ 1 + ]",
+                 ":2:14: expected"),
                 ("Class { #name : 'A' }", ":1:1: this heading needs one #superclass"),
                 ("Class { #name : 'A', #superclass : 'Object', #type : 'words' }", "the type of"),
                 ("Class { #name : 'A', #superclass : 'Object', #instVars : [ '#a => Slot' ] }",
@@ -183,7 +186,7 @@ class FileOuts(Workshop):
         for variant in as_users_save(FILE_OUT):
             path = self.write("Account.st", variant)
             self.assertEqual(self.value("{ Account new. Account new balance }", "--load", path),
-                             "{Hi!!. 1}")
+                             "an Array(Hi!! 1)")
 
     def test_errors_name_the_line_of_the_file(self):
         path = self.write("Account.st", FILE_OUT)
@@ -228,7 +231,8 @@ class Scripts(Workshop):
 
 class Tests(Workshop):
     def test_all_pass(self):
-        self.write("lib/Adder.st", "Adder = ( sum = ( ^ 3 ) ) Other = TestCase ( testNo = ( 1 / 0 ) )")
+        self.write("lib/Adder.st",
+                   "Adder = ( sum = ( ^ 3 ) ) Other = TestCase ( testNo = ( 1 / 0 ) )")
         self.write("tests/deep/AdderTest.st", """
             Base = TestCase ( testInherited = ( self assert: Adder new sum equals: 3 )
               ---- isAbstract = ( ^ self == Base ) )
@@ -270,7 +274,8 @@ class Tests(Workshop):
         self.assert_fails(["--test", self.write("a.st", "A = ( )")], "there is no test in")
 
     def test_nor_is_a_class_that_does_not_load(self):
-        self.write("t/A.class.st", "Class { #name : 'A', #superclass : 'TestCase' } A >> testIt [ ]")
+        self.write("t/A.class.st",
+                   "Class { #name : 'A', #superclass : 'TestCase' } A >> testIt [ ]")
         self.write("t/B.class.st", "Class { #name : 'B', #superclass : 'Absent' }")
         self.assert_fails(["--test", self.folder / "t"], "could not be loaded: 1")
 

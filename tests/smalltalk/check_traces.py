@@ -68,7 +68,7 @@ class Traces(unittest.TestCase):
 
     def test_the_paths_through_a_polymorphic_send_join_behind_it(self):
         classes = "".join(f"C{n} = ( v = ( ^ {n} ) ) " for n in range(6))
-        sends = "sum := sum + (all at: i / {} % 6 + 1) v. "
+        sends = "sum := sum + (all at: i // {} % 6 + 1) v. "
         found = self.within("Main>>run", f"""{classes}
             Main = ( run = ( | all sum | sum := 0.
                 all := {{ C0 new. C1 new. C2 new. C3 new. C4 new. C5 new }}.
@@ -127,7 +127,7 @@ class Traces(unittest.TestCase):
             classes = "".join(f"C{n} = ( v = ( ^ {n} ) with: x = ( ^ {body} ) ) " for n in range(4))
             found = traces(INTERPRETER, f"""{classes}
                 Main = ( run = ( | all | all := {{ C0 new. C1 new. C2 new. C3 new }}.
-                    0 to: 21599 do: [ :i | (all at: i % 4 + 1) with: (all at: i / 4 % 4 + 1) ].
+                    0 to: 21599 do: [ :i | (all at: i % 4 + 1) with: (all at: i // 4 % 4 + 1) ].
                     ^ 0 ) )
                 Main new run""", b"0\n")
             return str(found).count("'polymorphic'")

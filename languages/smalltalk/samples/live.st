@@ -13,7 +13,7 @@ Account = (
   | history balance |
   deposit: amount = ( balance := balance + amount. self history add: amount )
   history = ( ^ history ifNil: [ history := OrderedCollection new ] )
-  printOn: stream = ( stream << balance << ' after ' << self history asArray )
+  printOn: stream = ( stream print: balance; << ' after '; print: self history asArray )
 )
 (account deposit: 20; deposit: 3) printString println.  "expect: 123 after #(20 3)"
 
@@ -21,9 +21,9 @@ Account = (
 Lazy = (
   | maker |
   maker: block = ( maker := block )
-  doesNotUnderstand: selector arguments: arguments = (
+  doesNotUnderstand: message = (
     self becomeForward: maker value.
-    ^ self perform: selector withArguments: arguments
+    ^ message sendTo: self
   )
 )
 report := Lazy new maker: [ 'working...' println. account history asArray ].

@@ -3,7 +3,7 @@ Spigot = (
   | q r t k |
   start = ( q := t := k := 1. r := 0 )
 
-  digitAt: x = ( ^ q * x + r / t )
+  digitAt: x = ( ^ q * x + r // t )
   refine = (
     r := (2 * q + r) * (2 * k + 1).
     t := t * (2 * k + 1).

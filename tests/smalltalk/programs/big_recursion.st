@@ -9,7 +9,7 @@ Deep = (
 )
 | block |
 (Deep new sum: 100000) println.  "expect: 5000050000"
-(Deep new walk: 100000) println.  "expect: instance of Deep"
+(Deep new walk: 100000) println.  "expect: a Deep"
 block := [ block value ].
 { [ Deep new plain ]. [ Deep new reflective ]. [ Deep new unknown ]. block. [ Deep new protected ] } do: [ :endless |
   (endless on: StackOverflow do: [ :e | Deep new sum: 100 ]) print ].

@@ -1,6 +1,6 @@
 | show |
 show := [ :object | object printString println ].
-show value: (#(1 2 3 4) select: [ :each | each even ]).  "expect: a Vector(2 4)"
+show value: (#(1 2 3 4) select: [ :each | each even ]).  "expect: #(2 4)"
 show value: (#(1 2 3 4) asOrderedCollection reject: #even).  "expect: an OrderedCollection(1 3)"
 show value: { #(1 2) detect: #even. #(1) detect: #even ifNone: [ 0 ]. #(1 2 2) occurrencesOf: 2 }.  "expect: #(2 0 2)"
 show value: { #(3 9 4) max. #(3 9 4) min. #(3 9 4) sum. #(1 2) allSatisfy: #odd. #() isEmpty }.  "expect: #(9 3 16 false true)"

@@ -1,7 +1,7 @@
 Mine = Error ( )
 | tries |
 ([ Mine signal: 'a'. 1 ] on: Error do: [ :e | e description ]) println.  "expect: Mine: a"
-([ Mine new signal ] on: Mine do: [ :e | e return: e messageText. 2 ]) println.  "expect: Mine"
+([ Mine new signal ] on: Mine do: [ :e | e return: { e messageText. e description }. 2 ]) println.  "expect: #('' 'Mine')"
 ([ 1 ] on: Error do: [ 2 ]) println.  "expect: 1"
 ([ [ 1 / 0 ] on: Mine do: [ 'inner' ] ] on: Warning, ZeroDivide do: [ 'outer' ]) println.  "expect: outer"
 ([ [ 1 / 0 ] on: Error do: [ Mine signal ] ] on: Mine do: [ 'from the handler' ]) println.  "expect: from the handler"

@@ -40,7 +40,7 @@ numbers := { 3. 1. nil. 2 }.
 try value: [ numbers sort ].
 numbers printString println.  "expect: #(3 1 nil 2)"
 ([ 'ba' sort ] on: Error do: [ :e | e messageText println. 0 ]) println.
-"expect: a String cannot be changed"
+"expect: 'ba' is read-only, as every literal and Symbol is: change a copy of the String"
 "expect: 0"
 
 sorted := #(3 1 2) asSortedCollection.

@@ -1,4 +1,5 @@
-(-7 printPaddedWith: $0 to: 4) println.  "expect: -007"
+(-7 printPaddedWith: $0 to: 4) println.  "expect: 00-7"
+(-7 printStringPadded: 4) println.  "expect: -007"
 (-0.046 printShowingDecimalPlaces: 2) println.  "expect: -0.05"
 (3.14159 round: 2) println.  "expect: 3.14"
 'élan' capitalized println.  "expect: Élan"

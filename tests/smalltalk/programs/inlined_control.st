@@ -19,7 +19,7 @@ User new count println.  "expect: 11"
 (Maybe new and: [ 1 ]) println.  "expect: and 1"
 (Absent new ifNil: [ 1 ]) println.  "expect: absent 1"
 (nil ifNil: [ 2 ]) println.  "expect: 2"
-([ 3 ifTrue: [ 4 ] ] on: MessageNotUnderstood do: [ :e | e messageText ]) println.  "expect: Integer does not understand #ifTrue:"
+([ 3 ifTrue: [ 4 ] ] on: MessageNotUnderstood do: [ :e | e messageText ]) println.  "expect: SmallInteger does not understand #ifTrue:"
 ([ [ 3 ] whileTrue: [ 4 ] ] on: Error do: [ :e | e messageText ]) println.  "expect: the condition of a loop is neither true nor false"
 ([ system evaluate: 'True extend ( ifTrue: b = ( ) )' ] on: Error do: [ :e | e messageText ]) println.
 "expect: True>>ifTrue: cannot be changed: the compiler inlines it"

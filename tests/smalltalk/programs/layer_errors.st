@@ -19,4 +19,4 @@ try value: [ A activeDuring: [ A deactivate ] ].  "expect: LayerError: A is not 
 Layer active size println.  "expect: 0"
 try value: [ A activate; activate ].  "expect: LayerError: A is globally active already"
 try value: [ Word partialMethods first invokeOn: Word new with: #(8) ].
-"expect: PrimitiveFailed: Method>>invokeOn:with: failed for arguments of class Word, Array"
+"expect: PrimitiveFailed: CompiledMethod>>invokeOn:with: failed for arguments of class Word, Array"

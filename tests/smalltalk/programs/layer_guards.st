@@ -3,7 +3,7 @@ B = Layer ( )
 Log = ( ---- | count | count = ( ^ count ) tick = ( count := (count ifNil: [ 0 ]) + 1. ^ true ) )
 Word = (
   text = ( ^ '' )
-  text = around A if [ :layers | layers contains: B ] ( ^ 'with B ' + proceed text )
+  text = around A if [ :layers | layers includes: B ] ( ^ 'with B ' + proceed text )
   text = around A if [ :layers | Log tick ] ( ^ 'one ' + proceed text )
   text = around A if [ :layers | Log tick ] ( ^ 'two ' + proceed text )
   text = around A ( ^ 'plain ' + proceed text )

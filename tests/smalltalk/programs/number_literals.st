@@ -9,10 +9,10 @@
 #(2r1.1 16r1.8 2r1.0e2 1.5e3) printString println.  "expect: #(1.5 1.5 4.0 1500.0)"
 #(1e+2 1.5e+2) printString println.  "expect: #(100 150.0)"
 16r1e2 println.  "expect: 482"
-#(1.0e400 -1.0e400 1.0e-400 4.9e-324) printString println.  "expect: #(Infinity -Infinity 0.0 5.0e-324)"
-(Double fromString: '1e400') println.  "expect: Infinity"
+#(1.0e400 -1.0e400 1.0e-400 4.9e-324) printString println.  "expect: {Float infinity. Float infinity negated. 0.0. 5.0e-324}"
+(Float fromString: '1e400') println.  "expect: Float infinity"
 
-"As in SOM, a selector may follow a number with no blank."
+"A selector may follow a number with no blank."
 { 7rem: 2. 30round. 36rounded. 2raisedTo: 3. 0exp. 4even } printString println.
 "expect: #(1 30 36 8 1.0 true)"
 16r10.Object println.  "expect: Object"

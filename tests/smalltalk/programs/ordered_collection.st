@@ -11,4 +11,4 @@ list println.  "expect: an OrderedCollection(9 3 2 4 6)"
 list println.  "expect: an OrderedCollection(496 497 498 499 500)"
 ([ list at: 6 ] on: SubscriptOutOfBounds do: [ :e | e messageText ]) println.
 "expect: index 6 is outside this OrderedCollection of size 5"
-([ list removeAll; removeFirst ] on: Error do: [ :e | e messageText ]) println.  "expect: the OrderedCollection is empty"
+([ list removeAll; removeFirst ] on: Error do: [ :e | e messageText ]) println.  "expect: an OrderedCollection() is empty"

@@ -1,7 +1,7 @@
 (#(3 9 4) detectMax: #negated) println.  "expect: 3"
 (#(1 2 3) reduce: [ :a :b | a - b ]) println.  "expect: -4"
 (#((1 2) (3)) flatCollect: #yourself) printString println.  "expect: #(1 2 3)"
-(#(1 2 3) groupedBy: #odd) printString println.  "expect: a Dictionary(true->#(1 3) false->#(2))"
+(#(1 2 3) groupedBy: #odd) printString println.  "expect: an OrderedDictionary(true->#(1 3) false->#(2))"
 (#(5 5) withIndexCollect: [ :each :i | each * i ]) printString println.  "expect: #(5 10)"
 (#(1 2 1) copyWithout: 1) printString println.  "expect: #(2)"
 (#(2 7 9) findFirst: [ :each | each isPrime not ]) println.  "expect: 3"

@@ -1,7 +1,7 @@
 (2 + 3 * 4) println.  "expect: 20"
 (2 + 3 squared max: 5 + 5) println.  "expect: 11"
 (3 - -2) println.  "expect: 5"
-'it''s \'so\'\t\\' println.  "expect: it's 'so'	\"
+'it''s ''so''\t\' println.  "expect: it's 'so'\t\"
 {1 + 1. 'two'. $3} printString println.  "expect: #(2 'two' $3)"
 {} printString println.  "expect: #()"
 #(1 -2.5 $a foo #bar at:put: + (1 2) #(nil true)) printString println.
