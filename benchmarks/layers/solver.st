@@ -134,7 +134,7 @@ ScaleConstraint = BinaryConstraint (
   solve = (
     output value: (output == right
       ifTrue: [ left value * scale value + offset value ]
-      ifFalse: [ right value - offset value / scale value ])
+      ifFalse: [ right value - offset value // scale value ])
   )
 )
 
@@ -225,7 +225,7 @@ Planner = (
   "The two classic problems"
   chainOf: length = (
     | chain |
-    chain := Array new: length + 1 withAll: [ Variable holding: 0 ].
+    chain := (0 to: length) collect: [ :i | Variable holding: 0 ].
     1 to: length do: [ :i |
       self add: (EqualityConstraint new from: (chain at: i) to: (chain at: i + 1)) ].
     self add: (StayConstraint new on: chain last strength: Strength strongDefault).

@@ -34,7 +34,7 @@ Parser = (
 
 | seed below write texts total |
 seed := 9.
-below := [ :n | seed := seed * 1309 + 13849 & 65535. seed / 16 % n ].
+below := [ :n | seed := seed * 1309 + 13849 & 65535. seed // 16 % n ].
 write := [ :depth |
   | kind |
   kind := depth = 0 ifTrue: [ 0 ] ifFalse: [ below value: 8 ].

@@ -8,11 +8,11 @@ Difference = Binary ( valueIn: v = ( ^ ((left valueIn: v) - (right valueIn: v)) 
 Product = Binary ( valueIn: v = ( ^ (left valueIn: v) * (right valueIn: v) % 65521 ) )
 Mixture = Binary ( valueIn: v = ( ^ (left valueIn: v) bitXor: (right valueIn: v) ) )
 Larger = Binary ( valueIn: v = ( ^ (left valueIn: v) max: (right valueIn: v) ) )
-Halved = Binary ( valueIn: v = ( ^ (left valueIn: v) / 2 + ((right valueIn: v) / 2) ) )
+Halved = Binary ( valueIn: v = ( ^ (left valueIn: v) // 2 + ((right valueIn: v) // 2) ) )
 
 Grower = (
   | seed |
-  below: n = ( seed := (seed ifNil: [ 7 ]) * 1309 + 13849 & 65535. ^ seed / 16 % n )
+  below: n = ( seed := (seed ifNil: [ 7 ]) * 1309 + 13849 & 65535. ^ seed // 16 % n )
   tree: depth = (
     (depth = 0 or: [ (self below: 10) = 0 ]) ifTrue: [
       ^ (self below: 2) = 0

@@ -2,7 +2,7 @@
 
 | seed below classes total |
 seed := 11.
-below := [ :n | seed := seed * 1309 + 13849 & 65535. seed / 16 % n ].
+below := [ :n | seed := seed * 1309 + 13849 & 65535. seed // 16 % n ].
 classes := (1 to: 100) collect: [ :class |
   | source |
   source := 'Part' + class printString + ' = ( | state | start = ( state := 1 )'.

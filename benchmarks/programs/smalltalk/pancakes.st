@@ -7,7 +7,7 @@ Pancakes = (
     stack := permutation copy.
     flips := 0.
     [ (top := stack at: 1) = 1 ] whileFalse: [
-      1 to: top / 2 do: [ :i | self swap: i and: top + 1 - i in: stack ].
+      1 to: top // 2 do: [ :i | self swap: i and: top + 1 - i in: stack ].
       flips := flips + 1 ].
     ^ flips )
   swap: i and: j in: array = (

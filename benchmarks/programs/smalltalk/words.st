@@ -2,7 +2,7 @@
 
 | seed below syllables counts checksum |
 seed := 3.
-below := [ :n | seed := seed * 1309 + 13849 & 65535. seed / 16 % n ].
+below := [ :n | seed := seed * 1309 + 13849 & 65535. seed // 16 % n ].
 syllables := #('ka' 'lo' 'mi' 'ne' 'su' 'ta' 'ri' 'po' 'e' 'an' 'is' 'ur').
 checksum := 0.
 1 to: 100 do: [ :round |
