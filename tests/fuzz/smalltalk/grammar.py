@@ -38,7 +38,8 @@ LAYERS = ["L0", "L1", "L2"]
 EDGES = [sign * (2 ** bits) + step for bits in (7, 8, 30, 31, 32, 53, 59, 60, 61, 62, 63, 64)
          for sign in (1, -1) for step in (-1, 0, 1)]
 FLOATS = ["0.0", "-0.0", "0.5", "1.0", "-2.25", "0.1", "3.0e9", "1.0e-19", "1.0e-30", "4.0e19",
-          "9007199254740993.0", "1152921504606846976.0", "1.0e308", "5.0e-324"]
+          "9007199254740993.0", "1152921504606846976.0", "1.0e308", "5.0e-324", "Float nan"]
+FRACTIONS = ["(1/2)", "(-7/3)", "(22/7)", "(1/4294967296)", "(1152921504606846977/2)", "1.25s2"]
 
 LEAVES = {
     "num": ["<number>"],
@@ -56,10 +57,11 @@ EXPRESSIONS = {
         "(<num> + <num>)": 14, "(<num> - <num>)": 8, "(<num> * <num>)": 8, "(<num> + <small>)": 6,
         "(<num> <division> <divisor>)": 6, "(<num> <division> <num>)": 1,
         "(<whole> <bitwise> <whole>)": 4, "(<whole> <shift>)": 4, "<whole>": 2,
-        "(<num> max: <num>)": 1, "<num> <function>": 3, "<num> asDouble <real>": 1,
+        "(<num> max: <num>)": 1, "<num> <function>": 3, "<num> asFloat <real>": 1,
         "(<bool> ifTrue: [ <num> ] ifFalse: [ <num> ])": 6,
         "(<any> ifNil: [ <num> ] ifNotNil: [ <num> ])": 1, "<any> tame": 2, "GNumber": 3,
         "<node> n": 6, "<node> link m": 2, "(<node> instVarNamed: #n)": 1, "(<node> + <num>)": 1,
+        "(<array> at: <index> put: <tamed>)": 1,
         "(<array> at: <index>)": 6, "<array> size": 1, "<array> sum": 1, "<text> size": 1,
         "(<text> at: <index>) value": 1, "<node> identityHash": 0.3,
         "<call_num>": 16, "<run_block>": 6, "<local_call>": 6, "<fold>": 2, "<proceed>": 25,
@@ -80,8 +82,9 @@ EXPRESSIONS = {
         "(Array new: <index> + 3 withAll: <small>)": 1, "<collect>": 1,
     },
     "block": {"<stored_block>": 4, "<node> action": 1},
-    "text": {"(<text> + <text>) short": 2, "(<text> + <tamed>) short": 1,
-             "(<text> + (<text> charAt: <index>)) short": 1, "<text> asSymbol": 0.3},
+    "text": {"(<text>, <text>) short": 2, "(<text> + <tamed>) short": 1,
+             "(<text> + (<text> charAt: <index>)) short": 1, "<text> asSymbol": 0.3,
+             "<text> writable": 2, "(<text> writable at: <index> put: <character>; yourself)": 1},
     "any": {"<tamed>": 4, "<node>": 2, "<array>": 1, "<text>": 1, "<bool>": 1, "<block>": 1,
             "(<bool> ifTrue: [ <any> ])": 2, "<node> class": 0.5},
     "bool": {
@@ -98,7 +101,7 @@ STATEMENTS = {
     "<=block> := <block>": 2, "<=text> := <text>": 1, "<=any> := <any>": 3,
     "World see: <num>": 8, "World see: <any>": 3, "World tick": 5,
     "<node> n: <tamed>": 4, "<node> link: <node>": 2, "<array> at: <index> put: <tamed>": 4,
-    "GNodes at: <index> put: <node>": 1,
+    "GNodes at: <index> put: <node>": 1, "<text> writable at: <index> put: <character>": 2,
     "<bool> ifTrue: [ <body> ]": 6, "<bool> ifFalse: [ <body> ] ifTrue: [ <body> ]": 3,
     "<bool> ifTrue: [ <answer> ]": 5, "<bool> ifTrue: [ <signal> ]": 2,
     "<loop>": 9, "<scoped> [ <body> ]": 2, "<handled>": 1,
@@ -107,14 +110,15 @@ STATEMENTS = {
 }
 
 WORDS = {
-    "division": ["/", "//", "%", "%", "rem:", "\\\\"],
+    "division": ["/", "//", "//", "quo:", "%", "%", "rem:", "\\\\"],
     "divisor": ["1", "2", "3", "7", "16", "-1", "-4", "-5", "1000", "4294967296"],
     "bitwise": ["&", "bitOr:", "bitXor:"],
     "shift": [f"{operator} {distance}" for operator in ("<<", ">>", ">>>")
               for distance in (0, 1, 3, 31, 59, 60, 63, 64)],
-    "function": ["abs", "negated", "sign", "squared", "asInteger", "round", "floor", "abs sqrt"],
-    "real": ["sqrt", "sin", "abs ln", "negated"],
+    "function": ["abs", "negated", "sign", "squared", "asInteger", "rounded", "floor", "abs sqrt"],
+    "real": ["sqrt", "abs sqrt", "sin", "abs ln", "negated"],
     "comparison": ["<", "<=", ">", ">=", "=", "~=", "=="],
+    "character": ["$x", "$e", "$é", "$→", "(<text> at: <index>)"],
     "period": ["2", "3", "5", "17"],
     "cls": CLASSES,
     "layer": LAYERS,
@@ -124,8 +128,10 @@ WORDS = {
     "become": ["become:", "becomeForward:"],
     "collection": ["system scavenge", "system scavenge", "World census"],
     "signal": ["(Note signal: 'note')", "(Note signal: 'note')", "(Fault signal: 'fault')",
-               "(<num> / 0)", "<any> unknown", "(<array> at: 9)"],
-    "tamed": ["<num> tame", "<num> tame", "(<num> % 1000003)", "(<num> rem: 4096)"],
+               "(<num> / 0)", "<any> unknown", "(<array> at: 9)", "('abcd' at: 1 put: $x)",
+               "(<map> at: -99)"],
+    "tamed": ["<num> tame", "<num> tame", "(<num> % 1000003) bounded",
+              "(<num> rem: 4096) bounded"],
     "whole": ["<num> asInteger", "<num> asInteger", "<num> asInteger as32BitSignedValue",
               "<num> asInteger as32BitUnsignedValue"],
     "index": ["<num> index", "<num> index", "<num> index", "1", "2", "4"],
@@ -250,6 +256,8 @@ class Scope:
         chance = self.random.random()
         if chance < self.style.floats:
             return self.random.choice(FLOATS)
+        if chance < self.style.floats + self.style.fractions:
+            return self.random.choice(FRACTIONS)
         return str(self.random.choice(EDGES)) if chance > 1 - self.style.edges else self.small()
 
     # ---- Sends ----

@@ -21,7 +21,7 @@ World = (
   "An Item that an earlier round has made, and that has no hash yet; and those that came before it."
   untouched = ( taken = stock size ifTrue: [ self restock ]. ^ stock at: (taken := taken + 1) )
   recent: index = ( ^ stock at: taken - index + 1 )
-  restock = ( stock := Array new: 40 withAll: [ Item new ]. taken := 4 )
+  restock = ( stock := (1 to: 40) collect: [ :i | Item new ]. taken := 4 )
 
   "When a Token dies depends on the heap's options, so only a census, which collects, may tell."
   keep: index = ( weak at: index put: (kept at: index put: Token new; at: index) )
@@ -48,29 +48,40 @@ L0 = Layer ( )
 L1 = Layer ( )
 L2 = Layer ( )
 
-"`digest` is an Integer that stands for a value. `tame` keeps values small, and `index` is from 1 to 4."
+"`digest` is an Integer that stands for a value. `tame` keeps values small, and `bounded` does that
+ for a remainder, which is small already unless it is a Fraction. `index` is from 1 to 4."
 Object extend (
   digest = ( ^ self class name hashcode )
   brief = ( ^ self class name hashcode )
   tame = ( ^ 2 )
+  bounded = ( ^ self tame )
   index = ( ^ 1 )
 )
 Integer extend (
   digest = ( ^ self % 1000000007 )
   brief = ( ^ self digest )
   tame = ( ^ self < 99999999999999999999 && (self > -99999999999999999999) ifTrue: [ self ] ifFalse: [ self % 1009 ] )
+  bounded = ( ^ self )
   index = ( ^ self & 3 + 1 )
 )
-Double extend (
+Fraction extend (
+  digest = ( ^ self numerator digest * 7 + self denominator digest )
+  brief = ( ^ self digest )
+  tame = ( ^ (self denominator < 1e10 and: [ self abs < 1e20 ]) ifTrue: [ self ] ifFalse: [ self floor tame ] )
+  index = ( ^ self numerator index )
+)
+Float extend (
   digest = ( ^ self asString hashcode )
   brief = ( ^ self digest )
   tame = ( ^ (self < 1.0e30 and: [ self > -1.0e30 ]) ifTrue: [ self ] ifFalse: [ 0.75 ] )
+  bounded = ( ^ self )
   index = ( ^ self > 1.0 ifTrue: [ 2 ] ifFalse: [ 3 ] )
 )
 Character extend ( digest = ( ^ self value ) )
 String extend (
   digest = ( ^ self hashcode )
   short = ( ^ self size > 12 ifTrue: [ self copyFrom: 3 to: 8 ] ifFalse: [ self ] )
+  writable = ( ^ self isReadOnlyObject ifTrue: [ String withAll: self ] ifFalse: [ self ] )
 )
 Array extend (
   digest = ( ^ self inject: 0 into: [ :sum :each | sum * 3 + each brief ] )
@@ -88,12 +99,13 @@ Set extend (
   put: key = ( self add: key; trimmed )
 )
 Dictionary extend (
+  digest = ( ^ self associations digest % 1000000007 )
   trimmed = ( self size > 6 ifTrue: [ (self keys first: 3) do: [ :key | self removeKey: key ] ] )
   has: key = ( ^ self includesKey: key )
   put: key = ( self at: key put: self size; trimmed )
 )
-Pair extend ( brief = ( ^ self key brief + self value brief ) )
+Association extend ( brief = ( ^ self key brief + self value brief ) )
 WriteStream extend (
   digest = ( ^ self contents digest )
-  trimmed = ( self size > 24 ifTrue: [ self reset ] )
+  trimmed = ( self position > 24 ifTrue: [ self reset ] )
 )

@@ -2,15 +2,17 @@
 
 from pathlib import Path
 
-from grammar import CLASSES, EDGES, FIRST_LEAF, FLOATS, LAYERS, METHODS, Scope, message
+from grammar import CLASSES, EDGES, FIRST_LEAF, FLOATS, FRACTIONS, LAYERS, METHODS, Scope, message
 
 PRELUDE = (Path(__file__).parent / "prelude.st").read_text(encoding="utf-8")
 FIELDS = {"n": "num", "m": "num", "link": "node", "items": "array", "action": "block",
           "text": "text"}
+CLASS_VARIABLES = {"Count": "num", "Label": "text", "Latest": "any"}
 BASE = """Base = (
 | {fields} |
+initialize = ( m := 3 )
 start: value = (
-n := value. m := 3. link := self. items := GArray. action := GBlock. text := GText
+n := value. link := self. items := GArray. action := GBlock. text := GText
 )
 n = ( ^ n )
 n: value = ( n := value )
@@ -19,15 +21,18 @@ link = ( ^ link )
 link: node = ( link := node )
 items = ( ^ items )
 action = ( ^ action )
-digest = ( ^ self brief + n brief + m brief + link brief )
+digest = ( ^ self brief + n brief + m brief + link brief + Count brief + Label digest )
 + other = ( "Else a node that is its own n would recurse for ever." ^ n tame + other )
 ifTrue: yes ifFalse: no = ( ^ n index > 2 ifTrue: [ yes value ] ifFalse: [ no value ] )
 ----
+| {class_variables} |
+initialize = ( Count := 1. Label := 'label' copy )
 with: value = ( ^ self new start: value )
 )
 """
 GLOBALS = """World start.
-system global: #GNumber put: 5; global: #GText put: 'text'; global: #GArray put: { 4. 3. 2. 1 }.
+system global: #GNumber put: 5; global: #GText put: 'text' copy.
+Smalltalk at: #GArray put: { 4. 3. 2. 1 }.
 system global: #GBlock put: [ :x | x tame + 1 ]; global: #GNode put: (Node with: 1).
 system global: #GNodes put: { GNode. C1 with: 2. C2 with: 3. C3 with: 4 }.
 system global: #GList put: (OrderedCollection withAll: GArray); global: #GSet put: Set new.
@@ -35,14 +40,19 @@ system global: #GMap put: Dictionary new; global: #GStream put: (WriteStream on:
 """
 ENDING = "World see: GNode; see: GList; see: GSet; see: GMap; see: GStream; census; report.\n"
 KERNEL_CHANGES = [
-    "Double extend ( * other = ( ^ self + other ) )",
+    "Float extend ( * other = ( ^ self + other ) )",
+    "Fraction extend ( + other = around L1 ( ^ (proceed + other) floor ) )",
+    "Integer compile: '/ other ^ self quo: other'",
     "Integer extend ( abs = ( ^ self + 1 ) )",
     "Integer extend ( bitXor: other = around L0 ( ^ (proceed bitXor: other) + 1 ) )",
     "Integer extend ( - other = after L1 ( World tick ) )",
     "Array extend ( sum = before L2 ( World see: self ) )",
     "Base extend ( ifNil: a ifNotNil: b = ( ^ a value ) )",
     "Base extend ( doesNotUnderstand: selector arguments: all = ( ^ all size ) )",
-    "Nil extend ( + other = ( ^ other ) n = ( ^ 0 ) )",
+    "Base extend ( doesNotUnderstand: message = ( ^ message numArgs ) )",
+    "Base extend ( initialize = ( m := Count ) )",
+    "Base extend ( = other = ( ^ self class == other class ) hash = ( ^ 1 ) )",
+    "UndefinedObject extend ( + other = ( ^ other ) n = ( ^ 0 ) )",
     "Base extend ( n = ( ^ m ) )",
     "Base extend ( n = after L0 ( ^ thisResult tame + 1 ) )",
 ]
@@ -55,6 +65,7 @@ class Style:
     def __init__(self, random):
         self.random = random
         self.floats = random.choice([0, 0, 0.05, 0.4])
+        self.fractions = random.choice([0, 0, 0.02, 0.2])
         self.edges = random.choice([0, 0.03, 0.3])
         self.chosen = {}
 
@@ -66,7 +77,7 @@ class Style:
 
 
 def evaluation(text):
-    return "system evaluate: '" + text.replace("\\", "\\\\").replace("'", "''") + "'"
+    return "system evaluate: '" + text.replace("'", "''") + "'"
 
 
 class Program:
@@ -80,8 +91,8 @@ class Program:
     def method_scope(self, cost, rank, result, fields):
         scope = Scope(self.random, self.style, cost, rank, result)
         scope.runs_stored_blocks = rank <= FIRST_LEAF
-        scope.variables = [*((name, "any", True) for name in fields),
-                           *((name, kind, True) for name, kind in FIELDS.items()),
+        kinds = dict.fromkeys(fields, "any") | FIELDS | CLASS_VARIABLES
+        scope.variables = [*((name, kind, True) for name, kind in kinds.items()),
                            ("self", "node", False)]
         return scope
 
@@ -95,7 +106,7 @@ class Program:
             scope.variables.append(("thisResult", signature.result, False))
         refinement = ""
         if role:
-            guard = scope.fill("if [ :layers | layers contains: <layer> ] ")
+            guard = scope.fill("if [ :layers | layers includes: <layer> ] ")
             refinement = scope.fill(f"{role} <layer> ") + self.random.choice(["", "", guard])
         body = scope.locals(self.random.randint(0, 2)) + scope.body()
         return f"{message(signature, names)} = {refinement}( {body}{scope.answer()}\n)\n"
@@ -112,7 +123,9 @@ class Program:
 
     def base_class(self):
         fields = [*FIELDS, *self.some(["spare", "other"], 2)]
-        return BASE.format(fields=" ".join(self.random.sample(fields, len(fields))))
+        shared = [*CLASS_VARIABLES, *self.some(["Spare"], 1)]
+        return BASE.format(fields=" ".join(self.random.sample(fields, len(fields))),
+                           class_variables=" ".join(self.random.sample(shared, len(shared))))
 
     def definition(self, cls):
         fields = self.some([f"{letter}{cls}" for letter in "pqr"], 3)
@@ -128,10 +141,12 @@ class Program:
     def change(self, scope):
         pick = self.random.choice
         cls, layer = pick(CLASSES), pick(LAYERS)
-        odd = pick([pick(FLOATS), pick(FLOATS), pick(EDGES), pick(EDGES), "nil", "'four'", "GNode"])
+        odd = pick([pick(FLOATS), pick(FLOATS), pick(EDGES), pick(EDGES), pick(FRACTIONS), "nil",
+                    "'four'", "GNode"])
         return pick([
             lambda: f"system global: #GNumber put: {odd}",
             lambda: scope.fill(f"<node> n: {odd}"),
+            lambda: f"Base classVarNamed: #Count put: {odd}",
             lambda: scope.fill(f"GArray at: <index> put: {odd}"),
             lambda: f"{scope.variable('num', must_be_assignable=True)} := {odd}",
             lambda: scope.fill(pick(["system global: #GNode put: <node>",
