@@ -1,5 +1,5 @@
-// Smalltalk's parser and its bytecode compiler, with the input as a class file, a method and a
-// script or file-out, in each dialect.
+// Smalltalk's parser and its bytecode compiler, with the input as a class or Tonel file, a method
+// and a script or file-out, in each dialect. Only kept/smalltalk has seeds in Pharo's two formats.
 #include "compiler/compiler.hpp"
 #include "syntax/chunks.hpp"
 #include "syntax/parser.hpp"
@@ -25,6 +25,10 @@ void compile_as_script(const st::Source& source, const st::ast::Node& script) {
 }
 
 void compile_class(const st::ast::Class& definition) {
+  st::ScriptVariables class_variables;
+  for (const st::ast::Name& variable : definition.variables) {
+    class_variables.names.insert(variable.text);
+  }
   for (const st::ast::Side* side : {&definition.instance_side, &definition.class_side}) {
     std::vector<std::string> fields;
     fields.reserve(side->fields.size());
@@ -32,7 +36,11 @@ void compile_class(const st::ast::Class& definition) {
       fields.push_back(field.text);
     }
     for (const st::ast::Method& method : side->methods) {
-      attempt([&] { st::compile_method(method, fields, {}); });
+      attempt([&] { st::compile_method(method, fields, class_variables); });
+      // The loader parses a method again when the fields of its class change. That must not fail.
+      require(st::parse_method(method.source, method.excerpt).selector.text == method.selector.text,
+              "a method's excerpt is that method");
+      require(!method.source->text_of(method.excerpt).empty(), "a method has its source");
       if (method.guard) {
         compile_as_script(*method.source, *method.guard);
       }
