@@ -154,30 +154,26 @@ void remove_methods(Class& side) {
   }
 }
 
-}  // namespace
-
-Class& define_class(Vm& vm, const ast::Class& definition, Class* superclass, Space space) {
-  if (space == Space::User && vm.user_classes == max_classes) {
-    definition.source->fail(definition.name.place, "this program has more than 100000 classes",
-                            "OutOfMemory");
-  }
-  const KnownClass* entry = space == Space::Kernel ? known_class(definition.name.text) : nullptr;
+/// Makes a class and its metaclass, which have no fields yet and which nothing can reach.
+Class& new_class(Vm& vm, const ast::Class& definition, Layout layout, Space space) {
   Class& cls = vm.new_class();
   Class& metaclass = vm.new_class();
   cls.name = definition.name.text;
-  cls.layout =
-      entry != nullptr && entry->layout ? *entry->layout : layout_for(definition, superclass);
-  vm.has_ephemerons |= cls.layout == Layout::Ephemeron;
+  cls.layout = layout;
+  vm.has_ephemerons |= layout == Layout::Ephemeron;
   cls.metaclass = &metaclass;
   metaclass.name = cls.name + " class";
   metaclass.layout = Layout::Opaque;
   metaclass.sole_instance = &cls;
   cls.space = metaclass.space = space;
+  return cls;
+}
 
-  const Compiled compiled(vm, definition, cls, superclass);
-  compiled.install(cls);
-  cls.set_fields(compiled.fields);
-  metaclass.set_fields(compiled.class_fields);
+/// Enters a new class in the hierarchy, the heap and the globals. Given null_class, the heap
+/// chooses its index.
+void publish(Vm& vm, const ast::Class& definition, Class& cls, Class* superclass,
+             ClassIndex index) {
+  Class& metaclass = *cls.metaclass;
   cls.set_superclass(superclass);
   metaclass.set_superclass(metaclass_under(vm, definition, superclass));
 
@@ -185,11 +181,37 @@ Class& define_class(Vm& vm, const ast::Class& definition, Class* superclass, Spa
   metaclass.index = weft::register_class(metaclass.object.get());
   vm.set_class(metaclass.index, metaclass);
   cls.object.set(metaclass.instantiate(metaclass.field_count, 0));
-  const bool has_index = entry != nullptr && entry->index != weft::null_class;
-  cls.index = has_index ? entry->index : weft::register_class(cls.object.get());
+  cls.index = index != weft::null_class ? index : weft::register_class(cls.object.get());
   vm.set_class(cls.index, cls);
-  vm.user_classes += space == Space::User ? 1 : 0;
-  vm.global(cls.name, space).value.set(cls.object.get());
+  vm.global(cls.name, cls.space).value.set(cls.object.get());
+}
+
+}  // namespace
+
+Class& define_kernel_class(Vm& vm, const ast::Class& outline, Class* superclass) {
+  const KnownClass* entry = known_class(outline.name.text);
+  const Layout layout =
+      entry != nullptr && entry->layout ? *entry->layout : layout_for(outline, superclass);
+  Class& cls = new_class(vm, outline, layout, Space::Kernel);
+  cls.set_fields(fields_of(*outline.source, outline.instance_side, superclass));
+  cls.metaclass->set_fields(
+      fields_of(*outline.source, outline.class_side, metaclass_under(vm, outline, superclass)));
+  publish(vm, outline, cls, superclass, entry != nullptr ? entry->index : weft::null_class);
+  return cls;
+}
+
+Class& define_class(Vm& vm, const ast::Class& definition, Class* superclass) {
+  if (vm.user_classes == max_classes) {
+    definition.source->fail(definition.name.place, "this program has more than 100000 classes",
+                            "OutOfMemory");
+  }
+  Class& cls = new_class(vm, definition, layout_for(definition, superclass), Space::User);
+  const Compiled compiled(vm, definition, cls, superclass);
+  compiled.install(cls);
+  cls.set_fields(compiled.fields);
+  cls.metaclass->set_fields(compiled.class_fields);
+  publish(vm, definition, cls, superclass, weft::null_class);
+  ++vm.user_classes;
   return cls;
 }
 

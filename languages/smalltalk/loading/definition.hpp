@@ -5,8 +5,12 @@
 
 namespace st {
 
-/// Makes a class, and binds its name in `space`.
-Class& define_class(Vm& vm, const ast::Class& definition, Class* superclass, Space space);
+/// Makes a class that has only fields, and binds its name for the kernel. Any lookup may lead here,
+/// so unlike the functions below it never collects.
+Class& define_kernel_class(Vm& vm, const ast::Class& outline, Class* superclass);
+
+/// Makes a class, and binds its name for programs.
+Class& define_class(Vm& vm, const ast::Class& definition, Class* superclass);
 
 /// Keeps the identity of the class and the values of its variables, and migrates instances by field
 /// name.

@@ -78,7 +78,7 @@ Class* load_from_kernel(Vm& vm, const std::string& name) {
     return nullptr;
   }
   Class* superclass = load_from_kernel(vm, std::string(entry->superclass));
-  Class& cls = define_class(vm, outline_of(*entry), superclass, Space::Kernel);
+  Class& cls = define_kernel_class(vm, outline_of(*entry), superclass);
   cls.kernel_methods = entry->instance_side.methods;
   cls.metaclass->kernel_methods = entry->class_side.methods;
   return &cls;
@@ -188,7 +188,7 @@ Class& define_under(Vm& vm, const ast::Class& definition, Class* superclass) {
   Class* old = bound_class(vm, name, Space::User);
   Class& cls = old != nullptr && old->space == Space::User && old->name == name
                    ? redefine_class(vm, *old, definition, superclass)
-                   : define_class(vm, definition, superclass, Space::User);
+                   : define_class(vm, definition, superclass);
   cls.definition_number = ++vm.definitions;
   return note_initializer(vm, definition, cls);
 }
