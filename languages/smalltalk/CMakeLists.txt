@@ -34,11 +34,14 @@ add_custom_command(
   VERBATIM)
 
 add_library(weft-st-front STATIC
-  cli/command_line.cpp cli/line_editor.cpp cli/main.cpp cli/repl.cpp
+  cli/command_line.cpp cli/commands.cpp cli/completion.cpp cli/input.cpp cli/keyboard.cpp
+  cli/line_editor.cpp cli/main.cpp cli/receivers.cpp cli/repl.cpp cli/saving.cpp
   files/open_files.cpp
   kernel_files.cpp)
 target_compile_definitions(weft-st-front PRIVATE VERSION="${Weft_VERSION}")
-target_link_libraries(weft-st-front PUBLIC weft-st-compiler PRIVATE CLI11::CLI11 "${EDIT_LIBRARY}")
+target_link_libraries(weft-st-front
+  PUBLIC weft-st-compiler
+  PRIVATE Boost::headers CLI11::CLI11 "${EDIT_LIBRARY}")
 set_target_properties(weft-st-front PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 # CLI11 is slow to compile, so an edit of another file should not compile it again.
 set_source_files_properties(cli/command_line.cpp PROPERTIES
@@ -53,11 +56,12 @@ weft_add_interpreter(weft-st PLAIN SOURCES
   interpreter/send.cpp interpreter/session.cpp
   loading/definition.cpp loading/linker.cpp loading/loader.cpp loading/methods.cpp
   loading/migration.cpp loading/packages.cpp loading/traits.cpp
+  browsing/browser.cpp browsing/file_out.cpp browsing/file_out_method.cpp
   layers/composition.cpp layers/dispatch.cpp
   primitives/arithmetic.cpp primitives/arrays.cpp primitives/classes.cpp primitives/clock.cpp
   primitives/control.cpp primitives/files.cpp primitives/floats.cpp primitives/integers.cpp
   primitives/layers.cpp primitives/loading.cpp primitives/methods.cpp primitives/objects.cpp
   primitives/primitives.cpp primitives/strings.cpp primitives/system.cpp)
 target_compile_options(weft-st PRIVATE -fno-math-errno)  # Then sqrt is one instruction.
-target_link_libraries(weft-st PRIVATE weft-st-front Weft::heap)
+target_link_libraries(weft-st PRIVATE weft-st-front Boost::headers Weft::heap)
 set_target_properties(weft-st-plain PROPERTIES UNITY_BUILD_BATCH_SIZE 0)  # All in one.

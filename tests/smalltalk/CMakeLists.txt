@@ -36,6 +36,7 @@ add_smalltalk_test(redefinitions check_growth.py "${jit}" redefinitions --count=
 add_smalltalk_test(primitives check_primitives.py "${jit}")
 add_smalltalk_test(kernel check_kernel.py "${plain}" "${jit}")
 add_smalltalk_test(repl check_repl.py "${jit}")
+add_smalltalk_test(repl_commands check_repl_commands.py "${jit}")
 add_smalltalk_test(traces check_traces.py "${jit}")
 add_smalltalk_test(layers check_layers.py "${jit}")
 add_smalltalk_test(policy check_policy.py "${jit}")

@@ -1,9 +1,12 @@
+#include <unistd.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <filesystem>
 
 #include "cli/command_line.hpp"
+#include "cli/input.hpp"
 #include "cli/repl.hpp"
 #include "numbers/gmp_memory.hpp"
 
@@ -56,7 +59,12 @@ int finish(const st::Outcome& outcome) {
   options.class_path.emplace_back(".");
   options.arguments.insert(options.arguments.begin(), "-e");
   run_session(options, [&](st::Session& session) {
-    return finish(session.run_script(std::make_shared<st::Source>("-e", text), true));
+    const st::Outcome outcome =
+        st::evaluate_and_print(session, std::make_shared<st::Source>("-e", text));
+    if (outcome.kind == st::Outcome::Kind::Finished || isatty(STDOUT_FILENO) != 0) {
+      session.end_line();
+    }
+    return finish(outcome);
   });
 }
 

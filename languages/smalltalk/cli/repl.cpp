@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <chrono>
 #include <clocale>
 #include <csignal>
 #include <cstdio>
@@ -13,21 +11,12 @@
 #include <memory>
 #include <optional>
 
+#include "cli/commands.hpp"
+#include "cli/input.hpp"
 #include "cli/line_editor.hpp"
-#include "syntax/lexer.hpp"
 
 namespace st {
 namespace {
-
-constexpr std::string_view help =
-    R"(Type statements or class definitions. An assignment declares its variable.
-  :help             this text
-  :load FILE        run a script, or define the class of a .som file
-  :time STATEMENTS  run them, and show how long that took
-  :methods CLASS    list the methods of a class
-  :stats            figures of the JIT and the heap
-  :quit             leave, as Ctrl-D does
-Tab completes a name. Ctrl-C stops what is running.)";
 
 /// Handles Ctrl-C while it lives. A read that is waiting fails with EINTR.
 class InterruptHandler {
@@ -45,26 +34,29 @@ class InterruptHandler {
   struct sigaction previous_{};
 };
 
-SourcePointer typed(const std::string& text) {
-  return std::make_shared<Source>("input", text, SourceForm{.lifetime = Lifetime::Transient});
-}
-
 class Repl {
  public:
-  explicit Repl(Session& session) : session_(session) {
+  explicit Repl(Session& session) : session_(session), commands_(session) {
     if (isatty(STDIN_FILENO) != 0) {
       std::setlocale(LC_CTYPE, "C.UTF-8");  // Source is UTF-8, whatever the user's locale.
-      editor_ = std::make_unique<LineEditor>(session);
+      editor_ = std::make_unique<LineEditor>([this](const std::string& line) {
+        return complete(session_.browser(), pending_.text() + '\n' + line);
+      });
+      session.end_line();
       fmt::print("Weft Smalltalk " VERSION ". Type :help for help.\n");
     }
   }
 
   int run() {
-    // Between evaluations Ctrl-C only ends the read. Piped input keeps the default, which exits.
+    // Between evaluations Ctrl-C must not exit. Piped input keeps the default, which exits.
     const InterruptHandler cancel(editor_ ? +[](int) {} : SIG_DFL);
     int exit_code = EXIT_SUCCESS;
     while (const std::optional<std::string> input = read_input()) {
+      if (editor_) {
+        editor_->remember(*input);
+      }
       const Outcome outcome = respond(*input);
+      session_.end_line();
       show(outcome);
       if (outcome.kind == Outcome::Kind::Exited) {
         return outcome.exit_code;
@@ -85,81 +77,37 @@ class Repl {
     return std::getline(std::cin, text) ? Line{Line::Kind::Text, text} : Line{Line::Kind::End};
   }
 
-  /// Reads lines until no bracket or string is open.
   std::optional<std::string> read_input() {
-    std::string input;
-    OpenBrackets open;
+    pending_ = {};
     while (true) {
-      const Line line = read_line(input.empty());
+      const Line line = read_line(pending_.text().empty());
       if (line.kind == Line::Kind::End) {
-        return input.empty() ? std::nullopt : std::optional(input);
+        return pending_.text().empty() ? std::nullopt : std::optional(pending_.text());
       }
       if (line.kind == Line::Kind::Cancelled) {
-        input.clear();
-        open = {};
-      } else if (!input.empty() || line.text.find_first_not_of(" \t\r") != std::string::npos) {
-        input += line.text;
-        open.add_line(line.text);
-        if (!open.any()) {
-          return input;
+        if (!pending_.text().empty()) {
+          editor_->remember(pending_.text());  // So that a slip in its last line costs no more.
         }
-        input += '\n';
+        pending_ = {};
+      } else if (pending_.add_line(line.text)) {
+        return pending_.text();
       }
     }
   }
 
   Outcome respond(const std::string& input) {
+    const InterruptHandler stop([](int) { interrupt_guest(); });
     try {
-      if (!input.starts_with(':')) {
-        return evaluate(input);
-      }
-      const std::size_t gap = std::min(input.find_first_of(" \t\r"), input.size());
-      const std::size_t start = std::min(input.find_first_not_of(" \t\r", gap), input.size());
-      return command(input.substr(0, gap),
-                     input.substr(start, input.find_last_not_of(" \t\r") + 1 - start));
-    } catch (const ProgramError& error) {
+      const std::optional<CommandCall> call = parse_command(input);
+      return call ? commands_.run(*call) : evaluate_and_print(session_, typed_source(input));
+    } catch (const std::runtime_error& error) {
       return {Outcome::Kind::Failed, error.what()};
     }
   }
 
-  Outcome command(const std::string& name, const std::string& argument) {
-    if (name == ":help") {
-      return {Outcome::Kind::Finished, std::string(help)};
-    }
-    if (name == ":stats") {
-      return {Outcome::Kind::Finished, session_.statistics()};
-    }
-    if (name == ":quit") {
-      return {Outcome::Kind::Exited};
-    }
-    if (name != ":load" && name != ":methods" && name != ":time") {
-      return {Outcome::Kind::Failed, "there is no command " + name + "; see :help"};
-    }
-    if (argument.empty()) {
-      return {Outcome::Kind::Failed, name + " needs an argument; see :help"};
-    }
-    if (name == ":load") {
-      const InterruptHandler stop([](int) { interrupt_guest(); });
-      return session_.load(argument, Lifetime::Transient);
-    }
-    if (name == ":methods") {
-      return evaluate(typed("(" + argument + ") printMethods"), false);
-    }
-    const auto start = std::chrono::steady_clock::now();
-    Outcome outcome = evaluate(argument);
-    const std::chrono::duration<double, std::milli> time = std::chrono::steady_clock::now() - start;
-    outcome.text += fmt::format("\n{:.3f} ms", time.count());
-    return outcome;
-  }
-
-  Outcome evaluate(const std::string& text) { return evaluate(typed(text), true); }
-
-  Outcome evaluate(const SourcePointer& source, bool print_result) {
-    const InterruptHandler stop([](int) { interrupt_guest(); });
-    return session_.run_script(source, print_result);
-  }
-
   Session& session_;
+  Commands commands_;
+  PendingInput pending_;
   std::unique_ptr<LineEditor> editor_;  ///< Null for piped input.
 };
 

@@ -4,7 +4,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <set>
 #include <weft/stack.hpp>
 
 #include "interpreter/interpreter.hpp"
@@ -22,7 +21,19 @@ struct Session::State {
     vm.class_path = options.class_path;
     vm.arguments = options.arguments;
     workspace.variables.assignment_declares = options.assignment_declares;
+    if (options.assignment_declares) {
+      vm.on_definition = [this](const Class& cls) { give_name_to(cls); };
+    }
     boot(vm);
+  }
+
+  /// A new class takes its name from any variable. Code that is compiled already still reads the
+  /// variable, so that is given the class first.
+  void give_name_to(const Class& cls) {
+    if (const auto cell = workspace.cells.extract(cls.name)) {
+      weft::set_slot(cell.mapped().get(), 0, cls.object.get());
+      workspace.variables.names.erase(cls.name);
+    }
   }
 
   /// Calls `guest`, which returns the string to show, or anything else to show nothing.
@@ -115,21 +126,13 @@ Outcome Session::run_tests(const std::vector<std::string>& paths) {
   });
 }
 
-std::vector<std::string> Session::vocabulary() const {
-  std::set<std::string> words = state_.workspace.variables.names;
-  for (const KernelClass& entry : kernel_classes()) {  // Most have not been loaded.
-    words.emplace(entry.name);
-    for (const KernelSide& side : {entry.instance_side, entry.class_side}) {
-      for (const KernelMethod& method : side.methods) {
-        words.emplace(method.selector);
-      }
-    }
+void Session::end_line() {
+  if (OpenFile& out = state_.vm.files.out(); !out.is_at_line_start()) {
+    out.write("\n");
   }
-  for (const Symbol& symbol : state_.vm.symbols()) {
-    words.insert(symbol.name);
-  }
-  return {words.begin(), words.end()};
 }
+
+Browser Session::browser() const { return {state_.vm, state_.workspace}; }
 
 std::string Session::statistics() const {
   const weft::Statistics jit = state_.jit.statistics();

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "browsing/browser.hpp"
 #include "syntax/source.hpp"
 
 namespace st {
@@ -46,8 +47,10 @@ class Session {
   /// Loads the paths, and runs the tests that they define. Exits with 1 unless all pass.
   Outcome run_tests(const std::vector<std::string>& paths);
 
-  /// The variables, classes and selectors that there are, sorted.
-  [[nodiscard]] std::vector<std::string> vocabulary() const;
+  /// Ends the line of stdout, if the guest has left one unfinished.
+  void end_line();
+
+  [[nodiscard]] Browser browser() const;
 
   [[nodiscard]] std::string statistics() const;
 

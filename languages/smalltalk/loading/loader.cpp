@@ -190,6 +190,9 @@ Class& define_under(Vm& vm, const ast::Class& definition, Class* superclass) {
                    ? redefine_class(vm, *old, definition, superclass)
                    : define_class(vm, definition, superclass);
   cls.definition_number = ++vm.definitions;
+  if (vm.on_definition) {
+    vm.on_definition(cls);
+  }
   return note_initializer(vm, definition, cls);
 }
 

@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <deque>
+#include <functional>
 #include <map>
 #include <memory_resource>
 #include <optional>
@@ -34,6 +35,8 @@ class Vm {
   Global& global(const std::string& name, Space space) { return global(intern(name), space); }
   [[nodiscard]] std::set<std::string> bound_globals(Space space) const;
   [[nodiscard]] const std::deque<Symbol>& symbols() const { return symbols_; }
+  /// With the metaclasses, oldest first. One whose definition has failed has no object.
+  [[nodiscard]] const std::deque<Class>& classes() const { return classes_; }
   /// Null if there is none.
   [[nodiscard]] Symbol* find_symbol(std::string_view name) const;
   /// What all symbols take outside of the heap.
@@ -102,6 +105,8 @@ class Vm {
   std::vector<std::string> arguments;
   std::vector<std::string> classes_being_loaded;
   std::vector<Class*> classes_to_initialize;
+  /// If any, it is told of each class that a program defines, or defines again.
+  std::function<void(const Class&)> on_definition;
   std::map<std::string, ast::Class> traits;
   std::vector<SourcePointer> kernel_sources{kernel_files().size()};  ///< Null until one is needed.
   std::size_t user_classes = 0;

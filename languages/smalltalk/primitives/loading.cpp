@@ -21,12 +21,13 @@ Ref load_class(Vm& vm, Arguments arguments) {
 
 /// Throws weft::OutOfMemory unless there is room for the tokens, the syntax tree and the code of
 /// `text`, by a rough estimate, beside the symbols that earlier texts have left.
-SourcePointer admit_source(const Vm& vm, const char* name, const std::string& text) {
+SourcePointer admit_source(const Vm& vm, const char* name, const std::string& text,
+                           Dialect dialect = Dialect::Pharo) {
   constexpr std::size_t copies_of_text = 4;
   constexpr std::size_t bytes_per_token = 256;
   constexpr std::size_t longest_unmeasured = 1024;
   require_room_outside(vm.symbol_bytes() + (text.size() * copies_of_text));
-  auto source = std::make_shared<Source>(name, text, SourceForm{.lifetime = Lifetime::Transient});
+  auto source = std::make_shared<Source>(name, text, SourceForm{dialect, Lifetime::Transient});
   if (text.size() > longest_unmeasured) {
     std::size_t bytes = 0;
     for_each_token(*source, [&bytes](const Token& token) {
@@ -37,8 +38,9 @@ SourcePointer admit_source(const Vm& vm, const char* name, const std::string& te
   return source;
 }
 
+template <Dialect In>
 Ref evaluate(Vm& vm, Arguments arguments, const std::string& text) {
-  const SourcePointer source = admit_source(vm, "evaluated text", text);
+  const SourcePointer source = admit_source(vm, "evaluated text", text, In);
   Workspace workspace;
   return run_script(vm, source, workspace, arguments.depth);
 }
@@ -107,7 +109,8 @@ void install_loading_primitives(Vm& vm) {
   install(vm, "System",
           {
               {"load:", load_class},
-              {"evaluate:", with_text<evaluate>},
+              {"evaluate:", with_text<evaluate<Dialect::Pharo>>},
+              {"evaluateSom:", with_text<evaluate<Dialect::Som>>},
               {"fileIn:", with_text<file_in>},
           });
   install(vm, "Class", {{"compile:", with_text<compile_into>}});

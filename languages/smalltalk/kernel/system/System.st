@@ -21,6 +21,8 @@ System = (
   "The text of a file, or nil."
   loadFile: path = primitive
   evaluate: text = primitive
+  "As if the text stood in a .som file."
+  evaluateSom: text = primitive
   "Runs a file, or loads a folder of Tonel packages."
   fileIn: path = primitive
   "Nil if the variable is not set."
