@@ -4,9 +4,13 @@ The receivers and arguments are new in each round: made in the trace, or made be
 never touched. A method fails if no sample makes it succeed, or if no round of one of its loops
 stays in compiled code from start to end.
 
-usage: check_kernel.py PLAIN_INTERPRETER INTERPRETER [CLASS...]
+By default a method gets one loop. With --all it gets up to three receivers, and both kinds of loop.
+The clashes are sent from a .som file. No method may name a selector or a class that does not exist.
+
+usage: check_kernel.py PLAIN_INTERPRETER INTERPRETER [--all] [--jit=MORE] [--heap=OPTIONS] [CLASS...]
 """
 
+import argparse
 import os
 import subprocess
 import sys
@@ -14,13 +18,12 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from kernel_cases import PRELUDE, Case, Finder, signalled_by
-from kernel_samples import ENDS_THE_PROCESS, VARYING
-from kernel_source import braces, send
-from process import run
+from kernel_cases import PRELUDE, SCRIPT, Case, Finder, ends_the_process, signalled_by
+from kernel_names import faults_of_names
+from kernel_samples import LEFT_OUT, VARYING
+from kernel_source import DIALECTS, END, Classes, braces, execute, send
 from traces import compiled_rounds
 
-PLAIN, INTERPRETER = sys.argv[1:3]
 HOT = "sync,budget=100,tier=1,threshold=2,function_threshold=200,bridge_threshold=2"
 LOOPS_IN_A_PROCESS = 250
 # The way through a hash table differs from round to round, so its bridges may need more rounds.
@@ -40,16 +43,16 @@ class Loop(NamedTuple):
         method, samples, is_repeatable = self.case
         variables = [f"v{place}" for place in range(len(samples))]
         temporaries = f"| key first second {' '.join(variables)} |"
-        make = "key := Point new. " + "".join(
+        make = "key := Spot new. " + "".join(
             f"{variable} := {sample}. " for variable, sample in zip(variables, samples))
         fetch = "".join(f"{variable} := (made at: n) at: {place}. "
                         for place, variable in enumerate(variables, 1))
         call = send(variables[0], method.selector, variables[1:])
-        if str(method) in ENDS_THE_PROCESS:
+        if ends_the_process(method):
             call = f"n = rounds ifTrue: [ {call} ]"
         elif signalled := signalled_by(method):
             call = f"[ {call} ] on: {signalled} do: [ :e | e ]"
-        elif method.selector in VARYING:
+        elif VARYING.fullmatch(str(method)):
             call = f"({call}) class"
         before = "" if self.makes_its_objects else (
             f"made := (1 to: rounds) collect: [ :n | {temporaries} {make}{braces(variables)} ].")
@@ -61,15 +64,21 @@ class Loop(NamedTuple):
 
 def loops_of(cases):
     """A case that cannot be repeated needs new objects between its two sends."""
-    return [Loop(case, makes_its_objects) for number, case in enumerate(cases)
-            for makes_its_objects in ([True] if not case.is_repeatable else
-                                      [True, False] if number == 0 else [number % 2 == 0])]
+    def kinds(number, case):
+        if not case.is_repeatable:
+            return [True]
+        if OPTIONS.all and number == 0:
+            return [True, False]
+        return [(number + len(case.method.selector)) % 2 == 0]
+
+    return [Loop(case, kind) for number, case in enumerate(cases) for kind in kinds(number, case)]
 
 
-def outputs(command):
+def outputs(command, program):
     """One for each loop that was reached. The last says how the process ended."""
-    outcome = run(command, stderr=subprocess.STDOUT)
-    return f"{outcome.stdout.decode(errors='replace')}exit code {outcome.code}".split("\f")
+    outcome = execute(command, PRELUDE, SCRIPT, program, stderr=subprocess.STDOUT)
+    text = outcome.stdout.decode(errors="replace")
+    return f"{text}{outcome.stderr} exit code {outcome.code}".split(END)
 
 
 def first_difference(wanted, got):
@@ -78,13 +87,14 @@ def first_difference(wanted, got):
 
 
 def faults_among(loops, rounds=ROUNDS):
+    program = f"loops{loops[0].case.method.dialect}", "".join(
+        f"{loop.definition(f'Loop{number}')}Probe run: Loop{number} rounds: {rounds[0]}.\n"
+        for number, loop in enumerate(loops))
+    plain = outputs([OPTIONS.plain], program)
     with tempfile.TemporaryDirectory() as folder:
-        program, log = Path(folder) / "loops.st", Path(folder) / "log"
-        program.write_text(PRELUDE + "".join(
-            f"{loop.definition(f'Loop{number}')}Probe run: Loop{number} rounds: {rounds[0]}.\n"
-            for number, loop in enumerate(loops)), encoding="utf-8")
-        plain = outputs([PLAIN, program])
-        jit = outputs([INTERPRETER, f"--jit={HOT},log={log}", program])
+        log = Path(folder) / "log"
+        jit = outputs([OPTIONS.interpreter, f"--jit={HOT},log={log},{OPTIONS.jit}",
+                       f"--heap={OPTIONS.heap}"], program)
         compiled = compiled_rounds(log)
 
     cold = []
@@ -92,7 +102,7 @@ def faults_among(loops, rounds=ROUNDS):
         has_ended = number == len(plain) - 1
         if got != wanted:
             yield f"{loop}{first_difference(wanted, got)}"
-        elif "\nunexpected " in wanted or has_ended != (str(loop.case.method) in ENDS_THE_PROCESS):
+        elif "␟unexpected " in wanted or has_ended != ends_the_process(loop.case.method):
             yield f"{loop}\n  goes wrong in the plain build: {wanted[:200]!r}"
         elif compiled[f"Loop{number}>>run:"] < 1:
             cold.append(loop)
@@ -107,20 +117,34 @@ def faults_among(loops, rounds=ROUNDS):
 
 
 def main():
-    finder = Finder(PLAIN)
-    found = finder.cases([method for method in finder.methods
-                          if method.holder.split()[0] in sys.argv[3:] or not sys.argv[3:]])
-    faults = [f"no send of {method} succeeds; add to kernel_samples.py"
-              for method, cases in found.items() if not cases]
-    loops = [loop for cases in found.values() for loop in loops_of(cases)]
-    loops.sort(key=lambda loop: str(loop.case.method) in ENDS_THE_PROCESS)
-    for start in range(0, len(loops), LOOPS_IN_A_PROCESS):
-        faults += faults_among(loops[start:start + LOOPS_IN_A_PROCESS])
+    classes = Classes(OPTIONS.plain, PRELUDE)
+    faults = faults_of_names(classes)
+    for dialect in DIALECTS:
+        methods = [method for method in classes.kernel_methods() if method.dialect == dialect
+                   and not LEFT_OUT.fullmatch(f"{method.file} {method}")
+                   and (method.holder.split()[0] in OPTIONS.classes or not OPTIONS.classes)]
+        found = Finder(OPTIONS.plain, classes, dialect).cases(methods, 3 if OPTIONS.all else 1)
+        faults += [f"no send of {method} succeeds; add to kernel_samples.py"
+                   for method, cases in found.items() if not cases]
+        loops = [loop for cases in found.values() for loop in loops_of(cases)]
+        loops.sort(key=lambda loop: ends_the_process(loop.case.method))
+        for start in range(0, len(loops), LOOPS_IN_A_PROCESS):
+            faults += faults_among(loops[start:start + LOOPS_IN_A_PROCESS])
+        print(f"{dialect}: {len(methods)} methods, {len(loops)} loops", flush=True)
+        if not loops and not OPTIONS.classes:
+            faults.append(f"no method was sent from a {dialect} file")
     for fault in faults[:40]:
         print(f"FAILED: {fault}")
-    print(f"{len(found)} methods, {len(loops)} loops, {len(faults)} faults")
-    return 0 if loops and not faults else 1
+    return 1 if faults else 0
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser()
+    parser.add_argument("plain")
+    parser.add_argument("interpreter")
+    parser.add_argument("--all", action="store_true")
+    parser.add_argument("--jit", default="")
+    parser.add_argument("--heap", default="")
+    parser.add_argument("classes", nargs="*")
+    OPTIONS = parser.parse_intermixed_args()
     sys.exit(main())

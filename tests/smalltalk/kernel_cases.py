@@ -1,19 +1,17 @@
 """Finds receivers and arguments on which each method of the kernel succeeds, by trying samples."""
 
+import functools
 import itertools
-import tempfile
-from pathlib import Path
+import re
 from random import Random
 from typing import NamedTuple
 
 from kernel_samples import (ANYTHING, ARGUMENTS, ENDS_THE_PROCESS, HUGE, NUMBERS, RECEIVERS,
-                            SIGNALLING, SPECIAL, first_match)
-from kernel_source import KERNEL_CLASSES, Classes, Method, braces
-from process import run
+                            SHARED, SIGNALLING, SPECIAL, first_match)
+from kernel_source import END, Method, braces, execute, prelude
 
-PRELUDE = (Path(__file__).parent / "kernel_prelude.st").read_text(encoding="utf-8")
-MOST_RECEIVERS = 3  # For each method.
-MOST_CANDIDATES = 100  # For each receiver.
+PRELUDE = prelude("kernel_prelude.st")
+SCRIPT = "script.st", "3 + 4"  # For the methods that read a file.
 
 
 class Case(NamedTuple):
@@ -22,42 +20,63 @@ class Case(NamedTuple):
     is_repeatable: bool  # Whether it succeeds again on the same objects.
 
 
+class Effort(NamedTuple):
+    receivers: int
+    candidates: int  # For each receiver.
+    takes_anything: bool  # Whatever the name of the parameter.
+
+
+@functools.cache
 def signalled_by(method):
-    return first_match(SIGNALLING, str(method))
+    body = " ".join(method.source.partition("= (")[2].split()[:-1])
+    for text, (pattern, name) in itertools.product([str(method), body], SIGNALLING.items()):
+        if match := re.fullmatch(pattern, text):
+            return match.expand(name)
+    return None
 
 
-def ask(interpreter, samples, question):
-    blocks = braces(f"[ :n :key | {each} ]" for each in samples)
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".st") as file:
-        file.write(f"{PRELUDE}Probe samples: {blocks}.\n{question}")
-        file.flush()
-        outcome = run([interpreter, file.name])
-    assert outcome.code == 0, outcome.stderr[-2000:]
-    return outcome.stdout.decode().split("\f")
+def ends_the_process(method):
+    return bool(ENDS_THE_PROCESS.fullmatch(str(method)))
 
 
 class Finder:
-    def __init__(self, interpreter):
-        self.interpreter = interpreter
-        self.classes = Classes(PRELUDE)
-        listing, classes = ask(interpreter, RECEIVERS, f"Probe list: {braces(KERNEL_CLASSES)}")
-        # The VM says which methods there are, so one whose heading was misread is not lost.
-        self.methods = [self.classes.methods[tuple(line.split("\t"))]
-                        for line in listing.splitlines()]
-        self.class_of = dict(zip(RECEIVERS, classes.splitlines()))
+    """For the methods of one dialect. The samples are written in that dialect too."""
+
+    def __init__(self, interpreter, classes, dialect):
+        self.interpreter, self.classes, self.dialect = interpreter, classes, dialect
+        answer = self.ask(RECEIVERS, "Probe list")
+        assert answer.code == 0, answer.stderr
+        self.class_of = dict(zip(RECEIVERS, answer.stdout.decode().splitlines()))
+        self.heirs = {name: f"{name} class" for name in classes.kernel_names if name != "WeakArray"}
+        self.instances = {}
+        for sample, cls in (self.class_of | self.heirs).items():
+            for ancestor in classes.ancestry(cls):
+                self.instances.setdefault(ancestor, {})[sample] = cls
+
+    def ask(self, samples, question):
+        blocks = braces(f"[ :n :key | {each} ]" for each in samples)
+        text = (f"Probe samples: {blocks} performer: [ :receiver :selector :arguments |"
+                f" receiver perform: selector withArguments: arguments ].\n{question}")
+        return execute([self.interpreter, "--heap=max=256M"], PRELUDE, SCRIPT,
+                       (f"question{self.dialect}", text))
 
     def receivers(self, method):
         """The first, and then a choice that differs from method to method."""
         name = method.holder.removesuffix(" class")
-        usual = {name: method.holder} if name != method.holder else {}
-        heirs = {each: f"{each} class" for each in KERNEL_CLASSES if each != "WeakArray"}
-        found = [sample for sample, cls in (self.class_of | usual | heirs).items()
-                 if self.classes.lookup(cls, method.selector) == method] or [f"{name} new"]
+        if name != method.holder:
+            unfit = ()
+        elif name in ("Object", "ProtoObject"):
+            unfit = {*self.heirs, *SHARED}
+        else:
+            unfit = self.heirs
+        found = [sample for sample, cls in self.instances.get(method.holder, {}).items()
+                 if sample not in unfit
+                 and self.classes.lookup(cls, method.selector, self.dialect) == method]
+        first = name if name in found else next(iter(found), f"{name} new")
         # Any other method might count up to a huge receiver.
         takes_huge = method.is_primitive or "other" in method.parameters
-        others = [each for each in found[1:]
-                  if (usual or each not in heirs) and (takes_huge or each not in HUGE)]
-        return [found[0], *Random(str(method)).sample(others, len(others))]
+        others = [each for each in found if each != first and (takes_huge or each not in HUGE)]
+        return [first, *Random(str(method)).sample(others, len(others))]
 
     def arguments(self, name, receiver):
         if name != "other":
@@ -66,12 +85,12 @@ class Finder:
         alike = [sample for sample in RECEIVERS if self.class_of[sample] == cls]
         return NUMBERS if receiver in NUMBERS else alike or ANYTHING
 
-    def candidates(self, method, receiver, is_desperate):
-        choices = [self.arguments(name, receiver) + ANYTHING * is_desperate
+    def candidates(self, method, receiver, effort):
+        choices = [self.arguments(name, receiver) + ANYTHING * effort.takes_anything
                    for name in method.parameters]
         random = Random(f"{method} {receiver}")
         return list(dict.fromkeys((receiver, *map(random.choice, choices))
-                                  for _ in range(MOST_CANDIDATES)))
+                                  for _ in range(effort.candidates if choices else 1)))
 
     def successes(self, trials):
         """A trial is a method with candidates, of which the first that succeeds makes a case."""
@@ -83,26 +102,29 @@ class Finder:
             rows = ") (".join(" ".join(map(numbers.get, each)) for each in candidates)
             question += (f"Probe try: #{method.selector} on: #(({rows}))"
                          f" expecting: {signalled_by(method) or 'nil'}.\n")
-        answers = ask(self.interpreter, samples, question)[1:]
+        outcome = self.ask(samples, question)
+        answers = outcome.stdout.decode().split(END)[:-1]
+        assert len(answers) == len(trials), "{} on {[0]}: {}".format(
+            *trials[len(answers)], outcome.stderr[-1000:])
         for (method, candidates), answer in zip(trials, answers):
-            index, is_repeatable = answer.split()[:2]
+            index, is_repeatable = answer.rpartition("␟")[2].split()
             if index != "0":
                 yield Case(method, candidates[int(index) - 1], is_repeatable == "true")
 
-    def trials(self, method, is_desperate):
-        if str(method) in SPECIAL:
-            return [(method, [tuple(SPECIAL[str(method)])])]
-        return [(method, self.candidates(method, receiver, is_desperate))
-                for receiver in self.receivers(method)[:None if is_desperate else 8]]
+    def trials(self, method, effort):
+        if special := first_match(SPECIAL, str(method)):
+            return [(method, [tuple(special)])]
+        return [(method, self.candidates(method, receiver, effort))
+                for receiver in self.receivers(method)[:effort.receivers]]
 
-    def cases(self, methods):
+    def cases(self, methods, most):
         """For each method a list, which is empty if no candidate has succeeded."""
+        efforts = [Effort(2 * most, 20, False), Effort(1000, 20, False), Effort(20, 200, True)]
         found = {method: [] for method in methods}
-        for method in methods:
-            if str(method) in ENDS_THE_PROCESS:
-                found[method] = [Case(method, self.trials(method, False)[0][1][0], False)]
-        for is_desperate in False, True:
+        for method in filter(ends_the_process, methods):
+            found[method] = [Case(method, self.trials(method, efforts[0])[0][1][0], False)]
+        for effort in efforts:
             for case in self.successes([trial for method in methods if not found[method]
-                                        for trial in self.trials(method, is_desperate)]):
+                                        for trial in self.trials(method, effort)]):
                 found[case.method].append(case)
-        return {method: cases[:MOST_RECEIVERS] for method, cases in found.items()}
+        return {method: cases[:most] for method, cases in found.items()}

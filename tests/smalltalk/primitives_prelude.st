@@ -1,7 +1,9 @@
 "What the programs of check_primitives.py start with."
 Tracing = Layer ( )
-Stack = Array ( | top | )
-Point = (
+Pack = Array ( | top | )
+Object variableByteSubclass: #Bytes instanceVariableNames: '' classVariableNames: 'A' package: ''.
+Object variableSubclass: #Cells instanceVariableNames: 'x' classVariableNames: '' package: ''.
+Spot = (
   | x y |
   x = ( ^ x )
   x = before Tracing ( y := 1 )
@@ -9,7 +11,7 @@ Point = (
 )
 Probe = (
   ----
-  | samples showsValues |
+  | samples showsValues file |
   samples: blocks = ( samples := blocks )
   showsValues: aBoolean = ( showsValues := aBoolean )
 
@@ -21,16 +23,20 @@ Probe = (
     ^ holder at: 1
   )
 
-  list: classes = (
-    classes do: [ :class |
-      { class. class class } do: [ :side |
-        side methods do: [ :method |
-          method class == Primitive ifTrue: [
-            (side asString + '\t' + method signature + '\t') print.
-            samples withIndexDo: [ :sample :index |
-              (sample value isKindOf: side) ifTrue: [ (index asString + ' ') print ] ].
-            '' println ] ] ] ]
+  "An open file in the working directory, which has just these bytes."
+  fileWith: bytes = (
+    file ifNotNil: [ file close ].
+    file := FileHandle open: 'data' forWriting: true.
+    ^ file truncate: 0; write: bytes asByteArray; position: 0; yourself
   )
+  toRead: bytes = (
+    (self fileWith: bytes) close.
+    ^ file := FileHandle open: 'data' forWriting: false
+  )
+  "Something for a primitive to delete or to move."
+  newFolder = ( DiskStore remove: 'moved'; makeDirectory: 'folder'. ^ 'folder' )
+
+  list = ( samples do: [ :sample | sample value class name displayNl ] )
 
   cases: cases site: site = (
     cases do: [ :case | self repeat: [ site value: (case collect: [ :i | (samples at: i) value ]) ] ]
@@ -40,10 +46,10 @@ Probe = (
   repeat: call = (
     3 timesRepeat: [
       ([ self describe: call value ] on: Error do: [ :e | 'error: ' + e description ]) println ].
-    '\f' print
+    Transcript show: '␞'; flush
   )
   describe: value = (
-    showsValues ifFalse: [ ^ value class name ].
+    showsValues ifFalse: [ ^ value class name asString ].
     ^ value isArray ifTrue: [ value class asString + value size ] ifFalse: [ value printString ]
   )
 )
