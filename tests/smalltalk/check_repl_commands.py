@@ -49,6 +49,7 @@ class LoadingAndShowing(InTheRepl):
     def test_load(self):
         self.write("it's (here/main.st", "found := Beside new")
         self.write("it's (here/Beside.som", "Beside = ( )")
+        self.write("Beside.som", "not the one")
         self.write("one/Sub.class.st", "Class { #name : 'Sub', #superclass : 'Top' }")
         self.write("one/Top.class.st", "Class { #name : 'Top', #superclass : 'Object' }")
         self.write("src/Pack/Boxed.class.st", "Class { #name : 'Boxed', #superclass : 'Object' }")
@@ -79,6 +80,13 @@ class LoadingAndShowing(InTheRepl):
                                   ("Nope>>x", "no class named Nope"), ("Point", "name a method"),
                                   ("Point>>", "name a method"), ("", "usage: :source")]:
             self.assertIn(message, self.error(":source " + argument))
+
+    def test_source_initializes_a_class_that_it_loads(self):
+        self.write("Cat.class.st", """
+            Class { #name : 'Cat', #superclass : 'Object', #classVars : [ 'Lives' ] }
+            Cat class >> initialize [ Lives := 9 ]
+            Cat >> lives [ ^ Lives ]""")
+        self.assertEqual(self.lines(":source Cat>>lives\nCat new lives")[-1], "9")
 
     def test_methods_of_the_kernel(self):
         listed = self.lines(":methods Point")

@@ -127,7 +127,7 @@ Outcome Commands::run(const CommandCall& call) {
     throw std::runtime_error("usage: " + usage_of(*command));
   }
   if (name == ":load") {
-    return session_.load(path_in(argument), Lifetime::Transient);
+    return load(path_in(argument));
   }
   if (name == ":save") {
     return save(path_in(argument));
@@ -147,6 +147,14 @@ Outcome Commands::run(const CommandCall& call) {
   return {Outcome::Kind::Finished, name == ":stats" ? session_.statistics() : help_text()};
 }
 
+Outcome Commands::load(const std::filesystem::path& path) {
+  // As when the file is run as a program, a class beside it comes before any of the same name.
+  if (std::error_code ignored; is_regular_file(path, ignored)) {
+    session_.search_first(path.has_parent_path() ? path.parent_path() : ".");
+  }
+  return session_.load(path, Lifetime::Transient);
+}
+
 Outcome Commands::time(const std::string& statements) {
   const auto start = std::chrono::steady_clock::now();
   Outcome outcome = evaluate_and_print(session_, typed_source(statements));
@@ -156,10 +164,15 @@ Outcome Commands::time(const std::string& statements) {
 }
 
 Outcome Commands::source(const std::string& method) {
+  // A Source refuses invalid UTF-8, of which no Symbol can be made.
   const std::optional<MethodName> name =
       parse_method_name(std::string(typed_source(method)->text()));
   if (!name || name->selector.empty()) {
     throw std::runtime_error("name a method, as in :source Point>>x or :source Point class>>x:y:");
+  }
+  if (Outcome loading = session_.load_class(name->class_name);
+      loading.kind != Outcome::Kind::Finished) {
+    return loading;
   }
   return {Outcome::Kind::Finished,
           session_.browser().source(name->class_name, name->is_class_side, name->selector)};

@@ -1,6 +1,7 @@
 // The REPL's commands, such as `:load FILE`.
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -46,6 +47,7 @@ class Commands {
   Outcome run(const CommandCall& call);
 
  private:
+  Outcome load(const std::filesystem::path& path);
   Outcome time(const std::string& statements);
   Outcome source(const std::string& method);
   Outcome save(const std::string& path);

@@ -134,6 +134,10 @@ int LineEditor::read_key(wchar_t& key) {
       el_resize(editor_.get());
       continue;
     }
+    if (value == SIGTSTP && rest_of_line() < after_cursor().size()) {
+      leave_text();
+      std::fflush(stdout);
+    }
     // The shell gets the terminal as it gave it, and may have changed it by the time we go on.
     el_set(editor_.get(), EL_PREP_TERM, 0);
     Keyboard::deliver(value);

@@ -119,6 +119,19 @@ Outcome Session::load(const std::string& path, Lifetime lifetime) {
   });
 }
 
+Outcome Session::load_class(const std::string& name) {
+  return state_.run([&] {
+    find_class(state_.vm, name);
+    return initialize_classes(state_.vm, nil(), 0);
+  });
+}
+
+void Session::search_first(const std::string& folder) {
+  std::vector<std::string>& folders = state_.vm.class_path;
+  std::erase(folders, folder);
+  folders.insert(folders.begin(), folder);
+}
+
 Outcome Session::run_tests(const std::vector<std::string>& paths) {
   return state_.run([&] {
     return send(state_.vm, "runAndExit:", 0, kernel_class(state_.vm, "TestRunner").object.get(),

@@ -44,6 +44,12 @@ class Session {
   /// A file or a folder; see load_path(). A script sees the variables of the others.
   Outcome load(const std::string& path, Lifetime lifetime);
 
+  /// Loads and initializes a class from the class path, if there is need and one of this name.
+  Outcome load_class(const std::string& name);
+
+  /// Puts a folder at the front of the class path.
+  void search_first(const std::string& folder);
+
   /// Loads the paths, and runs the tests that they define. Exits with 1 unless all pass.
   Outcome run_tests(const std::vector<std::string>& paths);
 
