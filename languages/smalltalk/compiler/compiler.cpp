@@ -320,7 +320,9 @@ class Generator {
       emit(Op::StoreCell, nowhere, workspace_cell(node.name), value);
     } else if (emit_field(Op::StoreField, node.name, nowhere, value)) {
       return;
-    } else if (context_.source.is_pharo() && is_capitalized(node.name)) {
+    } else if (context_.source.form().is_saved_by_pharo ||
+               (context_.source.is_pharo() && is_capitalized(node.name))) {
+      // Pharo saves methods that use an undeclared name. They fail here only if they run.
       emit_named(Op::StoreGlobal, node.name, nowhere, value);
     } else {
       context_.source.fail(node.place, "'" + node.name + "' is not a declared variable");

@@ -69,6 +69,11 @@ class LoadOrder {
   std::vector<const ast::Class*> order_;
 };
 
+Ref warn(Vm& vm, const char* warning, const ProgramError& error, Depth depth) {
+  const std::string_view text = error.what();
+  return signal(vm, depth, warning, text.substr(0, text.find('\n')));
+}
+
 Ref load_packages(Vm& vm, const std::vector<ast::Class>& definitions, Depth depth) {
   const LoadOrder order(definitions);
   for (const ast::Class* definition : order.all()) {
@@ -76,9 +81,8 @@ Ref load_packages(Vm& vm, const std::vector<ast::Class>& definitions, Depth dept
       apply_definition(vm, *definition);
     } catch (const ProgramError& error) {
       const bool is_extension = definition->kind == ast::Class::Kind::Extension;
-      const std::string_view text = error.what();
-      if (signal(vm, depth, is_extension ? "ExtensionSkipped" : "ClassSkipped",
-                 text.substr(0, text.find('\n'))) == unwinding()) {
+      if (warn(vm, is_extension ? "ExtensionSkipped" : "ClassSkipped", error, depth) ==
+          unwinding()) {
         return unwinding();
       }
     }
@@ -108,10 +112,16 @@ Ref load_folder(Vm& vm, const std::string& folder, Lifetime lifetime, Depth dept
   for (const std::string& path : paths) {
     const SourcePointer source = read_source(path, lifetime);
     vm.codes.prepare_for(*source, vm.symbols().size());
-    if (is_tonel_file(path)) {
-      definitions.push_back(parse_class(source));
-    } else {
+    if (!is_tonel_file(path)) {
       scripts.push_back(source);
+      continue;
+    }
+    try {
+      definitions.push_back(parse_class(source));
+    } catch (const ProgramError& error) {
+      if (warn(vm, "ClassSkipped", error, depth) == unwinding()) {
+        return unwinding();
+      }
     }
   }
   add_to_class_path(vm, folder);

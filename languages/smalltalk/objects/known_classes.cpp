@@ -54,6 +54,7 @@ constexpr auto alias_table = std::to_array<Alias>({
     {"ClassDescription", "Class"},
     {"FullBlockClosure", "BlockClosure"},
     {"SmallFloat64", "Float"},
+    {"AbstractFileReference", "FileReference"},
 });
 
 }  // namespace

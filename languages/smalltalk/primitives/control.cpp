@@ -125,10 +125,15 @@ void install_performing(Vm& vm, const std::string& holder) {
           });
 }
 
+Ref block_receiver(Vm& /*vm*/, Arguments arguments) {
+  return guest_value(weft::slot(arguments[0], closure::self));
+}
+
 }  // namespace
 
 void install_control_primitives(Vm& vm) {
-  install(vm, "BlockClosure", {{"valueWithArguments:", block_value_with_arguments}});
+  install(vm, "BlockClosure",
+          {{"valueWithArguments:", block_value_with_arguments}, {"receiver", block_receiver}});
   install(vm, "Block1", {{"value", block_value}, {"ifCurtailed:", if_curtailed}});
   install(vm, "Block2", {{"value:", block_value}});
   install(vm, "Block3", {{"value:with:", block_value}, {"value:value:", block_value}});

@@ -35,6 +35,9 @@ Class extend (
   allSelectors = (
     ^ self withAllSuperclasses inject: Set new into: [ :all :each | all addAll: each selectors. all ]
   )
+  allSelectorsBelow: top = (
+    ^ self allSelectors select: [ :each | (self lookupSelector: each) methodClass inheritsFrom: top ]
+  )
   methodsDo: block = ( self methods do: block )
   selectorsDo: block = ( self selectors do: block )
   "A copy. Change the methods by compile: and removeSelector:."

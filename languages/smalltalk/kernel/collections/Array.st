@@ -19,7 +19,10 @@ ArrayedCollection = SequenceableCollection (
   ----
   new = ( ^ self new: 0 )
   new: length withAll: object = ( ^ (self new: length) atAllPut: object; yourself )
-  withAll: elements = (
+  "A subclass may give either of these a meaning of its own, and still send the other."
+  withAll: elements = ( ^ self filledFrom: elements )
+  newFrom: elements = ( ^ self filledFrom: elements )
+  filledFrom: elements = (
     | source |
     source := elements isSequenceable ifTrue: [ elements ] ifFalse: [ elements asArray ].
     ^ (self new: source size) replaceFrom: 1 to: source size with: source startingAt: 1; yourself

@@ -13,6 +13,7 @@ Collection extend (
   detectSum: block = ( ^ self sumNumbers: block )
   max = ( ^ self injectFirstInto: [ :most :each | most max: each ] )
   min = ( ^ self injectFirstInto: [ :least :each | least min: each ] )
+  max: block = ( ^ self isEmpty ifFalse: [ (self collect: block as: Array) max ] )
   range = ( ^ self max - self min )
   average = ( ^ self sum / self size )
   averageIfEmpty: block = ( ^ self isEmpty ifTrue: [ block value ] ifFalse: [ self average ] )

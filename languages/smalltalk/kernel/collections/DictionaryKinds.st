@@ -25,6 +25,7 @@ PluggableDictionary = Dictionary (
 OrderedDictionary = Dictionary (
   addAll: pairs = ( ^ self addAllAssociations: pairs )
   removeKeys: keys = ( keys do: [ :key | self removeKey: key ifAbsent: [ nil ] ] )
+  dictionaryClass = ( ^ Dictionary )
   orderedKeys = ( ^ self keys )
   keyAtIndex: index = ( ^ self keyAtIndex: index ifAbsent: [ self keys errorIndex: index ] )
   keyAtIndex: index ifAbsent: absent = (

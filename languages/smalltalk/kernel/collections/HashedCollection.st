@@ -85,6 +85,12 @@ HashedCollection = Collection (
       whileTrue: [ firstEntryIndex := firstEntryIndex + 1 ]
   )
 
+  "False if a key has changed since it was added."
+  isHealthy = (
+    entryHashes withIndexDo: [ :hash :i |
+      (hash isNil or: [ hash = (self hashOf: (self keyOf: (array at: i))) ]) ifFalse: [ ^ false ] ].
+    ^ true
+  )
   "For keys that have changed since they were added."
   rehash = (
     entryHashes := entryHashes withIndexCollect: [ :hash :i |

@@ -76,6 +76,8 @@ OrderedCollection = SequenceableCollection (
       ifFalse: [ ^ self errorIndex: index ].
     ^ self insert: object at: index
   )
+  "The slot is an index of array."
+  insert: object before: slot = ( ^ self add: object beforeIndex: slot - firstIndex + 1 )
   "Moves the elements on whichever side has fewer."
   insert: object at: index = (
     index + index <= self size

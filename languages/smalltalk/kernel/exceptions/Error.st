@@ -98,8 +98,11 @@ Object extend (
   errorNotIndexable = (
     ^ self error: 'the instances of ', self class name asString, ' have no elements'
   )
+  errorBasicIndex: index = (
+    self class isVariable ifFalse: [ ^ self errorNotIndexable ].
+    ^ self errorSubscriptBounds: index
+  )
   errorSubscriptBounds: index = (
-    (self class isVariable or: [ self isCollection ]) ifFalse: [ ^ self errorNotIndexable ].
     index isInteger ifFalse: [
       ^ PrimitiveFailed signal: 'an index must be an Integer, not ', index printString ].
     ^ SubscriptOutOfBounds signalFor: index

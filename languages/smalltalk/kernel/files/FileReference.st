@@ -108,15 +108,6 @@ FileLocator = (
   )
 )
 
-OSPlatform = (
-  ----
-  current = ( ^ self )
-  lineEnding = ( ^ String lf )
-  isUnix = ( ^ true )
-  isWindows = ( ^ false )
-  isMacOSX = ( ^ false )
-)
-
 String extend (
   asFileReference = ( ^ FileReference fromString: self )
 )

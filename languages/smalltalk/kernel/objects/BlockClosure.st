@@ -1,6 +1,7 @@
 "As in SOM, the class of a block counts the block itself: a Block1 takes no argument. Each of those
  has a primitive for its own number of arguments, so the methods here meet only a wrong number."
 BlockClosure = (
+  receiver = primitive
   numArgs = primitive
   argumentCount = ( ^ self numArgs )
   value = ( ^ self valueWithArguments: #() )
@@ -62,6 +63,7 @@ BlockClosure = (
     ^ self on: Error do: [ :error | block cull: error description cull: error signaler ]
   )
   assert = ( self assert: self )
+  assertWithDescription: text = ( self assert: self description: text )
 
   memoized = (
     | results |

@@ -53,11 +53,11 @@ Object = ProtoObject (
   at: index = ( ^ self basicAt: index )
   at: index put: value = ( ^ self basicAt: index put: value )
   basicSize = primitive
-  basicAt: index = primitive ( ^ self errorSubscriptBounds: index )
+  basicAt: index = primitive ( ^ self errorBasicIndex: index )
   basicAt: index put: value = primitive (
     (index isInteger and: [ index between: 1 and: self basicSize ]) ifTrue: [
       ^ self error: 'a byte must be an Integer from 0 to 255, not ', value printString ].
-    ^ self errorSubscriptBounds: index
+    ^ self errorBasicIndex: index
   )
 
   "Testing"
@@ -78,6 +78,8 @@ Object = ProtoObject (
   isFloat = ( ^ false )
   isInteger = ( ^ false )
   isLiteral = ( ^ false )
+  literalEqual: other = ( ^ self class == other class and: [ self = other ] )
+  closeTo: other = ( ^ self = other )
   isNumber = ( ^ false )
   isString = ( ^ false )
   isSymbol = ( ^ false )

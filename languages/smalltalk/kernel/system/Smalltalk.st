@@ -28,6 +28,7 @@ Smalltalk = (
   allClasses = ( ^ ProtoObject withAllSubclasses reject: [ :each | each isMeta ] )
   allClassesDo: block = ( self allClasses do: block )
 
+  os = ( ^ OSPlatform current )
   compiler = ( ^ Compiler new )
   "Without the name of the program."
   arguments = ( ^ system arguments allButFirst )
@@ -42,6 +43,25 @@ Smalltalk = (
     quits ifTrue: [ self exitSuccess ]
   )
   isHeadless = ( ^ true )
+)
+
+OSPlatform = (
+  ----
+  current = ( ^ self )
+  platformName = ( ^ 'unix' )
+  lineEnding = ( ^ String lf )
+  isUnix = ( ^ true )
+  isWindows = ( ^ false )
+  isMacOSX = ( ^ false )
+  environment = ( ^ OSEnvironment )
+)
+
+OSEnvironment = (
+  ----
+  current = ( ^ self )
+  at: name = ( ^ self at: name ifAbsent: [ KeyNotFound signal: name asString, ' is not set' ] )
+  at: name ifAbsent: absent = ( ^ (system environmentAt: name) ifNil: [ absent value ] )
+  includesKey: name = ( ^ (system environmentAt: name) notNil )
 )
 
 Compiler = (

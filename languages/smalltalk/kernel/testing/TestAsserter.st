@@ -5,6 +5,9 @@ TestAsserter = (
   assert: condition description: text = (
     condition value == true ifFalse: [ self signalFailure: text value ]
   )
+  "A failure always ends the test."
+  assert: condition description: text resumable: flag = ( self assert: condition description: text )
+  deny: condition description: text resumable: flag = ( self deny: condition description: text )
   deny: condition = ( self deny: condition description: 'denial failed' )
   deny: condition description: text = ( self assert: condition value == false description: text )
   should: block = ( self assert: block )

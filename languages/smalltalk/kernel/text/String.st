@@ -211,6 +211,12 @@ String = ArrayedCollection (
   crlf = ( ^ self with: Character cr with: Character lf )
   tab = ( ^ self with: Character tab )
   space = ( ^ self with: Character space )
+  "The set has an entry for each code below 256, which is 0 for those that are not in it."
+  findFirstInString: text inSet: set startingAt: start = (
+    start to: text size do: [ :i |
+      (set at: (text at: i) codePoint + 1 ifAbsent: [ 0 ]) = 0 ifFalse: [ ^ i ] ].
+    ^ 0
+  )
   "Reads a quoted String, as printString writes it."
   readFrom: source = (
     | stream |

@@ -79,6 +79,10 @@ DateAndTime = Magnitude (
   asUnixTime = ( ^ (self - DateAndTime unixEpoch) asSeconds )
 
   "As in ISO 8601."
+  printOn: stream withLeadingSpace: hasSpace = (
+    (hasSpace and: [ self year >= 0 ]) ifTrue: [ stream space ].
+    self printOn: stream
+  )
   printOn: stream = (
     self printYMDOn: stream.
     stream nextPut: $T.

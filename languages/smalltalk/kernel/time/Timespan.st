@@ -9,6 +9,9 @@ Timespan = Magnitude (
   next = ( ^ self class starting: start + duration duration: duration )
   previous = ( ^ self class starting: start - duration duration: duration )
 
+  translateTo: offset = ( ^ self class starting: (start translateTo: offset) duration: duration )
+  translateToUTC = ( ^ self translateTo: 0 )
+
   + other = ( ^ self class starting: start + other duration: duration )
   - other = (
     ^ (other respondsTo: #asDateAndTime) ifTrue: [ start - other ] ifFalse: [ self + other negated ]
