@@ -5,9 +5,9 @@ never touched. A method fails if no sample makes it succeed, or if no round of o
 stays in compiled code from start to end.
 
 By default a method gets one loop. With --all it gets up to three receivers, and both kinds of loop.
-The clashes are sent from a .som file. No method may name a selector or a class that does not exist.
+The clashes are sent from a .som file. No method may name a selector or a class that is absent.
 
-usage: check_kernel.py PLAIN_INTERPRETER INTERPRETER [--all] [--jit=MORE] [--heap=OPTIONS] [CLASS...]
+usage: check_kernel.py PLAIN_INTERPRETER INTERPRETER [--all] [--jit=MORE] [--heap=LIST] [CLASS...]
 """
 
 import argparse

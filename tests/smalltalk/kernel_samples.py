@@ -153,6 +153,7 @@ SPECIAL = {
         ["Object subclass: #Scratch", "'B'"],
     "Class>>slots:": ["Scratch", "{ #a }"],
     "Metaclass>>slots:": ["Scratch class", "{ #b }"],
+    "Class>>allInstancesDo:": ["System", BLOCKS[1]],
     "Class>>classVarNamed:": ["Cells", "#A"],
     "Class>>classVarNamed:put:": ["Cells", "#A", "key"],
     "ClassBuilder>>define:.*": ["ClassBuilder new", "#Scratch", "Object", "1", *["{}"] * 4],
