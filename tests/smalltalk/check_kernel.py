@@ -133,7 +133,7 @@ def main():
         print(f"{dialect}: {len(methods)} methods, {len(loops)} loops", flush=True)
         if not loops and not OPTIONS.classes:
             faults.append(f"no method was sent from a {dialect} file")
-    for fault in faults[:40]:
+    for fault in faults[:400]:
         print(f"FAILED: {fault}")
     return 1 if faults else 0
 

@@ -34,7 +34,7 @@ SHAPES = {
         \tMade := Made + 1
         ]
 
-        { #category : 'comparing' }
+        { #category : 'what\\'s less' }
         Circle >> < other [ ^ radius < other ]
         """,
     "Shape.class.st": """\
@@ -48,7 +48,7 @@ SHAPES = {
         { #category : 'class initialization' }
         Shape class >> initialize [
         \tMade := 0.
-        \tregistry := 3 doubled
+        \tregistry := 1 tripled doubled
         ]
 
         Shape class >> made [ ^ { Made. registry } ]
@@ -71,6 +71,7 @@ SHAPES = {
         Extension { #name : 'Integer' }
 
         { #category : '*Shapes' }
+        Integer >> tripled [ <primitive: 999 error: #code> ^ code ifNil: [ self * 3 ] ]
         Integer >> doubled [
         \t<primitive: 999 error: code>
         \t^ code ifNil: [ self * 2 ]
@@ -156,6 +157,21 @@ class Tonel(Workshop):
         self.assertRegex(outcome.stderr, r"ExtensionSkipped: .*Morph.extension.st:1:21: .* Morph\n"
                                          r"ClassSkipped: .*View.class.st:1:39: .* Morph\n$")
 
+    def test_so_is_what_needs_an_absent_feature(self):
+        for attribute, phrase in [("#type : 'words'", "1:54: the type of"),
+                                  ("#instVars : [ '#a => Slot' ]", "no special slots")]:
+            self.write("src/Shapes/A.class.st",
+                       f"Class {{ #name : 'A', #superclass : 'Object', {attribute} }}")
+            outcome = self.outcome("--load", self.source, "-e", USE_OF_SHAPES)
+            self.assertEqual((outcome.stdout.decode(), outcome.code), (FROM_SHAPES + "\n", 0))
+            self.assertRegex(outcome.stderr, f"^ClassSkipped: .*A.class.st.*{phrase}.*\n$")
+
+    def test_an_undeclared_variable_fails_only_when_it_is_assigned(self):
+        self.write("src/Shapes/A.class.st", """Class { #name : 'A', #superclass : 'Object' }
+            A >> good [ ^ 1 ] A >> bad [ gone := 2 ]""")
+        self.assertEqual(self.value("A new good", "--load", self.source), "1")
+        self.assert_fails(["--load", self.source, "-e", "A new bad"], "gone")
+
     def test_classes_that_need_each_other(self):
         self.write("loop/A.class.st", "Class { #name : 'A', #superclass : 'B' }")
         self.write("loop/B.class.st", "Class { #name : 'B', #superclass : 'A' }")
@@ -168,9 +184,6 @@ class Tonel(Workshop):
                 ("Class { #name : 'A', #superclass : 'Object' }\nA >> b [ 1 + ]",
                  ":2:14: expected"),
                 ("Class { #name : 'A' }", ":1:1: this heading needs one #superclass"),
-                ("Class { #name : 'A', #superclass : 'Object', #type : 'words' }", "the type of"),
-                ("Class { #name : 'A', #superclass : 'Object', #instVars : [ '#a => Slot' ] }",
-                 "no special slots"),
                 ("Class { #name : 'A', #superclass : 'Object' }\n{ #category : 'x' }", "a method"),
                 ("Class { #name : 'A', ", "before the end")]:
             with self.subTest(text):

@@ -119,6 +119,9 @@ Ref load_folder(Vm& vm, const std::string& folder, Lifetime lifetime, Depth dept
     try {
       definitions.push_back(parse_class(source));
     } catch (const ProgramError& error) {
+      if (std::string_view(error.exception_class()) != absent_feature) {
+        throw;
+      }
       if (warn(vm, "ClassSkipped", error, depth) == unwinding()) {
         return unwinding();
       }

@@ -110,7 +110,8 @@ void CodeParser::pragmas(Node& body) {
     }
     while (peek().kind == Keyword) {
       if (take().text == "error:" && is_primitive) {
-        body.locals.push_back(name("a variable"));
+        body.locals.push_back(peek().kind == Symbol ? ast::Name{peek().text, take().place}
+                                                    : name("a variable"));
       } else {
         parse_literal(*this);
       }

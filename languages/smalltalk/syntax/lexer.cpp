@@ -172,7 +172,14 @@ class Lexer {
     return lexeme().substr(1);
   }
 
+  /// The category of a Tonel method is in STON's syntax, where a backslash escapes the quote.
+  [[nodiscard]] bool is_in_category() const {
+    const std::string_view before = text_.substr(0, start_.offset);
+    return source_.form().is_saved_by_pharo && before.ends_with("\n{ #category : ");
+  }
+
   std::string quoted() {
+    const bool has_escapes = !source_.is_pharo() || is_in_category();
     std::string value;
     while (!rest().empty()) {
       const Place place = here_;
@@ -183,7 +190,7 @@ class Lexer {
       } else if (source_.form().is_saved_by_pharo && peek() == '\n') {
         value += '\r';
         advance();
-      } else if (!source_.is_pharo() && accept("\\")) {
+      } else if (has_escapes && accept("\\")) {
         const std::size_t escape = std::string_view("tbnrf0'\\").find(peek());
         if (escape == std::string_view::npos) {
           source_.fail(place, R"(unknown escape; there are \t \b \n \r \f \0 \' and \\)");

@@ -24,6 +24,9 @@ class ProgramError : public std::runtime_error {
   const char* exception_class_;
 };
 
+/// The exception class for a text that is right in Pharo, but needs something that Weft lacks.
+inline constexpr const char* absent_feature = "NotYetImplemented";
+
 struct Place {
   std::size_t offset = 0;
   std::uint32_t line = 1;

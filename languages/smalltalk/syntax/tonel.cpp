@@ -75,7 +75,7 @@ Attributes parse_attributes(TokenCursor& tokens) {
 std::vector<ast::Name> variable_names(const Source& source, std::vector<ast::Name> names) {
   for (const ast::Name& name : names) {
     if (!is_identifier(name.text)) {
-      source.fail(name.place, "expected a plain name; there are no special slots");
+      source.fail(name.place, "expected a plain name; there are no special slots", absent_feature);
     }
   }
   return names;
@@ -111,7 +111,8 @@ ast::Class::Elements elements_of_type(const Source& source, const ast::Name& typ
       {"normal", Inherited}, {"variable", Objects}, {"weak", WeakObjects}, {"bytes", Bytes}};
   const auto found = types.find(type.text);
   if (found == types.end()) {
-    source.fail(type.place, "the type of a class must be normal, variable, weak or bytes");
+    source.fail(type.place, "the type of a class must be normal, variable, weak or bytes",
+                absent_feature);
   }
   return found->second;
 }
