@@ -31,6 +31,7 @@ add_smalltalk_mode(small_nursery "--against=${jit}" --options=sync,budget=100,th
 add_smalltalk_test(command_line check_command_line.py "${jit}")
 add_smalltalk_test(dialects check_dialects.py "${jit}")
 add_smalltalk_test(loading check_loading.py "${jit}")
+add_smalltalk_test(everyday check_everyday_programs.py "${jit}")
 add_smalltalk_test(limits check_limits.py "${jit}")
 add_smalltalk_test(redefinitions check_growth.py "${jit}" redefinitions --count=4000)
 add_smalltalk_test(primitives check_primitives.py "${jit}")

@@ -90,6 +90,14 @@ class Together(Workshop):
               all add: { Som divide: 7 by: 2. 7 / 2 } ].
             { all first. all last }"""), "{{3. (7/2)}. #(#new #new)}")
 
+    def test_the_kernels_classes_are_initialized_from_both(self):
+        self.assertEqual(self.value("""| classes |
+            classes := Object allSubclasses select: [ :each | each includesSelector: #initialize ].
+            classes do: [ :each | each compile: 'initialize Notification signal' ].
+            { classes includes: Random. classes reject: [ :each |
+              [ Som make: each. false ] on: Notification do: [ true ] ] } collect: #printString"""),
+                         "#('true' 'an OrderedCollection()')")
+
     def test_a_removed_method_is_gone_from_both(self):
         self.assertEqual(self.value("""Class removeSelector: #asString. Som text: Integer"""),
                          "'instance of Integer class'")

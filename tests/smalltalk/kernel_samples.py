@@ -41,6 +41,10 @@ TESTS = ["[ :a | Probe alternate: a ]"]
 ORDERS = ["[ :a :b | a >= b ]", "[ :a :b | Probe alternate: { a. b } ]"]
 CONDITIONS = ["[ Probe alternate: n ]", "[ (Probe alternate: n) not ]"]
 RAISING = ["[ Note signal: 'a' + n ]", "Note"]
+REGEX = "'(t|[a-o]+) b(?=[0-9])' asRegex"
+MATCHER = f"{REGEX} search: 'to b' + n; yourself"
+REGEX_PARTS = [f"(RegexParser on: '{text}' ignoringCase: n odd) {rule}" for text, rule in [
+    ("t", "atom"), ("^", "atom"), ("(t)+", "repetition"), ("to", "sequence"), ("a|t", "group")]]
 # All loops share these, so they do not get the methods of Object, which may change any receiver.
 SHARED = ["system", "Transcript", "Spot", "Spot class", "Note", "Tracing", "Pile", "Row",
           "Cells", "SpotTest", "Fixture"]
@@ -76,6 +80,9 @@ RECEIVERS = [
     "MessageNotUnderstood new message: (Message selector: #siez) receiver: n",
     "Ephemeron key: 1 value: key", "SpotTest selector: #testPassing", "SpotTest suite",
     "Spot methods first", "Spot partialMethods first", "ProtoObject >> #class",
+    MATCHER, *REGEX_PARTS, "RegexParser on: 'a{1,' + n + '}]:' ignoringCase: n odd",
+    "Semaphore forMutualExclusion",
+    "Announcer new when: Announcement do: [ :a | Probe note: n ] for: key; yourself",
     "Object << #Scratch", "Object class << Scratch class", "Launcher basicNew", *SHARED]
 
 # What a parameter may be, by its name. The first pattern that matches counts.
@@ -125,6 +132,13 @@ ARGUMENTS = {
     r"format": ["#(3 2 1 $- 2 1 2)"],
     r"\w*[fF]unction": FUNCTIONS,
     r"link|previous": LINKS,
+    r"string": TEXTS[:2],
+    r"regex": ["'t(o| )+.'"],
+    r"matcher": [MATCHER],
+    r"position|least|group": ["1"],
+    r"rest": [BLOCKS[1]],
+    r"range": ["1 to: 2"],
+    r"event": ["Announcement new"],
     r"generator": ["Random seed: n"],
     r"result": ["TestResult new"],
     r"copies|counts": ["IdentityDictionary new"],
@@ -163,6 +177,7 @@ SPECIAL = {
     "Object>>errorSubscriptBounds:": ["{ n }", "n + 1"],
     "MessageSend>>valueWithArguments:": ["MessageSend receiver: key selector: #x:", "{ n }"],
     "BlockClosure>>assert": ["[ n > 0 ]"],
+    "BlockClosure>>assertWithDescription:": ["[ n > 0 ]", "'a'"],
     "BlockClosure>>repeatWithExit":
         ["[ :exit | (Probe alternate: n) ifTrue: [ exit value ] ]"],
     "BlockClosure>>split:indicesDo:": [TESTS[0], SEQUENCES[0], BLOCKS[2]],
@@ -187,6 +202,9 @@ SPECIAL = {
     "TestAsserter>>assertEmpty:": ["SpotTest new", "{}"],
     "TestAsserter>>(deny|shouldnt):": ["SpotTest new", "[ n < 0 ]"],
     "TestAsserter>>deny:description:": ["SpotTest new", "n < 0", "'a'"],
+    "TestAsserter>>deny:description:resumable:": ["SpotTest new", "n < 0", "'a'", "true"],
+    "OSEnvironment class>>at:": ["OSEnvironment", "'WEFT_JIT'"],
+    "RxMatcher class>>forString:ignoreCase:": ["RxMatcher", "'t+' + n", "n odd"],
     "TestAsserter>>should:raise:": ["SpotTest new", *RAISING],
     "TestAsserter>>should:raise:(description|withExceptionDo):":
         ["SpotTest new", *RAISING, BLOCKS[1]],
@@ -229,6 +247,11 @@ for name, text in [("Date", "'3 May ' + n"), ("DateAndTime", "'2024-02-29T14:05:
                    ("Duration", "'-1:02:03:04.' + n"), ("Time", "'2:05:30.' + n + ' pm'")]:
     SPECIAL |= {f"String>>as{name}": [text], f"{name} class>>fromString:": [name, text],
                 f"{name} class>>readFrom:": [name, f"({text}) readStream"]}
+for selector, text, *arguments in [("lookahead:", "a)", "$="), ("testNamed:", "", "'alpha'"),
+                                   ("upTo:", "ab:", "$:"), ("parenthesized", "a)"),
+                                   ("parseInto:", "a|b", "RxMatcher new")]:
+    SPECIAL[f"RegexParser>>{selector}"] = [f"RegexParser on: '{text}' ignoringCase: n odd",
+                                           *arguments]
 for kind in "variable", "variableByte", "weak":  # A class cannot change its layout.
     start = ["Object", f"#{kind.capitalize()}Scratch", "''", "'A'", "''"]
     SPECIAL |= {f"Class>>{kind}Subclass:.*package:": start,
@@ -246,12 +269,13 @@ SIGNALLING = {
     r"BlockClosure>>value(:(value:)*)?": "ArgumentsCountMismatch",
     r"Exception( class)?>>signal(:|:withTag:)?": "Note",
     r".*>>doesNotUnderstand:.*|SOM Object>>(size|at:|at:put:)": "MessageNotUnderstood",
-    r".*>>(errorIndex:|errorFrom:to:|errorSubscriptBounds:)": "SubscriptOutOfBounds",
+    r".*>>(error(Basic)?Index:|errorFrom:to:|errorSubscriptBounds:)": "SubscriptOutOfBounds",
     r".*>>(cannotPerform:arguments:|errorSize:)": "PrimitiveFailed",
     r"Object>>deprecated:(on:in:)?": "Deprecation",
     r"Collection>>errorEmpty.*": "CollectionIsEmpty",
     r"Collection>>error(NotFound|NoneSatisfies):": "NotFound",
     r"Object>>error:": "Error",
+    r"RegexParser>>fail:": "RegexSyntaxError",
     r"TestAsserter>>(fail:?|signalFailure:)": "TestFailure",
     r"TestAsserter>>skip:?": "TestSkipped",
 }
@@ -263,7 +287,8 @@ VARYING = re.compile(r""".*>>(ticks|time|\w+ToRun:?|\w+ClockValue|\w+Since:|gcSt
     |.*[ ]class>>(now|nowUTC|current|today|tomorrow|yesterday|totalSeconds)
     |DateAndTime[ ]class>>(midnight|noon)|Time>>asDate.*|SOM[ ]Integer>>atRandom""", re.X)
 # These would make the receiver differ from run to run, or act outside the process.
-LEFT_OUT = re.compile(r"kernel/files/.*|.* Random>>(initialize|useClockBasedSeed)")
+LEFT_OUT = re.compile(r"kernel/files/.*|.* Random>>(initialize|useClockBasedSeed)"
+                      r"|.* Random class>>new")
 
 
 def first_match(table, text):
