@@ -80,7 +80,7 @@ RECEIVERS = [
     "MessageNotUnderstood new message: (Message selector: #siez) receiver: n",
     "Ephemeron key: 1 value: key", "SpotTest selector: #testPassing", "SpotTest suite",
     "Spot methods first", "Spot partialMethods first", "ProtoObject >> #class",
-    MATCHER, *REGEX_PARTS, "RegexParser on: 'a{1,' + n + '}]:' ignoringCase: n odd",
+    MATCHER, *REGEX_PARTS, "RegexParser on: 'a{1,' + n + '}]' ignoringCase: n odd",
     "Semaphore forMutualExclusion",
     "Announcer new when: Announcement do: [ :a | Probe note: n ] for: key; yourself",
     "Object << #Scratch", "Object class << Scratch class", "Launcher basicNew", *SHARED]
