@@ -17,6 +17,8 @@ Account class compile: 'next ^ count := (count ifNil: [ 0 ]) + 1'.
 "expect: #(#(#term) #(#owner #balance #term) #(#count))"
 { Account subclasses. Savings allSuperclasses asArray } printNl.
 "expect: {{Savings}. {Account. Object. ProtoObject}}"
+(Savings << #Bonus slots: { #rate }; package: 'Bank') install slotNames printNl.  "expect: #(#rate)"
+Account withAllSubclasses asArray printNl.  "expect: {Savings. Bonus. Account}"
 Account selectors printNl.  "expect: #(#initialize #both #rate:)"
 (Account >> #both) sourceCode printNl.  "expect: 'both ^ { balance. owner }'"
 { Savings canUnderstand: #both. Savings includesSelector: #both. (Account >> #both) = (Savings lookupSelector: #both) } printNl.

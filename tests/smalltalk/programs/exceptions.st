@@ -15,3 +15,7 @@ tries := 0.
 ([ nil foo: 3 ] on: MessageNotUnderstood do: [ :e | e resume: e message arguments first ]) println.  "expect: 3"
 ([ ([ Mine signal ] on: Mine do: [ :e | e ]) return: 1 ] on: Error do: [ :e | e messageText ]) println.
 "expect: this exception is not being handled"
+
+([ #(1 2) at: 3 ] on: SubscriptOutOfBounds do: [ :e | { e subscript. e lowerBound. e upperBound } ])
+  printNl.  "expect: #(3 1 2)"
+([ [ self halt ] on: Error do: [ #error ] ] on: Halt do: [ #halt ]) printNl.  "expect: #halt"

@@ -53,14 +53,14 @@ Class = (
   allSuperclassesDo: block = ( self allSuperclasses do: block )
   withAllSuperclassesDo: block = ( self withAllSuperclasses do: block )
   "Level by level."
-  withAllSubclasses = (
+  allSubclasses = (
     | all index |
-    all := OrderedCollection with: self.
+    all := OrderedCollection withAll: self subclasses.
     index := 0.
     [ (index := index + 1) <= all size ] whileTrue: [ all addAll: (all at: index) subclasses ].
     ^ all
   )
-  allSubclasses = ( ^ self withAllSubclasses allButFirst )
+  withAllSubclasses = ( ^ self allSubclasses add: self; yourself )
   subclassesDo: block = ( self subclasses do: block )
   allSubclassesDo: block = ( self allSubclasses do: block )
   withAllSubclassesDo: block = ( self withAllSubclasses do: block )
@@ -72,8 +72,9 @@ Class = (
   fields = primitive
   allInstVarNames = ( ^ self fields )
   instVarNames = (
-    ^ self fields last: self instSize - (self superclass ifNil: [ 0 ] ifNotNil: [ :it | it instSize ])
+    ^ self fields allButFirst: (self superclass ifNil: [ 0 ] ifNotNil: [ :it | it instSize ])
   )
+  slotNames = ( ^ self instVarNames )
   instSize = ( ^ self fields size )
   instVarIndexFor: name = ( ^ self instVarIndexFor: name ifAbsent: [ 0 ] )
   "From the end, because in SOM a field may hide an inherited one."

@@ -66,6 +66,8 @@ ByteLayout = ( )
 
 Class extend (
   << name = ( ^ ClassBuilder new name: name superclass: self )
+  "A builder's package: answers the class, which is installed by then."
+  install = ( )
 
   subclass: name = ( ^ (self << name) install )
   subclass: name instanceVariableNames: fields = (

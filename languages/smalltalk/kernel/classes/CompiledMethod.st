@@ -33,10 +33,11 @@ Class extend (
   partialMethods = primitive
   selectors = primitive
   allSelectors = (
-    ^ self withAllSuperclasses inject: Set new into: [ :all :each | all addAll: each selectors. all ]
+    ^ self withAllSuperclasses flatCollect: [ :each | each selectors ] as: Set
   )
   allSelectorsBelow: top = (
-    ^ self allSelectors select: [ :each | (self lookupSelector: each) methodClass inheritsFrom: top ]
+    ^ self allSelectors select: [ :each |
+      (self lookupSelector: each) methodClass inheritsFrom: top ]
   )
   methodsDo: block = ( self methods do: block )
   selectorsDo: block = ( self selectors do: block )

@@ -74,8 +74,10 @@ SequenceableCollection = Collection (
   errorIndex: index = (
     index isInteger ifFalse: [
       ^ PrimitiveFailed signal: 'an index must be an Integer, not ' , index printString ].
-    ^ SubscriptOutOfBounds signal: 'index ' , index printString , ' is outside this '
-        , self class name , ' of size ' , self size printString
+    ^ SubscriptOutOfBounds new
+      subscript: index; lowerBound: 1; upperBound: self size; signaler: self;
+      signal: 'index ' , index printString , ' is outside this ' , self class name
+        , ' of size ' , self size printString
   )
   ----
   "Unlike new:, this makes that many elements in a collection that can grow too."

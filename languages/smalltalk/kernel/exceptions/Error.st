@@ -33,19 +33,25 @@ DomainError = ArithmeticError (
 )
 
 SubscriptOutOfBounds = Error (
-  | subscript |
+  | subscript lowerBound upperBound |
   subscript = ( ^ subscript )
+  lowerBound = ( ^ lowerBound )
+  upperBound = ( ^ upperBound )
   subscript: index = ( subscript := index )
+  lowerBound: index = ( lowerBound := index )
+  upperBound: index = ( upperBound := index )
   ----
-  signalFor: index = ( ^ self new subscript: index; signal: 'there is no index ', index printString )
+  signalFor: index = (
+    ^ self new subscript: index; signal: 'there is no index ', index printString
+  )
   signalFor: index lowerBound: low upperBound: high = (
     ^ self signalFor: index lowerBound: low upperBound: high in: nil
   )
   signalFor: index lowerBound: low upperBound: high in: object = (
     ^ self new
-      subscript: index;
-      signaler: object;
-      signal: 'index ', index printString, ' is not from ', low printString, ' to ', high printString
+      subscript: index; lowerBound: low; upperBound: high; signaler: object;
+      signal: 'index ', index printString, ' is not from ', low printString, ' to ',
+        high printString
   )
 )
 
@@ -56,7 +62,9 @@ AssertionFailure = Error (
   isResumable = ( ^ true )
 )
 
-Halt = Error ( )
+"Not an Error, so that no handler of errors hides it."
+Halt = Exception ( )
+
 ModificationForbidden = Error ( )
 NotYetImplemented = Error ( )
 OutOfMemory = Error ( )
@@ -85,7 +93,9 @@ Object extend (
   subclassResponsibility = (
     ^ SubclassResponsibility signal: self class name asString, ' must override this method'
   )
-  shouldNotImplement = ( ^ ShouldNotImplement signal: 'this message does not suit ', self class name )
+  shouldNotImplement = (
+    ^ ShouldNotImplement signal: 'this message does not suit ', self class name
+  )
   shouldBeImplemented = (
     ^ ShouldBeImplemented signal: self class name asString, ' lacks this method'
   )

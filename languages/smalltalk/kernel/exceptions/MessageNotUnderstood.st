@@ -16,7 +16,8 @@ MessageNotUnderstood = Error (
   fullDescription = (
     "Arithmetic sends this, and not the program, so no slip can be its cause."
     (message notNil and: [ message selector == #adaptToNumber:andSend: ]) ifTrue: [
-      ^ self description, ', so it cannot be the argument of ', message arguments last printString ].
+      ^ self description, ', so it cannot be the argument of ',
+          message arguments last printString ].
     ^ self nearestSelector
       ifNil: [ self description ]
       ifNotNil: [ :selector | self description, '; did you mean #', selector, '?' ]

@@ -19,7 +19,9 @@ BlockClosure = (
 
   "These drop the arguments that are too many."
   cull: a = ( ^ self value: a )
-  cull: a cull: b = ( ^ self numArgs < 2 ifTrue: [ self cull: a ] ifFalse: [ self value: a value: b ] )
+  cull: a cull: b = (
+    ^ self numArgs < 2 ifTrue: [ self cull: a ] ifFalse: [ self value: a value: b ]
+  )
   cull: a cull: b cull: c = (
     ^ self numArgs < 3 ifTrue: [ self cull: a cull: b ] ifFalse: [ self value: a value: b value: c ]
   )

@@ -40,7 +40,8 @@ Object = ProtoObject (
   "What cannot be copied, such as a class, has no parts of its own."
   replacePartsBy: block = (
     (self isBehavior or: [ self class isBytes ]) ifTrue: [ ^ self ].
-    1 to: self class instSize do: [ :i | self instVarAt: i put: (block value: (self instVarAt: i)) ].
+    1 to: self class instSize do: [ :i |
+      self instVarAt: i put: (block value: (self instVarAt: i)) ].
     self class isVariable ifTrue: [
       1 to: self basicSize do: [ :i | self basicAt: i put: (block value: (self basicAt: i)) ] ].
     self partsWereReplaced

@@ -1,6 +1,6 @@
 "Sending a message by its selector, and reaching a field by its name."
 Object extend (
-  className = ( ^ self class name )
+  className = ( ^ self class name asString )
 
   perform: selector = primitive ( ^ self cannotPerform: selector arguments: #() )
   perform: selector with: a = ( ^ self perform: selector withArguments: { a } )
@@ -77,7 +77,9 @@ MessageSend = (
   value: a value: b = ( ^ self valueWithArguments: { a. b } )
   valueWithArguments: anArray = ( ^ receiver perform: selector withArguments: anArray )
   cull: a = ( ^ self numArgs = 0 ifTrue: [ self value ] ifFalse: [ self value: a ] )
-  cull: a cull: b = ( ^ self numArgs < 2 ifTrue: [ self cull: a ] ifFalse: [ self value: a value: b ] )
+  cull: a cull: b = (
+    ^ self numArgs < 2 ifTrue: [ self cull: a ] ifFalse: [ self value: a value: b ]
+  )
   ----
   receiver: receiver selector: selector = (
     ^ self receiver: receiver selector: selector arguments: #()

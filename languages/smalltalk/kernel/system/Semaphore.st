@@ -1,11 +1,12 @@
-"There is one process, so nothing could end a wait. These serve code that guards itself against others."
+"There is one process, so nothing could end a wait. These serve code that guards itself."
 Semaphore = (
   | excessSignals |
   initialize = ( excessSignals := 0 )
   isSignaled = ( ^ excessSignals > 0 )
   signal = ( excessSignals := excessSignals + 1 )
   wait = (
-    self isSignaled ifFalse: [ ^ self error: 'this wait would never end: there is no other process' ].
+    self isSignaled ifFalse: [
+      ^ self error: 'this wait would never end: there is no other process' ].
     excessSignals := excessSignals - 1
   )
   critical: block = ( self wait. ^ block ensure: [ self signal ] )

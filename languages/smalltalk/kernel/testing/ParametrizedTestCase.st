@@ -20,7 +20,8 @@ ParametrizedTestCase = TestCase (
     ^ self testParameters expandMatrix
       ifEmpty: [ super ownTests ]
       ifNotEmpty: [ :cases |
-        cases flatCollect: [ :case | super ownTests collect: [ :test | test parametersToUse: case ] ] ]
+        cases flatCollect: [ :case |
+          super ownTests collect: [ :test | test parametersToUse: case ] ] ]
   )
 )
 

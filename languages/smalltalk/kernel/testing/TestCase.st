@@ -31,7 +31,8 @@ TestCase = TestAsserter (
 
   isAbstract = ( ^ self == TestCase )
   testSelectors = (
-    ^ (self selectors select: [ :each | (each beginsWith: 'test') and: [ each numArgs = 0 ] ]) sorted
+    ^ (self selectors select: [ :each | (each beginsWith: 'test') and: [ each numArgs = 0 ] ])
+      sorted
   )
   "As in Pharo, a class with tests of its own inherits only those of an abstract superclass."
   shouldInheritSelectors = (

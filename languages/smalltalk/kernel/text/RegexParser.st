@@ -1,7 +1,11 @@
 "Reads Pharo's syntax of regular expressions."
 RegexParser = (
   | source ignoresCase groups |
-  setSource: text ignoringCase: flag = ( source := text readStream. ignoresCase := flag. groups := 0 )
+  setSource: text ignoringCase: flag = (
+    source := text readStream.
+    ignoresCase := flag.
+    groups := 0
+  )
   parseInto: matcher = (
     | root |
     root := self group.
@@ -14,7 +18,8 @@ RegexParser = (
   )
   next = ( ^ source next ifNil: [ self fail: 'the expression ends too soon' ] )
   upTo: last = (
-    ^ String streamContents: [ :out | [ source peekFor: last ] whileFalse: [ out nextPut: self next ] ]
+    ^ String streamContents: [ :out |
+      [ source peekFor: last ] whileFalse: [ out nextPut: self next ] ]
   )
 
   group = (
@@ -95,7 +100,8 @@ RegexParser = (
   character: test negated: isNegated = (
     ^ RegexCharacter new test: (ignoresCase
       ifTrue: [
-        [ :each | ((test value: each asLowercase) or: [ test value: each asUppercase ]) ~= isNegated ] ]
+        [ :each |
+          ((test value: each asLowercase) or: [ test value: each asUppercase ]) ~= isNegated ] ]
       ifFalse: [ [ :each | (test value: each) ~= isNegated ] ])
   )
   set = (
@@ -123,7 +129,8 @@ RegexParser = (
     letter = $d ifTrue: [ ^ #isDigit ].
     letter = $s ifTrue: [ ^ #isSeparator ].
     ('WDS' includes: letter) ifTrue: [
-      ^ (self testOfEscaped: letter asLowercase) in: [ :test | [ :each | (test value: each) not ] ] ].
+      ^ (self testOfEscaped: letter asLowercase) in: [ :test |
+        [ :each | (test value: each) not ] ] ].
     index := 'tnfre' indexOf: letter.
     ^ index = 0
       ifTrue: [ [ :each | each == letter ] ]
