@@ -85,7 +85,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=")  # A sanitizer's functions come fr
 endif()
 
 weft_add_part(weft-compilers
-  backend/load.cpp baseline/compiler.cpp baseline/steps.cpp ${machine_tier1_sources})
+  backend/load.cpp baseline/chunk.cpp baseline/compiler.cpp baseline/steps.cpp ${machine_tier1_sources})
 target_compile_definitions(weft-compilers PRIVATE WEFT_BACKEND_LIBRARY="$<TARGET_FILE_NAME:weft-backend>")
 target_include_directories(weft-compilers SYSTEM PRIVATE ${machine_tier1_includes})
 target_link_libraries(weft-compilers PRIVATE weft-ir ${CMAKE_DL_LIBS})
@@ -98,11 +98,11 @@ weft_add_part(weft-policy
 weft_add_part(weft-runtime
   jitcode/program.cpp
   invalidation/frozen.cpp invalidation/objects.cpp invalidation/watch_registry.cpp
-  code/cache.cpp code/compiler_thread.cpp code/jump_cache.cpp code/locations.cpp
-  code/recovery.cpp code/region.cpp code/retired_units.cpp code/stack_segments.cpp code/trace.cpp
+  code/cache.cpp code/compiler_thread.cpp code/exit_maker.cpp code/jump_cache.cpp
+  code/locations.cpp code/recovery.cpp code/region.cpp code/retired_units.cpp code/stack_segments.cpp code/trace.cpp
   blackhole/machine.cpp
-  recorder/accesses.cpp recorder/calls.cpp recorder/checker.cpp recorder/portals.cpp
-  recorder/primitives.cpp recorder/recorder.cpp recorder/trace_builder.cpp
+  recorder/accesses.cpp recorder/calls.cpp recorder/checker.cpp recorder/folding.cpp
+  recorder/portals.cpp recorder/primitives.cpp recorder/recorder.cpp recorder/trace_builder.cpp
   events/journal.cpp events/json_writer.cpp events/log.cpp events/sampler.cpp
   runtime/engine.cpp runtime/hooks.cpp runtime/housekeeping.cpp runtime/invalidation.cpp
   runtime/recording.cpp runtime/services.cpp)

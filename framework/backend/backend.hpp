@@ -44,7 +44,7 @@ struct Request {
   /// the run time.
   bool fails_guards = false;
   /// The context of the code, if it is known, and the thread pointer, if only one thread will run
-  /// it. Tier 2 reaches what lies near either by a short offset.
+  /// it. Code reaches what lies near either by a short offset.
   const ir::Context* context = nullptr;
   ir::Word thread_pointer = 0;
   Inspection inspection = {};
@@ -65,10 +65,24 @@ class MachineCode {
 
 /// Tier 1's code before it is installed. It is position-independent.
 struct Assembled {
+  // A *site* is the offset of a jump or a call, as `target::aim` takes it.
+  struct Jump {
+    std::uint32_t site;
+    ir::Link* link;
+  };
+  struct Exit {
+    std::uint32_t site = 0;  ///< Of its guard's jump. It is 0 if the exit is not a row of data.
+    std::uint32_t row = 0;
+  };
+
   std::span<const std::uint8_t> bytes;
+  std::uint32_t instruction_bytes = 0;  ///< The rows of the exits lie behind those.
+  std::vector<Jump> jumps = {};
+  std::uint32_t through_link = 0;  ///< The offset of the code to which those lead at first.
+  std::vector<Exit> exits = {};    ///< One for each guard.
   /// Where the code for each line of the trace begins, as in `Listing::starts`.
-  std::vector<Listing::Instruction> starts;
-  std::string unwinding;  ///< The assembler's directives that describe its frame.
+  std::vector<Listing::Instruction> starts = {};
+  std::string unwinding = {};  ///< The assembler's directives that describe its frame.
 };
 
 /// Serves one thread. Its functions throw std::runtime_error.
@@ -80,7 +94,9 @@ class Backend {
   virtual ~Backend() = default;
 
   virtual std::unique_ptr<MachineCode> compile(const Request& request) = 0;
-  /// Installs code of tier 1 with what only LLVM can add: a disassembly, and a symbol for gdb.
+  /// Adds the disassembly to the code's listing.
+  virtual void list_assembly(MachineCode& code) = 0;
+  /// Installs code of tier 1 with a symbol for gdb. Its jumps cannot be aimed.
   virtual std::unique_ptr<MachineCode> link(const Assembled& code, const Inspection& wanted) = 0;
 };
 

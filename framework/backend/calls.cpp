@@ -140,7 +140,10 @@ Lowering::Returned Lowering::call_conditionally(const Operation& operation) {
 Lowering::Returned Lowering::call_portal(const Operation& operation) {
   llvm::Value* empty_room = plus(stack_segment(), offsetof(ir::StackSegment, empty_room));
   llvm::Value* outcome =
-      call_link(address(operation.address), empty_room, pass(values_of(operation)));
+      operation.address != 0
+          ? call_link(address(operation.address), empty_room, pass(values_of(operation)))
+          : call_link(builder_.CreateIntToPtr(get(operation.left()), pointer_), empty_room,
+                      pass(values_of(operation).drop_front()));
   llvm::Value* link = builder_.CreateExtractValue(outcome, 0);
   llvm::Value* result = builder_.CreateExtractValue(outcome, 1);
 

@@ -136,6 +136,11 @@ class OrcBackend : public Backend {
     return link_object(std::move(object), name, std::move(listing), wanted);
   }
 
+  void list_assembly(MachineCode& code) override {
+    backend::list_assembly(machine_->getTargetTriple().str(),
+                           reinterpret_cast<const void*>(code.function), code.listing);
+  }
+
   std::unique_ptr<MachineCode> link(const Assembled& code, const Inspection& wanted) override {
     llvm::LLVMContext context;
     const std::unique_ptr<llvm::Module> module = new_module(context);
@@ -147,8 +152,8 @@ class OrcBackend : public Backend {
         llvm::formatv(wrapper, name, code.unwinding,
                       llvm::make_range(code.bytes.data(), code.bytes.data() + code.bytes.size()))
             .str());
-    const auto size = static_cast<std::uint32_t>(code.bytes.size());
-    return link_object(emit_object(*module), name, {size, code.starts, {}, {}}, wanted);
+    return link_object(emit_object(*module), name, {code.instruction_bytes, code.starts, {}, {}},
+                       wanted);
   }
 
  private:
@@ -170,8 +175,7 @@ class OrcBackend : public Backend {
     code->link(std::move(object), name);
     code->listing = std::move(listing);
     if (wanted.lists_assembly) {
-      list_assembly(machine_->getTargetTriple().str(),
-                    reinterpret_cast<const void*>(code->function), code->listing);
+      list_assembly(*code);
     }
     return code;
   }

@@ -70,6 +70,7 @@ Steps::Steps(const backend::Request& request) {
   assert(std::ranges::is_sorted(request.probes, {}, &backend::Probe::line));
   std::span<const backend::Probe> probes = request.probes;
   std::uint32_t line = 0;
+  list.reserve(2 * request.trace.blocks[0].operations.size());
   const auto add_probes_of_line = [&] {
     for (; !probes.empty() && probes.front().line == line; probes = probes.subspan(1)) {
       const backend::Probe& probe = probes.front();
@@ -94,38 +95,50 @@ Steps::Steps(const backend::Request& request) {
 
 /// Drops the steps that nothing needs, such as the facts of `assume`, which are for tier 2.
 void Steps::find_last_uses() {
-  last_use.resize(numbering_.variable_count, unused);
-  std::size_t later_steps = 0;
+  lives.resize(numbering_.variable_count);
+  std::uint32_t later_steps = 0;
   std::for_each(list.rbegin(), list.rend(), [&](Step& step) {
     if (step.kind == Step::Kind::Plain && only_has_result(*step.operation) &&
-        last_use[step.operation->result.id()] == unused) {
+        lives[step.operation->result.id()].last_use == unused) {
       step.operation = nullptr;
       return;
     }
     for_each_use(*step.operation, [&](Value value) {
-      if (value.is_variable()) {
-        last_use[number_of(value)] = std::min(last_use[number_of(value)], later_steps);
+      if (value.is_variable() && lives[number_of(value)].last_use == unused) {
+        lives[number_of(value)].last_use = later_steps;
+        step.ends_a_life = true;
       }
     });
     ++later_steps;
   });
   std::erase_if(list, [](const Step& step) { return step.operation == nullptr; });
-  for (std::size_t& use : last_use) {
-    use = use != unused ? list.size() - 1 - use : unused;
+  for (Life& life : lives) {
+    life.last_use = life.last_use != unused ? list.size() - 1 - life.last_use : unused;
+  }
+  for (std::uint32_t index = 0; index < list.size(); ++index) {
+    for (const Value operand : list[index].operation->arguments) {
+      if (operand.is_variable()) {
+        lives[number_of(operand)].last_operand = index;
+      }
+    }
   }
 }
 
 void Steps::add(const Operation& operation, std::uint32_t line) {
   const bool is_cast = operation.opcode == Opcode::Bitcast || operation.opcode == Opcode::ZExt;
   if (is_cast && operation.left().is_variable()) {
-    sources_.bind(operation.result, Value::variable(operation.type(), number_of(operation.left())));
+    sources_.resize(std::max<std::size_t>(sources_.size(), numbering_.variable_count), unused);
+    sources_[operation.result.id()] = number_of(operation.left());
   } else if (operation.opcode == Opcode::Result || operation.opcode == Opcode::Thrown) {
     const auto call = std::ranges::find(list.rbegin(), list.rend(), operation.left(),
                                         [](const Step& step) { return step.operation->result; });
     assert(call != list.rend() && is_call(call->operation->opcode));
     call->outcomes.push_back(&operation);
   } else if (operation.primitive != nullptr && can_inline(*operation.primitive)) {
-    inline_body(operation, line);
+    // The body may call another primitive, which needs a renaming of its own.
+    ir::Renaming renaming = std::move(spare_renaming_);
+    inline_body(operation, line, renaming);
+    spare_renaming_ = std::move(renaming);
   } else if (!is_fact(operation.opcode)) {
     list.push_back({&operation, line});
   }
@@ -140,13 +153,12 @@ void Steps::add_made(Operation operation, std::uint32_t line, Step::Kind kind) {
   }
 }
 
-void Steps::inline_body(const Operation& call, std::uint32_t line) {
+void Steps::inline_body(const Operation& call, std::uint32_t line, ir::Renaming& renaming) {
   const ir::Trace& body = call.primitive->body;
   const bool has_branches = body.blocks.size() > 1;
   if (has_branches) {
     list.push_back({&call, line, Step::Kind::Begin});
   }
-  ir::Renaming renaming;
   for (std::size_t index = 0; index < body.blocks[0].parameters.size(); ++index) {
     renaming.bind(body.blocks[0].parameters[index], call.arguments[1 + index]);
   }

@@ -25,36 +25,43 @@ struct Step {
   const ir::Operation* operation;
   std::uint32_t line;  ///< The line of the trace's text that it comes from.
   Kind kind = Kind::Plain;
+  bool ends_a_life = false;  ///< It is the last to use some variable.
   /// For a call, the `result` and `thrown` operations that name it. They are not steps themselves.
-  std::vector<const ir::Operation*> outcomes = {};
+  boost::container::small_vector<const ir::Operation*, 1> outcomes = {};
 };
 
 class Steps {
  public:
   explicit Steps(const backend::Request& request);
 
-  /// The index of a variable in `last_use`. A cast that changes no bit is no step, so its result
+  /// The index of a variable in `lives`. A cast that changes no bit is no step, so its result
   /// has the number of its operand.
   [[nodiscard]] std::uint32_t number_of(ir::Value variable) const {
-    const ir::Value source = sources_(variable);
-    return (source.is_variable() ? source : variable).id();
+    return variable.id() < sources_.size() && sources_[variable.id()] != unused
+               ? sources_[variable.id()]
+               : variable.id();
   }
 
+  static constexpr std::uint32_t unused = UINT32_MAX;
+  struct Life {
+    std::uint32_t last_use = unused;  ///< The index of the last step that needs the variable.
+    std::uint32_t last_operand = 0;   ///< Likewise, but for the exits.
+  };
+
   std::vector<Step> list;
-  /// For each variable's number, the index of the last step that reads it, or `unused`.
-  std::vector<std::size_t> last_use;
-  static constexpr std::size_t unused = SIZE_MAX;
+  std::vector<Life> lives;  ///< By the variables' numbers.
 
  private:
   void add(const ir::Operation& operation, std::uint32_t line);
   void add_made(ir::Operation operation, std::uint32_t line, Step::Kind kind = Step::Kind::Plain);
-  void inline_body(const ir::Operation& call, std::uint32_t line);
+  void inline_body(const ir::Operation& call, std::uint32_t line, ir::Renaming& renaming);
   void find_last_uses();
 
   /// Has no blocks: it only hands out numbers for new variables.
   ir::Trace numbering_;
-  /// Maps the result of each dropped cast to its operand.
-  ir::Renaming sources_;
+  /// For the result of each dropped cast, the number of its operand.
+  std::vector<std::uint32_t> sources_;
+  ir::Renaming spare_renaming_;  // Kept for its memory.
   /// The operations that are not in the trace: those of probes and of inlined bodies.
   std::deque<ir::Operation> made_;
 };

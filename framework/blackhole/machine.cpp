@@ -79,23 +79,23 @@ Machine::Machine(const Surroundings& surroundings, const code::Exit& exit, std::
     : surroundings_(surroundings),
       image_(exit.owner->image()),
       frames_(surroundings.workspace.frames) {
-  frames_.assign(exit.resume.frames.begin(), exit.resume.frames.end());
+  exit.resume.copy_frames_to(frames_);
   activate_top_frame();
   Word* const slots = surroundings.context.slots.data();
-  const ir::Snapshot& snapshot = exit.recovery.snapshot;
-  for (const ir::Operation& deferred : snapshot.deferred) {
-    if (deferred.opcode == ir::Opcode::Local) {
-      slots[deferred.result.id()] = ir::word_of(locals);
-      locals += code::padded_size(deferred);
+  code::Recovery::Reader recovery(exit.recovery);
+  while (const ir::Operation* deferred = recovery.next_operation()) {
+    if (deferred->opcode == ir::Opcode::Local) {
+      slots[deferred->result.id()] = ir::word_of(locals);
+      locals += code::padded_size(*deferred);
     } else {
-      ir::execute(deferred, slots, nullptr);
+      ir::execute(*deferred, slots, nullptr);
     }
   }
-  assert(snapshot.values.size() == live_count() + (exit.resume.stack.contains != nullptr ? 1 : 0));
+  assert(recovery.values_left() ==
+         live_count() + (exit.resume.guest->stack.contains != nullptr ? 1 : 0));
   const std::span<Word> all = registers();
-  auto next = snapshot.values.begin();
-  for_each_live([&](std::size_t live) { all[live] = ir::word_in(slots, *next++); });
-  stack_owner_ = next != snapshot.values.end() ? ir::word_in(slots, *next) : 0;
+  for_each_live([&](std::size_t live) { all[live] = ir::word_in(slots, recovery.next_value()); });
+  stack_owner_ = recovery.values_left() != 0 ? ir::word_in(slots, recovery.next_value()) : 0;
 }
 
 void Machine::activate_top_frame() {
@@ -122,9 +122,11 @@ void Machine::supply_local(void* memory) {
   const Instruction& next = *frame().next;
   newest_local_ =
       new (memory) Local{newest_local_, frame().locals_offset + next.offset, next.index};
+  locals_begin_ = std::min(locals_begin_, ir::word_of(newest_local_));
+  locals_end_ = std::max(locals_end_, ir::word_of(newest_local_ + 1) + next.index);
 }
 
-bool Machine::is_in_local(Word address) const {
+bool Machine::search_locals_for(Word address) const {
   const Local* local = newest_local_;
   while (local != nullptr && address - ir::word_of(local + 1) >= local->size) {
     local = local->older;
@@ -150,8 +152,7 @@ code::Location& Machine::location_here() const {
 }
 
 // Apart, like the others with a buffer, so that the frame of `run` is small while it waits.
-[[gnu::noinline]] void Machine::move_and_go(const Instruction& instruction) {
-  const std::span<const Operand> moves = image_.lists[instruction.list];
+[[gnu::noinline]] void Machine::move(std::span<const Operand> moves) const {
   Words values(moves.size() / 2, boost::container::default_init);
   for (std::size_t index = 0; index < moves.size(); index += 2) {
     values[index / 2] = word(moves[index + 1]);
@@ -159,12 +160,16 @@ code::Location& Machine::location_here() const {
   for (std::size_t index = 0; index < moves.size(); index += 2) {
     current_[moves[index]] = values[index / 2];
   }
-  go_to(instruction.target);
 }
 
 std::uint32_t Machine::case_for(const Instruction& instruction) const {
   const std::span<const Operand> cases = image_.lists[instruction.list];
   const Word value = word(instruction.a);
+  // The cases of a dispatch loop have no gaps.
+  const Word guess = cases.empty() ? 0 : value - image_.constant(cases.front());
+  if (guess < cases.size() / 2 && image_.constant(cases[2 * guess]) == value) {
+    return cases[(2 * guess) + 1];
+  }
   for (std::size_t index = 0; index < cases.size(); index += 2) {
     if (image_.constant(cases[index]) == value) {
       return cases[index + 1];
@@ -214,20 +219,21 @@ void Machine::deliver(const Instruction& call, const Word* results, void* except
   auto* const values =
       static_cast<Word*>(alloca((instruction.list.count + ir::most_results) * sizeof(Word)));
   copy_words(instruction.list, values);
-  const Word thunk = image_.constant(image_.signatures[instruction.index].thunk);
-  void* exception = call_out(reinterpret_cast<ir::Thunk>(thunk), word(instruction.a), values);
-  deliver(instruction, values, exception);
+  const auto thunk =
+      reinterpret_cast<ir::Thunk>(image_.constant(image_.signatures[instruction.index].thunk));
+  const Word function = word(instruction.a);
+  deliver(instruction, values,
+          instruction.calls_heap ? thunk(function, values) : call_out(thunk, function, values));
 }
 
 /// An inlined portal may have any amount of work left: too much for this slow machine.
 [[gnu::noinline]] void Machine::call_portal(const Instruction& merge_point) {
   const jitcode::Site& site = image_.sites[merge_point.index];
   auto* const values =
-      static_cast<Word*>(alloca((2 + site.types.count + ir::most_results) * sizeof(Word)));
+      static_cast<Word*>(alloca((1 + site.types.count + ir::most_results) * sizeof(Word)));
   values[0] = merge_point.index;
-  values[1] = 0;
-  copy_words(site.greens, values + 2);
-  copy_words(site.reds, values + 2 + site.greens.count);
+  copy_words(site.greens, values + 1);
+  copy_words(site.reds, values + 1 + site.greens.count);
   frames_.pop_back();
   void* exception = call_out(surroundings_.run_portal, ir::word_of(&image_), values);
   deliver(frame().next[-1], values, exception);
@@ -298,18 +304,48 @@ void Machine::fence() const {
   surroundings_.context.synchronize();
 }
 
-[[gnu::always_inline]] inline std::optional<Stop> Machine::execute() {
-  const Instruction& instruction = *frame().next++;
+/// Does the commonest instructions, which touch nothing of the machine but the top frame's
+/// registers. Returns false at any other. `first` is the function's first instruction.
+[[gnu::always_inline]] inline bool Machine::execute_within_frame(const Instruction*& next,
+                                                                 const Instruction* first) const {
+  const Instruction& now = *next;
+  switch (now.kind) {
+    case Kind::Compute:
+      current_[now.result] =
+          ir::compute(now.opcode, now.type, now.from, word(now.a), word(now.b), word(now.c));
+      break;
+    case Kind::Load:
+    case Kind::LoadVTable: current_[now.result] = ir::load(now.type, word(now.a) + now.offset); break;
+    case Kind::Store: ir::store(now.type, word(now.a) + now.offset, word(now.b)); break;
+    case Kind::Goto:
+      if (now.list.count != 0) {
+        move(image_.lists[now.list]);
+      }
+      next = first + now.target;
+      return true;
+    case Kind::Branch: next = first + (word(now.a) != 0 ? now.target : now.otherwise); return true;
+    case Kind::Switch: next = first + case_for(now); return true;
+    case Kind::Late:
+    case Kind::StackOrHeap:
+    case Kind::Promote: current_[now.result] = word(now.a); break;
+    case Kind::IsConstant:
+    case Kind::WeAreJitted: current_[now.result] = 0; break;
+    case Kind::AssertConstant:
+    case Kind::Assume:
+    case Kind::Nested:
+    case Kind::Freeze:
+    case Kind::FreezeBytes: break;
+    default: return false;
+  }
+  ++next;
+  return true;
+}
+
+/// Does one of the other instructions. The frame must stand behind it already.
+[[gnu::always_inline]] inline std::optional<Stop> Machine::execute(const Instruction& instruction) {
   const auto address = [&] { return word(instruction.a) + instruction.offset; };
   const auto set_result = [&](Word result) { current_[instruction.result] = result; };
   switch (instruction.kind) {
-    case Kind::Compute:
-      set_result(ir::compute(instruction.opcode, instruction.type, instruction.from,
-                             word(instruction.a), word(instruction.b), word(instruction.c)));
-      break;
-    case Kind::Load:
-    case Kind::LoadVTable: set_result(ir::load(instruction.type, address())); break;
-    case Kind::Store: ir::store(instruction.type, address(), word(instruction.b)); break;
     case Kind::LoadVolatile: set_result(load_at_once(instruction.type, address())); break;
     case Kind::StoreVolatile:
       store_at_once(instruction.type, address(), word(instruction.b));
@@ -322,11 +358,6 @@ void Machine::fence() const {
       }
       call(instruction);
       break;
-    case Kind::Goto: move_and_go(instruction); break;
-    case Kind::Branch:
-      go_to(word(instruction.a) != 0 ? instruction.target : instruction.otherwise);
-      break;
-    case Kind::Switch: go_to(case_for(instruction)); break;
     case Kind::Return: return return_from_frame(instruction);
     case Kind::Throw: return leave_frame(nullptr, ir::pointer_at<void>(word(instruction.a)));
     case Kind::Unreachable: report_unreachable(image_, instruction);
@@ -342,37 +373,34 @@ void Machine::fence() const {
       frame().guest_returns += std::exchange(frame().made_guest_call, false) ? 0 : 1;
       break;
     case Kind::GuestStack: stack_owner_ = word(instruction.a); break;
-    case Kind::Late:
-    case Kind::StackOrHeap:
-    case Kind::Promote: set_result(word(instruction.a)); break;
-    case Kind::IsConstant:
-    case Kind::WeAreJitted: set_result(0); break;
     case Kind::Thaw:
       surroundings_.context.thaw(&surroundings_.context, word(instruction.a), instruction.source);
       break;
-    case Kind::AssertConstant:
-    case Kind::Assume:
-    case Kind::Nested:
-    case Kind::Freeze:
-    case Kind::FreezeBytes: break;
+    default: assert(false && "it stays within the frame");
   }
   return std::nullopt;
 }
 
 void Machine::step() {
-  if (frame().next->kind == Kind::Call) {
-    call(*frame().next++);  // Even a tail call: the recorder has chosen to wait for it.
-  } else {
-    execute();
+  Frame& top = frame();
+  if (top.next->kind == Kind::Call) {
+    call(*top.next++);  // Even a tail call: the recorder has chosen to wait for it.
+  } else if (!execute_within_frame(top.next, &image_.instructions[top.function->code.first])) {
+    execute(*top.next++);
   }
 }
 
 Stop Machine::run() {
   while (true) {
+    const Instruction* const first = &image_.instructions[frame().function->code.first];
+    const Instruction* next = frame().next;
+    while (execute_within_frame(next, first)) {
+    }
+    frame().next = next;
     if (const std::size_t bytes = missing_local_bytes()) {
       supply_local(alloca(bytes));
     }
-    if (const std::optional<Stop> stop = execute()) {
+    if (const std::optional<Stop> stop = execute(*frame().next++)) {
       return *stop;
     }
   }

@@ -43,7 +43,7 @@ struct Surroundings {
   code::Locations& locations;
   Workspace& workspace;
   /// Runs a portal from a site to its end. Takes the image as its function. Its values are the
-  /// site's number, whether this arrival counts toward a trace, the greens and the reds.
+  /// site's number, the greens and the reds.
   ir::Thunk run_portal;
 };
 
@@ -72,7 +72,9 @@ class Machine {
                : 0;
   }
   void supply_local(void* memory);
-  [[nodiscard]] bool is_in_local(ir::Word address) const;
+  [[nodiscard]] bool is_in_local(ir::Word address) const {
+    return address >= locals_begin_ && address < locals_end_ && search_locals_for(address);
+  }
 
   void go_to(std::uint32_t target) {
     frame().next = &image_.instructions[frame().function->code.first + target];
@@ -101,8 +103,10 @@ class Machine {
   }
 
   [[nodiscard]] ir::Word word(jitcode::Operand operand) const {
-    return jitcode::is_constant(operand) ? image_.constant(operand) : current_[operand];
+    return *(jitcode::is_constant(operand) ? &constants_[~operand] : &current_[operand]);
   }
+  /// The target of a `Switch`.
+  [[nodiscard]] std::uint32_t case_for(const jitcode::Instruction& instruction) const;
   /// The location of the merge point that is next.
   [[nodiscard]] code::Location& location_here() const;
 
@@ -114,6 +118,7 @@ class Machine {
   [[nodiscard]] std::span<const Frame> frames() const { return frames_; }
   [[nodiscard]] const Frame& frame() const { return frames_.back(); }
   Frame& frame() { return frames_.back(); }
+  [[nodiscard]] ir::Word* top_registers() const { return current_; }
   /// The registers of all frames, outermost first.
   [[nodiscard]] std::span<ir::Word> registers() const {
     return std::span(surroundings_.workspace.registers)
@@ -131,12 +136,14 @@ class Machine {
   };
 
   [[nodiscard]] Local* find_local(const jitcode::Instruction& instruction) const;
-  std::optional<Stop> execute();
+  [[nodiscard]] bool search_locals_for(ir::Word address) const;
+  std::optional<Stop> execute(const jitcode::Instruction& instruction);
+  bool execute_within_frame(const jitcode::Instruction*& next,
+                            const jitcode::Instruction* first) const;
   void fence() const;
   void activate_top_frame();
   [[nodiscard]] Words words_of(jitcode::Run operands) const;
-  void move_and_go(const jitcode::Instruction& instruction);
-  [[nodiscard]] std::uint32_t case_for(const jitcode::Instruction& instruction) const;
+  void move(std::span<const jitcode::Operand> moves) const;
   void copy_words(jitcode::Run operands, ir::Word* words) const;
   void* call_out(ir::Thunk thunk, ir::Word function, ir::Word* values);
   void deliver(const jitcode::Instruction& call, const ir::Word* results, void* exception);
@@ -149,9 +156,12 @@ class Machine {
 
   const Surroundings& surroundings_;
   const jitcode::Image& image_;
+  const ir::Word* constants_ = image_.constants.begin();
   std::vector<Frame>& frames_;
   ir::Word* current_ = nullptr;  // The top frame's registers.
   Local* newest_local_ = nullptr;
+  ir::Word locals_begin_ = ~ir::Word{0};  // All those lie between these two addresses.
+  ir::Word locals_end_ = 0;
   ir::Word stack_owner_ = 0;
 };
 

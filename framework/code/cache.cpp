@@ -15,6 +15,7 @@ using policy::Removal;
 
 /// To record and compile a trace of the usual limit.
 constexpr std::size_t recorder_memory_bytes = std::size_t{16} << 20;
+constexpr unsigned recordings_per_asking = 16;
 
 void update_link(const Trace& trace) {
   if (trace.serving == nullptr) {
@@ -22,7 +23,7 @@ void update_link(const Trace& trace) {
   } else if (trace.tree->profile.sampling.is_set_aside) {
     trace.link().lead_to(trace.units.front()->link_to(0));
   } else {
-    trace.link().lead_to(trace.serving->link_to(trace.entry));
+    trace.link().lead_to(trace.serving->link_to(trace.entry), trace.serving->tier == Tier::Quick);
   }
 }
 
@@ -56,8 +57,16 @@ std::vector<const Trace*> Cache::live_traces() const {
   return traces;
 }
 
+/// Asking the system takes as long as recording a tracelet, so one answer serves for several,
+/// unless the process has limits of its own.
 bool Cache::has_memory_to_record() {
+  if (recordings_until_asking_ != 0 && support::limit_on(RLIMIT_AS) == SIZE_MAX &&
+      support::limit_on(RLIMIT_DATA) == SIZE_MAX) {
+    --recordings_until_asking_;
+    return true;
+  }
   const bool has_memory = support::has_memory_for(recorder_memory_bytes);
+  recordings_until_asking_ = has_memory ? recordings_per_asking : 0;
   if (!has_memory) {
     report_refusal(Tier::Quick, "memory is short");
   }
@@ -112,17 +121,32 @@ void Cache::add(const std::shared_ptr<Trace>& trace) {
   }
   policy_.add_trace(trace->profile);
 
-  Unit& unit = new_unit(Tier::Quick, trace->body, {trace});
+  Unit& unit = new_unit(
+      Tier::Quick, trace->profile.is_tracelet ? std::exchange(trace->body, {}) : trace->body, {trace});
   unit.request.runs = &trace->profile.runs;
-  unit.request.poll_mask = policy_.poll_interval() - 1;
+  unit.request.poll_mask = policy_.poll_interval(trace->profile) - 1;
   unit.request.probes = std::exchange(trace->probes, {});
   if (options_.verify) {
     unit.prepare = ir::verify;
   }
-  unit.run([&] { return quick_.compile(unit.request); });
+  unit.run([&] {
+    if (trace->parent != nullptr) {
+      write_exit(*trace->parent);
+    }
+    return quick_.compile(unit.request);
+  });
   install(unit);
   if (trace->serving == nullptr) {
     discard(*trace, Removal::Refused);
+  }
+}
+
+/// A bridge is to be reached without the routine that reads the rows of exits.
+void Cache::write_exit(Exit& exit) {
+  if (auto* code = dynamic_cast<baseline::InstalledCode*>(exit.owner->units.front()->code.get())) {
+    if (baseline::Jump* jump = quick_.write_exit(*code, exit.number)) {
+      exit.adopt(*jump);
+    }
   }
 }
 
@@ -141,13 +165,14 @@ void Cache::optimize(Trace& hot) {
   for (std::uint32_t entry = 0; entry < unit.entry_count; ++entry) {
     unit.fallbacks.push_back(unit.members[entry]->units.front());
   }
-  unit.prepare = [&options = options_, &detours = unit.detours,
+  unit.detours = std::make_unique<Detours>();
+  unit.prepare = [&options = options_, &detours = *unit.detours,
                   aliases = hot.image().aliases](ir::Trace& body) {
     if (options.verify) {
       ir::verify(body);
     }
     body = optimizer::optimize(body, options.passes, aliases);
-    add_detours(body, detours);
+    detours.add_to(body);
     if (options.verify) {
       ir::verify(body);
     }
@@ -179,6 +204,11 @@ void Cache::install(Unit& unit) {
   }
   if (unit.tier == Tier::Quick) {
     unit.members.front()->fallback.lead_to(unit.link_to(0));
+  }
+  if (auto* code = dynamic_cast<baseline::InstalledCode*>(unit.code.get())) {
+    for (baseline::Jump& jump : code->jumps) {
+      tagged(jump.link()).adopt(jump);
+    }
   }
   for (std::size_t index = 0; unit.tier == Tier::Optimized && index < unit.members.size();
        ++index) {

@@ -77,6 +77,7 @@ class Cache {
 
  private:
   Unit& new_unit(backend::Tier tier, ir::Trace body, std::vector<std::shared_ptr<Trace>> members);
+  void write_exit(Exit& exit);
   void take_from_compiler();
   void install(Unit& unit);
   void serve(Trace& trace, Unit* unit, std::uint32_t entry);
@@ -95,6 +96,7 @@ class Cache {
   std::size_t operations_ = 0;
   std::int64_t countdown_ = options_.parameters.checkpoint_interval;  // Tier 2 code writes it.
   std::set<std::string> warned_of_;
+  unsigned recordings_until_asking_ = 0;
   bool is_stopped_ = false;
   baseline::Compiler quick_;
   CompilerThread optimizing_;  // Last, so that it stops before its job dies.

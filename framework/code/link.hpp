@@ -1,6 +1,9 @@
 // A link that says what it stands for, so that the run time can take over when it has no code.
 #pragma once
 
+#include <utility>
+
+#include "baseline/jump.hpp"
 #include "ir/abi.hpp"
 #include "support/downcast.hpp"
 
@@ -12,9 +15,27 @@ struct TaggedLink : ir::Link {
   explicit TaggedLink(LinkTag its_tag) : tag(its_tag) {}
 
   [[nodiscard]] bool has_code() const { return code != ir::Link().code; }
-  void lead_to(ir::Link target) { ir::Link::operator=(target); }
+  /// With `lasts`, tier 1's jumps go straight there. That is not for code that will often be set
+  /// aside, since aiming them takes long.
+  void lead_to(ir::Link target, bool lasts = false) {
+    ir::Link::operator=(target);
+    if (std::exchange(lasts_, lasts) || lasts) {
+      for (const baseline::Jump& jump : jumps_) {
+        jump.aim(lasts ? code : nullptr);
+      }
+    }
+  }
+  /// Keeps the jump aimed, for as long as both exist.
+  void adopt(baseline::Jump& jump) {
+    jumps_.push_back(jump);
+    jump.aim(lasts_ ? code : nullptr);
+  }
 
   LinkTag tag;
+
+ private:
+  bool lasts_ = false;
+  baseline::Jumps jumps_;
 };
 
 /// The base of each kind of link, which lets `support::downcast` check it.

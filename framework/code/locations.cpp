@@ -63,6 +63,7 @@ Location& Locations::at(const jitcode::Image& image, const jitcode::Site& site,
   location.id = dropped_.back();
   dropped_.pop_back();
   location.serial = ++last_serial_;
+  location.ticks = 0;
   location.image = &image;
   location.site = &site;
   location.greens.assign(greens, greens + site.greens.count);
@@ -131,6 +132,7 @@ Locations::~Locations() {
 void Locations::renew(Location& location) {
   assert(!location.has_code());
   location.serial = ++last_serial_;
+  location.ticks = 0;
   policy_.forget_location(location.id);
 }
 

@@ -31,6 +31,8 @@ struct Location : LinkOf<LinkTag::Location> {
   LocationId id = 0;
   std::uint32_t serial = 0;      ///< Its number in the log, which no other location ever gets.
   std::uint32_t references = 0;  ///< It is not dropped while it has any.
+  /// Counts down as the interpreter's counters do, for the arrivals that the run time sees.
+  std::uint8_t ticks = 0;
   const jitcode::Image* image = nullptr;
   const jitcode::Site* site = nullptr;  ///< Null once it has been dropped.
   boost::container::small_vector<ir::Word, 3> greens;

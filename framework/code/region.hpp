@@ -5,6 +5,8 @@
 // bridges, that they had in tier 1.
 #pragma once
 
+#include <list>
+
 #include <vector>
 
 #include "code/trace.hpp"
@@ -20,7 +22,7 @@ struct Checkpoint : LinkOf<LinkTag::Checkpoint> {
 
 struct Region {
   ir::Trace body;
-  std::deque<Checkpoint> checkpoints;
+  std::list<Checkpoint> checkpoints;
 };
 
 /// `members` are the plan's traces, in its order. All checkpoints count down `countdown`.

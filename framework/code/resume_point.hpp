@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
-#include <memory_resource>
 #include <span>
 #include <vector>
 
@@ -26,6 +25,14 @@ struct Frame {
   bool took_back_edge = false;
   bool made_guest_call = false;
   std::uint8_t guest_returns = 0;
+
+  friend bool operator==(const Frame&, const Frame&) = default;
+};
+
+/// Neighbouring guards share the frames that have not changed between them.
+struct SavedFrame {
+  Frame frame;
+  const SavedFrame* caller;
 };
 
 /// A guest function on the traced stack.
@@ -65,19 +72,37 @@ struct StackAtGuard {
   /// The author's test of an address. With one, the snapshot's last value is the stack's owner.
   int (*contains)(const void* owner, const void* address) = nullptr;
   /// Which of the snapshot's values may point to either side.
-  std::vector<std::uint32_t> on_either_side = {};
+  std::span<const std::uint32_t> on_either_side = {};
 };
+
+/// What the hints of a VM with a stack of its own have said.
+struct GuestState {
+  std::span<const GuestCaller> callers = {};
+  StackAtGuard stack = {};
+};
+
+inline constexpr GuestState no_guest_state;
 
 /// How to go on when a guard fails: from these frames, whose live registers are its snapshot.
 struct ResumePoint {
-  std::pmr::vector<Frame> frames;
-  policy::GuardKind kind = policy::GuardKind::Condition;
+  const SavedFrame* top = nullptr;
+  const GuestState* guest = &no_guest_state;
+  std::uint32_t depth = 0;
   jitcode::Operand promoted = 0;  ///< The register that a guard of the kind `Value` tests.
-  std::uint32_t recorded = 0;     ///< How many operations were recorded before it.
-  std::pmr::vector<GuestCaller> callers = {};
-  StackAtGuard stack = {};
 
-  [[nodiscard]] Activations activations() const { return activations_of(frames, callers); }
+  /// Outermost first.
+  void copy_frames_to(std::vector<Frame>& frames) const {
+    frames.resize(depth);
+    auto next = frames.rbegin();
+    for (const SavedFrame* each = top; each != nullptr; each = each->caller) {
+      *next++ = each->frame;
+    }
+  }
+  [[nodiscard]] Activations activations() const {
+    std::vector<Frame> frames;
+    copy_frames_to(frames);
+    return activations_of(frames, guest->callers);
+  }
 };
 
 }  // namespace weft::code

@@ -21,16 +21,11 @@ struct Unit;
 
 /// Where a guard leaves.
 struct Exit : LinkOf<LinkTag::Exit> {
-  explicit Exit(std::pmr::memory_resource* memory)
-      : resume{.frames = decltype(resume.frames)(memory),
-               .callers = decltype(resume.callers)(memory)},
-        recovery(memory) {}
-
   Trace* owner = nullptr;
-  std::uint32_t number = 0;  ///< Among its owner's exits.
-  ResumePoint resume;
-  Recovery recovery;               ///< Computes the live registers of those frames.
+  std::uint32_t number = 0;        ///< Among its owner's exits.
   std::uint32_t locals_bytes = 0;  ///< The memory for the locals that its recovery makes.
+  ResumePoint resume;
+  Recovery recovery;  ///< Computes the live registers of those frames.
   std::shared_ptr<Trace> bridge;
 
   [[nodiscard]] policy::GuardProfile& profile() const;
@@ -74,9 +69,8 @@ struct Trace final : invalidation::Dependent, std::enable_shared_from_this<Trace
     return parent != nullptr ? static_cast<TaggedLink&>(*parent) : *tree->location;
   }
 
-  /// Takes the result of its recording, and makes its exits. Returns false if one of them needs too
-  /// many values.
-  bool adopt(ir::Trace optimized, std::vector<ResumePoint> resume_points);
+  /// Takes the result of its recording.
+  void adopt(ir::Trace optimized);
 
   /// Holds what belongs to its exits. As thousands of small blocks that last, that would lie
   /// scattered among the objects of a guest that uses malloc, and double the cost of its allocation
@@ -87,7 +81,8 @@ struct Trace final : invalidation::Dependent, std::enable_shared_from_this<Trace
   Exit* parent = nullptr;  ///< Null for a root, and once it has been discarded.
   policy::TraceProfile profile;
   std::vector<LocationRef> locations;  ///< All that its code and its frames name.
-  ir::Trace body;                      ///< Optimized. A guard's `address` is its exit.
+  /// Optimized. A guard's `address` is its exit. Only tier 2 reads it later, so a tracelet has none.
+  ir::Trace body;
   std::pmr::deque<Exit> exits{&memory};
   std::uint32_t locals_bytes = 0;          ///< The room that its code needs.
   std::vector<backend::Probe> probes;      ///< For its tier 1 code, in order of their lines.

@@ -13,8 +13,8 @@ struct Unit final : Job {
   backend::Tier tier = backend::Tier::Quick;
   /// It keeps them alive, since it holds the addresses of their exits. The first are its entries.
   std::vector<std::shared_ptr<Trace>> members;
-  std::deque<Detour> detours;
-  std::deque<Checkpoint> checkpoints;
+  std::unique_ptr<Detours> detours;
+  std::list<Checkpoint> checkpoints;
   /// The tier 1 units of its entries, which it may jump to for as long as it is running.
   std::vector<const Unit*> fallbacks;
   std::uint32_t entry_count = 1;

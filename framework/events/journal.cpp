@@ -25,7 +25,9 @@ void Journal::begins(code::Trace& trace) {
 }
 
 void Journal::recorded(code::Trace& trace, const ir::Trace& raw, double seconds) {
-  ++(trace.parent != nullptr ? statistics.bridges : statistics.traces);
+  ++(trace.profile.is_tracelet ? statistics.tracelets
+     : trace.parent != nullptr ? statistics.bridges
+                               : statistics.traces);
   statistics.tracing_seconds += seconds;
   if (names_code() && trace.parent == nullptr) {
     std::string& name = trace.tree->name = trace.tree->location->describe();
@@ -85,13 +87,13 @@ void Journal::invalidated(const invalidation::Cause& cause,
 
 void Journal::discarded(const code::Trace& trace, policy::Removal why) {
   using enum policy::Removal;
-  if (why == Invalidated || why == Exploded) {
+  if (why == Invalidated) {
     ++statistics.invalidations;
     if (std::exchange(progress_at_discard_, progress()) != progress()) {
       discards_since_progress_ = 0;
     }
     ++discards_since_progress_;
-  } else {
+  } else if (why != Outgrown) {
     ++statistics.evictions;
   }
   if (log_) {
@@ -125,6 +127,7 @@ void Journal::print_summary() const {
   };
   row("traces", statistics.traces, statistics.tracing_seconds);
   row("bridges", statistics.bridges);
+  row("tracelets", statistics.tracelets);
   row("units of tier 1", statistics.tier1_units, statistics.tier1_seconds);
   row("units of tier 2", statistics.tier2_units, statistics.tier2_seconds);
   row("entries", statistics.entries);

@@ -19,7 +19,7 @@ constexpr auto role_names = std::to_array<std::string_view>(
     {"", "box", "unbox", "test", "allocator", "barrier", "new", "delete", "take", "drop"});
 constexpr auto guard_kind_names = std::to_array<std::string_view>({"condition", "value", "final"});
 constexpr auto removal_names = std::to_array<std::string_view>(
-    {"invalidated", "diverged", "stale", "cold", "cache_full", "dead", "refused"});
+    {"invalidated", "outgrown", "stale", "cold", "cache_full", "dead", "refused"});
 
 template <std::size_t Count, class Enum>
 std::string_view name_in(const std::array<std::string_view, Count>& names, Enum value) {
@@ -205,7 +205,7 @@ void Log::begins(code::Trace& trace) {
   const code::Exit* parent = trace.parent;
   reached(location);
   trace.guest =
-      (parent != nullptr ? locations_[parent->resume.frames.back().position] : location).describe();
+      (parent != nullptr ? locations_[parent->resume.top->frame.position] : location).describe();
 }
 
 JsonWriter Log::start_of(const code::Trace& trace, std::string_view event, const ir::Trace& raw,
@@ -233,7 +233,7 @@ void Log::add_origin(JsonWriter& line, const Operation& operation, const jitcode
 void Log::add_target(JsonWriter& line, const Operation& operation, const jitcode::Image& image) {
   if (operation.opcode == Opcode::Call && operation.left().is_constant()) {
     line.add("function", function_number(image, operation.left().bits()));
-  } else if (operation.opcode == Opcode::CallPortal) {
+  } else if (operation.opcode == Opcode::CallPortal && operation.address != 0) {
     line.add("anchor", location_number(code::link_at<code::Location>(operation.address)));
   } else if (const code::Location* location = code::destination_of(operation)) {
     line.add("anchor", location_number(*location));
@@ -252,7 +252,10 @@ void Log::recorded(code::Trace& trace, const ir::Trace& raw, double seconds) {
   add_probes(trace);
 
   JsonWriter record = start_of(trace, "trace", raw, seconds);
-  if (trace.profile.compromises.values) {
+  if (trace.profile.is_tracelet) {
+    record.add("tracelet", true);
+  }
+  if (trace.profile.serves_any_value) {
     record.add("any_value", true);
   }
   if (options_.log_stages.raw) {
@@ -261,7 +264,7 @@ void Log::recorded(code::Trace& trace, const ir::Trace& raw, double seconds) {
   add_lines(record, "optimized", trace.body, [&](const Operation& each) {
     add_origin(record, each, image);
     if (each.snapshot) {
-      record.add("guard", name_in(guard_kind_names, code::exit_of(each).resume.kind));
+      record.add("guard", name_in(guard_kind_names, code::exit_of(each).profile().kind));
     }
   });
   write(record);

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/container/small_vector.hpp>
 #include <list>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "invalidation/folded_classes.hpp"
@@ -13,11 +15,12 @@ namespace weft::invalidation {
 struct ObjectCell;
 
 struct Dependent {
-  Dependent() = default;
+  explicit Dependent(std::uint32_t its_number) : number(its_number) {}
   Dependent(const Dependent&) = delete;
   Dependent& operator=(const Dependent&) = delete;
   virtual ~Dependent() = default;
 
+  std::uint32_t number;  ///< No other of its runtime has it, and it is not zero.
   bool is_being_recorded = true;
   bool has_dependencies = false;
   bool invalidated = false;
@@ -33,12 +36,13 @@ class Watchers {
  public:
   /// Returns false, and does nothing, if this trace was also the last one to be added.
   bool add(const std::shared_ptr<Dependent>& dependent) {
-    if (!all_.empty() && !all_.back().owner_before(dependent) &&
-        !dependent.owner_before(all_.back())) {
+    if (std::exchange(last_added_, dependent->number) == dependent->number) {
       return false;
     }
     if (all_.size() == all_.capacity()) {
-      std::erase_if(all_, [](const auto& each) { return each.expired(); });
+      all_.erase(std::ranges::remove_if(all_, &std::weak_ptr<Dependent>::expired).begin(),
+                 all_.end());
+      all_.reserve(2 * all_.size());  // Or the next search might come at once.
     }
     all_.push_back(dependent);
     dependent->has_dependencies = true;
@@ -64,7 +68,8 @@ class Watchers {
   }
 
  private:
-  std::vector<std::weak_ptr<Dependent>> all_;
+  boost::container::small_vector<std::weak_ptr<Dependent>, 1> all_;
+  std::uint32_t last_added_ = 0;
 };
 
 }  // namespace weft::invalidation

@@ -28,6 +28,7 @@ void FrozenMemory::freeze(Word owner, Word begin, std::size_t size, bool is_quas
   Watch& its_watch = watch(owner, is_quasi, source);
   its_watch.spans.push_back(begin);
   span->second = {begin + size, &its_watch};
+  latest_ = recent = {begin, span->second};
 }
 
 FrozenMemory::Watch& FrozenMemory::watch(Word owner, bool is_quasi, std::uint32_t source) {
@@ -42,6 +43,10 @@ FrozenMemory::Watch& FrozenMemory::watch(Word owner, bool is_quasi, std::uint32_
 const FrozenMemory::Span* FrozenMemory::span_at(Word address, std::size_t size) const {
   if (address >= latest_.begin && address + size <= latest_.span.end) {
     return &latest_.span;
+  }
+  if (const Recent& recent = recent_.at(index_of_recent(address));
+      recent.begin == address && address + size <= recent.span.end) {
+    return &recent.span;
   }
   const auto after = spans_.upper_bound(address);
   return after != spans_.begin() && address + size <= std::prev(after)->second.end

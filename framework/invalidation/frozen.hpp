@@ -38,6 +38,15 @@ class FrozenMemory {
   [[nodiscard]] bool is_frozen(ir::Word address) const { return span_at(address, 1) != nullptr; }
   /// If those bytes are frozen, notes that `reader` depends on them and returns true.
   bool rely_on(ir::Word address, std::size_t size, const std::shared_ptr<Dependent>& reader);
+  /// Likewise, but it looks only at the bytes that were frozen last.
+  bool rely_on_latest(ir::Word address, std::size_t size,
+                      const std::shared_ptr<Dependent>& reader) const {
+    const bool is_inside = address >= latest_.begin && address + size <= latest_.span.end;
+    if (is_inside) {
+      latest_.span.watch->dependents.add(reader);
+    }
+    return is_inside;
+  }
 
   /// Notes that `reader` depends on `owner` not being thawed, though it reads none of its bytes.
   void rely_on_life(ir::Word owner, std::uint32_t source,
@@ -61,7 +70,7 @@ class FrozenMemory {
  private:
   struct Watch {
     Thawed origin;
-    std::vector<ir::Word> spans;
+    boost::container::small_vector<ir::Word, 2> spans;
     Watchers dependents;
   };
 
@@ -75,9 +84,10 @@ class FrozenMemory {
     ir::Word begin = 0;
     Span span = {};
   };
-  Recent& recent_at(ir::Word begin) {
-    return recent_.at(begin / sizeof(ir::Word) % recent_.size());
+  [[nodiscard]] std::size_t index_of_recent(ir::Word begin) const {
+    return begin / sizeof(ir::Word) % recent_.size();
   }
+  Recent& recent_at(ir::Word begin) { return recent_.at(index_of_recent(begin)); }
 
   Watch& watch(ir::Word owner, bool is_quasi, std::uint32_t source);
   [[nodiscard]] const Span* span_at(ir::Word address, std::size_t size) const;
@@ -86,7 +96,7 @@ class FrozenMemory {
   WatchRegistry::Inbox inbox_;
   std::unordered_map<ir::Word, Watch> watches_;  // By owner.
   std::map<ir::Word, Span> spans_;               // By first byte.
-  std::array<Recent, 512> recent_;
+  std::array<Recent, 2048> recent_;
   Recent latest_;
 };
 

@@ -2,8 +2,8 @@
 //
 // Units of code hand control on through links, by tail calls. A link stands for a location (a merge
 // point with its greens) or for the exit of a guard. While it has no code of its own it returns to
-// the run time, so attaching a bridge, moving up a tier and invalidating each write one pointer,
-// and no code is ever patched.
+// the run time, so attaching a bridge, moving up a tier and invalidating each write one pointer.
+// Tier 1 may also jump straight to the code that a link has; see baseline/jump.hpp.
 //
 // All the state of an activation lies on the native stack that runs it. So a longjmp may drop it,
 // and a fiber may leave it waiting, without telling the JIT.
@@ -106,6 +106,7 @@ struct Context {
   void (*poll)(Context*, const void* unit) = nullptr;
   Code call_rarely = &target::call_rarely;
   Code make_room = &target::make_room;
+  Code leave_by_row = &target::leave_by_row;
 
   /// Set when another thread has written something that this one's traces have folded.
   std::atomic<bool> has_remote_writes = false;

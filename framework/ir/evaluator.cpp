@@ -76,9 +76,10 @@ class Evaluator {
   }
 
   Returned call_portal(const Operation& operation) {
-    pass(operation.arguments);
-    const Outcome outcome =
-        follow(context_, *pointer_at<Link>(operation.address), room_.segment->empty_room);
+    const bool is_computed = operation.address == 0;
+    const Word link = is_computed ? word(operation.left()) : operation.address;
+    pass(std::span(operation.arguments.data(), operation.arguments.size()).subspan(is_computed ? 1 : 0));
+    const Outcome outcome = follow(context_, *pointer_at<Link>(link), room_.segment->empty_room);
     const Completion completion =
         outcome.link == nullptr ? Completion{nullptr, outcome.result}
                                 : context_.complete_call(&context_, room_.segment, outcome.link);

@@ -93,6 +93,7 @@ enum class Shape : std::uint8_t {
   /* Both kinds of call have `size` results. */                                                 \
   X(Call, "call", Special, false)                                                               \
   /* call_portal reds...: runs a portal to its end, from the link at `address`. */              \
+  /* Without an address, the link is computed, and stands before the reds. */                   \
   X(CallPortal, "call_portal", Special, false)                                                  \
   /* The result number `offset` of a call, and the exception that it threw, or 0. */            \
   X(Result, "result", Special, false)                                                           \

@@ -75,7 +75,10 @@ bool is_well_typed(const Operation& operation) {
       }
       return first == Type::I64 && has_result &&
              operation.size <= (operation.flags.has(Flag::Direct) ? 1 : most_results);
-    case Opcode::CallPortal: return has_result && operation.size <= most_results;
+    case Opcode::CallPortal:
+      return has_result && operation.size <= most_results &&
+             (operation.address != 0 ||
+              (!operation.arguments.empty() && operation.left().type() == Type::I64));
     case Opcode::Result: return count == 1 && has_result;
     case Opcode::Thrown: return count == 1 && operation.type() == Type::I64;
     case Opcode::Guard:

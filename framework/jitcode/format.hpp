@@ -42,7 +42,7 @@ enum class Kind : std::uint8_t {
   Call,
   Goto,  ///< Makes the moves in `list` (to, from, to, from...), all at once, and goes to `target`.
   Branch,  ///< Goes to `target` if a, else to `otherwise`. `offset` is 1 if a is likely, -1 if not.
-  Switch,  ///< Looks a up in `list` (constant, target, ...). If it is absent, goes to `otherwise`.
+  Switch,  ///< Looks a up in `list` (constant, target, ...), sorted. If absent, goes to `otherwise`.
   Return,  ///< Returns `list`.
   Throw,   ///< Hands the exception a to the caller.
   Unreachable,
@@ -95,6 +95,8 @@ struct Instruction {
   /// The call must take no stack, and the instructions after it return. `offset` numbers its
   /// signature, for the native portal that may have to make it.
   bool is_tail_call = false;
+  bool calls_heap = false;  ///< The callee is a primitive of a heap, and so only computes.
+  std::array<std::uint8_t, 3> reserved = {};
 };
 
 /// Why the recorder does not follow calls into a function.

@@ -111,6 +111,16 @@ std::optional<bool> decide(Opcode opcode, Interval a, Interval b, Type type) {
   }
 }
 
+/// For a test whether the product with a positive constant overflows: the numbers for which not.
+std::optional<Interval> safe_factors(const Operation& test) {
+  if (test.opcode != Opcode::MulOverflows || !test.right().is_constant() ||
+      test.right().signed_bits() <= 0) {
+    return std::nullopt;
+  }
+  const Interval all = Interval::of(test.left().type());
+  return Interval{all.low / test.right().signed_bits(), all.high / test.right().signed_bits()};
+}
+
 }  // namespace
 
 Interval Interval::of(Type type) {
@@ -151,11 +161,23 @@ void Bounds::narrow(Value value, Interval within, const Sweep& sweep) {
   }
 }
 
-std::optional<Value> Bounds::simplify(const Operation& operation, const Sweep& sweep) const {
+std::optional<Value> Bounds::simplify(const Operation& operation, Sweep& sweep) const {
   if (info(operation.opcode).shape == ir::Shape::IntTest) {
-    const auto outcome = decide(operation.opcode, of(operation.left(), sweep),
-                                of(operation.right(), sweep), operation.left().type());
-    return outcome ? std::optional(Value::boolean(*outcome)) : std::nullopt;
+    const Value number = operation.left();
+    const Interval left = of(number, sweep);
+    if (const auto outcome =
+            decide(operation.opcode, left, of(operation.right(), sweep), number.type())) {
+      return Value::boolean(*outcome);
+    }
+    // If it can overflow at one end only, a comparison tells. A loop's own test often decides that.
+    const std::optional<Interval> safe = safe_factors(operation);
+    if (safe && left.low >= safe->low) {
+      return sweep.emit(Opcode::SLt, Type::I1, {Value::constant(number.type(), safe->high), number});
+    }
+    if (safe && left.high <= safe->high) {
+      return sweep.emit(Opcode::SLt, Type::I1, {number, Value::constant(number.type(), safe->low)});
+    }
+    return std::nullopt;
   }
   if (operation.opcode == Opcode::And && operation.right().is_constant()) {
     const ir::Word mask = operation.right().bits();
@@ -215,6 +237,8 @@ void Bounds::learn_test(Value test, Value outcome, const Sweep& sweep) {
     } else {
       learn_less(b, a, 0, is_signed, sweep);
     }
+  } else if (const std::optional<Interval> safe = safe_factors(*comparison)) {
+    narrow(a, outcome.is(0) ? *safe : Interval::of(a.type()), sweep);
   } else if (comparison->opcode == Opcode::Eq && outcome.is(0) && b.is_constant()) {
     const Interval was = of(a, sweep);
     if (was.low < was.high) {

@@ -28,7 +28,7 @@ struct Interval {
 class Bounds {
  public:
   [[nodiscard]] std::optional<ir::Value> simplify(const ir::Operation& operation,
-                                                  const Sweep& sweep) const;
+                                                  Sweep& sweep) const;
   void learn(const ir::Operation& operation, const Sweep& sweep);
   /// Learns from the outcome of `test`, if it is a comparison.
   void learn_test(ir::Value test, ir::Value outcome, const Sweep& sweep);

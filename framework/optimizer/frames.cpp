@@ -173,25 +173,31 @@ void Frames::learn(const Operation& operation, const Sweep& sweep) {
 }
 
 void Frames::defer(ir::Snapshot& snapshot) const {
-  std::pmr::vector<Operation> stores;
-  stores.reserve(4);
+  std::pmr::vector<Operation>& deferred = snapshot.deferred;
+  const std::ptrdiff_t earlier = std::ssize(deferred);
+  boost::container::small_vector<const Cell*, 64> pending;
   for (const bool is_top : {false, true}) {
-    const Cell* last = nullptr;
     for (const Cell& cell : cells) {
-      if ((cell.alias == ir::frame_top) != is_top || !cell.is_pending()) {
-        continue;
+      if ((cell.alias == ir::frame_top) == is_top && cell.is_pending()) {
+        pending.push_back(&cell);
       }
-      if (last != nullptr && are_neighbours(*last, cell)) {
-        stores.back().opcode = Opcode::Fill;
-        stores.back().arguments.push_back(cell.value);
-      } else {
-        stores.push_back(store_of(cell));
-      }
-      last = &cell;
     }
   }
-  std::ranges::move(snapshot.deferred, std::back_inserter(stores));
-  snapshot.deferred = std::move(stores);
+  const auto are_apart = [](const Cell* low, const Cell* high) {
+    return !are_neighbours(*low, *high);
+  };
+  for (auto first = pending.begin(); first != pending.end();) {
+    const auto last = std::min(std::adjacent_find(first, pending.end(), are_apart), pending.end() - 1);
+    Operation& store = deferred.emplace_back(store_of(**first));
+    if (first != last) {
+      store.opcode = Opcode::Fill;
+      store.arguments.reserve(2 + (last - first));
+      std::for_each(first + 1, last + 1,
+                    [&](const Cell* each) { store.arguments.push_back(each->value); });
+    }
+    first = last + 1;
+  }
+  std::rotate(deferred.begin(), deferred.begin() + earlier, deferred.end());
 }
 
 }  // namespace weft::optimizer

@@ -30,7 +30,7 @@ void Rewriter::rename(Operation& operation) const {
   }
 }
 
-void Rewriter::feed(Operation operation) {
+void Rewriter::feed(Operation&& operation) {
   assert(operation.opcode != Opcode::Jump && operation.opcode != Opcode::Branch);
   const Value result = operation.result;
   rename(operation);
@@ -40,16 +40,29 @@ void Rewriter::feed(Operation operation) {
   }
   if (operation.snapshot) {
     ir::Snapshot snapshot = renaming_.copy(*operation.snapshot, sweep_.output);
-    sweep_.knowledge.frames.defer(snapshot);
-    sweep_.knowledge.reference_counts.defer(snapshot, sweep_);
-    sweep_.knowledge.virtuals.defer(snapshot, sweep_);
+    defer(snapshot);
     operation.snapshot = std::make_shared<ir::Snapshot>(std::move(snapshot));
   }
   renaming_.bind(result, sweep_.write(std::move(operation)));
 }
 
-bool Rewriter::would_drop(const Operation& guard) const {
-  return sweep_.passes().has(Pass::Guards) && sweep_.knowledge.guards.simplify(guard).has_value();
+bool Rewriter::simplify_guard(Operation& guard) {
+  rename(guard);
+  return !sweep_.simplify(guard);
+}
+
+void Rewriter::complete(ir::Snapshot& snapshot) {
+  assert(snapshot.deferred.empty());
+  for (Value& value : snapshot.values) {
+    value = renaming_(value);
+  }
+  defer(snapshot);
+}
+
+void Rewriter::defer(ir::Snapshot& snapshot) {
+  sweep_.knowledge.frames.defer(snapshot);
+  sweep_.knowledge.reference_counts.defer(snapshot, sweep_);
+  sweep_.knowledge.virtuals.defer(snapshot, sweep_);
 }
 
 ir::Trace Rewriter::finish() {
@@ -121,7 +134,7 @@ class GraphRewriter : Rewriter {
       } else if (operation.opcode != Opcode::Branch) {
         path_.has_written_by_call |= is_call(operation.opcode) && operation.primitive == nullptr &&
                                      operation.alias != ir::no_memory;
-        feed(operation);
+        feed(Operation(operation));
       } else if (!branch(operation)) {
         return;
       }

@@ -18,10 +18,14 @@ class Rewriter {
   ir::BlockId add_label(const std::vector<ir::Value>& parameters);
 
   /// Takes any operation of the input but a jump or a branch.
-  void feed(ir::Operation operation);
-  /// Whether an earlier guard of its kind makes this one needless, so that the caller need not
-  /// build its snapshot.
-  [[nodiscard]] bool would_drop(const ir::Operation& guard) const;
+  void feed(ir::Operation&& operation);
+
+  // The parts of `feed`, for a guard whose snapshot is worth making only if the guard stays.
+  /// Returns false if the guard is needless.
+  bool simplify_guard(ir::Operation& guard);
+  /// Turns the values of the input into those of the output, and adds the work that is delayed.
+  void complete(ir::Snapshot& snapshot);
+  void write_guard(ir::Operation&& guard) { sweep_.write(std::move(guard)); }
 
   /// The constant that a value of the input has turned out to be, or else the value itself.
   [[nodiscard]] ir::Value constant_or_same(ir::Value input) const {
@@ -40,6 +44,7 @@ class Rewriter {
   ir::Trace finish();
 
  protected:
+  void defer(ir::Snapshot& snapshot);
   void rename(ir::Operation& operation) const;
 
   Sweep sweep_;

@@ -82,7 +82,7 @@ bool Sweep::is_left_to_frames(const Operation& operation) const {
          ir::is_in_stack_zone(operation.alias);
 }
 
-Value Sweep::write(Operation operation) {
+Value Sweep::write(Operation&& operation) {
   knowledge.frames.prepare(operation, *this);
   prepare_stack_slots(operation, *this);
   knowledge.reference_counts.prepare(operation, *this);

@@ -57,6 +57,7 @@ class Sweep {
   ir::Trace output;
   ir::BlockId block = 0;  ///< The block of the output to which operations are written.
   Knowledge knowledge;
+  std::pmr::vector<ir::Operation> spare_operations;  ///< Kept for its memory.
 
   /// Simplifies an operation, and writes it if anything is left. Returns its value. Of the result
   /// that it comes with, only the type counts.
@@ -65,7 +66,7 @@ class Sweep {
 
   /// The two halves of `emit`. A removed operation without a result is replaced by Value().
   std::optional<ir::Value> simplify(ir::Operation& operation);
-  ir::Value write(ir::Operation operation);
+  ir::Value write(ir::Operation&& operation);
 
   /// Gives an operation a result and a definition, but does not write it to the output.
   ir::Value declare(ir::Operation& operation);

@@ -259,7 +259,7 @@ void Virtuals::make_real(Object& object, Sweep& sweep) {
   ++escapes_;
   ++being_made_;
   // This is set before the fields are stored, since they may lead back to the object.
-  object.real = sweep.write(object.allocation);
+  object.real = sweep.write(Operation(object.allocation));
   const Value base =
       object.is_on_heap() ? sweep.emit(Opcode::Bitcast, Type::I64, {object.real}) : object.real;
   for (const Field& field : std::exchange(object.fields, {})) {

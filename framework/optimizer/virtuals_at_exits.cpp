@@ -87,13 +87,16 @@ class Virtuals::Deferrer {
     }
     // A local is dead if another has taken over its bytes, even one that an earlier sweep has
     // already deferred to this exit.
-    Object object = objects_.at(id);
+    const Object& object = objects_.at(id);
     if (object.allocation.opcode == Opcode::Local &&
         std::ranges::any_of(earlier_,
                             [&](const Operation& each) { return object.lies_under(each); })) {
-      object.retire();
+      Object retired = object;
+      retired.retire();
+      return made_[id] = add(retired.allocation);
     }
-    const Value made = made_[id] = add(object.allocation);
+    const Value made = add(object.allocation);
+    made_[id] = made;
     const Value base = object.is_on_heap() ? address_of(made) : made;
     for (const Field& field : object.fields) {
       if (!object.is_header(field)) {
@@ -109,13 +112,16 @@ class Virtuals::Deferrer {
   const std::pmr::vector<Operation>& earlier_;
   std::pmr::vector<Operation>& deferred_;
   Sweep& sweep_;
-  std::unordered_map<std::uint32_t, Value> made_;
+  boost::container::flat_map<std::uint32_t, Value, std::less<>,
+                             boost::container::small_vector<std::pair<std::uint32_t, Value>, 8>>
+      made_;
   boost::container::small_vector<Value, 16> kept_;
 };
 
 void Virtuals::defer(ir::Snapshot& snapshot, Sweep& sweep) const {
-  std::pmr::vector<Operation> earlier = std::exchange(snapshot.deferred, {});
-  snapshot.deferred.reserve(earlier.size() + 8);
+  std::pmr::vector<Operation>& earlier = sweep.spare_operations;
+  earlier.clear();
+  earlier.swap(snapshot.deferred);
   Deferrer deferrer(*this, earlier, snapshot.deferred, sweep);
   for (Operation& operation : earlier) {
     for (Value& argument : operation.arguments) {

@@ -93,6 +93,8 @@ auto table_for(Options& options) {
       flag_option("perf_map", options.perf_map,
                   "name compiled code for perf, in /tmp/perf-PID.map"),
       flag_option("gdb", options.gdb, "name compiled code in gdb's backtraces"),
+      parameter_option(parameters.tracelet_threshold,
+                       "runs of any code before it is compiled without inlining"),
       parameter_option(parameters.threshold, "rounds of a loop before it is traced"),
       parameter_option(parameters.function_threshold, "calls of a function before it is traced"),
       parameter_option(parameters.bridge_threshold, "failures of a guard before it gets a bridge"),

@@ -99,7 +99,7 @@ std::vector<TraceId> Ageing::choose_evictions(std::size_t operations) {
 std::vector<LocationId> Ageing::find_idle_locations() {
   std::vector<LocationId> candidates;
   for (LocationId location = 1; location < states_.end(); ++location) {
-    if (states_[location].exists && !forest_.has_trace(location)) {
+    if (states_[location].exists && !forest_.has_code(location)) {
       candidates.push_back(location);
     }
   }

@@ -2,19 +2,16 @@
 
 #include <utility>
 
+#include "support/jit_section.hpp"
+
 namespace weft::policy {
 
 void Bridges::add(TraceProfile& trace) {
   if (trace.origin != nullptr && trace.origin->kind == GuardKind::Value &&
-      !trace.compromises.values) {
+      !trace.serves_any_value && !trace.is_tracelet) {
     const std::pair value(trace.tree->location, trace.origin->last_value);
     trace.is_for_new_value = std::ranges::find(bridged_, value) == bridged_.end();
     bridged_.push_back(value);
-  }
-  for (GuardProfile& guard : trace.guards) {
-    if (guard.kind == GuardKind::Value) {
-      guard.values = FrequentValues(std::min(parameters_.most_values.value, largest_value_table));
-    }
   }
 }
 
@@ -24,12 +21,8 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
   if (guard.kind == GuardKind::Final || guard.bridge != nullptr) {
     return BridgeKind::None;
   }
-  ++trace.tree->exits;
-  std::uint64_t threshold = guard.back_off.stretch(trace.tree->thresholds.bridge, calendar_.era());
-  if (guard.failures * parameters_.common_path >= trace.runs) {
-    // Rounded up, or a back-off would have no effect on a tiny threshold.
-    threshold = (threshold + parameters_.common_path - 1) / parameters_.common_path;
-  }
+  const std::uint64_t threshold = guard.back_off.stretch(
+      std::min(trace.tree->thresholds.bridge, threshold_of_tracelet(trace)), calendar_.era());
   const std::uint64_t heat = guard.heat.add(1, calendar_.era());
   const auto once_hot = [&](BridgeKind kind) {
     return heat >= threshold ? kind : BridgeKind::None;
@@ -42,6 +35,10 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
   if (values_before + 1 >= parameters_.most_values) {
     return once_hot(BridgeKind::ForAnyValue);
   }
+  if (guard.values.empty()) {
+    const support::JitSection section;
+    guard.values = FrequentValues(std::min(parameters_.most_values.value, largest_value_table));
+  }
   // The failures of all values count, or a chain of n bridges would take n^2 times the threshold.
   if (std::uint64_t{guard.values.count(value)} * parameters_.common_value >= threshold) {
     return once_hot(BridgeKind::Ordinary);
@@ -51,14 +48,11 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
                                                         : BridgeKind::None;
 }
 
-bool Bridges::is_overdue(const TraceProfile& trace, const GuardProfile& guard) const {
-  return guard.heat.at(calendar_.era()) >=
-         std::uint64_t{parameters_.overdue_bridge} * trace.tree->thresholds.bridge;
-}
-
-std::uint64_t Bridges::cool(GuardProfile& guard) const {
-  guard.values.clear();
-  return std::exchange(guard.heat, {}).at(calendar_.era());
+bool Bridges::take(const TraceProfile& trace, GuardProfile& guard) const {
+  guard.values = {};
+  guard.heat = {};
+  return trace.is_tracelet || (!std::exchange(guard.is_ripe, false) &&
+                               threshold_of_tracelet(trace) < trace.tree->thresholds.bridge);
 }
 
 }  // namespace weft::policy

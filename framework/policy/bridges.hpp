@@ -18,26 +18,27 @@ class Bridges {
   Bridges(const Parameters& parameters, const Calendar& calendar)
       : parameters_(parameters), calendar_(calendar) {}
 
-  /// Readies the guards of a new trace for counting.
   void add(TraceProfile& trace);
 
   /// Counts a failure of a guard of `trace`. `value` is what a promote has found.
   BridgeKind count_failure(const TraceProfile& trace, GuardProfile& guard,
                            std::uint64_t value) const;
-  /// Whether a guard has waited so long for its bridge that the budget no longer counts.
-  [[nodiscard]] bool is_overdue(const TraceProfile& trace, const GuardProfile& guard) const;
 
-  /// Sets a guard's heat to zero, since a recording has taken it up, and returns what it was.
-  std::uint64_t cool(GuardProfile& guard) const;
-  /// Gives that heat back, after a recording that failed only for lack of budget.
-  void reheat(GuardProfile& guard, std::uint64_t heat) const {
-    guard.heat.set(heat, calendar_.era());
+  /// A recording takes the guard up. Returns whether that is to be a tracelet.
+  bool take(const TraceProfile& trace, GuardProfile& guard) const;
+  /// The runs after which the guard's tracelet gives way to a trace.
+  [[nodiscard]] std::uint64_t runs_to_outgrow(const TraceProfile& tracelet) const {
+    return tracelet.origin->back_off.stretch(tracelet.tree->thresholds.bridge, calendar_.era());
   }
   void back_off(GuardProfile& guard) const {
     guard.back_off.fail(parameters_.most_doublings, calendar_.era());
   }
 
  private:
+  [[nodiscard]] std::uint32_t threshold_of_tracelet(const TraceProfile& trace) const {
+    return std::max(trace.tree->thresholds.tracelet / parameters_.exit_weight, 1U);
+  }
+
   const Parameters& parameters_;
   const Calendar& calendar_;
   /// The values that have lately got bridges, with the locations of their trees.

@@ -12,6 +12,9 @@ void Forest::add(TraceProfile& trace) {
   } else {
     assert(tree_at(tree.location) == nullptr);
     sites_[tree.location].tree = trees_[trace.id] = &tree;
+    if (!trace.is_tracelet) {
+      traced_trees_[trace.id] = &tree;
+    }
   }
   tree.traces.push_back(&trace);
   tree.operations += trace.operations;
@@ -23,6 +26,7 @@ std::vector<TraceProfile*> Forest::remove(TraceProfile& trace) {
   if (trace.origin == nullptr) {
     sites_[tree.location].tree = nullptr;
     trees_.erase(trace.id);
+    traced_trees_.erase(trace.id);
     return std::exchange(tree.traces, {});
   }
   trace.origin->former_runs += trace.runs;

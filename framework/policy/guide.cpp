@@ -1,5 +1,7 @@
 #include "policy/guide.hpp"
 
+#include <boost/container_hash/hash.hpp>
+
 namespace weft::policy {
 
 bool Guide::ends_trace(const Visit& visit) {
@@ -12,11 +14,18 @@ bool Guide::ends_trace(const Visit& visit) {
   }
   // The paths through one instruction, such as a call of one of several methods, join behind it.
   const bool began_in_instruction = trace_.origin != nullptr && trace_.passed.empty();
-  if (joins.is_saturated(location, began_in_instruction ? 0 : visit.previous) ||
-      advisers_.forest.has_trace(location) || visit.length > length_limit() / 2) {
+  Copies& copies = joins.copies(location, trace_);
+  const bool is_tracelet = trace_.is_tracelet;
+  const Forest& forest = advisers_.forest;
+  if (joins.is_saturated(copies, began_in_instruction ? 0 : visit.previous,
+                         is_tracelet ? 1 : parameters().most_copies.value,
+                         is_tracelet ? parameters().tracelet_copies : parameters().most_short_copies) ||
+      (is_tracelet ? forest.has_code(location) : forest.has_trace(location)) ||
+      visit.length > length_limit() / 2) {
     return true;
   }
-  joins.add_copy(location, visit.previous);
+  copies.predecessor = visit.previous;
+  ++copies.count;
   advisers_.hotness.cool(location);
   trace_.passed.push_back(location);
   weights_.push_back(weight(visit.length));
@@ -30,11 +39,17 @@ std::size_t Guide::weight(std::size_t length) const {
 
 void Guide::finish(std::size_t length) {
   for (std::size_t index = 0; index < weights_.size(); ++index) {
-    advisers_.joins.set_tail(trace_.passed[index], weight(length) - weights_[index]);
+    advisers_.joins.copies(trace_.passed[index], trace_).tail = weight(length) - weights_[index];
+  }
+  for (const auto [copies, weight_there] : inlined_) {
+    copies->tail = weight(length) - weight_there;
   }
 }
 
 std::optional<CallReason> Guide::reason_to_call(const Visit& visit) {
+  if (trace_.is_tracelet) {
+    return CallReason::Tracelet;
+  }
   if (visit.function != 0) {
     return reason_to_call_rest(visit);
   }
@@ -74,6 +89,17 @@ std::optional<CallReason> Guide::reason_to_call_rest(const Visit& visit) {
   if (advisers_.inlining.verdict(visit.function) == CallReason::TooBranchy) {
     return compromise(CallReason::TooBranchy, location, visit.function);
   }
+  std::size_t key = visit.context;
+  boost::hash_combine(key, location);
+  Copies& copies = trace_.tree->inlined_copies[key];
+  const bool began_in_instruction = trace_.origin != nullptr && trace_.passed.empty() && visit.depth < least_depth_;
+  least_depth_ = std::min(least_depth_, visit.depth);
+  if (joins.is_saturated(copies, began_in_instruction ? 0 : visit.previous, parameters().inlined_copies, parameters().inlined_short_copies)) {
+    return CallReason::Join;
+  }
+  copies.predecessor = visit.previous;
+  ++copies.count;
+  inlined_.emplace_back(&copies, weight(visit.length));
   return std::nullopt;
 }
 

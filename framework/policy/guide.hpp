@@ -16,6 +16,8 @@ struct Visit {
   LocationId function = 0;      ///< Where this activation of the portal began; 0 if it begins here.
   LocationId caller = 0;        ///< The innermost guest function that has begun.
   std::size_t activations = 0;  ///< Of the guest function that begins here, on the traced stack.
+  std::size_t depth = 0;        ///< How many guest functions wait on that stack.
+  std::size_t context = 0;      ///< A hash of their positions.
   std::size_t length = 0;       ///< Of the optimized trace so far.
   bool took_back_edge = false;
   bool marks_back_edges = true;  ///< The portal has `can_enter_jit`.
@@ -33,10 +35,8 @@ class Guide {
     Fields& fields;
   };
 
-  /// `affordable` limits the operations that are recorded, before they are optimized.
-  Guide(Advisers advisers, TraceProfile& trace, std::size_t affordable, std::uint64_t heat,
-        Epoch now)
-      : advisers_(advisers), trace_(trace), affordable_(affordable), heat_(heat), began_(now) {}
+  Guide(Advisers advisers, TraceProfile& trace, Epoch now)
+      : advisers_(advisers), trace_(trace), began_(now) {}
 
   /// For a location of the guest function in which the trace began.
   bool ends_trace(const Visit& visit);
@@ -61,11 +61,8 @@ class Guide {
     // A tiny trace_limit must still leave room for one instruction of the guest.
     return parameters().steps_per_operation * (length_limit() + 1000);
   }
-  [[nodiscard]] std::size_t affordable() const { return affordable_; }
   [[nodiscard]] const Parameters& parameters() const { return advisers_.parameters; }
   [[nodiscard]] TraceProfile& trace() const { return trace_; }
-  /// What the location or the guard had gathered when the recording began.
-  [[nodiscard]] std::uint64_t heat() const { return heat_; }
   [[nodiscard]] Epoch began() const { return began_; }
 
  private:
@@ -75,10 +72,10 @@ class Guide {
 
   Advisers advisers_;
   TraceProfile& trace_;
-  std::size_t affordable_;
-  std::uint64_t heat_;
   Epoch began_;
   std::vector<std::size_t> weights_;  // Of the trace, at each location that it has passed.
+  std::vector<std::pair<Copies*, std::size_t>> inlined_;
+  std::size_t least_depth_ = SIZE_MAX;  // Of the locations that it has come to.
   std::size_t portal_calls_ = 0;
 };
 

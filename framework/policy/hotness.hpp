@@ -1,8 +1,9 @@
-// Decides when a location is traced, and whether the interpreter enters its code.
+// Decides when a location is recorded, and whether as a tracelet or as a trace.
 //
 // The interpreter counts down a byte of its own, and reports only when that runs out. A location's
-// heat is the sum of those reports, halved with each epoch. A recording that fails, or whose code
-// dies before it has paid for itself, doubles the threshold for a while.
+// heat is the sum of those reports, halved with each epoch. A warm location gets a tracelet, whose
+// code counts on, and a hot one a trace. A recording that fails, or whose code dies before it has
+// paid for itself, doubles both thresholds for a while.
 #pragma once
 
 #include <utility>
@@ -17,8 +18,8 @@ enum class Arrival : std::uint8_t { Call, BackEdge, FromCompiledCode };
 
 class Hotness {
  public:
-  Hotness(const Parameters& parameters, Calendar& calendar, Budget& budget, const Forest& forest)
-      : parameters_(parameters), calendar_(calendar), budget_(budget), forest_(forest) {}
+  Hotness(const Parameters& parameters, Calendar& calendar, Budget& budget)
+      : parameters_(parameters), calendar_(calendar), budget_(budget) {}
 
   void add_location(LocationId location, const Thresholds& thresholds) {
     states_.reset(location, {.thresholds = &thresholds});
@@ -30,66 +31,43 @@ class Hotness {
     return states_[location].heat.at(calendar_.epoch());
   }
 
-  /// Counts an arrival that the run time has seen itself. Returns whether to record from here.
-  bool count_arrival(LocationId location, Arrival arrival) {
-    return count(location, arrival, 1) == 0;
-  }
-  /// The interpreter's counter has run out. Returns its next value, or nothing to record from here.
+  /// The counter of a location without code has run out. Returns its next value, or nothing to
+  /// record from here.
   std::optional<std::uint8_t> count_ticks(LocationId location, Arrival arrival);
-  /// The most arrivals that the interpreter's counter may let pass unreported.
+  /// The most arrivals that a counter may let pass unreported.
   [[nodiscard]] std::uint8_t most_ticks(LocationId location) const;
+  /// A recording takes the location up. Returns whether that is to be a tracelet.
+  bool take(LocationId location);
+  /// A recording has passed the location, and so has taken its heat away.
+  void cool(LocationId location) { states_[location].heat = {}; }
 
-  /// Returns how many operations a recording may take, or zero if it must wait for the budget.
-  std::size_t grant(LocationId location, Budget::Purpose purpose);
-  /// Sets a location's heat to zero, since a recording has taken it up, and returns what it was.
-  std::uint64_t cool(LocationId location);
-  /// Gives that heat back, after a recording that failed only for lack of budget.
-  void reheat(LocationId location, std::uint64_t heat) {
-    states_[location].heat.set(heat, calendar_.epoch());
-  }
+  /// The runs after which the location's tracelet gives way to a trace.
+  [[nodiscard]] std::uint64_t runs_to_outgrow(LocationId location, bool is_loop) const;
+  /// It does so now, and the next arrival records the trace.
+  void ripen(LocationId location) { states_[location].is_ripe = true; }
+  /// A trace leaves for the location, so the code there is as hot as one of its bridges.
+  void note_end_of_trace(LocationId location) { states_[location].ends_trace = true; }
+
   void back_off(LocationId location) {
     states_[location].back_off.fail(parameters_.most_doublings, calendar_.era());
   }
   void forgive(LocationId location) { states_[location].back_off = {}; }
 
-  /// Notes whether a new trace makes its tree worth entering.
-  void judge_entry(const TraceProfile& trace) const;
-  [[nodiscard]] bool is_worth_entering(const TreeProfile& tree) const;
-  /// Keeps the run time out of a tree until the budget can pay for its next bridge. Without that
-  /// bridge it may be slower than the interpreter.
-  void rest(TreeProfile& tree) {
-    if (!std::exchange(tree.entry.is_resting, true)) {
-      states_[tree.location].waited = {};
-    }
-  }
-  bool is_resting(TreeProfile& tree) {
-    if (tree.entry.is_resting) [[unlikely]] {
-      tree.entry.is_resting =
-          !is_overdue(tree.location) && budget_.grant(Budget::Purpose::Bridge) == 0;
-    }
-    return tree.entry.is_resting;
-  }
-  /// Whether the budget has held a location back for so long that it has paid for one recording.
-  [[nodiscard]] bool is_overdue(LocationId location) const;
-
  private:
   struct State {
     const Thresholds* thresholds = nullptr;
     DecayingCount heat = {};
-    DecayingCount waited = {};     ///< Arrivals while the budget held it back.
-    std::uint64_t warm_since = 0;  ///< The arrivals at all locations, when its heat began.
     BackOff back_off = {};
-    std::uint8_t ticks = 0;  ///< What the interpreter's counter was last set to.
+    Arrival arrival = Arrival::Call;  ///< The last that was reported.
+    std::uint8_t ticks = 0;           ///< What its counter was last set to.
+    bool is_ripe = false;
+    bool ends_trace = false;
   };
-
-  std::uint64_t count(LocationId location, Arrival arrival, std::uint32_t times);
 
   const Parameters& parameters_;
   Calendar& calendar_;
   Budget& budget_;
-  const Forest& forest_;
   ByLocation<State> states_;
-  std::uint64_t arrivals_ = 0;  // At all locations.
 };
 
 }  // namespace weft::policy

@@ -4,34 +4,6 @@
 #include <utility>
 
 namespace weft::policy {
-namespace {
-
-/// Sums up all the copies of the guards at one location.
-struct Tally {
-  std::uint64_t reached = 0;
-  std::uint64_t failed = 0;
-};
-
-/// By inlined function, and then by location.
-using Tallies = std::unordered_map<LocationId, std::unordered_map<LocationId, Tally>>;
-
-Tallies tally_guards(const TreeProfile& tree) {
-  Tallies tallies;
-  for (const TraceProfile* trace : tree.traces) {
-    std::uint64_t reaching = trace->runs;
-    for (const GuardProfile& guard : trace->guards) {
-      if (guard.callee != 0) {
-        Tally& tally = tallies[guard.callee][guard.position];
-        tally.reached += reaching;
-        tally.failed += guard.times_taken();
-      }
-      reaching -= std::min(reaching, guard.times_taken());
-    }
-  }
-  return tallies;
-}
-
-}  // namespace
 
 std::optional<CallReason> Inlining::verdict(LocationId function) const {
   const State& state = states_[function];
@@ -93,8 +65,10 @@ LocationId Inlining::blame_for_length(const std::unordered_map<LocationId, std::
 }
 
 void Inlining::blame_for_bridge(TraceProfile& bridge) {
+  if (bridge.is_tracelet) {
+    bridge.functions.clear();
+  }
   TreeProfile::Growth& growth = bridge.tree->growth;
-  growth.lately.add(bridge, 1);
   for (auto function = bridge.functions.begin(); function != bridge.functions.end(); ++function) {
     TreeProfile::Growth::Amount& amount = growth.by_function[*function];
     amount.add(bridge, 1);
@@ -112,33 +86,6 @@ void Inlining::forget_bridge(const TraceProfile& bridge) {
   for (const LocationId function : bridge.functions) {
     bridge.tree->growth.by_function[function].add(bridge, -1);
   }
-}
-
-bool Inlining::blame_for_explosion(TreeProfile& tree) {
-  TreeProfile::Growth& growth = tree.growth;
-  const TraceProfile& root = tree.root();
-  const bool counts_all_runs = root.tiering.host == 0;
-  if (!counts_all_runs || growth.lately.bridges < parameters_.diverging_bridges) {
-    return false;
-  }
-  const std::uint64_t runs = root.runs - std::exchange(growth.runs_before, root.runs);
-  const std::uint64_t exits = tree.exits - std::exchange(growth.exits_before, tree.exits);
-  if (std::exchange(growth.lately, {}).operations < parameters_.diverging_operations ||
-      exits * parameters_.diverging_odds < runs) {
-    return false;
-  }
-  const auto is_harmless = [&](const auto& at_location) {
-    return (at_location.second.failed + 1) * parameters_.harmless_odds <=
-           at_location.second.reached;
-  };
-  bool has_blamed = false;
-  for (const auto& [function, locations] : tally_guards(tree)) {
-    if (locations.size() >= parameters_.fewest_guarded &&
-        !std::ranges::all_of(locations, is_harmless)) {
-      has_blamed |= convict(function, CallReason::TooBranchy);
-    }
-  }
-  return has_blamed;
 }
 
 }  // namespace weft::policy

@@ -21,7 +21,7 @@
 namespace weft::policy {
 
 /// Why a trace calls a guest function, or the rest of one.
-enum class CallReason : std::uint8_t { GuestLoop, TooLarge, TooBranchy, Polymorphic, Recursion };
+enum class CallReason : std::uint8_t { GuestLoop, TooLarge, TooBranchy, Polymorphic, Recursion, Tracelet, Join };
 
 class Inlining {
  public:
@@ -47,9 +47,6 @@ class Inlining {
   /// Counts a new bridge against the functions in which it starts.
   void blame_for_bridge(TraceProfile& bridge);
   static void forget_bridge(const TraceProfile& bridge);
-  /// Call before a tree gets a bridge. Returns whether it should be traced anew instead, because
-  /// its paths multiply. If so, the functions that may be the cause have been blamed.
-  bool blame_for_explosion(TreeProfile& tree);
 
  private:
   struct State {

@@ -25,39 +25,31 @@ class Joins {
     return std::exchange(states_[location].last_visitor, trace) == trace;
   }
 
+  /// Tracelets and traces are counted apart, since a trace is to replace the tracelets on its path.
+  Copies& copies(LocationId location, const TraceProfile& trace) {
+    return trace.is_tracelet ? states_[location].in_tracelets : states_[location].in_traces;
+  }
   /// Notes that a recording has come here from `previous`, or from within an instruction if that is
   /// 0. Returns whether this is a join that has all the copies that it may have.
-  bool is_saturated(LocationId location, LocationId previous) {
-    State& state = states_[location];
-    state.is_join = state.copies > 0 && (state.is_join || state.predecessor != previous);
-    const std::uint32_t most = state.tail < parameters_.short_tail ? parameters_.most_short_copies
-                                                                   : parameters_.most_copies;
-    return state.is_join && state.copies >= most;
+  bool is_saturated(Copies& copies, LocationId previous, std::uint32_t most, std::uint32_t most_short) const {
+    copies.is_join = copies.count > 0 && (copies.is_join || copies.predecessor != previous);
+    return copies.is_join && copies.count >= (copies.tail < parameters_.short_tail ? most_short : most);
   }
 
-  void add_copy(LocationId location, LocationId previous) {
-    states_[location].predecessor = previous;
-    ++states_[location].copies;
-  }
-  void set_tail(LocationId location, std::size_t operations) {
-    states_[location].tail = operations;
-  }
   /// For a trace that has been abandoned or thrown away.
   void remove_copies(const TraceProfile& trace) {
     for (const LocationId location : trace.passed) {
-      std::uint32_t& copies = states_[location].copies;
-      copies -= copies > 0 ? 1 : 0;  // `forget_code` may have reset the count meanwhile.
+      std::uint32_t& count = copies(location, trace).count;
+      count -= count > 0 ? 1 : 0;  // `forget_code` may have reset the count meanwhile.
     }
   }
 
  private:
   struct State {
     bool is_loop = false;
-    bool is_join = false;
     TraceId last_visitor = 0;
-    std::uint32_t copies = 0;    ///< Traces that run on through it.
-    LocationId predecessor = 0;  ///< Where the last of those came from.
-    std::uint32_t tail = 0;      ///< How many operations that one has from here on.
+    Copies in_traces = {};
+    Copies in_tracelets = {};
   };
 
   const Parameters& parameters_;

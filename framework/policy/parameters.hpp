@@ -1,6 +1,6 @@
 // Every number that the JIT's decisions rest on, with the reason for it.
 //
-// The first eight are options of their own. `tune=NAME:N` sets any of them, to measure what it is
+// The first nine are options of their own. `tune=NAME:N` sets any of them, to measure what it is
 // worth. Times and prices are in nanoseconds, on a machine of about 2 GHz.
 #pragma once
 
@@ -21,11 +21,13 @@ struct Parameter {
 // clang-format off
 struct Parameters {
   // ---- The user's options ----
+  Parameter tracelet_threshold{"tracelet_threshold", 300,
+    "Arrivals before a location gets a tracelet. By then it has cost about as much as that will."};
   Parameter threshold{"threshold", 1000,
     "Rounds of a loop before it is traced. By then it has cost about as much as recording will."};
   Parameter function_threshold{"function_threshold", 1500,
     "Calls before a function is traced. It is above `threshold`, so that a loop inlines it first."};
-  Parameter bridge_threshold{"bridge_threshold", 100,
+  Parameter bridge_threshold{"bridge_threshold", 1000,
     "Failures of a guard before it gets a bridge. Each costs as much as ten rounds of a loop."};
   Parameter trace_limit{"trace_limit", 6000,
     "Operations in one trace. A longer one is costly to abandon, and slow to compile."};
@@ -67,42 +69,31 @@ struct Parameters {
     "Of a call from the interpreter into compiled code, or back."};
   Parameter price_of_exit{"price_of_exit", 2000,
     "Of a guard that fails into the blackhole."};
-  Parameter price_of_recording{"price_of_recording", 1000,
+  Parameter price_of_recording{"price_of_recording", 400,
     "Of one operation, with tier 1."};
   Parameter price_of_loading_llvm{"price_of_loading_llvm", 5'000'000,
     "A program that has not earned this much may well end before tier 2 has compiled anything."};
-  Parameter least_grant{"least_grant", 300,
-    "A recording waits until so many operations are affordable. The account opens with that."};
-  Parameter headroom{"headroom", 10,
-    "A recording may take so many least grants, since cutting it off wastes all of it."};
-  Parameter cut_recording{"cut_recording", 4,
-    "After a recording was cut off, the least grant is its length divided by this."};
-  Parameter arrivals_for_clock{"arrivals_for_clock", 64,
-    "While the budget waits, it reads the clock only after so many arrivals."};
-  Parameter most_overdraft{"most_overdraft", 8'000'000,
-    "Bridges may overdraw the account by this much, since a tree pays only once it has them."};
+  Parameter price_of_trace{"price_of_trace", 500'000,
+    "A tracelet gives way only when the account holds so much, so new tracelets go first."};
+  Parameter opening_balance{"opening_balance", 100'000,
+    "It pays for the first few tracelets."};
   Parameter most_credit{"most_credit", 250'000'000,
     "Savings beyond this lapse, so that a good past does not pay for endless waste."};
   Parameter most_debt{"most_debt", 20'000'000,
     "Debts beyond this are forgiven, so that a bad past does not starve new code."};
-  Parameter overdue_root{"overdue_root", 256,
-    "After so many times its threshold, a loop has paid for its own trace, whatever the debt."};
-  Parameter overdue_bridge{"overdue_bridge", 4,
-    "After so many times its threshold, a guard has cost more than the bridge that it waits for."};
-  Parameter exits_before_rest{"exits_before_rest", 4,
-    "After so many times bridge_threshold failures, a tree is checked against the budget too."};
 
   // ---- Roots: hotness.hpp ----
-  Parameter rare_location{"rare_location", 1000,
-    "With under one in so many arrivals, code would leave the processor's caches between runs."};
-  Parameter fewest_to_enter{"fewest_to_enter", 200,
-    "A function that recorded fewer operations is faster to interpret than to enter."};
-  Parameter most_waiting_recordings{"most_waiting_recordings", 8,
+  Parameter tracelet_poll_interval{"tracelet_poll_interval", 256, ""};
+  Parameter tracelet_discount{"tracelet_discount", 8, ""};
+  Parameter tracelet_copies{"tracelet_copies", 2, ""};
+  Parameter inlined_copies{"inlined_copies", 4, ""};
+  Parameter inlined_short_copies{"inlined_short_copies", 8, ""};
+  Parameter most_waiting_recordings{"most_waiting_recordings", 32,
     "Recordings that wait in a call, which may never return. Past it, one is abandoned."};
 
   // ---- Bridges: bridges.hpp ----
-  Parameter common_path{"common_path", 8,
-    "A guard that fails once in so many runs is as hot as its trace, and waits so much less."};
+  Parameter exit_weight{"exit_weight", 16,
+    "A guard's failure costs as much as so many arrivals, and brings its tracelet so much nearer."};
   Parameter most_values{"most_values", 8,
     "Of one promote that get code of their own. Each is reached through the guards of all before."};
   Parameter common_value{"common_value", 4,
@@ -127,16 +118,6 @@ struct Parameters {
     "A function that has so many bridges in one tree is called from then on, not inlined..."};
   Parameter branchy_operations{"branchy_operations", 1200,
     "...if those bridges have so many operations together. Short ones are cheaper than a call."};
-  Parameter diverging_bridges{"diverging_bridges", 4,
-    "After so many new bridges, a tree is checked for path explosion. It has that..."};
-  Parameter diverging_operations{"diverging_operations", 900,
-    "...if they have so many operations together..."};
-  Parameter diverging_odds{"diverging_odds", 8,
-    "...and if one in so many of its runs has still ended in the blackhole."};
-  Parameter fewest_guarded{"fewest_guarded", 4,
-    "A function with guards at fewer locations is not blamed for an explosion."};
-  Parameter harmless_odds{"harmless_odds", 16,
-    "Nor is one whose guards have all failed less than once in so many runs."};
 
   // ---- Quasi-immutables: fields.hpp ----
   Parameter most_rewrites{"most_rewrites", 16,
@@ -221,13 +202,14 @@ inline ParameterTable table_of(const Parameters& parameters) {
 
 /// The parameters that a driver may give defaults for.
 struct Thresholds {
+  std::uint32_t tracelet;
   std::uint32_t loop;
   std::uint32_t function;
   std::uint32_t bridge;
   std::uint32_t trace_limit;
 
   static constexpr Thresholds of(const Parameters& all) {
-    return {all.threshold, all.function_threshold, all.bridge_threshold, all.trace_limit};
+    return {all.tracelet_threshold, all.threshold, all.function_threshold, all.bridge_threshold, all.trace_limit};
   }
 };
 

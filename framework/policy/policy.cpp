@@ -20,92 +20,53 @@ void Policy::forget_location(LocationId location) {
   ageing_.note_dead(location);
 }
 
-bool Policy::count_arrival(LocationId location, Arrival arrival) {
-  ageing_.note_used(location);
-  return hotness_.count_arrival(location, arrival) && !is_paused(1);
-}
-
 std::optional<std::uint8_t> Policy::count_ticks(LocationId location, Arrival arrival) {
   ageing_.note_used(location);
   const std::optional<std::uint8_t> ticks = hotness_.count_ticks(location, arrival);
   return !ticks && is_paused(1) ? hotness_.most_ticks(location) : ticks;
 }
 
-std::uint8_t Policy::count_entry(LocationId location) {
-  const TreeProfile& tree = *forest_.tree_at(location);
-  budget_.pay_for_crossing();
-  // Tier 2 code does not count its runs. All that is known is that an entry makes one.
-  budget_.earn(tree.root().tiering.is_entry ? tree.root().recorded : 0);
-  // Now and then is enough for a tree's guards to get the bridges that would make it worthwhile.
-  return hotness_.is_worth_entering(tree) ? 0 : hotness_.most_ticks(location);
-}
-
 // ---- Guards and recordings ---------------------------------------------------------------------
 
+/// A bridge does not ask the budget: by now its guard's failures have cost as much as it will.
 BridgeKind Policy::count_failure(TraceProfile& trace, GuardProfile& guard, std::uint64_t value) {
-  TreeProfile& tree = *trace.tree;
   const BridgeKind kind = bridges_.count_failure(trace, guard, value);
-  // The failures of a huge tree may be spread so thinly that no guard ever asks for a bridge.
-  const std::uint64_t interval =
-      std::uint64_t{parameters_.exits_before_rest} * tree.thresholds.bridge;
-  if (kind == BridgeKind::None && (guard.kind == GuardKind::Final || tree.exits % interval != 0)) {
-    return kind;
-  }
-  // A tree that rests is still called by compiled code, so its guard may become overdue.
-  const bool is_overdue = kind != BridgeKind::None &&
-                          (bridges_.is_overdue(trace, guard) || hotness_.is_overdue(tree.location));
-  if (!is_paused(1) && (is_overdue || budget_.grant(Budget::Purpose::Bridge) != 0)) {
-    return kind;
-  }
-  hotness_.rest(tree);
-  return BridgeKind::None;
+  return is_paused(1) ? BridgeKind::None : kind;
 }
 
-Guide Policy::new_guide(TraceProfile& trace, std::size_t affordable, std::uint64_t heat) {
-  return {{parameters_, forest_, hotness_, joins_, inlining_, fields_},
-          trace,
-          affordable,
-          heat,
-          calendar_.epoch()};
+Guide Policy::new_guide(TraceProfile& trace) {
+  return {{parameters_, forest_, hotness_, joins_, inlining_, fields_}, trace, calendar_.epoch()};
 }
 
 Guide Policy::begin_root(TraceProfile& root) {
   const LocationId location = root.tree->location;
   root.tree->thresholds = hotness_.thresholds(location);
-  forest_.set_being_recorded(location, true);
-  return new_guide(root, hotness_.grant(location, Budget::Purpose::Root), hotness_.cool(location));
+  root.is_tracelet = hotness_.take(location);
+  forest_.set_being_recorded(root, true);
+  return new_guide(root);
 }
 
 Guide Policy::begin_bridge(TraceProfile& bridge, BridgeKind kind) {
-  if (kind == BridgeKind::ForAnyValue) {
+  bridge.is_tracelet = bridges_.take(*bridge.parent, *bridge.origin);
+  bridge.serves_any_value = kind == BridgeKind::ForAnyValue;
+  if (bridge.serves_any_value && !bridge.is_tracelet) {
     bridge.compromises.values.emplace(std::min(parameters_.few_values.value, largest_value_table));
   }
-  const std::size_t granted = hotness_.grant(bridge.tree->location, Budget::Purpose::Bridge);
-  const std::size_t affordable =
-      bridges_.is_overdue(*bridge.parent, *bridge.origin) ? SIZE_MAX : granted;
-  return new_guide(bridge, affordable, bridges_.cool(*bridge.origin));
+  return new_guide(bridge);
 }
 
 void Policy::end_recording(const Guide& guide, Nanoseconds measured) {
   const TraceProfile& trace = guide.trace();
   budget_.pay_for_recording(trace.recorded, measured);
   if (trace.origin == nullptr) {
-    forest_.set_being_recorded(trace.tree->location, false);
+    forest_.set_being_recorded(trace, false);
   }
 }
 
 void Policy::abandon(const Guide& guide, Abandonment why) {
-  TraceProfile& trace = guide.trace();
-  joins_.remove_copies(trace);
+  joins_.remove_copies(guide.trace());
   if (why == Abandonment::Failed) {
-    back_off(trace);
-  } else if (why == Abandonment::OverBudget) {
-    budget_.note_cut(trace.recorded);
-    if (trace.origin != nullptr) {
-      bridges_.reheat(*trace.origin, guide.heat());
-    } else {
-      hotness_.reheat(trace.tree->location, guide.heat());
-    }
+    back_off(guide.trace());
   }
 }
 
@@ -123,7 +84,9 @@ void Policy::back_off(const TraceProfile& trace) {
 void Policy::add_trace(TraceProfile& trace) {
   forest_.add(trace);
   bridges_.add(trace);
-  hotness_.judge_entry(trace);
+  if (!trace.is_tracelet && trace.next != 0) {
+    hotness_.note_end_of_trace(trace.next);
+  }
   if (trace.origin != nullptr) {
     inlining_.blame_for_bridge(trace);
     reviews_.note_new_shape(*trace.tree);
@@ -132,7 +95,8 @@ void Policy::add_trace(TraceProfile& trace) {
     reviews_.add_tree(*trace.tree);
   }
   ageing_.add(trace);
-  calendar_.count_new_operations(trace.operations);
+  calendar_.count_new_operations(trace.operations /
+                                 (trace.is_tracelet ? parameters_.tracelet_discount.value : 1));
   next_look_ = 0;  // The cache may be full now.
 }
 
@@ -173,13 +137,44 @@ void Policy::note_compile_error(TraceProfile& trace, unsigned tier) {
   }
 }
 
+std::uint32_t Policy::poll_interval(const TraceProfile& trace) const {
+  const Thresholds& all = trace.tree->thresholds;
+  return !trace.is_tracelet ? regions_.poll_interval()
+                            : std::bit_floor(std::min({parameters_.tracelet_poll_interval.value,
+                                                       all.loop, all.function, all.bridge}));
+}
+
+/// Counts a poll of a tracelet, and returns whether it is to give way to a trace now.
+bool Policy::is_outgrown(TraceProfile& tracelet) {
+  if (tracelet.parent != nullptr && tracelet.parent->is_tracelet) {
+    return false;  // Its parent is at least as hot, and takes it along.
+  }
+  const LocationId location = tracelet.tree->location;
+  const std::uint64_t enough = tracelet.parent != nullptr
+                                   ? bridges_.runs_to_outgrow(tracelet)
+                                   : hotness_.runs_to_outgrow(location, joins_.is_loop(location));
+  if (tracelet.heat.add(poll_interval(tracelet), calendar_.epoch()) < enough || is_paused(1) ||
+      !budget_.affords_later_tier(parameters_.price_of_trace)) {
+    return false;
+  }
+  if (tracelet.parent != nullptr) {
+    tracelet.origin->is_ripe = true;
+  } else {
+    hotness_.ripen(location);
+  }
+  return true;
+}
+
 PollOrder Policy::count_poll(TraceProfile& trace, bool is_tier2_idle) {
   budget_.earn_from(trace);
-  calendar_.add_work(Nanoseconds{poll_interval()} *
+  calendar_.add_work(Nanoseconds{poll_interval(trace)} *
                      (1 + (2 * trace.operations / parameters_.tier1_speed)));
+  if (trace.is_tracelet) {
+    return is_outgrown(trace) ? PollOrder::Trace : PollOrder::None;
+  }
   // The runs of a sample say nothing of whether tier 2 has done too little.
   if (!trace.tree->sampling.is_set_aside && regions_.count_poll(trace) && is_tier2_idle &&
-      !is_paused(2) && budget_.affords_tier2(has_loaded_llvm_)) {
+      !is_paused(2) && budget_.affords_later_tier(has_loaded_llvm_ ? 0 : parameters_.price_of_loading_llvm.value)) {
     return PollOrder::Optimize;
   }
   return samples_.is_complete(trace) ? PollOrder::Review : PollOrder::None;
@@ -211,7 +206,6 @@ Chores Policy::plan_chores(std::size_t operations) {
   if (begins_epoch) {
     const Epoch era = calendar_.era();
     calendar_.begin_epoch();
-    budget_.begin_epoch();
     if (calendar_.era() != era) {
       fields_.begin_era();
     }

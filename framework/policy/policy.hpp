@@ -24,7 +24,7 @@ namespace weft::policy {
 /// Why a trace is thrown away.
 enum class Removal : std::uint8_t {
   Invalidated,  ///< Something that it had folded has changed.
-  Exploded,     ///< The paths of its tree multiply.
+  Outgrown,     ///< It is a tracelet, and is to give way to a trace.
   Stale,        ///< The program no longer does what it was made for.
   Cold,
   CacheFull,
@@ -35,11 +35,10 @@ enum class Removal : std::uint8_t {
 /// Why a recording has come to nothing.
 enum class Abandonment : std::uint8_t {
   Failed,
-  OverBudget,
   Superseded,  ///< Another recording from the same start has ended first.
 };
 
-enum class PollOrder : std::uint8_t { None, Optimize, Review };
+enum class PollOrder : std::uint8_t { None, Trace, Optimize, Review };
 
 struct Chores {
   std::vector<TraceId> cold;
@@ -68,26 +67,18 @@ class Policy {
 
   // ---- Arrivals ----
 
-  /// As `Hotness::count_arrival`, for a location whose code, if it has any, may not run.
-  bool count_arrival(LocationId location, Arrival arrival);
-  /// As `Hotness::count_ticks`, likewise.
+  /// As `Hotness::count_ticks`.
   std::optional<std::uint8_t> count_ticks(LocationId location, Arrival arrival);
-  /// Whether the run time may run the tree that the location has.
-  bool may_run(LocationId location) { return !hotness_.is_resting(*forest_.tree_at(location)); }
-  /// The interpreter enters the location's tree. Returns the next value of its counter.
-  std::uint8_t count_entry(LocationId location);
-  /// Compiled code has called a guest function that has none.
-  void count_handover() { budget_.pay_for_crossing(); }
+  /// The interpreter has called compiled code, or compiled code the interpreter.
+  void count_crossing() { calendar_.add_work(parameters_.price_of_crossing); }
 
   // ---- Guards ----
 
   /// Call for every guard that fails into the blackhole.
-  void count_exit() { budget_.pay_for_exit(); }
+  void count_exit() { calendar_.add_work(parameters_.price_of_exit); }
   /// Call too if its trace has not been removed. `value` is what a promote has found.
   /// Returns the bridge that it has earned.
   BridgeKind count_failure(TraceProfile& trace, GuardProfile& guard, std::uint64_t value);
-  /// Ask before recording that bridge. If so, remove the tree for `Removal::Exploded` instead.
-  bool has_exploded(TreeProfile& tree) { return inlining_.blame_for_explosion(tree); }
 
   // ---- Recordings ----
 
@@ -113,7 +104,8 @@ class Policy {
   /// Call too if the cause may lie in the trace, which was the first of its unit.
   void note_compile_error(TraceProfile& trace, unsigned tier);
 
-  [[nodiscard]] std::uint32_t poll_interval() const { return regions_.poll_interval(); }
+  /// It is a power of two.
+  [[nodiscard]] std::uint32_t poll_interval(const TraceProfile& trace) const;
   /// A trace's tier 1 code has run `poll_interval` more times.
   PollOrder count_poll(TraceProfile& trace, bool is_tier2_idle);
   RegionPlan plan_region(TraceProfile& hot);
@@ -132,7 +124,7 @@ class Policy {
   // ---- For reports ----
 
   [[nodiscard]] std::uint64_t heat(LocationId location) const { return hotness_.heat(location); }
-  [[nodiscard]] bool has_trace(LocationId location) const { return forest_.has_trace(location); }
+  [[nodiscard]] bool has_trace(LocationId location) const { return forest_.has_code(location); }
   [[nodiscard]] Nanoseconds held_back() const { return budget_.held_back(); }
 
  private:
@@ -144,7 +136,8 @@ class Policy {
   [[nodiscard]] bool is_paused(unsigned tier) const {
     return calendar_.epoch() < pauses_.at(tier - 1).ends;
   }
-  Guide new_guide(TraceProfile& trace, std::size_t affordable, std::uint64_t heat);
+  Guide new_guide(TraceProfile& trace);
+  bool is_outgrown(TraceProfile& tracelet);
   void back_off(const TraceProfile& trace);
   [[nodiscard]] bool has_paid_off(const TraceProfile& trace) const;
   bool look_for_chores(std::size_t operations);
@@ -153,7 +146,7 @@ class Policy {
   Calendar calendar_;
   Forest forest_;
   Budget budget_{parameters_, calendar_};
-  Hotness hotness_{parameters_, calendar_, budget_, forest_};
+  Hotness hotness_{parameters_, calendar_, budget_};
   Bridges bridges_{parameters_, calendar_};
   Joins joins_{parameters_};
   Inlining inlining_{parameters_, calendar_};

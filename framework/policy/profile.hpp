@@ -32,8 +32,6 @@ enum class GuardKind : std::uint8_t {
 struct GuardProfile {
   GuardKind kind = GuardKind::Condition;
   std::uint32_t recorded = 0;  ///< How many operations were recorded before it.
-  LocationId position = 0;     ///< The last location that the trace passed before it.
-  LocationId callee = 0;       ///< The entry of the innermost inlined guest function, if any.
 
   // Written by Forest.
   TraceProfile* bridge = nullptr;
@@ -45,6 +43,7 @@ struct GuardProfile {
   BackOff back_off = {};
   FrequentValues values = {};
   std::uint64_t last_value = 0;
+  bool is_ripe = false;  ///< Its tracelet has got hot, so its next bridge is a trace.
 
   [[nodiscard]] std::uint64_t times_taken() const;
 };
@@ -68,6 +67,8 @@ struct TraceProfile {
   TreeProfile* tree = nullptr;
   TraceProfile* parent = nullptr;  ///< Null for a root.
   GuardProfile* origin = nullptr;  ///< The parent's guard at which a bridge starts.
+  bool is_tracelet = false;
+  bool serves_any_value = false;  ///< It is the last bridge of a promote.
   std::vector<GuardProfile> guards = {};
   std::uint32_t recorded = 0;    ///< Operations, before they were optimized.
   std::uint32_t operations = 0;  ///< Those that are left.
@@ -92,6 +93,9 @@ struct TraceProfile {
 
   /// Written by Bridges: it is the bridge for a value that has had none here lately.
   bool is_for_new_value = false;
+
+  /// Written by Tracelets: its runs, by epochs.
+  DecayingCount heat = {};
 
   /// Written by Budget: the recorded operations, over all runs, whose saving has been booked.
   std::uint64_t booked = 0;
@@ -141,6 +145,14 @@ inline std::uint64_t GuardProfile::times_taken() const {
   return failures + former_runs + (bridge != nullptr ? bridge->runs : 0);
 }
 
+/// The copies that traces have made of the code behind one location.
+struct Copies {
+  bool is_join = false;
+  std::uint32_t count = 0;     ///< Traces that run on through it.
+  LocationId predecessor = 0;  ///< Where the last of those came from.
+  std::uint32_t tail = 0;      ///< How many operations that one has from here on.
+};
+
 /// A root with all its bridges.
 struct TreeProfile {
   LocationId location = 0;
@@ -150,15 +162,8 @@ struct TreeProfile {
   std::vector<TraceProfile*> traces = {};  ///< Each stands after its parent.
   std::size_t operations = 0;
 
-  /// Written by Hotness.
-  struct Entry {
-    bool is_large = false;    ///< Its code saves more than it costs the interpreter to enter.
-    bool goes_on = false;     ///< One of its traces leaves for a location.
-    bool is_resting = false;  ///< It needs a bridge that the budget cannot yet pay for.
-  } entry = {};
-
-  /// Written by Bridges: the failures of all its guards that could get a bridge.
-  std::uint64_t exits = 0;
+  /// Written by Guide, for the locations of inlined functions, by a hash of each with its callers.
+  std::unordered_map<std::size_t, Copies> inlined_copies = {};
 
   /// Written by Inlining.
   struct Growth {
@@ -172,10 +177,6 @@ struct TreeProfile {
       }
     };
     std::unordered_map<LocationId, Amount> by_function;  ///< Of the bridges that start in each.
-    // Since it was last checked for path explosion:
-    Amount lately;
-    std::uint64_t runs_before = 0;
-    std::uint64_t exits_before = 0;
   } growth = {};
 
   /// Written by Samples.

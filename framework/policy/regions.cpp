@@ -62,7 +62,7 @@ class Regions::Selection {
     const TreeProfile& tree = *hot.tree;
     std::size_t guards = 0;
     for (const TraceProfile* trace : tree.traces) {
-      guards += trace->guards.size();
+      guards += trace->is_tracelet ? 0 : trace->guards.size();
     }
     // A bridge that is hot again is reached from a copy of its parent in another tree's region.
     return (guards < parameters_.small_tree && times_optimized(hot) == 0) ||
@@ -70,7 +70,7 @@ class Regions::Selection {
   }
 
   void offer(TraceProfile* trace, std::uint64_t count) {
-    if (trace != nullptr) {
+    if (trace != nullptr && !trace->is_tracelet) {
       offers_.emplace(count, trace->id, trace);
     }
   }

@@ -69,7 +69,7 @@ std::vector<TraceId> Samples::begin() {
   cost_ = 0;
   is_in_hurry_ = false;
   std::vector<TraceId> roots;
-  for (const auto& [root, tree] : forest_.trees()) {
+  for (const auto& [root, tree] : forest_.traced_trees()) {
     cost_ += parameters_.price_of_cache_miss;
     if (!tree->sampling.is_set_aside && has_tier2_code(*tree)) {
       tree->sampling.is_set_aside = true;
@@ -85,7 +85,7 @@ bool Samples::is_complete(const TraceProfile& polled) const {
   if (tree.sampling.is_set_aside) {
     return polled.runs - polled.sample.runs_at_start >= parameters_.fewest_samples;
   }
-  return polled.parent == nullptr && calendar_.last_read() >= tree.sampling.due &&
+  return polled.parent == nullptr && !polled.is_tracelet && calendar_.last_read() >= tree.sampling.due &&
          !has_tier2_code(tree);
 }
 

@@ -31,7 +31,7 @@ class FrequentValues {
     return 0;
   }
 
-  void clear() { std::ranges::fill(table_, Entry()); }
+  [[nodiscard]] bool empty() const { return table_.empty(); }
 
  private:
   struct Entry {

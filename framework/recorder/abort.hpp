@@ -13,8 +13,6 @@ enum class AbortReason : std::uint8_t {
   TooManyValues,
   NotConstant,
   Invalidated,
-  Diverged,
-  OverBudget,
   OutOfMemory,
   NoReturn,
 };
@@ -31,8 +29,6 @@ constexpr AbortText text_of(AbortReason reason) {
       {"too_many_values", "a guard would have to keep too many values"},
       {"not_constant", "the value given to assert_constant is not a constant"},
       {"invalidated", "a value that it had folded was changed while it was recorded"},
-      {"diverged", "the paths through its tree multiply, so it will be traced with less inlined"},
-      {"over_budget", "the program has not yet run long enough to pay for so long a trace"},
       {"out_of_memory", "operator new threw while it was recorded"},
       {"no_return", "a call that it was recording had not returned, and seemed unlikely to"},
   });

@@ -14,6 +14,16 @@ using ir::Word;
 using jitcode::Kind;
 using jitcode::Operand;
 
+namespace {
+
+/// Any thread that may read a field may be recording, and so may set its mark.
+bool is_first_to_mark(bool& mark) {
+  const std::atomic_ref is_set(mark);
+  return !is_set.load(std::memory_order_relaxed) && !is_set.exchange(true);
+}
+
+}  // namespace
+
 /// Makes the trace rely on the class of a C++ object, if it can. Returns whether it has.
 bool Recorder::fold_class(Word object) {
   const Word vtable_pointer = ir::load(Type::I64, object);
@@ -143,8 +153,8 @@ void Recorder::freeze(const Instruction& instruction) {
   }
   auto* const is_known = ir::pointer_at<bool>(machine_.word(operands[3]));
   const bool is_quasi = is_known != nullptr;
-  // Any thread that may read the field may be recording, and so may set its mark.
-  if (!is_quasi || assignment_.guide.may_fold(owner, !std::atomic_ref(*is_known).exchange(true))) {
+  if (!is_quasi || assignment_.guide.may_fold(owner, is_first_to_mark(*is_known))) {
+    builder_.set_origin(instruction);
     assignment_.frozen.freeze(owner, last_immutable_.first, last_immutable_.second, is_quasi,
                               builder_.origin().source);
   }

@@ -188,7 +188,7 @@ void Recorder::record_checked_call(Operation operation, const Instruction& call,
 }
 
 /// Records a call that the machine has just made for the instruction `call`.
-void Recorder::record_call(Operation operation, const Instruction& call) {
+void Recorder::record_call(Operation&& operation, const Instruction& call) {
   const jitcode::Signature& signature = image_.signatures[call.index];
   const ir::Flags flags = operation.flags;
   operation.size = signature.result_count;

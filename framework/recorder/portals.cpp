@@ -1,6 +1,7 @@
 // What the recorder does at a merge point: it goes on, ends the trace, or calls the guest function,
 // as the policy's guide says.
 #include <algorithm>
+#include <boost/container_hash/hash.hpp>
 #include <utility>
 
 #include "recorder/lookup.hpp"
@@ -19,7 +20,6 @@ void Recorder::merge_point(const Instruction& instruction) {
     if (is_outermost) {
       dispatch(site);
     } else {
-      builder_.remark(Remark::VariableGreens);
       call_portal(site, nullptr);
     }
     return;
@@ -87,13 +87,15 @@ void Recorder::leave_for(const jitcode::Site& site, Location& location) {
   is_done_ = true;
 }
 
-/// Ends the trace with a jump to the location that the greens turn out to name.
-void Recorder::dispatch(const jitcode::Site& site) {
+/// Returns the link of the location that the greens turn out to name.
+Value Recorder::look_up(const jitcode::Site& site) {
   ir::Arguments greens;
   builder_.append_values(site.greens, greens);
-  code::JumpCache& cache = machine_.surroundings().locations.jump_cache(image_, site);
-  ir::Operation jump{.opcode = Opcode::Dispatch,
-                     .arguments = {record_lookup(builder_, cache, greens)}};
+  return record_lookup(builder_, machine_.surroundings().locations.jump_cache(image_, site), greens);
+}
+
+void Recorder::dispatch(const jitcode::Site& site) {
+  ir::Operation jump{.opcode = Opcode::Dispatch, .arguments = {look_up(site)}};
   builder_.append_values(site.reds, jump.arguments);
   builder_.record(std::move(jump));
   assignment_.guide.note_return();
@@ -104,12 +106,19 @@ policy::Visit Recorder::visit_to(const Location& location) const {
   const Frame& frame = machine_.frame();
   const code::Activations all = builder_.activations();
   const bool is_entry = frame.entered_at == 0;
+  const std::size_t callers = all.size() - (is_entry ? 0 : 1);
+  std::size_t context = 0;
+  for (std::size_t index = 0; index < callers; ++index) {
+    boost::hash_combine(context, all[index].position);
+  }
   return {.location = location.id,
           .previous = frame.position,
           .function = frame.entered_at,
           .caller = all.empty() ? 0 : all.back().entered_at,
           .activations = static_cast<std::size_t>(
               is_entry ? std::ranges::count(all, location.id, &code::Activation::entered_at) : 0),
+          .depth = callers,
+          .context = context,
           .length = builder_.length(),
           .took_back_edge = frame.took_back_edge,
           .marks_back_edges = !location.site->always_counts,
@@ -129,8 +138,7 @@ std::optional<Remark> Recorder::reason_to_call(const Location& location) {
              : std::nullopt;
 }
 
-/// Without a location the greens are not constants, and the run time looks it up at each call.
-/// It also counts the call, since native code goes on behind the merge point and its counter.
+/// Without a location the greens are not constants, and the code looks it up at each call.
 void Recorder::call_portal(const jitcode::Site& site, Location* location) {
   ir::Operation operation{
       .opcode = Opcode::CallPortal,
@@ -140,11 +148,8 @@ void Recorder::call_portal(const jitcode::Site& site, Location* location) {
     operation.flags.set(flag, image_.functions[site.function].effects.has(flag));
   }
   if (location == nullptr) {
-    operation.opcode = Opcode::Call;
-    operation.address = reinterpret_cast<ir::Word>(machine_.surroundings().run_portal);
-    operation.arguments = {Value::word(ir::word_of(&image_)),
-                           Value::word(machine_.frame().next->index), Value::word(1)};
-    builder_.append_values(site.greens, operation.arguments);
+    operation.arguments = {look_up(site)};
+    builder_.remark(Remark::VariableGreens);
   }
   builder_.append_values(site.reds, operation.arguments);
   assignment_.guide.note_portal_call();
@@ -154,8 +159,8 @@ void Recorder::call_portal(const jitcode::Site& site, Location* location) {
 /// Counts the guards within each inlined guest function, with those of its own callees.
 std::unordered_map<code::LocationId, std::size_t> Recorder::guards_by_callee() const {
   std::unordered_map<code::LocationId, std::size_t> guards;
-  for (const ResumePoint& resume : builder_.resume_points) {
-    const code::Activations all = resume.activations();
+  for (const code::Exit& exit : assignment_.trace->exits) {
+    const code::Activations all = exit.resume.activations();
     std::for_each(all.begin() + 1, all.end(),
                   [&](code::Activation each) { ++guards[each.entered_at]; });
   }

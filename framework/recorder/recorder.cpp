@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "ir/semantics.hpp"
-#include "support/signals.hpp"
 
 namespace weft::recorder {
 
@@ -14,39 +13,7 @@ using ir::Word;
 using jitcode::Kind;
 using jitcode::Operand;
 
-namespace {
-
-/// Neither a reference, which needs a handle, nor a float, whose operations raise flags.
-bool is_number_of_bits(Type type) { return type != Type::Ref && !is_float(type); }
-
-}  // namespace
-
-/// Most steps only decode the guest's program, so they have a fast path of their own.
-[[gnu::always_inline]] inline bool Recorder::folds_at_once(const Instruction& instruction) {
-  if (instruction.kind == Kind::Branch && builder_.is_plain_constant(instruction.a)) {
-    machine_.go_to(machine_.word(instruction.a) != 0 ? instruction.target : instruction.otherwise);
-    return true;
-  }
-  if (instruction.kind == Kind::Goto && instruction.list.count == 0) {
-    machine_.go_to(instruction.target);
-    return true;
-  }
-  if (instruction.kind != Kind::Compute || !builder_.is_plain_constant(instruction.a) ||
-      !builder_.is_plain_constant(instruction.b) || !builder_.is_plain_constant(instruction.c) ||
-      !is_number_of_bits(instruction.type) || !is_number_of_bits(instruction.from)) {
-    return false;
-  }
-  const Word bits = ir::compute(instruction.opcode, instruction.type, instruction.from,
-                                machine_.word(instruction.a), machine_.word(instruction.b),
-                                machine_.word(instruction.c));
-  machine_.step_with(instruction.result, bits);
-  builder_.bind(instruction.result, Value::constant(instruction.type, bits));
-  return true;
-}
-
-Recorder::Pause Recorder::advance() {
-  const auto signals = support::BlockedSignals::interruptions();
-  support::SavedGuestState guest_state;
+Recorder::Pause Recorder::advance(support::SavedGuestState& guest_state) {
   guest_state_ = &guest_state;
   if (pending_call_) {
     finish_call(*std::exchange(pending_call_, std::nullopt));
@@ -57,16 +24,26 @@ Recorder::Pause Recorder::advance() {
 }
 
 void Recorder::step() {
-  guest_state_->lend_to([&] { machine_.step(); });
+  const Instruction& next = *machine_.frame().next;
+  const bool may_use_floats = next.kind == Kind::Call || next.kind == Kind::Thaw ||
+                              next.kind == Kind::Fence ||
+                              (next.kind == Kind::Compute && (is_float(next.type) || is_float(next.from)));
+  if (may_use_floats) {
+    guest_state_->lend_to([&] { machine_.step(); });
+  } else {
+    guest_state_->lend_errno_to([&] { machine_.step(); });
+  }
 }
 
 Recorder::Pause Recorder::record_until_pause() {
   // Steps that fold record nothing, so the length alone would not stop an endless loop.
   const std::size_t most_steps = assignment_.guide.step_limit();
+  const std::size_t length_limit = assignment_.guide.length_limit();
   for (; !is_done_; ++steps_) {
     if (pending_call_) {
       return Pause::ForCall;
     }
+    fold_steps(most_steps);
     if (machine_.missing_local_bytes() != 0) {
       return Pause::ForLocal;
     }
@@ -76,11 +53,7 @@ Recorder::Pause Recorder::record_until_pause() {
                               instruction.kind == Kind::StoreVolatile;
     if (steps_ > most_steps) {
       give_up(AbortReason::TooManySteps);
-    } else if (folds_at_once(instruction)) {
-      continue;
-    } else if (is_resumable && builder_.recorded() > assignment_.guide.affordable()) {
-      give_up(AbortReason::OverBudget);
-    } else if (is_resumable && builder_.length() > assignment_.guide.length_limit()) {
+    } else if (is_resumable && builder_.length() > length_limit) {
       handle_overflow();
     } else {
       trace(instruction);
@@ -127,7 +100,6 @@ void Recorder::trace(const Instruction& instruction) {
                                     Type::I64));
       return;
     case Kind::Call: call(instruction); return;
-    case Kind::Goto: move(instruction); return;
     case Kind::Return: {
       ir::Arguments results;
       builder_.append_values(instruction.list, results);
@@ -141,7 +113,6 @@ void Recorder::trace(const Instruction& instruction) {
       step_and_bind(instruction, a());
       return;
     case Kind::IsConstant: bind_truth(instruction, a().is_constant()); return;
-    case Kind::WeAreJitted: bind_truth(instruction, true); return;
     case Kind::Late: notice_late(instruction); return;
     case Kind::Thaw:
       builder_.record({.opcode = Opcode::Thaw, .arguments = {a()}});
@@ -164,13 +135,12 @@ void Recorder::trace(const Instruction& instruction) {
       }
       break;
     case Kind::Assume: assume(a()); break;
-    case Kind::Freeze:
-      freeze(instruction);
-      ++machine_.frame().next;
-      return;
     case Kind::FreezeBytes: freeze_bytes(instruction); break;
     case Kind::Nested: assume_nested(a(), builder_.value(instruction.b)); break;
     case Kind::GuestStack: declare_stack(instruction); break;
+    case Kind::Goto:  // `fold_steps` has done these three.
+    case Kind::Freeze:
+    case Kind::WeAreJitted:
     case Kind::CanEnterJit:
     case Kind::GuestCall:
     case Kind::GuestReturn:
@@ -212,10 +182,11 @@ void Recorder::notice_late(const Instruction& instruction) {
 }
 
 void Recorder::compute(const Instruction& instruction) {
+  ir::Operation operation{.opcode = instruction.opcode};
+  ir::Arguments& values = operation.arguments;
   const std::array operands = {instruction.a, instruction.b, instruction.c};
-  ir::Arguments values;
-  for (unsigned index = 0; index < arity(instruction.opcode); ++index) {
-    values.push_back(builder_.value(operands.at(index)));
+  for (const Operand operand : std::span(operands).first(arity(instruction.opcode))) {
+    values.push_back(builder_.value(operand));
   }
   if (instruction.opcode == Opcode::Bitcast && values[0].is_handle()) {
     const Value address = builder_.record(Opcode::Bitcast, instruction.type, {values[0]});
@@ -228,7 +199,7 @@ void Recorder::compute(const Instruction& instruction) {
   } else {
     const bool is_on_either_side = std::ranges::any_of(
         values, [&](Value each) { return builder_.stack.is_on_either_side(each); });
-    const Value result = builder_.record(instruction.opcode, instruction.type, std::move(values));
+    const Value result = builder_.simplest(builder_.record(std::move(operation), instruction.type));
     const bool keeps_mark = is_on_either_side && instruction.type == Type::I64;
     step_and_bind(instruction, keeps_mark ? builder_.on_either_side(result) : result);
   }
@@ -249,18 +220,6 @@ void Recorder::assume_nested(Value caller, Value callee) {
     assume(builder_.record(Opcode::Xor, Type::I1, {is_same, Value::boolean(true)}));
   }
   builder_.record({.opcode = Opcode::Nested, .arguments = {caller, callee}});
-}
-
-void Recorder::move(const Instruction& instruction) {
-  const std::span<const Operand> moves = image_.lists[instruction.list];
-  boost::container::small_vector<Value, 8> values;
-  for (std::size_t index = 0; index < moves.size(); index += 2) {
-    values.push_back(builder_.value(moves[index + 1]));
-  }
-  for (std::size_t index = 0; index < moves.size(); index += 2) {
-    builder_.bind(moves[index], values[index / 2]);
-  }
-  step();
 }
 
 void Recorder::choose_case(const Instruction& instruction) {

@@ -46,7 +46,8 @@ class Recorder {
     ForCall,   ///< Step the machine over the call that is next.
     Done,      ///< The trace is whole, or given up. Either way `Machine::run` goes on.
   };
-  Pause advance();
+  /// Call within a JitSection, with its state of the guest.
+  Pause advance(support::SavedGuestState& guest_state);
   [[nodiscard]] std::optional<Abort> abort() const { return abort_; }
 
  private:
@@ -61,7 +62,6 @@ class Recorder {
   // recorder.cpp
   Pause record_until_pause();
   void step();
-  bool folds_at_once(const Instruction& instruction);
   void trace(const Instruction& instruction);
   ir::Value constant(ir::Type type, ir::Word bits);
   void step_and_bind(const Instruction& instruction, ir::Value result);
@@ -69,7 +69,6 @@ class Recorder {
   void compute(const Instruction& instruction);
   void assume(ir::Value fact);
   void assume_nested(ir::Value caller, ir::Value callee);
-  void move(const Instruction& instruction);
   void choose_case(const Instruction& instruction);
   bool promote(jitcode::Operand operand);
   void bind_truth(const Instruction& instruction, bool truth);
@@ -77,6 +76,9 @@ class Recorder {
   void leave_to_blackhole(GuardKind kind);
   void handle_overflow();
   void give_up(AbortReason reason);
+
+  // folding.cpp
+  void fold_steps(std::size_t most_steps);
 
   // accesses.cpp
   bool fold_class(ir::Word object);
@@ -101,7 +103,7 @@ class Recorder {
   void record_checked_call(ir::Operation operation, const Instruction& call,
                            const jitcode::Function& callee, const ir::Arguments& folded);
   void finish_call(PendingCall pending);
-  void record_call(ir::Operation operation, const Instruction& call);
+  void record_call(ir::Operation&& operation, const Instruction& call);
   void bind_results(const Instruction& call, const ir::Arguments& results, ir::Value exception);
   void forget_ended_callers();
   void leave_frame(const ir::Arguments& results, ir::Value exception);
@@ -111,6 +113,7 @@ class Recorder {
   void pass(const Location& location);
   bool follow_guest_calls();
   void leave_for(const jitcode::Site& site, Location& location);
+  ir::Value look_up(const jitcode::Site& site);
   void dispatch(const jitcode::Site& site);
   [[nodiscard]] policy::Visit visit_to(const Location& location) const;
   std::optional<Remark> reason_to_call(const Location& location);

@@ -24,6 +24,9 @@ enum class Remark : std::uint8_t {
   VariableGreens,
   // A guard that always fails, because the trace had grown too long:
   Split,
+  // More reasons for a call:
+  Tracelet,
+  Join,
 };
 
 constexpr Remark remark_for(policy::CallReason reason) {
@@ -32,6 +35,8 @@ constexpr Remark remark_for(policy::CallReason reason) {
     case policy::CallReason::TooLarge: return Remark::TooLarge;
     case policy::CallReason::TooBranchy: return Remark::TooBranchy;
     case policy::CallReason::Polymorphic: return Remark::Polymorphic;
+    case policy::CallReason::Tracelet: return Remark::Tracelet;
+    case policy::CallReason::Join: return Remark::Join;
     case policy::CallReason::Recursion: break;
   }
   return Remark::Recursion;
@@ -40,7 +45,7 @@ constexpr Remark remark_for(policy::CallReason reason) {
 constexpr std::string_view name_of(Remark remark) {
   constexpr auto names = std::to_array<std::string_view>(
       {"", "variable_owner", "rewritten", "guest_loop", "too_large", "too_branchy", "polymorphic",
-       "recursion", "never_inline", "variable_greens", "split"});
+       "recursion", "never_inline", "variable_greens", "split", "tracelet", "join"});
   return names.at(static_cast<std::size_t>(remark));
 }
 

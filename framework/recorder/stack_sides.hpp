@@ -49,24 +49,26 @@ class StackSides {
     return {is_inside ? ir::Flag::InStack : ir::Flag::OffStack};
   }
 
-  /// For a guard that keeps these values. Adds the owner to them.
-  code::StackAtGuard save(std::pmr::vector<ir::Value>& values) const {
-    code::StackAtGuard saved{contains_};
-    for (std::uint32_t index = 0; index < values.size(); ++index) {
+  /// For a guard that keeps these values. Adds the owner to them. The result lasts until the next
+  /// call.
+  code::StackAtGuard save(std::pmr::vector<ir::Value>& values) {
+    saved_.clear();
+    for (std::uint32_t index = 0; !on_either_side_.empty() && index < values.size(); ++index) {
       if (is_on_either_side(values[index])) {
-        saved.on_either_side.push_back(index);
+        saved_.push_back(index);
       }
     }
     if (contains_ != nullptr) {
       values.push_back(owner_);
     }
-    return saved;
+    return {contains_, saved_};
   }
 
  private:
   ir::Value owner_;
   Test contains_ = nullptr;
   std::unordered_set<std::uint32_t> on_either_side_;  // Variables of the raw trace.
+  std::vector<std::uint32_t> saved_;
 };
 
 }  // namespace weft::recorder

@@ -10,9 +10,10 @@ using ir::Type;
 using ir::Value;
 using jitcode::Operand;
 
-TraceBuilder::TraceBuilder(Machine& machine, Settings settings)
+TraceBuilder::TraceBuilder(code::Trace& trace, Machine& machine, Settings settings)
     : machine_(machine),
       rewriter_(settings.passes, machine.image().aliases),
+      exits_(trace),
       settings_(settings),
       shadows_(machine.registers().size()) {
   raw.new_block();
@@ -33,26 +34,23 @@ void TraceBuilder::begin_root(const Location& location) {
   rewriter_.add_label(raw.blocks[0].parameters);
 }
 
-void TraceBuilder::begin_bridge(const ResumePoint& resume, std::span<const Value> inputs,
-                                const ir::Snapshot& recovery) {
-  ir::Renaming renaming;
-  for (const Value input : inputs) {
-    renaming.bind(input, raw.blocks[0].parameters.emplace_back(raw.new_variable(input.type())));
-  }
+ir::Snapshot TraceBuilder::begin_bridge(const code::Exit& exit) {
+  ir::Snapshot recovery = exit.recovery.unpack(raw);
   rewriter_.add_label(raw.blocks[0].parameters);
-  ir::Snapshot copied = renaming.copy(recovery, raw);
-  for (const Operation& deferred : copied.deferred) {
-    for_each_part(deferred, [&](const Operation& part) { feed(part); });
+  for (const Operation& deferred : recovery.deferred) {
+    for_each_part(deferred, [&](const Operation& part) { feed(Operation(part)); });
   }
-  for (const std::uint32_t index : resume.stack.on_either_side) {
-    copied.values[index] = on_either_side(copied.values[index]);
+  const code::GuestState& guest = *exit.resume.guest;
+  for (const std::uint32_t index : guest.stack.on_either_side) {
+    recovery.values[index] = on_either_side(recovery.values[index]);
   }
-  auto next = copied.values.begin();
+  auto next = recovery.values.begin();
   machine_.for_each_live([&](std::size_t live) { shadows_[live] = *next++; });
-  callers.assign(resume.callers.begin(), resume.callers.end());
-  if (resume.stack.contains != nullptr) {
-    stack.declare(copied.values.back(), resume.stack.contains);
+  callers.assign(guest.callers.begin(), guest.callers.end());
+  if (guest.stack.contains != nullptr) {
+    stack.declare(recovery.values.back(), guest.stack.contains);
   }
+  return recovery;
 }
 
 Value TraceBuilder::as_word(Value value) {
@@ -93,7 +91,7 @@ std::string TraceBuilder::authors_line() const {
   return jitcode::source_text(image(), authors_source());
 }
 
-void TraceBuilder::feed(Operation operation) {
+void TraceBuilder::feed(Operation&& operation) {
   ++recorded_;
   if (settings_.keeps_raw) {
     raw.blocks[0].operations.push_back(operation);
@@ -101,15 +99,20 @@ void TraceBuilder::feed(Operation operation) {
   rewriter_.feed(std::move(operation));
 }
 
-Value TraceBuilder::record(Operation operation, Type type) {
+ir::Origin TraceBuilder::full_origin() {
+  ir::Origin origin = origin_;
+  if (guest_stacks != nullptr) {
+    origin.guest =
+        guest_stacks->number_of(activations(), trail_, machine_.surroundings().locations);
+  }
+  return origin;
+}
+
+Value TraceBuilder::record(Operation&& operation, Type type) {
   if (type != Type::Void) {
     operation.result = raw.new_variable(type);
   }
-  operation.origin = origin_;
-  if (guest_stacks != nullptr) {
-    operation.origin.guest =
-        guest_stacks->number_of(activations(), trail_, machine_.surroundings().locations);
-  }
+  operation.origin = full_origin();
   const Value result = operation.result;
   feed(std::move(operation));
   return result;
@@ -119,34 +122,44 @@ Value TraceBuilder::record(Opcode opcode, Type type, ir::Arguments arguments) {
   return simplest(record({.opcode = opcode, .arguments = std::move(arguments)}, type));
 }
 
-void TraceBuilder::record_guard(Operation guard, ResumePoint resume) {
-  if (rewriter_.would_drop(guard)) {
-    return;
-  }
+void TraceBuilder::take_snapshot(const Operation& guard) {
   // Where a guard on a truth value has failed, that value is known, and need not be kept.
   const bool is_decided = !settings_.exact_snapshots && guard.opcode == Opcode::Guard &&
-                          guard.left().type() == Type::I1;
-  auto snapshot = std::make_shared<ir::Snapshot>();
-  snapshot->values.reserve(machine_.live_count() + 1);
-  machine_.for_each_live([&](std::size_t live) {
-    const Value held = shadows_[live];
-    snapshot->values.push_back(is_decided && held == guard.left() && held.is_variable()
-                                   ? Value::boolean(guard.right().is(0))
-                                   : held);
-  });
-  resume.stack = stack.save(snapshot->values);
-  resume.callers.assign(callers.begin(), callers.end());
-  guard.snapshot = std::move(snapshot);
-  guard.address = resume_points.size();
-  resume.recorded = recorded_;
-  resume.frames.assign(machine_.frames().begin(), machine_.frames().end());
-  resume_points.push_back(std::move(resume));
-  record(std::move(guard));
+                          guard.left().type() == Type::I1 && guard.left().is_variable();
+  snapshot_.deferred.clear();
+  snapshot_.values.resize(machine_.live_count());
+  Value* next = snapshot_.values.data();
+  machine_.for_each_live([&](std::size_t live) { *next++ = shadows_[live]; });
+  if (is_decided) {
+    std::ranges::replace(snapshot_.values, guard.left(), Value::boolean(guard.right().is(0)));
+  }
+}
+
+void TraceBuilder::record_guard(Operation&& guard, GuardKind kind, Operand promoted) {
+  guard.origin = full_origin();
+  Operation simplified = guard;
+  if (!rewriter_.simplify_guard(simplified)) {
+    return;
+  }
+  take_snapshot(guard);
+  const code::ExitMaker::State state{.kind = kind,
+                                     .promoted = promoted,
+                                     .recorded = static_cast<std::uint32_t>(recorded_++),
+                                     .frames = machine_.frames(),
+                                     .callers = callers,
+                                     .stack = stack.save(snapshot_.values)};
+  if (settings_.keeps_raw) {
+    guard.snapshot = ir::Snapshot::of(snapshot_.values);
+    raw.blocks[0].operations.push_back(std::move(guard));
+  }
+  rewriter_.complete(snapshot_);
+  exits_.add(simplified, snapshot_, state);
+  rewriter_.write_guard(std::move(simplified));
 }
 
 void TraceBuilder::guard(Value value, Value expected, GuardKind kind, Operand promoted) {
   if (simplest(value) != expected) {
-    record_guard({.opcode = Opcode::Guard, .arguments = {value, expected}}, {{}, kind, promoted});
+    record_guard({.opcode = Opcode::Guard, .arguments = {value, expected}}, kind, promoted);
   }
 }
 
@@ -156,12 +169,17 @@ void TraceBuilder::guard_late(Value condition, detail::Lateness lateness) {
                   .arguments = {condition, Value::boolean(false)},
                   .size = static_cast<std::uint32_t>(lateness),
                   .flags = {ir::Flag::Late}},
-                 {{}, may_last(lateness) ? GuardKind::Condition : GuardKind::Final});
+                 may_last(lateness) ? GuardKind::Condition : GuardKind::Final);
   }
 }
 
 void TraceBuilder::guard_valid() {
-  record_guard({.opcode = Opcode::GuardValid}, {{}, GuardKind::Final});
+  record_guard({.opcode = Opcode::GuardValid}, GuardKind::Final);
+}
+
+std::optional<ir::Trace> TraceBuilder::take_optimized() {
+  ir::Trace body = rewriter_.finish();
+  return exits_.finish(body) ? std::optional(std::move(body)) : std::nullopt;
 }
 
 }  // namespace weft::recorder

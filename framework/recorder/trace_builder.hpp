@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "blackhole/machine.hpp"
+#include "code/exit_maker.hpp"
 #include "ir/trace.hpp"
 #include "optimizer/optimizer.hpp"
 #include "recorder/guest_stacks.hpp"
@@ -15,7 +16,6 @@ namespace weft::recorder {
 using blackhole::Machine;
 using code::Frame;
 using code::Location;
-using code::ResumePoint;
 using policy::GuardKind;
 
 class TraceBuilder {
@@ -26,14 +26,12 @@ class TraceBuilder {
     bool keeps_raw;
   };
 
-  TraceBuilder(Machine& machine, Settings settings);
+  TraceBuilder(code::Trace& trace, Machine& machine, Settings settings);
 
   /// Begins at the location at which the machine stands.
   void begin_root(const Location& location);
-  /// Begins at a guard, which stood at `resume`, and whose `recovery` computes the machine's live
-  /// registers from `inputs`.
-  void begin_bridge(const ResumePoint& resume, std::span<const ir::Value> inputs,
-                    const ir::Snapshot& recovery);
+  /// Begins at the exit from which the machine has resumed, and returns its recovery.
+  ir::Snapshot begin_bridge(const code::Exit& exit);
 
   [[nodiscard]] ir::Value value(jitcode::Operand operand) const {
     if (jitcode::is_constant(operand)) {
@@ -43,11 +41,8 @@ class TraceBuilder {
     // A constant could not bear the mark. The optimizer still knows its value.
     return held.is_constant() || stack.is_on_either_side(held) ? held : simplest(held);
   }
-  /// Returns quickly, and so may miss a variable that a guard has made a constant.
-  [[nodiscard]] bool is_plain_constant(jitcode::Operand operand) const {
-    return jitcode::is_constant(operand) ||
-           shadows_[machine_.frame().first_register + operand].is_constant();
-  }
+  /// The values of the top frame's registers, as they were bound.
+  ir::Value* top_shadows() { return shadows_.data() + machine_.frame().first_register; }
   /// Binds a register of the top frame.
   void bind(jitcode::Operand target, ir::Value value) {
     shadows_[machine_.frame().first_register + target] = value;
@@ -59,7 +54,7 @@ class TraceBuilder {
   void append_values(jitcode::Run operands, ir::Arguments& values) const;
 
   /// Records an operation whose result, if any, has `type`.
-  ir::Value record(ir::Operation operation, ir::Type type = ir::Type::Void);
+  ir::Value record(ir::Operation&& operation, ir::Type type = ir::Type::Void);
   /// Records a pure operation.
   ir::Value record(ir::Opcode opcode, ir::Type type, ir::Arguments arguments);
   [[nodiscard]] ir::Value simplest(ir::Value value) const {
@@ -95,7 +90,8 @@ class TraceBuilder {
   [[nodiscard]] std::size_t length() const { return rewriter_.length(); }
   /// The operations recorded, before any was optimized away.
   [[nodiscard]] std::size_t recorded() const { return recorded_; }
-  ir::Trace take_optimized() { return rewriter_.finish(); }
+  /// Returns nothing if one of its guards needs too many values.
+  std::optional<ir::Trace> take_optimized();
 
   [[nodiscard]] code::Activations activations() const {
     return code::activations_of(machine_.frames(), callers);
@@ -105,16 +101,18 @@ class TraceBuilder {
   StackSides stack;
   ir::Trace raw;                        ///< It has operations only with `keeps_raw`.
   GuestStacks* guest_stacks = nullptr;  ///< If it is set, origins name the guest's position.
-  /// A guard's `address` is an index into this, until the run time has made its exit.
-  std::vector<ResumePoint> resume_points;
 
  private:
-  void record_guard(ir::Operation guard, ResumePoint resume);
-  void feed(ir::Operation operation);
+  void record_guard(ir::Operation&& guard, GuardKind kind, jitcode::Operand promoted = 0);
+  void take_snapshot(const ir::Operation& guard);
+  ir::Origin full_origin();
+  void feed(ir::Operation&& operation);
   [[nodiscard]] std::uint32_t authors_source() const;
 
   Machine& machine_;
   optimizer::Rewriter rewriter_;
+  code::ExitMaker exits_;
+  ir::Snapshot snapshot_;  // Of the guard that is being recorded.
   Settings settings_;
   std::size_t recorded_ = 0;
   std::vector<ir::Value> shadows_;  // One for each register of the machine.

@@ -74,20 +74,22 @@ void Engine::arm_failure() {
   }
 }
 
-/// Locations share the interpreter's counters by a hash of addresses, which differ from run to run.
-/// So with `sync` those stay at zero, and each location counts down one of its own here.
-std::uint8_t& Engine::private_counter(const Location& location) {
-  if (location.id >= private_counters_.size()) {
-    const support::JitSection section;
-    private_counters_.resize(2 * std::size_t{location.id});
-  }
-  return private_counters_[location.id];
-}
-
 /// Whether a signal handler has been called in the midst of the JIT's work or of compiled code. If
 /// one has left by siglongjmp, the engine only seems busy, and then no signal is blocked any more.
 bool Engine::is_interrupted() const {
   return is_busy.load(std::memory_order_relaxed) && support::is_any_signal_blocked();
+}
+
+/// Counts an arrival at a location without code. Returns whether to record from there.
+inline bool Engine::is_hot(const Location& location, Arrival arrival, std::uint8_t& ticks) {
+  if (ticks != 0) {
+    --ticks;
+    return false;
+  }
+  const std::optional<std::uint8_t> wait =
+      may_record() ? policy_.count_ticks(location.id, arrival) : UINT8_MAX;
+  ticks = wait.value_or(0);
+  return !wait;
 }
 
 Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, Arrival arrival,
@@ -105,25 +107,19 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
   do_chores_if_due();
   cache_.free_dead_code();
   Location& location = locations_.at(image, entry, values);
-  std::uint8_t& ticks = options_.sync ? private_counter(location) : counter;
-  if (ticks != 0) {
-    --ticks;
-    journal_.interprets_from(location);
-    return {site, nullptr};
-  }
-  cache_.install_finished();
-  const bool runs_code = may_run(location);
+  // Locations share the interpreter's counters by a hash of addresses, which differ from run to
+  // run. So with `sync` those stay at zero, and each location counts down its own.
+  const bool runs_code = location.has_code();
   if (runs_code) {
-    ticks = policy_.count_entry(location.id);
-  } else if (const auto wait =
-                 may_record() ? policy_.count_ticks(location.id, arrival) : UINT8_MAX) {
-    ticks = *wait;
+    cache_.install_finished();
+    policy_.count_crossing();
+  } else if (!is_hot(location, arrival, options_.sync ? location.ticks : counter)) {
     journal_.interprets_from(location);
     return {site, nullptr};
   }
   ++journal_.statistics.entries;
   copy_few(values + entry.greens.count, entry.reds.count, slots.data());
-  Stop stop{.kind = Stop::Kind::AtMergePoint, .counts = true, .location = &location};
+  Stop stop{};
   if (runs_code) {
     const ir::Outcome outcome = run_code(location);
     if (outcome.link == nullptr) {
@@ -133,6 +129,9 @@ Engine::Entered Engine::enter(const jitcode::Image& image, std::uint32_t site, A
     }
     stop = take_over(outcome);
     arrival = arrival_after(outcome, stop);
+  } else {
+    stop = run_machine_from(location, true);
+    arrival = Arrival::BackEdge;
   }
   stop = run_from(stop, arrival, &entry);
   if (stop.kind == Stop::Kind::AtMergePoint && stop.location->site->function != entry.function) {
@@ -168,20 +167,20 @@ Engine::Stop Engine::run_from(Stop stop, Arrival arrival, const jitcode::Site* e
   while (stop.kind == Stop::Kind::AtMergePoint) {
     Location& location = *stop.location;
     tidy_up_at(location);
-    if (may_run(location)) {
+    if (location.has_code()) {
       const ir::Outcome outcome = run_code(location);
       stop = take_over(outcome);
       arrival = arrival_after(outcome, stop);
       continue;
     }
-    const bool is_hot = stop.counts && may_record() && policy_.count_arrival(location.id, arrival);
+    const bool records = stop.counts && is_hot(location, arrival, location.ticks);
     const bool is_other_handler =
         entry != nullptr && entry->function != location.site->function &&
         location.image->functions[location.site->function].makes_tail_calls;
-    if (!is_hot && !is_other_handler) {
+    if (!records && !is_other_handler) {
       break;
     }
-    stop = run_machine_from(location, is_hot);
+    stop = run_machine_from(location, records);
     arrival = Arrival::BackEdge;
   }
   return stop;
@@ -243,10 +242,22 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
     return no_recording;
   }
   const Word value =
-      exit.resume.kind == policy::GuardKind::Value ? machine.word(exit.resume.promoted) : 0;
+      exit.profile().kind == policy::GuardKind::Value ? machine.word(exit.resume.promoted) : 0;
   const policy::BridgeKind kind = policy_.count_failure(trace.profile, exit.profile(), value);
   return kind != policy::BridgeKind::None && may_record() ? begin_bridge(exit, machine, kind)
                                                           : no_recording;
+}
+
+/// Compiled code has called a portal, which has stopped at this link. Returns as `run_to_end`.
+void* Engine::complete(ir::Link& stopped_at) {
+  if (Location::is_class_of(code::tagged(stopped_at))) {
+    auto& location = downcast<Location>(code::tagged(stopped_at));
+    if (location.ticks != 0 && !location.has_code()) {
+      --location.ticks;
+      return run_natively_from(location);
+    }
+  }
+  return run_to_end(take_over({&stopped_at, 0}));
 }
 
 /// Returns what the portal threw. Otherwise its results are in the slots.
@@ -275,7 +286,7 @@ void* Engine::run_natively_from(const Location& location) {
 
 /// Hands the rest of a portal to native code, and leaves its results in the slots.
 inline void* Engine::call_native(ir::Thunk thunk, Word function, Word* values) {
-  policy_.count_handover();
+  policy_.count_crossing();
   before_native_code();
   void* exception = thunk(function, values);
   after_native_code();
@@ -286,26 +297,15 @@ inline void* Engine::call_native(ir::Thunk thunk, Word function, Word* values) {
 void* Engine::run_portal(const jitcode::Image& image, Word* values) {
   const Visit visit(*this);
   const jitcode::Site& site = image.sites[values[0]];
-  const Word* const greens = values + 2;
+  const Word* const greens = values + 1;
   Location& location = locations_.at(image, site, greens);
   copy_few(greens + site.greens.count, site.reds.count, slots.data());
-  const bool is_from_compiled_code = values[1] != 0;
-  const Stop start{
-      .kind = Stop::Kind::AtMergePoint, .counts = is_from_compiled_code, .location = &location};
   void* exception = nullptr;
-  if (is_from_compiled_code && may_run(location)) {
-    cache_.install_finished();
-    const ir::Outcome outcome = run_code(location);
-    if (outcome.link == nullptr) {
-      pass_results(outcome, values);
-      return nullptr;
-    }
-    exception = run_to_end(take_over(outcome));
-  } else if (reentries_.is_crowded()) {
+  if (reentries_.is_crowded()) {
     exception = run_natively_from(location);
   } else {
     const Reentries::Level level(reentries_);
-    exception = run_to_end(start);
+    exception = run_to_end({.kind = Stop::Kind::AtMergePoint, .location = &location});
   }
   copy_few(slots.data(), ir::most_results, values);
   return exception;

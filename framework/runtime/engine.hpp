@@ -88,14 +88,12 @@ class Engine : ir::Context {
   Stop take_over(ir::Outcome outcome, ir::Room* room = nullptr);
   Stop resume(code::Exit& exit);
   RecordingId count_failure(code::Exit& exit, Machine& machine);
+  void* complete(ir::Link& stopped_at);
   void* run_to_end(Stop stop);
   void* run_natively_from(const Location& location);
   void* call_native(ir::Thunk thunk, ir::Word function, ir::Word* values);
   void pass_results(ir::Outcome outcome, ir::Word* values) const;
-  std::uint8_t& private_counter(const Location& location);
-  bool may_run(const Location& location) {
-    return location.has_code() && policy_.may_run(location.id);
-  }
+  bool is_hot(const Location& location, policy::Arrival arrival, std::uint8_t& ticks);
   [[nodiscard]] bool is_interrupted() const;
   void arm_failure();
   [[nodiscard]] bool has_failed_on_purpose() const {
@@ -141,6 +139,7 @@ class Engine : ir::Context {
                            Machine& machine);
   [[nodiscard]] Recording* find_recording(RecordingId id) const;
   Stop record(RecordingId id, Machine& machine);
+  [[nodiscard]] code::Trace* rival_of(const code::Trace& trace) const;
   void end_recording(Recording& recording, std::optional<recorder::Abort> abort);
   std::optional<policy::Abandonment> compile(Recording& recording,
                                              std::optional<recorder::Abort> abort);
@@ -164,7 +163,6 @@ class Engine : ir::Context {
   code::Cache cache_{options_, *this, policy_, journal_, stacks_};
   code::TraceId last_trace_id_ = 0;
   std::vector<std::unique_ptr<Recording>> recordings_;  // Oldest first.
-  std::vector<std::uint8_t> private_counters_;          // By location, and only with `sync`.
   std::minstd_rand random_;
   bool is_shut_down_ = false;
   bool has_bound_traces_ = false;

@@ -45,8 +45,11 @@ void Engine::handle_poll(code::Trace& trace) {
     const support::JitSection section;
     if (order == policy::PollOrder::Optimize) {
       cache_.optimize(trace);
-    } else {
+    } else if (order == policy::PollOrder::Review) {
       review_with_region(*cache_.root_at(*trace.tree->location));
+    } else if (may_record()) {
+      trace.tree->location->ticks = 0;
+      cache_.discard(trace, Removal::Outgrown);
     }
   }
   do_chores_if_due();

@@ -39,30 +39,24 @@ bool Engine::may_record() const {
 [[gnu::noinline]] Engine::RecordingId Engine::begin_bridge(code::Exit& exit, Machine& machine,
                                                            policy::BridgeKind kind) {
   const support::JitSection section;
-  if (code::Tree& tree = *exit.owner->tree; policy_.has_exploded(tree.profile)) {
-    code::Trace& root = *cache_.root_at(*tree.location);
-    journal_.aborted(root, {AbortReason::Diverged, machine.frame().next->source}, root.body, 0);
-    cache_.discard(root, policy::Removal::Exploded);
-    return no_recording;
-  }
   if (!cache_.has_memory_to_record()) {
     return no_recording;
   }
   make_way_for_recording(exit);
   const auto trace = std::make_shared<code::Trace>(++last_trace_id_, exit);
   Recording& recording = new_recording(trace, policy_.begin_bridge(trace->profile, kind), machine);
-  const ir::Snapshot& snapshot = exit.recovery.snapshot;
+  const ir::Snapshot snapshot = recording.builder.begin_bridge(exit);
   const auto inherit = [&](ir::Value value) { objects_.add_user_of(value, trace); };
   std::ranges::for_each(snapshot.values, inherit);
   for (const ir::Operation& deferred : snapshot.deferred) {
     std::ranges::for_each(deferred.arguments, inherit);
   }
-  recording.builder.begin_bridge(exit.resume, exit.recovery.inputs, snapshot);
   if (kind == policy::BridgeKind::ForAnyValue) {
     const ir::Value promoted = recording.builder.value(exit.resume.promoted);
     recording.recorder->leave_variable(promoted);
     const std::vector<ir::Value>& parameters = recording.builder.raw.blocks[0].parameters;
-    if (const auto found = std::ranges::find(parameters, promoted); found != parameters.end()) {
+    if (const auto found = std::ranges::find(parameters, promoted);
+        found != parameters.end() && trace->profile.compromises.values) {
       recording.variable_parameter = found - parameters.begin();
     }
   }
@@ -129,20 +123,32 @@ Recording* Engine::find_recording(RecordingId id) const {
 [[gnu::noinline]] Engine::Stop Engine::record(RecordingId id, Machine& machine) {
   using Pause = recorder::Recorder::Pause;
   while (Recording* recording = find_recording(id)) {
-    if (recording->waiting_since) {
-      recording->end_waiting();
+    Pause pause = Pause::Done;
+    {
+      support::JitSection section;
+      if (recording->waiting_since) {
+        recording->end_waiting();
+      }
+      while ((pause = recording->recorder->advance(section.guest_state())) == Pause::ForLocal) {
+        machine.supply_local(alloca(machine.missing_local_bytes()));
+      }
+      if (pause == Pause::Done) {
+        end_recording(*recording, recording->recorder->abort());
+      }
     }
-    switch (recording->recorder->advance()) {
-      case Pause::ForLocal: machine.supply_local(alloca(machine.missing_local_bytes())); break;
-      case Pause::ForCall:
-        note_use_of_thread(*recording->trace, machine);
-        recording->begin_waiting();
-        machine.step();
-        break;
-      case Pause::Done: end_recording(*recording, recording->recorder->abort()); break;
+    if (pause == Pause::ForCall) {
+      note_use_of_thread(*recording->trace, machine);
+      recording->begin_waiting();
+      machine.step();
     }
   }
   return machine.run();
+}
+
+/// The trace that another recording from the same start has made meanwhile, if any.
+code::Trace* Engine::rival_of(const code::Trace& trace) const {
+  return trace.parent != nullptr ? trace.parent->bridge.get()
+                                 : cache_.root_at(*trace.tree->location);
 }
 
 [[gnu::noinline]] void Engine::end_recording(Recording& recording, std::optional<Abort> abort) {
@@ -150,9 +156,9 @@ Recording* Engine::find_recording(RecordingId id) const {
   code::Trace& trace = *recording.trace;
   trace.is_being_recorded = false;
   trace.profile.recorded = recording.builder.recorded();
-  const bool is_superseded = trace.parent != nullptr
-                                 ? trace.parent->bridge != nullptr
-                                 : cache_.root_at(*trace.tree->location) != nullptr;
+  const code::Trace* rival = rival_of(trace);
+  const bool is_superseded =
+      rival != nullptr && (trace.profile.is_tracelet || !rival->profile.is_tracelet);
   if (const auto why = is_superseded ? Abandonment::Superseded : compile(recording, abort)) {
     policy_.abandon(recording.guide, *why);
   }
@@ -167,13 +173,15 @@ std::optional<Abandonment> Engine::compile(Recording& recording, std::optional<A
   if (!abort && (trace.invalidated || (recording.parent && recording.parent->invalidated))) {
     abort = {AbortReason::Invalidated, builder.origin().source};
   }
-  if (!abort && !trace.adopt(builder.take_optimized(), std::move(builder.resume_points))) {
+  std::optional<ir::Trace> body = abort ? std::nullopt : builder.take_optimized();
+  if (!abort && !body) {
     abort = {AbortReason::TooManyValues, builder.origin().source};
   }
-  if (abort) {
+  if (!body) {
     journal_.aborted(trace, *abort, builder.raw, recording.seconds());
-    return abort->reason == AbortReason::OverBudget ? Abandonment::OverBudget : Abandonment::Failed;
+    return Abandonment::Failed;
   }
+  trace.adopt(std::move(*body));
   if (recording.variable_parameter) {
     trace.probes.push_back(
         {.value = trace.body.blocks[0].parameters.at(*recording.variable_parameter),
@@ -188,6 +196,9 @@ std::optional<Abandonment> Engine::compile(Recording& recording, std::optional<A
   } catch (const ir::InvalidTrace& error) {
     cache_.report_refusal(backend::Tier::Quick, error.what());
     return Abandonment::Failed;
+  }
+  if (code::Trace* tracelet = rival_of(trace)) {
+    cache_.discard(*tracelet, policy::Removal::Outgrown);
   }
   cache_.add(recording.trace);
   return std::nullopt;

@@ -21,7 +21,7 @@ struct Recording {
       : trace(std::move(its_trace)),
         parent(trace->parent != nullptr ? trace->parent->owner->shared_from_this() : nullptr),
         guide(std::move(its_guide)),
-        builder(machine, settings) {}
+        builder(*trace, machine, settings) {}
 
   /// How long it has taken, without the calls that were not traced, whose time is the guest's own.
   [[nodiscard]] std::chrono::nanoseconds duration() const {

@@ -104,7 +104,8 @@ void statistics_for_c(const weft_runtime* runtime, weft_statistics* figures, std
                               .tier1_seconds = all.tier1_seconds,
                               .tier2_seconds = all.tier2_seconds,
                               .held_back_seconds = all.held_back_seconds,
-                              .backend_loaded = all.backend_loaded ? 1 : 0};
+                              .backend_loaded = all.backend_loaded ? 1 : 0,
+                              .tracelets = all.tracelets};
   std::memcpy(figures, &known, std::min(size, sizeof known));
 }
 

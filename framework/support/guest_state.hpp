@@ -23,19 +23,27 @@ class SavedGuestState {
     work();
     save();
   }
+  /// Likewise, and faster, for work that computes nothing with floats.
+  template <class Work>
+  void lend_errno_to(const Work& work) {
+    live_error_number_ = error_number_;
+    work();
+    error_number_ = live_error_number_;
+  }
 
  private:
   void save() {
-    error_number_ = errno;
+    error_number_ = live_error_number_;
     float_control_ = target::float_control();
     target::set_float_control(target::without_traps(float_control_));
   }
 
   void restore() const {
-    errno = error_number_;
+    live_error_number_ = error_number_;
     target::set_float_control(float_control_);
   }
 
+  int& live_error_number_ = errno;
   int error_number_ = 0;
   target::FloatControl float_control_ = 0;
 };

@@ -15,16 +15,16 @@ class BlockedSignals {
     sigfillset(&set);
     return BlockedSignals(set);
   }
-  /// Blocks the signals that come from outside. A handler may leave by siglongjmp, as a REPL's does
+  /// The signals that come from outside. A handler may leave by siglongjmp, as a REPL's does
   /// at Ctrl-C. That is safe while the interpreter only computes, but the JIT may be inside malloc
   /// just then.
-  static BlockedSignals interruptions() {
+  static sigset_t interruptions() {
     sigset_t set;
     sigfillset(&set);
     for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS, SIGPROF}) {
       sigdelset(&set, number);
     }
-    return BlockedSignals(set);
+    return set;
   }
   static BlockedSignals only(std::initializer_list<int> numbers) {
     sigset_t set;
@@ -33,6 +33,9 @@ class BlockedSignals {
       sigaddset(&set, number);
     }
     return BlockedSignals(set);
+  }
+  explicit BlockedSignals(const sigset_t& set) : blocked_(set) {
+    pthread_sigmask(SIG_BLOCK, &blocked_, &before_);
   }
   BlockedSignals(const BlockedSignals&) = delete;
   BlockedSignals& operator=(const BlockedSignals&) = delete;
@@ -46,10 +49,6 @@ class BlockedSignals {
   }
 
  private:
-  explicit BlockedSignals(const sigset_t& set) : blocked_(set) {
-    pthread_sigmask(SIG_BLOCK, &blocked_, &before_);
-  }
-
   sigset_t blocked_;
   sigset_t before_{};
 };

@@ -1,8 +1,10 @@
 #include "translator/arithmetic.hpp"
 
 #include <llvm/ADT/MapVector.h>
+#include <llvm/IR/ConstantRange.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/PatternMatch.h>
 
 #include "translator/words.hpp"
 
@@ -122,11 +124,42 @@ class Calculation {
           cast<llvm::IntrinsicInst>(instruction_).getIntrinsicID() == intrinsic::fshl;
       return apply(Opcode::RotateLeft, a, is_left ? operand(2) : minus(operand(2)));
     }
+    if (const std::optional<Typed> test = test_of_width()) {
+      return *test;
+    }
     const Typed b = operand(1);
     if (const auto* extreme = dyn_cast<llvm::MinMaxIntrinsic>(&instruction_)) {
       return out_.compute(Opcode::Select, type, {compare(extreme->getPredicate(), a, b), a, b});
     }
     return compare(cast<CmpInst>(instruction_).getPredicate(), a, b);
+  }
+
+  /// LLVM asks whether a number fits in fewer bits by a sum and a comparison, each with a constant
+  /// of 64 bits. That is whether a product overflows, which is one short instruction.
+  std::optional<Typed> test_of_width() {
+    using namespace llvm::PatternMatch;
+    constexpr unsigned fewest_bits = 33;
+    CmpInst::Predicate relation{};
+    llvm::Value* number = nullptr;
+    const llvm::APInt* addend = nullptr;
+    const llvm::APInt* limit = nullptr;
+    if (!match(&instruction_, m_ICmp(relation, m_Add(m_Value(number), m_APInt(addend)),
+                                     m_APInt(limit))) ||
+        limit->getBitWidth() != 64) {
+      return std::nullopt;
+    }
+    const auto holds = llvm::ConstantRange::makeExactICmpRegion(relation, *limit).subtract(*addend);
+    const bool asks_if_it_fits = holds.contains(llvm::APInt(64, 0));
+    const llvm::ConstantRange fitting = asks_if_it_fits ? holds : holds.inverse();
+    const llvm::APInt& end = fitting.getUpper();
+    if (!end.isPowerOf2() || fitting.getLower() != -end || end.getActiveBits() < fewest_bits ||
+        end.isNegative()) {
+      return std::nullopt;
+    }
+    const Typed overflows =
+        apply(Opcode::MulOverflows, out_.scalar(number),
+              out_.constant(ir::Type::I64, ir::Word{1} << end.countLeadingZeros()));
+    return asks_if_it_fits ? negate(overflows) : overflows;
   }
 
   Typed resize(Typed value, ir::Type type, Opcode widen) {

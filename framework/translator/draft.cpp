@@ -15,13 +15,14 @@ Drafter::Label Drafter::new_label() {
 }
 
 Drafter::Label Drafter::side_path(Draft draft) {
+  draft.instruction.source = source_;
   return side_paths_.emplace_back(new_label(), std::move(draft)).first;
 }
 
 void Drafter::write_side_paths() {
   for (auto& [label, draft] : std::exchange(side_paths_, {})) {
     bind(label);
-    write(std::move(draft));
+    code_.push_back(std::move(draft));
   }
 }
 

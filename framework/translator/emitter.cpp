@@ -5,6 +5,8 @@
 #include <llvm/IR/InstVisitor.h>
 #include <llvm/IR/ProfDataUtils.h>
 
+#include <map>
+
 #include "translator/hints.hpp"
 #include "translator/locals.hpp"
 #include "translator/portal.hpp"
@@ -51,7 +53,9 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
       registers_.define(parameter);
     }
     const std::uint32_t parameter_count = registers_.count();
-    for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function_)) {
+    const auto blocks = to_vector(ReversePostOrderTraversal<Function*>(&function_));
+    for (const auto& [index, block] : enumerate(blocks)) {
+      next_block_ = index + 1 < blocks.size() ? blocks[index + 1] : nullptr;
       code_.bind(label_of(block));
       for (Instruction& instruction : *block) {
         current_ = &instruction;
@@ -59,8 +63,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
         code_.set_source(image_.source(source_line_of(instruction)));
         visit(instruction);
       }
-      code_.write_side_paths();
     }
+    code_.write_side_paths();
     into.code = image_.code(code_.finish());
     into.parameter_count = parameter_count;
     into.register_count = registers_.count();
@@ -200,7 +204,10 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
   void visitBranchInst(BranchInst& branch) {
     if (branch.isUnconditional()) {
-      code_.write(jump_to(branch.getSuccessor(0)));
+      if (Draft jump = jump_to(branch.getSuccessor(0));
+          !jump.list.empty() || branch.getSuccessor(0) != next_block_) {
+        code_.write(std::move(jump));
+      }
     } else {
       code_.write({.kind = Kind::Branch,
                    .a = scalar(branch.getCondition()).operand,
@@ -212,7 +219,11 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
   void visitSwitchInst(SwitchInst& choice) {
     std::vector<Operand> cases;
-    for (const auto& each : choice.cases()) {
+    std::map<std::uint64_t, SwitchInst::CaseHandle> sorted;
+    for (const SwitchInst::CaseHandle& each : choice.cases()) {
+      sorted.emplace(each.getCaseValue()->getLimitedValue(), each);
+    }
+    for (const auto& [value, each] : sorted) {
       cases.push_back(scalar(each.getCaseValue()).operand);
       cases.push_back(static_cast<Operand>(edge_to(each.getCaseSuccessor())));
     }
@@ -331,6 +342,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
   /// Writes a call, and returns the register that receives its exception.
   Typed write_call(const CallBase& call) {
+    const Function* callee = call.getCalledFunction();
+    const ir::Role role = callee != nullptr ? role_of(*callee) : ir::Role::None;
     const jitcode::Instruction instruction{
         .kind = Kind::Call,
         .result = static_cast<Operand>(registers_.count()),
@@ -340,7 +353,8 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
         .hint = hint_for(call),
         .may_throw = !call.doesNotThrow(),
         .may_collect = collecting_(call),
-        .is_tail_call = tail_call_number(call).has_value()};
+        .is_tail_call = tail_call_number(call).has_value(),
+        .calls_heap = role != ir::Role::None && role < ir::Role::New};
     code_.write(instruction, registers_.operands(call.args()), registers_.define(call).size() + 1);
     return registers_.add(ir::Type::I64);
   }
@@ -464,6 +478,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
   ImageBuilder& image_;
   DominatorTree dominators_;
   const Instruction* current_ = nullptr;
+  const BasicBlock* next_block_ = nullptr;  // It needs no jump.
 
   RegisterMap registers_{layout_, image_};
   Drafter code_;

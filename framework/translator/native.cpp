@@ -213,10 +213,10 @@ class NativePortal {
     constexpr ir::Word golden_ratio = 0x9e3779b97f4a7c15;
     Value* hash = builder_.CreateAdd(to_word(builder_, counters), builder_.getInt64(site.number()));
     for (Value* green : site.greens()) {
-      hash = builder_.CreateMul(builder_.CreateAdd(hash, to_word(builder_, green)),
-                                builder_.getInt64(golden_ratio));
+      hash = builder_.CreateAdd(builder_.CreateShl(hash, 1), to_word(builder_, green));
     }
-    return builder_.CreateLShr(hash, 64 - jitcode::counter_bits);
+    return builder_.CreateLShr(builder_.CreateMul(hash, builder_.getInt64(golden_ratio)),
+                               64 - jitcode::counter_bits);
   }
 
   Value* address_of_counters() {

@@ -304,7 +304,9 @@ inline constexpr std::int64_t max_integer = (std::int64_t{1} << 60) - 1;
 inline constexpr std::int64_t min_integer = -max_integer - 1;
 
 constexpr bool fits_integer(std::int64_t number) noexcept {
-  return number >= min_integer && number <= max_integer;
+  // One comparison, so that a trace has one guard.
+  return static_cast<std::uint64_t>(number) - static_cast<std::uint64_t>(min_integer) <=
+         static_cast<std::uint64_t>(max_integer - min_integer);
 }
 
 /// `number` must fit.

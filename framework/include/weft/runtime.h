@@ -32,6 +32,7 @@ typedef struct weft_statistics {
   uint64_t invalidations, evictions, freed_units, aborts;
   double tracing_seconds, tier1_seconds, tier2_seconds, held_back_seconds;
   int backend_loaded;
+  uint64_t tracelets;
 } weft_statistics;
 
 #include "detail/runtime_functions.h"

@@ -33,7 +33,8 @@ inline constexpr Detached detached;
 struct Statistics {
   std::uint64_t traces = 0;         ///< Recorded from a merge point.
   std::uint64_t bridges = 0;        ///< Recorded from a guard that failed often.
-  std::uint64_t tier1_units = 0;    ///< Traces and bridges compiled quickly.
+  std::uint64_t tracelets = 0;      ///< Short traces of either kind, which those two leave out.
+  std::uint64_t tier1_units = 0;    ///< Traces, bridges and tracelets compiled quickly.
   std::uint64_t tier2_units = 0;    ///< Groups of them compiled well.
   std::uint64_t entries = 0;        ///< Times that the interpreter entered code or a recording.
   std::uint64_t exits = 0;          ///< Failed guards that had no bridge.

@@ -20,8 +20,12 @@ enum class Condition : std::uint8_t {
   AboveOrEqual = 3,
   Equal = 4,
   NotEqual = 5,
+  BelowOrEqual = 6,
   Above = 7,
   Less = 12,
+  GreaterOrEqual = 13,
+  LessOrEqual = 14,
+  Greater = 15,
 };
 
 constexpr Condition operator!(Condition condition) {
@@ -59,6 +63,28 @@ class Assembler : public Xbyak::CodeGenerator {
     db(0xE8);
     return blank();
   }
+  /// Writes a jump to an offset that the code has passed, in its short form if that reaches.
+  void jump_back(std::size_t target) {
+    if (const std::size_t distance = getSize() + 2 - target; distance <= 128) {
+      db(0xEB);
+      db(static_cast<int>(256 - distance));
+    } else {
+      aim(jump(), target);
+    }
+  }
+  /// Writes a `lea` of an offset in the code, which is then set as a jump's target is.
+  Jump address_in_code(const Register& into) {
+    lea(into, ptr[rip]);
+    return getSize();
+  }
+  /// Lets the jump or call that is next be aimed anew while it runs. Its target must be written
+  /// with one store, and so must not straddle two lines of the cache.
+  void align_for_aiming() {
+    constexpr std::size_t alignment = 16;
+    if (const std::size_t used = (getSize() + 1) % alignment; used > alignment - 4) {
+      nop(alignment - used);
+    }
+  }
   /// Sets the target of a jump to an offset in the code.
   void aim(Jump jump, std::size_t target) { fill(jump, target - jump); }
   /// Sets the target of a jump to the next instruction.
@@ -84,16 +110,16 @@ class Assembler : public Xbyak::CodeGenerator {
     call(r11);
   }
 
-  /// Clears the bits of rax that `type` lacks.
-  void wrap(ir::Type type) {
+  /// Clears the bits that `type` lacks.
+  void wrap(ir::Type type, const Register& number = Xbyak::util::rax) {
     const unsigned width = bit_width(type);
     if (width < 32) {
-      and_(eax, all_ones(type));
+      and_(number.cvt32(), all_ones(type));
     } else if (width == 32) {
-      mov(eax, eax);
+      mov(number.cvt32(), number.cvt32());
     } else if (width < 64) {
-      shl(rax, 64 - width);
-      shr(rax, 64 - width);
+      shl(number, 64 - width);
+      shr(number, 64 - width);
     }
   }
 

@@ -2,7 +2,7 @@ find_path(XBYAK_INCLUDE_DIR xbyak/xbyak.h REQUIRED)
 
 set(machine_sources target/x86_64/signal_context.cpp target/x86_64/stubs.cpp)
 set(machine_tier1_sources
-  target/x86_64/operations.cpp target/x86_64/register_allocator.cpp
+  target/x86_64/moves.cpp target/x86_64/operations.cpp target/x86_64/register_allocator.cpp
   target/x86_64/side_code.cpp target/x86_64/writer.cpp)
 set(machine_tier1_includes "${XBYAK_INCLUDE_DIR}")
 set(machine_llvm_sources target/x86_64/llvm_hooks.cpp)

@@ -10,28 +10,41 @@ namespace weft::target::x86_64 {
 
 class Operations {
  public:
-  Operations(Assembler& code, RegisterAllocator& registers) : code_(code), registers_(registers) {}
+  Operations(const backend::Request& request, Assembler& code, RegisterAllocator& registers)
+      : request_(request), code_(code), registers_(registers) {}
 
-  /// Writes a pure operation, with its result in rax. Some tests leave theirs in the flags instead,
-  /// and then this returns the condition that means true.
-  std::optional<Condition> compute(const ir::Operation& operation);
-  /// Sets the flags for `left - right`, without changing rax.
-  void compare(ir::Value left, ir::Value right);
-  /// Writes a load, with its result in rax.
-  void load(const ir::Operation& load);
+  /// Writes a test that leaves its result in the flags, and returns the condition that means true.
+  /// For any other operation it writes nothing.
+  std::optional<Condition> test(const ir::Operation& operation);
+  /// Sets the flags to Equal if an `and` gives these bits. Returns false if it knows no short way.
+  bool test_bits(const ir::Operation& masking, ir::Word bits);
+  /// Sets the flags, without changing rax. Returns the condition that means `left relation right`,
+  /// which is Equal, Below or Less.
+  Condition compare(ir::Value left, ir::Value right, Condition relation);
+
+  // These two return the register of the result.
+  /// Writes a pure operation that `test` does not.
+  Register compute(const ir::Operation& operation);
+  Register load(const ir::Operation& load);
   void store(const ir::Operation& store);
+
+  /// Names a constant address. One that is not near the context is put in `spare`.
+  Xbyak::RegExp at_address(ir::Word address, const Register& spare);
 
  private:
   template <class Emit>
-  void with_operands(const ir::Operation& operation, Emit emit);
+  Register combine(const ir::Operation& operation, Emit emit);
+  Register add(const ir::Operation& operation);
+  Register multiply(const ir::Operation& operation);
+  Register shift(const ir::Operation& operation);
+  Register divide(const ir::Operation& operation);
+  Register compute_on_doubles(const ir::Operation& operation);
+  Register call_definition(const ir::Operation& operation);
   void read_signed(const ir::Operation& operation);
   void read_doubles(const ir::Operation& operation);
-  void shift(const ir::Operation& operation);
-  void divide(const ir::Operation& operation);
-  std::optional<Condition> compute_on_doubles(const ir::Operation& operation);
-  void call_definition(const ir::Operation& operation);
-  Xbyak::RegExp address_of(const ir::Operation& access);
+  Xbyak::RegExp address_of(const ir::Operation& access, bool may_use_thread);
 
+  const backend::Request& request_;
   Assembler& code_;
   RegisterAllocator& registers_;
 };

@@ -8,46 +8,36 @@ namespace {
 
 constexpr std::size_t first_volatile = variable_registers.size() - volatile_registers.size();
 
+/// For each register, its index in `variable_registers`, or their count.
+constexpr auto tenant_numbers = [] {
+  std::array<std::uint8_t, 16> numbers{};
+  numbers.fill(variable_registers.size());
+  for (std::size_t index = 0; index < variable_registers.size(); ++index) {
+    numbers.at(variable_registers.at(index).getIdx()) = index;
+  }
+  return numbers;
+}();
+
 }  // namespace
 
 using ir::Value;
-
-Operand RegisterAllocator::operand_of(Value value) const {
-  return value.is_variable() ? homes_[steps_.number_of(value)]
-                             : Operand{Operand::Kind::Constant, 0, value};
-}
 
 RegisterAllocator::Tenant* RegisterAllocator::tenant_at(const Operand& operand) {
   if (operand.kind != Operand::Kind::Register) {
     return nullptr;
   }
-  const auto* found = std::ranges::find(variable_registers, operand.index, &Register::getIdx);
-  return found != variable_registers.end() ? &tenants_.at(found - variable_registers.begin())
-                                           : nullptr;
+  const std::size_t number = tenant_numbers.at(operand.index);
+  return number < tenants_.size() ? &tenants_.at(number) : nullptr;
 }
 
 // ---- Reading -----------------------------------------------------------------------------------
-
-void RegisterAllocator::read(const Register& into, const Operand& operand) {
-  assert(operand.kind != Operand::Kind::Nowhere && "a variable is read outside its life");
-  if (operand.kind == Operand::Kind::Constant) {
-    code_.mov(into, operand.constant.bits());
-    if (operand.constant.is_handle()) {
-      code_.mov(into, qword[into]);
-    }
-  } else if (operand.kind == Operand::Kind::Frame) {
-    code_.mov(into, frame_word(operand.index));
-  } else if (Register(operand.index) != into) {
-    code_.mov(into, Register(operand.index));
-  }
-}
 
 void RegisterAllocator::read(const Register& into, Value value) {
   const Operand operand = operand_of(value);
   if (Tenant* tenant = tenant_at(operand)) {
     tenant->last_read = step_;
   }
-  read(into, operand);
+  x86_64::read(code_, into, operand);
 }
 
 Register RegisterAllocator::in_register(Value value, const Register& spare) {
@@ -57,60 +47,18 @@ Register RegisterAllocator::in_register(Value value, const Register& spare) {
   return chosen;
 }
 
-void RegisterAllocator::store(const Xbyak::Address& into, const Operand& operand) {
-  if (is_immediate(operand.constant)) {
-    code_.mov(into, operand.constant.bits());
-  } else if (operand.kind == Operand::Kind::Register) {
-    code_.mov(into, Register(operand.index));
-  } else {
-    read(rcx, operand);
-    code_.mov(into, rcx);
-  }
-}
-
-void RegisterAllocator::read_all(std::span<const Register> targets,
-                                 std::span<const Operand> sources) {
-  assert(sources.size() <= targets.size());
-  struct Move {
-    std::uint32_t to;
-    std::uint32_t from;
-  };
-  boost::container::small_vector<Move, ir::register_arguments> moves;
-  for (std::size_t index = 0; index < sources.size(); ++index) {
-    if (sources[index].kind == Operand::Kind::Register) {
-      moves.push_back({Operand::in(targets[index]).index, sources[index].index});
-    }
-  }
-  while (!moves.empty()) {
-    const auto free = std::ranges::find_if(moves, [&](const Move& move) {
-      return move.to == move.from || std::ranges::count(moves, move.to, &Move::from) == 0;
-    });
-    if (free != moves.end()) {
-      read(Register(free->to), Operand{Operand::Kind::Register, free->from});
-      moves.erase(free);
-      continue;
-    }
-    // Only cycles are left, and an exchange shortens one of them.
-    const Move swapped = moves.back();
-    moves.pop_back();
-    code_.xchg(Register(swapped.to), Register(swapped.from));
-    std::ranges::find(moves, swapped.to, &Move::from)->from = swapped.from;
-  }
-  for (std::size_t index = 0; index < sources.size(); ++index) {
-    if (sources[index].kind != Operand::Kind::Register) {
-      read(targets[index], sources[index]);
-    }
-  }
-}
-
 // ---- Defining and freeing ----------------------------------------------------------------------
 
 void RegisterAllocator::release_last_uses() {
+  if (!steps_.list[step_].ends_a_life) {
+    return;
+  }
   for_each_use(*steps_.list[step_].operation, [&](Value value) {
     if (!value.is_variable() || last_use(value) != step_) {
       return;
     }
-    const Operand operand = std::exchange(home_of(value), {});
+    const Operand operand = operand_of(value);
+    home_of(value) = {};
     if (operand.kind == Operand::Kind::Frame) {
       free_words_.push_back(operand.index);
     } else if (Tenant* tenant = tenant_at(operand)) {
@@ -132,14 +80,54 @@ void RegisterAllocator::evict(Tenant& tenant) {
   if (const Value variable = std::exchange(tenant, {}).variable; variable.is_variable()) {
     assert(!is_pinned_);
     const Operand home = new_frame_word();
-    store(frame_word(home.index), std::exchange(home_of(variable), home));
+    store(code_, frame_word(home.index), operand_of(variable));
+    home_of(variable) = home;
   }
 }
 
 RegisterAllocator::Tenant& RegisterAllocator::best_to_take() {
-  return *std::ranges::min_element(tenants_, {}, [](const Tenant& each) {
-    return std::pair(each.variable.is_variable(), each.last_read);
+  const auto vacant = std::ranges::find(tenants_, Value(), &Tenant::variable);
+  if (vacant != tenants_.end()) {
+    return *vacant;
+  }
+  // An exit is as fast with a value in the frame.
+  return *std::ranges::min_element(tenants_, {}, [&](const Tenant& each) {
+    return std::pair(steps_.lives[steps_.number_of(each.variable)].last_operand >= step_,
+                     each.last_read);
   });
+}
+
+Register RegisterAllocator::register_of(const Tenant& tenant) const {
+  return variable_registers.at(&tenant - tenants_.data());
+}
+
+Register RegisterAllocator::destination(const ir::Operation& operation) {
+  if (!operation.arguments.empty() && operation.left().is_variable() &&
+      last_use(operation.left()) == step_) {
+    if (const Tenant* dying = tenant_at(operand_of(operation.left()))) {
+      return register_of(*dying);
+    }
+  }
+  if (!is_needed(operation.result) || is_needed_only_next(operation.result)) {
+    return rax;
+  }
+  Tenant& tenant = best_to_take();
+  if (is_pinned_ && tenant.variable.is_variable()) {
+    return rax;
+  }
+  evict(tenant);
+  return register_of(tenant);
+}
+
+void RegisterAllocator::define_in(Value variable, const Register& home) {
+  if (Tenant* tenant = tenant_at(Operand::in(home)); tenant == nullptr) {
+    assert(home == rax);
+    define_from_rax(variable);
+  } else if (is_needed(variable)) {
+    assert(!tenant->variable.is_variable());
+    *tenant = {variable, step_};
+    home_of(variable) = Operand::in(home);
+  }
 }
 
 void RegisterAllocator::define(Value variable, const Register& from) {
@@ -153,7 +141,7 @@ void RegisterAllocator::define(Value variable, const Register& from) {
   }
   evict(tenant);
   tenant = {variable, step_};
-  const Register& home = variable_registers.at(&tenant - tenants_.data());
+  const Register home = register_of(tenant);
   code_.mov(home, from);
   home_of(variable) = Operand::in(home);
 }
@@ -203,7 +191,7 @@ void RegisterAllocator::shelter() {
     if (const Value variable = tenants_.at(first_volatile + index).variable;
         variable.is_variable()) {
       code_.mov(frame_word(first_shelter_word_ + index), volatile_registers[index]);
-      home_of(variable) = {Operand::Kind::Frame, first_shelter_word_ + index};
+      home_of(variable) = Operand{Operand::Kind::Frame, first_shelter_word_ + index};
     }
   }
 }

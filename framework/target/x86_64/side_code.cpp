@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
+#include <cstring>
+#include <stdexcept>
+
+#include "target/x86_64/exit_row.hpp"
 
 namespace weft::target::x86_64 {
 
@@ -19,53 +23,112 @@ void Lines::announce(support::Activity::Kind kind) {
   }
 }
 
-void SideCode::exit_if(Condition condition, const ir::Operation& guard, bool is_on_purpose) {
+backend::Assembled::Exit SideCode::exit_if(Condition condition, const ir::Operation& guard,
+                                           bool is_on_purpose) {
   assert(guard.snapshot->deferred.empty());
-  exits_.push_back({code_.jump_if(condition), guard.address,
-                    registers_.operands_of(guard.snapshot->values), lines_.current(),
-                    is_on_purpose});
-}
+  const std::span<const ir::Value> values = guard.snapshot->values;
+  const auto row = static_cast<std::uint32_t>(rows_.size());
+  Exit& exit = exits_.emplace_back(Exit{code_.jump_if(condition), lines_.current(), row});
 
-void SideCode::hand_over(std::span<const Operand> values, std::span<const Register> registers) {
-  assert(values.size() <= ir::Context::slot_count);
-  for (std::size_t index = registers.size(); index < values.size(); ++index) {
-    registers_.store(slot(index), values[index]);
+  const ExitRow header{ir::pointer_at<ir::Link>(guard.address), 0,
+                       static_cast<std::uint8_t>(values.size())};
+  rows_.resize(row + sizeof header + values.size());
+  std::memcpy(&rows_[row], &header, sizeof header);
+  bool fits = !is_on_purpose && values.size() <= UINT8_MAX;
+  std::uint8_t* next = rows_.data() + row + sizeof header;
+  for (const ir::Value value : values) {
+    const Operand operand = registers_.operand_of(value);
+    const std::uint32_t place =
+        operand.index + (operand.kind == Operand::Kind::Frame ? ExitRow::first_frame_place : 0);
+    fits = fits && operand.kind != Operand::Kind::Constant && place <= UINT8_MAX;
+    *next++ = place;
   }
-  registers_.read_all(registers, values.first(std::min(values.size(), registers.size())));
+  if (fits) {
+    return {static_cast<std::uint32_t>(exit.jump), row};
+  }
+  rows_.resize(row);
+  exit.link = guard.address;
+  exit.values = registers_.operands_of(values);
+  exit.row = UINT32_MAX;
+  exit.is_on_purpose = is_on_purpose;
+  return {};
 }
 
-void SideCode::write(std::size_t frame_bytes) {
-  write_exits(frame_bytes);
+ir::Link* write_from_row(Assembler& code, const std::byte* row) {
+  ExitRow header{};
+  std::memcpy(&header, row, sizeof header);
+  std::vector<Operand> values;
+  for (const std::byte each : std::span(row + sizeof header, header.count)) {
+    const auto place = static_cast<std::uint32_t>(each);
+    values.push_back(place < ExitRow::first_frame_place
+                         ? Operand{Operand::Kind::Register, place}
+                         : Operand{Operand::Kind::Frame, place - ExitRow::first_frame_place});
+  }
+  hand_over(code, values, link_arguments);
+  code.add(rsp, header.frame_words * sizeof(ir::Word));
+  code.mov(link_register, ir::word_of(header.link));
+  return header.link;
+}
+
+void SideCode::complete_call() {
+  code_.test(rax, rax);
+  completions_.push_back({code_.jump_if(Condition::NotEqual), lines_.current()});
+}
+
+std::size_t SideCode::write(std::size_t frame_words) {
+  if (frame_words > UINT16_MAX) {
+    throw std::length_error("a trace keeps too many values");
+  }
+  write_completions();
   if (!calls_.empty()) {
     write_calls();
   }
-}
-
-void SideCode::write_exits(std::size_t frame_bytes) {
-  code_.add(rsp, frame_bytes);
-  code_.jmp(qword[link_register + offsetof(ir::Link, code)]);
-
-  const Exit* previous = nullptr;
-  std::size_t previous_moves = 0;
-  for (const Exit& exit : exits_) {
+  const std::size_t leave_by_row = code_.getSize();
+  code_.jmp(qword[in_context(offsetof(ir::Context, leave_by_row))]);
+  for (Exit& exit : exits_) {
     lines_.begin(exit.line);
     code_.land(exit.jump);
-    code_.mov(link_register, exit.link);
-    if (previous != nullptr && previous->values == exit.values &&
-        previous->is_on_purpose == exit.is_on_purpose) {
-      code_.aim(code_.jump(), previous_moves);
-      continue;
-    }
-    previous = &exit;
-    previous_moves = code_.getSize();
-    hand_over(exit.values, link_arguments);
-    code_.add(rsp, frame_bytes);
-    if (exit.is_on_purpose) {
-      code_.mov(rax, reinterpret_cast<ir::Word>(&return_to_runtime));
-      code_.jmp(rax);
+    if (exit.row == UINT32_MAX) {
+      write_without_row(exit, frame_words);
     } else {
-      code_.jmp(qword[link_register + offsetof(ir::Link, code)]);
+      exit.jump = code_.address_in_code(link_register);
+      code_.jump_back(leave_by_row);
     }
+  }
+  const std::size_t first_row = code_.getSize();
+  const auto words = static_cast<std::uint16_t>(frame_words);
+  for (const Exit& exit : exits_) {
+    if (exit.row != UINT32_MAX) {
+      code_.aim(exit.jump, first_row + exit.row);
+      std::memcpy(&rows_[exit.row + offsetof(ExitRow, frame_words)], &words, sizeof words);
+    }
+  }
+  code_.db(rows_.data(), rows_.size());
+  return first_row;
+}
+
+void SideCode::write_without_row(const Exit& exit, std::size_t frame_words) {
+  hand_over(code_, exit.values, link_arguments);
+  code_.add(rsp, frame_words * sizeof(ir::Word));
+  code_.mov(link_register, exit.link);
+  if (exit.is_on_purpose) {
+    code_.mov(rax, reinterpret_cast<ir::Word>(&return_to_runtime));
+    code_.jmp(rax);
+  } else {
+    code_.jmp(qword[link_register + offsetof(ir::Link, code)]);
+  }
+}
+
+void SideCode::write_completions() {
+  for (const auto [jump, line] : completions_) {
+    lines_.begin(line);
+    code_.land(jump);
+    code_.mov(rdi, context_register);
+    code_.mov(rsi, qword[room_register + offsetof(ir::Room, segment)]);
+    code_.mov(rdx, rax);
+    lines_.announce();
+    code_.call(qword[in_context(offsetof(ir::Context, complete_call))]);
+    code_.jump_back(jump);
   }
 }
 
@@ -99,10 +162,10 @@ void SideCode::write_calls() {
       code_.mov(r11, call.function);
     }
     lines_.announce();
-    registers_.read_all(operands, {call.arguments.data(), call.arguments.size()});
+    read_all(code_, operands, {call.arguments.data(), call.arguments.size()});
     code_.aim(code_.call_near(), saving_call);
     code_.take_result(call.result);
-    code_.aim(code_.jump(), call.back);
+    code_.jump_back(call.back);
   }
 }
 

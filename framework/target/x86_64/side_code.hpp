@@ -1,5 +1,5 @@
-// The code that stands after a trace's end, off its hot path: the exits of its guards, and its rare
-// calls. So a guard is only a compare and a jump, and one that holds stores nothing.
+// What stands after a trace's end, off its hot path: its rare calls, and the exits of its guards.
+// So a guard is only a compare and a jump, and one that holds stores nothing.
 #pragma once
 
 #include <vector>
@@ -48,35 +48,49 @@ class SideCode {
   SideCode(Assembler& code, RegisterAllocator& registers, Lines& lines)
       : code_(code), registers_(registers), lines_(lines) {}
 
-  /// Writes a jump to the guard's exit. With `is_on_purpose`, for the option `fail_guards`, that
-  /// exit returns to the run time even if its link has code.
-  void exit_if(Condition condition, const ir::Operation& guard, bool is_on_purpose = false);
+  /// Writes a jump to the guard's exit, and returns it if that exit is a row of data. With
+  /// `is_on_purpose`, for the option `fail_guards`, the exit returns to the run time even if its
+  /// link has code.
+  backend::Assembled::Exit exit_if(Condition condition, const ir::Operation& guard,
+                                   bool is_on_purpose = false);
   void add(RareCall call) { calls_.push_back(std::move(call)); }
+  /// Follows the call of a portal. If that has stopped at a link, the run time completes it. Either
+  /// way the exception is then in rax, and the first result in rdx.
+  void complete_call();
 
-  /// Puts the first values in `registers`, and the rest in the slots of their numbers.
-  void hand_over(std::span<const Operand> values, std::span<const Register> registers);
-
-  /// Writes all the side code, after the trace's last step. It begins with the tail call that a
-  /// final `leave` falls through to.
-  void write(std::size_t frame_bytes);
+  /// Writes all the side code, after the trace's last step, and then the rows of the exits. Returns
+  /// the offset of the first row, from which `exit_if` has counted.
+  std::size_t write(std::size_t frame_words);
 
  private:
   struct Exit {
     Assembler::Jump jump;
-    ir::Word link;
-    std::vector<Operand> values;
     std::uint32_t line;
-    bool is_on_purpose;
+    std::uint32_t row = 0;
+    // An exit that fits no row:
+    ir::Word link = 0;
+    std::vector<Operand> values = {};
+    bool is_on_purpose = false;
+  };
+  struct Completion {
+    Assembler::Jump jump;
+    std::uint32_t line;
   };
 
-  void write_exits(std::size_t frame_bytes);
   void write_calls();
+  void write_completions();
+  void write_without_row(const Exit& exit, std::size_t frame_words);
 
   Assembler& code_;
   RegisterAllocator& registers_;
   Lines& lines_;
   std::vector<Exit> exits_;
+  std::vector<std::uint8_t> rows_;
   std::vector<RareCall> calls_;
+  std::vector<Completion> completions_;
 };
+
+/// Writes the code that does what a row says, up to the jump to its link. Returns the link.
+ir::Link* write_from_row(Assembler& code, const std::byte* row);
 
 }  // namespace weft::target::x86_64

@@ -8,6 +8,7 @@
 #include "target/stubs.hpp"
 
 #include "ir/abi.hpp"
+#include "target/x86_64/exit_row.hpp"
 
 // The assembly below spells these numbers out.
 static_assert(offsetof(weft::ir::Context, slots) == 0 && offsetof(weft::ir::Link, code) == 0 &&
@@ -15,11 +16,25 @@ static_assert(offsetof(weft::ir::Context, slots) == 0 && offsetof(weft::ir::Link
 static_assert(offsetof(weft::ir::Context, room_wanted) == 0x8008 &&
               offsetof(weft::ir::Context, vacate_room) == 0x8010 &&
               offsetof(weft::ir::Room, segment) == 8 && sizeof(weft::ir::Room) == 16);
+using weft::target::x86_64::ExitRow;
+static_assert(offsetof(ExitRow, frame_words) == 8 && offsetof(ExitRow, count) == 10 &&
+              sizeof(ExitRow) == 11 && ExitRow::first_frame_place == 16);
 
 asm(R"(
   .pushsection .text
-  .globl weft_follow, weft_make_room, weft_return_to_runtime, weft_call_rarely
-  .hidden weft_follow, weft_make_room, weft_return_to_runtime, weft_call_rarely
+  .globl weft_follow, weft_make_room, weft_return_to_runtime, weft_call_rarely, weft_leave_by_row
+  .hidden weft_follow, weft_make_room, weft_return_to_runtime, weft_call_rarely, weft_leave_by_row
+
+  .macro weft_load_arguments
+    mov 0(%r12), %r14
+    mov 8(%r12), %r15
+    mov 16(%r12), %rdi
+    mov 24(%r12), %rsi
+    mov 32(%r12), %rdx
+    mov 40(%r12), %rcx
+    mov 48(%r12), %r8
+    mov 56(%r12), %r9
+  .endm
 
   .type weft_follow, @function
   .p2align 4
@@ -33,14 +48,7 @@ weft_follow:
   mov %rdi, %r12
   mov %rsi, %r11
   mov %rdx, %r13
-  mov 0(%r12), %r14
-  mov 8(%r12), %r15
-  mov 16(%r12), %rdi
-  mov 24(%r12), %rsi
-  mov 32(%r12), %rdx
-  mov 40(%r12), %rcx
-  mov 48(%r12), %r8
-  mov 56(%r12), %r9
+  weft_load_arguments
   call *(%r11)
   .irp saved, r15, r14, r13, r12, rbx
     pop %\saved
@@ -99,6 +107,33 @@ weft_return_to_runtime:
   .cfi_endproc
   .size weft_return_to_runtime, . - weft_return_to_runtime
 
+  .type weft_leave_by_row, @function
+  .p2align 4
+weft_leave_by_row:          # The row is in r11, and the unit's frame is still there.
+  sub $128, %rsp            # Below that frame go the registers, by their numbers.
+  mov %rax, 0(%rsp)
+  mov %rbx, 24(%rsp)
+  mov %rsi, 48(%rsp)
+  mov %rdi, 56(%rsp)
+  .irp n, 8, 9, 10, 14, 15
+    mov %r\n, 8*\n(%rsp)
+  .endr
+  movzbl 10(%r11), %ecx
+  jmp 2f
+1:
+  movzbl 11(%r11,%rcx), %eax
+  mov (%rsp,%rax,8), %rax
+  mov %rax, (%r12,%rcx,8)
+2:
+  dec %rcx
+  jns 1b
+  movzwl 8(%r11), %eax
+  lea 128(%rsp,%rax,8), %rsp
+  mov (%r11), %r11
+  weft_load_arguments
+  jmp *(%r11)
+  .size weft_leave_by_row, . - weft_leave_by_row
+
   .type weft_call_rarely, @function
   .p2align 4
 weft_call_rarely:
@@ -125,5 +160,6 @@ weft_call_rarely:
   ret
   .cfi_endproc
   .size weft_call_rarely, . - weft_call_rarely
+  .purgem weft_load_arguments
   .popsection
 )");

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <cstring>
 
 #include "ir/primitive.hpp"
 #include "target/tier1_writer.hpp"
@@ -45,6 +46,21 @@ bool fits_c_registers(const Operation& call) {
   return floats <= c_float_arguments && arguments_of(call).size() - floats <= c_arguments.size();
 }
 
+/// Writes a jump, or a call, that can be aimed at the code of `link`.
+void go_to_link(Assembler& code, backend::Assembled& made, ir::Link* link, bool is_call = false) {
+  code.align_for_aiming();
+  made.jumps.push_back({static_cast<std::uint32_t>(is_call ? code.call_near() : code.jump()), link});
+}
+
+/// Writes where all those lead until they are aimed.
+void write_jump_through_link(Assembler& code, backend::Assembled& made) {
+  made.through_link = code.getSize();
+  for (const backend::Assembled::Jump& jump : made.jumps) {
+    code.land(jump.site);
+  }
+  code.jmp(qword[link_register + offsetof(ir::Link, code)]);
+}
+
 class Writer {
  public:
   Writer(const backend::Request& request, Assembler& code)
@@ -52,7 +68,7 @@ class Writer {
         code_(code),
         steps_(request),
         registers_(code, steps_, words_to_reserve(steps_)),
-        operations_(code, registers_),
+        operations_(request, code, registers_),
         lines_(request.inspection, code),
         side_(code, registers_, lines_) {}
 
@@ -63,23 +79,32 @@ class Writer {
     if (request_.runs != nullptr) {
       count_run();
     }
-    for (std::size_t index = 0; index < steps_.list.size(); ++index) {
-      registers_.begin_step(index);
-      lines_.begin(steps_.list[index].line);
-      write(steps_.list[index],
-            index + 1 < steps_.list.size() ? steps_.list[index + 1].operation : nullptr);
+    for (; step_ < steps_.list.size(); ++step_) {
+      begin_step();
+      write(steps_.list[step_]);
     }
     assert(!in_flags_ && jumps_to_end_.empty());
-    side_.write(frame_bytes());
+    write_jump_through_link(code_, made_);
+    made_.instruction_bytes = side_.write(frame_bytes() / sizeof(Word));
+    for (backend::Assembled::Exit& exit : made_.exits) {
+      exit.row += made_.instruction_bytes;
+    }
     code_.fill(frame_reservation, frame_bytes());
+    made_.bytes = code_.bytes();
+    made_.starts = std::move(lines_.starts);
     // The directive for gdb is true only while the frame exists, but that is where all calls are.
-    return {code_.bytes(), std::move(lines_.starts),
-            request_.inspection.tells_gdb
-                ? fmt::format(".cfi_def_cfa_offset {}\n", sizeof(Word) + frame_bytes())
-                : ""};
+    if (request_.inspection.tells_gdb) {
+      made_.unwinding = fmt::format(".cfi_def_cfa_offset {}\n", sizeof(Word) + frame_bytes());
+    }
+    return std::move(made_);
   }
 
  private:
+  void begin_step() {
+    registers_.begin_step(step_);
+    lines_.begin(steps_.list[step_].line);
+  }
+
   /// The frame has an odd number of words, so that rsp is aligned for calls.
   [[nodiscard]] std::size_t frame_bytes() const {
     return (registers_.frame_words() | 1) * sizeof(Word);
@@ -110,11 +135,13 @@ class Writer {
   }
 
   void count_run() {
-    code_.mov(rax, ir::word_of(request_.runs));
-    code_.mov(rcx, qword[rax]);
-    code_.inc(rcx);
-    code_.mov(qword[rax], rcx);
-    code_.test(ecx, request_.poll_mask);
+    const Xbyak::RegExp runs = operations_.at_address(ir::word_of(request_.runs), rax);
+    code_.inc(qword[runs]);
+    if (request_.poll_mask <= UINT8_MAX) {
+      code_.test(byte[runs], request_.poll_mask);
+    } else {
+      code_.test(dword[runs], request_.poll_mask);
+    }
     call_runtime_if(Condition::Equal, offsetof(Context, poll),
                     {registers_.operand_of(Value::word(ir::word_of(request_.unit)))});
   }
@@ -126,8 +153,7 @@ class Writer {
     if (const std::optional<Condition> holds = std::exchange(in_flags_, std::nullopt)) {
       return check.right().is(0) ? *holds : !*holds;
     }
-    operations_.compare(check.left(), check.right());
-    return Condition::NotEqual;
+    return !operations_.compare(check.left(), check.right(), Condition::Equal);
   }
 
   void guard(const Operation& guard) {
@@ -135,28 +161,40 @@ class Writer {
       code_.dec(dword[in_context(offsetof(Context, guards_until_failure))]);
       side_.exit_if(Condition::Equal, guard, true);
     }
+    backend::Assembled::Exit& exit = made_.exits.emplace_back();
     if (guard.opcode == Opcode::Guard) {
-      side_.exit_if(test(guard), guard);
+      exit = side_.exit_if(test(guard), guard);
     } else if (request_.invalidated != nullptr) {
-      code_.mov(r11, ir::word_of(request_.invalidated));
-      code_.cmp(byte[r11], 0);
-      side_.exit_if(Condition::NotEqual, guard);
+      code_.cmp(byte[operations_.at_address(ir::word_of(request_.invalidated), r11)], 0);
+      exit = side_.exit_if(Condition::NotEqual, guard);
     }
   }
 
   void finish(const Operation& finish) {
-    side_.hand_over(registers_.operands_of(finish.arguments), std::array{rdx});
+    hand_over(code_, registers_.operands_of(finish.arguments), std::array{rdx});
     code_.xor_(eax, eax);
     code_.add(rsp, frame_bytes());
     code_.ret();
   }
 
-  /// The link waits in the context, since handing the values over needs its register.
-  void dispatch(const Operation& dispatch) {
-    const std::vector<Operand> operands = registers_.operands_of(dispatch.arguments);
-    registers_.store(qword[in_context(offsetof(Context, link))], operands.front());
-    side_.hand_over(std::span(operands).subspan(1), link_arguments);
-    code_.mov(link_register, qword[in_context(offsetof(Context, link))]);
+  /// Hands the operation's arguments over to its link, which may be the first of them.
+  void address_link(const Operation& operation, std::span<const Operand> operands) {
+    if (operation.address != 0 || operation.opcode == Opcode::Leave) {
+      hand_over(code_, operands, link_arguments);
+      code_.mov(link_register, operation.address);
+    } else {
+      read(code_, link_register, operands.front());
+      hand_over(code_, operands.subspan(1), link_arguments);
+    }
+  }
+
+  /// A `dispatch` falls through to the jump that goes through the link.
+  void leave(const Operation& leave) {
+    address_link(leave, registers_.operands_of(leave.arguments));
+    code_.add(rsp, frame_bytes());
+    if (leave.opcode == Opcode::Leave) {
+      go_to_link(code_, made_, ir::pointer_at<ir::Link>(leave.address));
+    }
   }
 
   // ---- Primitives with branches ----
@@ -239,12 +277,11 @@ class Writer {
     after_native_code(call);
   }
 
-  // These two leave their results in the frame's `call_words`, and the exception in rax.
-
+  /// Leaves the results in the frame's `call_words`, and the exception in rax.
   void call_through_thunk(const Operation& call) {
     for (std::size_t index = 1; index < call.arguments.size(); ++index) {
-      registers_.store(frame_word(call_words + index - 1),
-                       registers_.operand_of(call.arguments[index]));
+      store(code_, frame_word(call_words + index - 1),
+            registers_.operand_of(call.arguments[index]));
     }
     registers_.read(rdi, call.left());
     code_.lea(rsi, frame_word(call_words));
@@ -253,38 +290,50 @@ class Writer {
     after_native_code(call);
   }
 
-  void call_portal(const Operation& call) {
+  void call_portal(const Step& step) {
+    const Operation& call = *step.operation;
     const std::vector<Operand> arguments = registers_.operands_of(call.arguments);
     registers_.vacate_registers();
-    code_.mov(frame_word(context_word), context_register);
-    code_.mov(frame_word(room_word), room_register);
+    if (!std::exchange(has_saved_context_, true)) {
+      code_.mov(frame_word(context_word), context_register);
+      code_.mov(frame_word(room_word), room_register);
+    }
     static_assert(offsetof(ir::StackSegment, empty_room) == 0);
     load_stack_segment(room_register);
-    side_.hand_over(arguments, link_arguments);
-    code_.mov(link_register, call.address);
-    code_.call(qword[link_register + offsetof(ir::Link, code)]);
+    address_link(call, arguments);
+    if (call.address != 0) {
+      go_to_link(code_, made_, ir::pointer_at<ir::Link>(call.address), true);
+    } else {
+      code_.call(qword[link_register + offsetof(ir::Link, code)]);
+    }
     code_.mov(context_register, frame_word(context_word));
     code_.mov(room_register, frame_word(room_word));
+    side_.complete_call();
 
-    code_.test(rax, rax);
-    const Assembler::Jump has_finished = code_.jump_if(Condition::Equal);
-    code_.mov(rdi, context_register);
-    load_stack_segment(rsi);
-    code_.mov(rdx, rax);
-    lines_.announce();
-    code_.call(qword[in_context(offsetof(Context, complete_call))]);
-    code_.land(has_finished);
-    code_.mov(frame_word(call_words), rdx);
-    for (std::uint32_t index = 1; index < call.size; ++index) {
-      code_.mov(rdx, slot(index));
-      code_.mov(frame_word(call_words + index), rdx);
+    registers_.release_last_uses();
+    if (call.size == 0) {
+      code_.xor_(edx, edx);
+    }
+    code_.wrap(call.type(), rdx);
+    registers_.define(call.result, rdx);
+    for (const Operation* outcome : step.outcomes) {
+      if (outcome->opcode == Opcode::Thrown) {
+        registers_.define(outcome->result, rax);
+        continue;
+      }
+      if (outcome->offset != 0) {
+        code_.mov(rcx, slot(outcome->offset));
+      } else {
+        code_.mov(rcx, rdx);
+      }
+      code_.wrap(outcome->type(), rcx);
+      registers_.define(outcome->result, rcx);
     }
   }
 
   void call(const Step& step) {
     const Operation& call = *step.operation;
-    const bool is_portal = call.opcode == Opcode::CallPortal;
-    if (!is_portal && call.flags.has(Flag::Reenters)) {
+    if (call.flags.has(Flag::Reenters)) {
       before_native_code();
     }
     if (call.flags.has(Flag::Direct) && !call.flags.has(Flag::Conditional) &&
@@ -298,14 +347,10 @@ class Writer {
     std::optional<Assembler::Jump> skipped;
     if (call.flags.has(Flag::Conditional)) {
       code_.mov(frame_word(thrown_word), 0);
-      operations_.compare(call.right(), Value::boolean(false));
-      skipped = code_.jump_if(Condition::Equal);
+      skipped =
+          code_.jump_if(operations_.compare(call.right(), Value::boolean(false), Condition::Equal));
     }
-    if (is_portal) {
-      call_portal(call);
-    } else {
-      registers_.around_call([&] { call_through_thunk(call); });
-    }
+    registers_.around_call([&] { call_through_thunk(call); });
     code_.mov(frame_word(thrown_word), rax);
     if (skipped) {
       code_.land(*skipped);
@@ -321,8 +366,8 @@ class Writer {
   /// Defines a call's result or exception from the frame word `index`, or as zero if there is none.
   void take_outcome(const Operation& outcome, std::optional<std::uint32_t> index) {
     if (registers_.is_needed(outcome.result)) {
-      registers_.read(rax, index ? Operand{Operand::Kind::Frame, *index}
-                                 : registers_.operand_of(Value::word(0)));
+      read(code_, rax,
+           index ? Operand{Operand::Kind::Frame, *index} : registers_.operand_of(Value::word(0)));
       code_.wrap(outcome.type());
       registers_.define(outcome.result, rax);
     }
@@ -371,9 +416,55 @@ class Writer {
     return is_test(next.left()) && next.right().bits() <= 1 && registers_.is_needed_only_next(test);
   }
 
-  void write_plain(const Operation& operation, const Operation* next) {
+  /// Whether the step that is next compares this one's result with a constant, and nothing else
+  /// needs that result.
+  [[nodiscard]] bool is_only_compared(const Operation& operation) const {
+    const Step& next = steps_.list[step_ + 1];
+    return next.kind == Step::Kind::Plain && next.operation->opcode == Opcode::Eq &&
+           next.operation->right().is_constant() &&
+           registers_.is_needed_only_next(operation.result);
+  }
+
+  void end_step(const Operation& operation, const Register& result = rax) {
+    registers_.release_last_uses();
+    if (operation.result.is_variable()) {
+      registers_.define_in(operation.result, result);
+    }
+  }
+
+  void end_test(const Operation& test, Condition holds) {
+    if (takes_flags(*steps_.list[step_ + 1].operation, test.result)) {
+      in_flags_ = holds;
+    } else {
+      code_.set_if(holds);
+    }
+    end_step(test);
+  }
+
+  void compute(const Operation& operation) {
+    if (operation.opcode == Opcode::And && is_only_compared(operation)) {
+      const Operation& comparison = *steps_.list[step_ + 1].operation;
+      if (operations_.test_bits(operation, comparison.right().bits())) {
+        registers_.release_last_uses();
+        ++step_;
+        begin_step();
+        end_test(comparison, Condition::Equal);
+        return;
+      }
+    }
+    if (const std::optional<Condition> holds = operations_.test(operation)) {
+      end_test(operation, *holds);
+    } else {
+      end_step(operation, operations_.compute(operation));
+    }
+  }
+
+  void write_plain(const Step& step) {
+    const Operation& operation = *step.operation;
     switch (operation.opcode) {
-      case Opcode::Load: operations_.load(operation); break;
+      case Opcode::Call: call(step); return;
+      case Opcode::CallPortal: call_portal(step); return;
+      case Opcode::Load: end_step(operation, operations_.load(operation)); return;
       case Opcode::Store: operations_.store(operation); break;
       case Opcode::Local:
         code_.lea(rax, ptr[room_register + sizeof(ir::Room) + operation.offset]);
@@ -384,41 +475,23 @@ class Writer {
       case Opcode::Guard:
       case Opcode::GuardValid: guard(operation); break;
       case Opcode::Finish: finish(operation); break;
-      case Opcode::Dispatch: dispatch(operation); break;
-      case Opcode::Leave:
-        side_.hand_over(registers_.operands_of(operation.arguments), link_arguments);
-        code_.mov(link_register, operation.address);
-        break;
-      default:
-        if (const std::optional<Condition> holds = operations_.compute(operation)) {
-          assert(next != nullptr && "a terminator follows");
-          if (takes_flags(*next, operation.result)) {
-            in_flags_ = holds;
-          } else {
-            code_.set_if(*holds);
-          }
-        }
+      case Opcode::Dispatch:
+      case Opcode::Leave: leave(operation); break;
+      default: compute(operation); return;
     }
+    end_step(operation);
   }
 
-  void write(const Step& step, const Operation* next) {
+  void write(const Step& step) {
     const Operation& operation = *step.operation;
     switch (step.kind) {
+      case Step::Kind::Plain: write_plain(step); return;
       case Step::Kind::Begin: begin_primitive(operation); return;
       case Step::Kind::ToCall: primitive_.jumps.push_back(code_.jump_if(test(operation))); break;
       case Step::Kind::ToEnd: jumps_to_end_.push_back(code_.jump_if(test(operation))); break;
       case Step::Kind::End: end_primitive(operation); break;
-      case Step::Kind::Plain:
-        if (is_call(operation.opcode)) {
-          call(step);
-          return;
-        }
-        write_plain(operation, next);
     }
-    registers_.release_last_uses();
-    if (operation.result.is_variable()) {
-      registers_.define_from_rax(operation.result);
-    }
+    end_step(operation);
   }
 
   const backend::Request& request_;
@@ -428,6 +501,9 @@ class Writer {
   Operations operations_;
   Lines lines_;
   SideCode side_;
+  backend::Assembled made_;
+  std::size_t step_ = 0;
+  bool has_saved_context_ = false;  // The frame holds it and the room, from an earlier call.
   /// Set if the last step has left its result in the flags: the condition that means true.
   std::optional<Condition> in_flags_;
   RareCall primitive_{};  // The slow path of the primitive that is being inlined.
@@ -442,6 +518,15 @@ class XbyakWriter final : public Tier1Writer {
     return Writer(request, code_).run();
   }
 
+  backend::Assembled write_exit(const std::byte* row) override {
+    code_.reset();
+    backend::Assembled made;
+    go_to_link(code_, made, write_from_row(code_, row));
+    write_jump_through_link(code_, made);
+    made.bytes = code_.bytes();
+    return made;
+  }
+
  private:
   Assembler code_;
 };
@@ -451,4 +536,18 @@ class XbyakWriter final : public Tier1Writer {
 
 std::unique_ptr<weft::target::Tier1Writer> weft::target::new_tier1_writer() {
   return std::make_unique<x86_64::XbyakWriter>();
+}
+
+// A site is the address just behind the jump, whose last four bytes hold the distance from there.
+
+bool weft::target::is_within_reach(const std::byte* site, const std::byte* target) {
+  return x86_64::fits_immediate(ir::word_of(target) - ir::word_of(site));
+}
+
+void weft::target::aim(const std::byte* site, std::byte* writable_site, const std::byte* target) {
+  const auto distance = static_cast<std::int32_t>(ir::word_of(target) - ir::word_of(site));
+  // A store to code empties the processor's pipeline, even if it changes nothing.
+  if (std::memcmp(site - sizeof distance, &distance, sizeof distance) != 0) {
+    std::memcpy(writable_site - sizeof distance, &distance, sizeof distance);
+  }
 }

@@ -28,14 +28,28 @@ WEFT_UNROLL_SAFE inline void clear(weft::FrameView slots, std::size_t count) {
 
 // ---- Sends -------------------------------------------------------------------------------------
 
-/// In a trace this leaves one guard, on the class index.
+[[gnu::cold]] inline const Code* look_up_and_remember(Vm& vm, Symbol& selector, ClassIndex index) {
+  const Code* method = vm.lookup(index, selector);
+  selector.recent_lookups.put(index, method);
+  return method;
+}
+
+[[gnu::always_inline]] inline const Code* find_among_many(Vm& vm, Symbol& selector,
+                                                          ClassIndex index) {
+  const Code* method = selector.recent_lookups.find(index);
+  return method != nullptr ? method : look_up_and_remember(vm, selector, index);
+}
+
+/// In a trace this leaves one guard, on the class index, unless that has had too many values.
 inline const Code* find_method(Vm& vm, const SendSite& site, ClassIndex index) {
   Symbol& selector = *site.selector;
   if (weft::we_are_jitted()) {
-    return vm.lookup(weft::promote(index), selector);
+    index = weft::promote(index);
+    return weft::is_constant(index) ? vm.lookup(index, selector)
+                                    : find_among_many(vm, selector, index);
   }
   if (site.cache.class_index != index || site.cache.version != selector.version) [[unlikely]] {
-    site.cache = {index, selector.version, vm.lookup(index, selector)};
+    site.cache = {index, selector.version, find_among_many(vm, selector, index)};
   }
   return site.cache.found;
 }

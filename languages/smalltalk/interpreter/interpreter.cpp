@@ -15,7 +15,7 @@ struct Entry {
 };
 struct Position {
   BOOST_HANA_DEFINE_STRUCT(Position, (const Code*, code), (const Code*, looped_block),
-                           (const Composition*, layers), (std::size_t, pc));
+                           (std::size_t, pc));
 };
 
 std::string describe_entry(const Entry& entry) { return entry.code->describe(0); }
@@ -24,7 +24,7 @@ std::string describe_position(const Position& position) {
 }
 
 // A trace inlines many methods, and takes as long to record as thousands of sends take to run.
-constexpr const char* thresholds = "threshold=2000,function_threshold=6000,bridge_threshold=250";
+constexpr const char* thresholds = "threshold=3000,function_threshold=10000,bridge_threshold=2000";
 constexpr weft::Driver<Entry> entry_driver{"smalltalk call",
                                            {.location = describe_entry, .defaults = thresholds}};
 constexpr weft::Driver<Position> loop_driver{
@@ -87,10 +87,9 @@ const InlinedSend* inlined_send_at(const Code& code, std::size_t test) {
 template <class Registers>
 [[gnu::always_inline]] inline Ref dispatch(const Code* code, const Code* looped_block,
                                            std::size_t pc, Registers registers, Depth depth) {
-  [[maybe_unused]] const Composition* layers = code->vm->layers.loop_key(*code);
   while (true) {
     if constexpr (!Registers::are_shared) {
-      loop_driver.jit_merge_point({code, looped_block, layers, pc});
+      loop_driver.jit_merge_point({code, looped_block, pc});
     } else if (pc == registers.end()) {
       return failed();  // The inlined block is over.
     }
@@ -227,7 +226,7 @@ template <class Registers>
         }
         pc = instruction.n;
         if constexpr (!Registers::are_shared) {
-          loop_driver.can_enter_jit({code, looped_block, layers, pc});
+          loop_driver.can_enter_jit({code, looped_block, pc});
         }
         continue;
       case Op::JumpIfTrue:

@@ -15,7 +15,7 @@ void check_room(const Table& table, const Key& key) {
 
 }  // namespace
 
-Layers::Layers() : scope_(intern(LayerScope())), globals_(intern(Composition())) {}
+Layers::Layers() : scope_(intern(LayerScope())), empty_(intern(Composition())) {}
 
 ScopeId Layers::intern(const LayerScope& scope) {
   const std::pair key(scope.active, scope.hidden);
@@ -29,7 +29,7 @@ ScopeId Layers::intern(const LayerScope& scope) {
 
 const Composition* Layers::intern(const Composition& composition) {
   check_room(compositions_, composition);
-  return &*compositions_.insert(composition).first;
+  return &compositions_.try_emplace(composition, compositions_.size()).first->first;
 }
 
 WEFT_ELIDABLE ScopeId Layers::scope_after(ScopeId id, const Class& layer, bool is_active) {
@@ -63,20 +63,8 @@ WEFT_ELIDABLE const Composition* Layers::compose(ScopeId id, const Composition* 
   return scope.last_composition;
 }
 
-/// Later compositions share one copy, so that code stays bounded. They share it with the empty one,
-/// for which loops were compiled before any layer was used.
-WEFT_ELIDABLE const Composition* Layers::loop_key_for(const Composition* composition) {
-  constexpr std::size_t most_copies = 32;
-  if (std::ranges::count(loop_keys_, composition) != 0) {
-    return composition;
-  }
-  return composition->empty() || loop_keys_.size() == most_copies
-             ? nullptr
-             : loop_keys_.emplace_back(composition);
-}
-
 WEFT_DONT_LOOK_INSIDE bool Layers::set_globally_active(const Class& layer, bool is_active) {
-  Composition layers = *globals_.get();
+  Composition layers = *globals_;
   if ((std::erase(layers, &layer) != 0) == is_active) {
     return false;
   }
@@ -84,7 +72,10 @@ WEFT_DONT_LOOK_INSIDE bool Layers::set_globally_active(const Class& layer, bool 
     layers.push_back(&layer);
   }
   note_use();
-  globals_.set(intern(layers));
+  globals_ = intern(layers);
+  // No scope's number reaches the high half, and the low half spreads the keys over a cache.
+  constexpr std::uint64_t spread = (std::uint64_t{1} << 32) + 157;
+  globals_key_ = compositions_.at(layers) * spread;
   return true;
 }
 

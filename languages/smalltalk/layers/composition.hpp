@@ -1,8 +1,8 @@
 // Which layers are active.
 //
 // Every state is interned, so one word names it, and going from one to the next is a pure
-// function of such words. A trace guards on the one that it finds, and all the activations and
-// layered sends after that fold away.
+// function of such words. Traces never guard on that word, since it changes with layers that do
+// not concern them. They guard on the chain that it gives to each method that they call.
 #pragma once
 
 #include <cstdint>
@@ -19,8 +19,7 @@ namespace st {
 /// Layers, oldest first.
 using Composition = std::vector<const Class*>;
 
-/// Names a LayerScope. An activation in a trace comes down to storing one, and a constant of 32
-/// bits takes a single instruction to store, where an address takes two.
+/// Names a LayerScope. An activation in a trace comes down to storing one.
 enum class ScopeId : std::uint32_t {};
 
 /// What the enclosing activeDuring: and inactiveDuring: blocks add up to. It is kept apart from the
@@ -68,18 +67,16 @@ class Layers {
   bool set_globally_active(const Class& layer, bool is_active);
 
   [[nodiscard]] const Composition* composition() {
-    if (uses_hints && !were_ever_active_) {
-      return weft::promote(globals_.get());  // Not even a guard, until some layer is used.
+    if (is_unused()) {
+      return empty_;
     }
-    return uses_hints ? compose(weft::promote(scope_), weft::promote(globals_.get()))
+    return uses_hints ? compose(scope_, globals_)
                       : without_hints([this] { return compose(scope_, globals_); });
   }
-
-  /// A green for loops. All rounds of a loop have the same scoped layers, so a copy of it for each
-  /// composition tests them once, where one shared loop would choose among bridges in every round.
-  [[nodiscard]] const Composition* loop_key(const Code& code) {
-    return were_ever_active_ && code.has_loop && uses_hints ? loop_key_for(composition()) : nullptr;
-  }
+  /// Whether no layer has ever been active. That costs a trace not even a guard.
+  [[nodiscard]] bool is_unused() const { return uses_hints && !were_ever_active_; }
+  /// Equal keys mean equal compositions. It is cheaper to get than the composition.
+  [[nodiscard]] std::uint64_t key() const { return static_cast<std::uint64_t>(scope_) + globals_key_; }
 
   /// False only to measure what the hints give.
   weft::QuasiImmutable<bool> uses_hints = true;
@@ -94,24 +91,24 @@ class Layers {
   ScopeId next_scope(const Class& layer, bool is_active) {
     note_use();
     return uses_hints
-               ? scope_after(weft::promote(scope_), layer, is_active)
+               ? scope_after(scope_, layer, is_active)
                : without_hints([&, is_active] { return scope_after(scope_, layer, is_active); });
   }
 
   LayerScope& at(ScopeId id) { return scopes_[static_cast<std::size_t>(id)]; }
   ScopeId scope_after(ScopeId id, const Class& layer, bool is_active);
   const Composition* compose(ScopeId id, const Composition* globals);
-  const Composition* loop_key_for(const Composition* composition);
   ScopeId intern(const LayerScope& scope);
   const Composition* intern(const Composition& composition);
 
   std::map<std::pair<Composition, std::set<const Class*>>, ScopeId> scope_ids_;
   std::deque<LayerScope> scopes_;
-  std::set<Composition> compositions_;
-  std::vector<const Composition*> loop_keys_;
+  std::map<Composition, std::uint64_t> compositions_;  // Each with its number.
   weft::QuasiImmutable<bool> were_ever_active_;
   ScopeId scope_;
-  weft::QuasiImmutable<const Composition*> globals_;
+  weft::Immutable<const Composition*> empty_;
+  const Composition* globals_ = empty_;
+  std::uint64_t globals_key_ = 0;
 };
 
 }  // namespace st

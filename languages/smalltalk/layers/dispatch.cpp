@@ -1,4 +1,4 @@
-// In a trace the composition is a constant, so the chain is one too. The walk along it unrolls, and
+// In a trace the chain is a constant, behind one guard. The walk along it unrolls, and
 // what is left is the partial methods, inlined one into another.
 #include "layers/dispatch.hpp"
 
@@ -56,9 +56,9 @@ Ref applies(Partial& partial, const Composition& composition, Depth depth) {
       }
     }
   }
-  const Link* first = &method.links.emplace_back(Link{method.base, nullptr});
+  const Link* first = method.link(method.base, nullptr);
   for (const Code* code : std::views::reverse(codes)) {
-    first = &method.links.emplace_back(Link{code, first});
+    first = method.link(code, first);
   }
   chain.set(first);
   return nil();
@@ -66,6 +66,28 @@ Ref applies(Partial& partial, const Composition& composition, Depth depth) {
 
 WEFT_ELIDABLE Chain* chain_for(LayeredMethod* method, const Composition* composition) {
   return &method->chains[composition];
+}
+
+/// Returns null if a guard unwinds.
+[[gnu::cold]] const Link* find_and_remember_chain(Layers& layers, LayeredMethod& method,
+                                                  Depth depth) {
+  const std::uint64_t key = layers.key();
+  const Composition* composition = layers.composition();
+  Chain& chain = *chain_for(&method, composition);
+  if (chain.get() == nullptr && build(chain, method, *composition, depth) == unwinding()) {
+    return nullptr;
+  }
+  method.recent_chains.put(key, chain);
+  return chain;
+}
+
+/// Returns null if it is not at hand.
+const Link* recent_chain(Layers& layers, LayeredMethod* method) {
+  if (weft::we_are_jitted() && layers.is_unused()) {
+    return chain_for(method, layers.composition())->get();
+  }
+  const auto find = [&layers, method] { return method->recent_chains.find(layers.key()); };
+  return layers.uses_hints ? find() : without_hints(find);
 }
 
 // ---- Running a chain ---------------------------------------------------------------------------
@@ -91,7 +113,7 @@ Ref run_base(Vm& vm, const Code* base, Symbol& selector, Arguments arguments) {
 
 WEFT_UNROLL_SAFE Ref run_chain(Vm& vm, const Link* link, Symbol& selector, Arguments arguments) {
   for (;; link = link->next) {
-    // Where a loop meets too many compositions to promote, its links are variables. It still meets
+    // Where a send meets too many chains to promote, its links are variables. It still meets
     // few methods at each step.
     const Code* code = weft::promote(link->code.get());
     switch (code != nullptr ? code->role.get() : ast::Role::Base) {
@@ -142,15 +164,14 @@ const Code& make_layered_method(Vm& vm, Class& cls, Symbol& selector) {
 Ref send_layered(const Code& method, Arguments arguments) {
   Vm& vm = *method.vm;
   LayeredMethod* layered = method.layered;
-  const Composition* composition = vm.layers.composition();
-  Chain& chain =
-      *(vm.layers.uses_hints ? chain_for(layered, composition)
-                             : without_hints([=] { return chain_for(layered, composition); }));
-  if (chain.get() == nullptr &&
-      build(chain, *layered, *composition, arguments.depth) == unwinding()) {
-    return unwinding();
+  const Link* chain = recent_chain(vm.layers, layered);
+  if (chain == nullptr) [[unlikely]] {
+    chain = find_and_remember_chain(vm.layers, *layered, arguments.depth);
+    if (chain == nullptr) {
+      return unwinding();
+    }
   }
-  return run_chain(vm, chain, *layered->selector, arguments);
+  return run_chain(vm, vm.layers.uses_hints ? weft::promote(chain) : chain, *layered->selector, arguments);
 }
 
 Ref proceed(Vm& vm, Symbol& selector, Arguments arguments) {

@@ -1,7 +1,7 @@
 // Partial methods, and the chains that they form.
 #pragma once
 
-#include <deque>
+#include <map>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -40,7 +40,14 @@ struct LayeredMethod {
 
   /// The first link for each composition; null until the guards have run.
   std::unordered_map<const Composition*, weft::QuasiImmutable<const Link*>> chains;
-  std::deque<Link> links;  ///< A block that may still proceed holds the address of one.
+  Recent<Link> recent_chains;  ///< By the keys of the compositions.
+  /// Equal chains are one, so a trace serves all the compositions that agree on this method. A
+  /// block that may still proceed holds the address of a link.
+  std::map<std::pair<const Code*, const Link*>, Link> links;
+
+  const Link* link(const Code* code, const Link* next) {
+    return &links.try_emplace({code, next}, Link{code, next}).first->second;
+  }
 };
 
 }  // namespace st

@@ -120,7 +120,6 @@ Code& link(Vm& vm, Bytecode bytecode, const Origin& origin) {
   }
   code.vm = &vm;
   code.holder = origin.holder;
-  code.has_loop = std::ranges::count(bytecode.instructions, Op::Loop, &Instruction::op) != 0;
   code.arity = bytecode.arity;
   code.frame_size = bytecode.frame_size;
   code.home = bytecode.home;

@@ -10,6 +10,7 @@
 #include "kernel/kernel.hpp"
 #include "objects/code.hpp"
 #include "objects/method_table.hpp"
+#include "objects/recent.hpp"
 
 namespace st {
 
@@ -26,6 +27,7 @@ struct Symbol {
   /// costs only the compiled code that sends it.
   weft::QuasiImmutable<std::uint64_t> version;
   std::unordered_map<ClassIndex, const Code*> lookups;
+  Recent<Code> recent_lookups = {};  ///< For the sends that meet many classes.
 
   [[nodiscard]] Symbol& as_sent_in(Dialect dialect) const {
     return dialect == Dialect::Som ? *in_som : *in_pharo;
@@ -35,6 +37,7 @@ struct Symbol {
 
   void forget_lookups() {
     lookups.clear();
+    recent_lookups.clear();
     version.set(version + 1);
     if (in_som.get() != this) {
       in_som->forget_lookups();

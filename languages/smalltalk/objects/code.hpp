@@ -80,7 +80,6 @@ struct Code {
   weft::Immutable<bool> is_repeatable;
   weft::Immutable<bool> is_block;
   weft::Immutable<bool> is_clash;  ///< It stands in the table of clashes.
-  weft::Immutable<bool> has_loop;
   weft::Immutable<Register> home;
   weft::Immutable<Register> closure;
   weft::Immutable<Register> keeper;
