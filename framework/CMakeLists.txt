@@ -122,7 +122,7 @@ add_executable(weft-translate
   translator/helpers.cpp translator/hints.cpp translator/image.cpp translator/jitcodes.cpp
   translator/layouts.cpp translator/legalize.cpp translator/library.cpp translator/liveness.cpp
   translator/local_accesses.cpp translator/locals.cpp translator/main.cpp translator/marks.cpp
-  translator/members.cpp
+  translator/members.cpp translator/packing.cpp
   translator/native.cpp translator/native_tail_calls.cpp translator/tail_calls.cpp
   translator/portal.cpp translator/references.cpp translator/register_map.cpp translator/source.cpp
   translator/toolchain.cpp translator/vtables.cpp translator/words.cpp ${machine_llvm_sources})

@@ -34,9 +34,9 @@ struct Request {
   /// The flag that `guard_valid` tests. Null if nothing can invalidate the code.
   const bool* invalidated = nullptr;
   /// For tier 1. Unless this is null, the code counts its runs here, and calls `Context::poll`
-  /// whenever the count has none of the bits of `poll_mask`.
+  /// while the count is not under `next_poll`.
   std::uint64_t* runs = nullptr;
-  std::uint64_t poll_mask = 0;
+  const std::uint64_t* next_poll = nullptr;
   std::vector<Probe> probes = {};  ///< For tier 1, in order of their lines.
   /// The table that `thaw` tests before it calls the run time.
   const ir::WatchFilter* watch_filter = nullptr;

@@ -315,8 +315,8 @@ void Machine::fence() const {
           ir::compute(now.opcode, now.type, now.from, word(now.a), word(now.b), word(now.c));
       break;
     case Kind::Load:
-    case Kind::LoadVTable: current_[now.result] = ir::load(now.type, word(now.a) + now.offset); break;
-    case Kind::Store: ir::store(now.type, word(now.a) + now.offset, word(now.b)); break;
+    case Kind::LoadVTable: current_[now.result] = ir::load(now.type, address_of(now)); break;
+    case Kind::Store: ir::store(now.type, address_of(now), word(now.b)); break;
     case Kind::Goto:
       if (now.list.count != 0) {
         move(image_.lists[now.list]);
@@ -343,12 +343,11 @@ void Machine::fence() const {
 
 /// Does one of the other instructions. The frame must stand behind it already.
 [[gnu::always_inline]] inline std::optional<Stop> Machine::execute(const Instruction& instruction) {
-  const auto address = [&] { return word(instruction.a) + instruction.offset; };
   const auto set_result = [&](Word result) { current_[instruction.result] = result; };
   switch (instruction.kind) {
-    case Kind::LoadVolatile: set_result(load_at_once(instruction.type, address())); break;
+    case Kind::LoadVolatile: set_result(load_at_once(instruction.type, address_of(instruction))); break;
     case Kind::StoreVolatile:
-      store_at_once(instruction.type, address(), word(instruction.b));
+      store_at_once(instruction.type, address_of(instruction), word(instruction.b));
       break;
     case Kind::Fence: fence(); break;
     case Kind::Local: set_result(ir::word_of(find_local(instruction) + 1)); break;

@@ -105,6 +105,10 @@ class Machine {
   [[nodiscard]] ir::Word word(jitcode::Operand operand) const {
     return *(jitcode::is_constant(operand) ? &constants_[~operand] : &current_[operand]);
   }
+  /// The address of a load or a store.
+  [[nodiscard]] ir::Word address_of(const jitcode::Instruction& access) const {
+    return word(access.a) + word(access.c) + access.offset;
+  }
   /// The target of a `Switch`.
   [[nodiscard]] std::uint32_t case_for(const jitcode::Instruction& instruction) const;
   /// The location of the merge point that is next.

@@ -60,13 +60,14 @@ std::vector<const Trace*> Cache::live_traces() const {
 /// Asking the system takes as long as recording a tracelet, so one answer serves for several,
 /// unless the process has limits of its own.
 bool Cache::has_memory_to_record() {
-  if (recordings_until_asking_ != 0 && support::limit_on(RLIMIT_AS) == SIZE_MAX &&
-      support::limit_on(RLIMIT_DATA) == SIZE_MAX) {
+  if (recordings_until_asking_ != 0) {
     --recordings_until_asking_;
     return true;
   }
   const bool has_memory = support::has_memory_for(recorder_memory_bytes);
-  recordings_until_asking_ = has_memory ? recordings_per_asking : 0;
+  const bool has_limits =
+      std::min(support::limit_on(RLIMIT_AS), support::limit_on(RLIMIT_DATA)) != SIZE_MAX;
+  recordings_until_asking_ = has_memory && !has_limits ? recordings_per_asking : 0;
   if (!has_memory) {
     report_refusal(Tier::Quick, "memory is short");
   }
@@ -123,8 +124,10 @@ void Cache::add(const std::shared_ptr<Trace>& trace) {
 
   Unit& unit = new_unit(
       Tier::Quick, trace->profile.is_tracelet ? std::exchange(trace->body, {}) : trace->body, {trace});
-  unit.request.runs = &trace->profile.runs;
-  unit.request.poll_mask = policy_.poll_interval(trace->profile) - 1;
+  if (trace->profile.counts_runs() || !options_.log.empty()) {
+    unit.request.runs = &trace->profile.runs;
+    unit.request.next_poll = &trace->profile.next_poll;
+  }
   unit.request.probes = std::exchange(trace->probes, {});
   if (options_.verify) {
     unit.prepare = ir::verify;

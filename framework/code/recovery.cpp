@@ -43,20 +43,24 @@ inline std::uint32_t& Recovery::Packer::number_of(Value variable) {
 /// Returns how many values the snapshot has in all.
 std::size_t Recovery::Packer::find_inputs(const ir::Snapshot& snapshot) {
   inputs_.clear();
-  const auto note = [&](Value value) {
+  const auto note = [&](Value value) __attribute__((always_inline)) {
     if (value.is_variable() && std::exchange(number_of(value), 1) == 0) {
       inputs_.push_back(value);
     }
   };
   std::size_t count = snapshot.values.size();
   for (const Operation& each : snapshot.deferred) {
-    std::ranges::for_each(each.arguments, note);
+    for (const Value argument : each.arguments) {
+      note(argument);
+    }
     count += each.arguments.size();
     if (each.result.is_variable()) {
       number_of(each.result) = 1;
     }
   }
-  std::ranges::for_each(snapshot.values, note);
+  for (const Value value : snapshot.values) {
+    note(value);
+  }
   // Oldest first. Then neighbouring guards begin alike, and tier 2 writes that part once for all.
   std::ranges::sort(inputs_, {}, &Value::id);
   return count;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <deque>
+#include <list>
 #include <map>
 #include <memory>
 
@@ -98,7 +99,7 @@ struct Trace final : invalidation::Dependent, std::enable_shared_from_this<Trace
 
   // Written by the log.
   std::string guest;  ///< Describes where it starts.
-  std::deque<ValueChanges> value_changes;
+  std::list<ValueChanges> value_changes;
 };
 
 inline policy::GuardProfile& Exit::profile() const { return owner->profile.guards[number]; }

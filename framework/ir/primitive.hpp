@@ -50,14 +50,16 @@ struct Primitive {
   [[nodiscard]] Operation call(const Arguments& arguments, Origin origin = {}) const {
     Operation operation{.opcode = Opcode::Call,
                         .result = Value::variable(result != Type::Void ? result : Type::I1, 0),
-                        .arguments = arguments,
                         .address = thunk,
                         .alias = writes,
                         .size = result != Type::Void ? 1U : 0U,
                         .flags = {Flag::Direct},
                         .origin = origin,
                         .primitive = this};
-    operation.arguments.insert(operation.arguments.begin(), Value::word(function));
+    operation.arguments.push_back(Value::word(function));
+    for (const Value argument : arguments) {
+      operation.arguments.push_back(argument);
+    }
     operation.flags.set(Flag::Elidable, role < Role::Allocator);
     operation.flags.set(Flag::OffStack, is_authors);
     return operation;

@@ -18,7 +18,7 @@
 namespace weft::ir {
 
 using BlockId = std::uint32_t;
-using Arguments = boost::container::small_vector<Value, 2>;
+using Arguments = boost::container::small_vector<Value, 3>;
 
 /// Where an operation came from. The run time gives the numbers their meaning; 0 is unknown.
 struct Origin {
@@ -152,7 +152,7 @@ class Renaming {
       return;
     }
     if (from.id() >= values_.size()) {
-      values_.resize((2 * from.id()) + 16);
+      values_.resize((2 * from.id()) + 64);
     }
     values_[from.id()] = to;
   }

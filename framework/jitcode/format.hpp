@@ -19,7 +19,7 @@ using Operand = std::int32_t;
 
 constexpr bool is_constant(Operand operand) { return operand < 0; }
 
-/// Fills a field that an instruction does not use. It names the first constant.
+/// Fills a field that an instruction does not use. It names the first constant, which is zero.
 inline constexpr Operand unused = ~0;
 
 /// A run of entries in one of the image's tables.
@@ -30,9 +30,9 @@ struct Run {
 
 enum class Kind : std::uint8_t {
   Compute,        ///< result = opcode(a, b, c)
-  Load,           ///< result = [a + offset], in the alias class `index`
+  Load,           ///< result = [a + c + offset], in the alias class `index`
   LoadVTable,     ///< A Load of an object's pointer to its virtual functions.
-  Store,          ///< [a + offset] = b, in the alias class `index`
+  Store,          ///< [a + c + offset] = b, in the alias class `index`
   LoadVolatile,   ///< A Load that is made even if nothing needs it. An atomic one is not.
   StoreVolatile,  ///< A Store that is volatile or atomic.
   Fence,  ///< Orders the accesses around it for other threads. `index` is an `ir::Ordering`.

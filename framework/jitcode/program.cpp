@@ -12,6 +12,10 @@ Program::Program(const Image& image) {
     const auto [known, is_new] = functions_.emplace(image.constant(function.address), &function);
     known->second = is_new ? &function : nullptr;
   }
+  by_constant_.resize(image.constants.size);
+  for (const Function& function : image.functions) {
+    by_constant_[~function.address] = function_at(image.constant(function.address));
+  }
   for (const ReadOnly& global : image.read_only) {
     const ir::Word begin = image.constant(global.address);
     read_only_.push_back({begin, begin + global.size});

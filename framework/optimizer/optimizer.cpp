@@ -15,6 +15,7 @@ using ir::Value;
 
 BlockId Rewriter::add_label(const std::vector<Value>& parameters) {
   const BlockId label = sweep_.output.new_block();
+  sweep_.output.blocks[label].operations.reserve(128);
   for (const Value parameter : parameters) {
     const Value variable = sweep_.output.new_variable(parameter.type());
     sweep_.output.blocks[label].parameters.push_back(variable);

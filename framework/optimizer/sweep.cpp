@@ -12,17 +12,17 @@ using ir::Operation;
 using ir::Type;
 using ir::Value;
 
-Value Sweep::emit(Operation operation) {
+Value Sweep::emit(Operation&& operation) {
   if (const std::optional<Value> replacement = simplify(operation)) {
     return *replacement;
   }
   return write(std::move(operation));
 }
 
-Value Sweep::emit(Opcode opcode, Type type, ir::Arguments arguments) {
+Value Sweep::emit(Opcode opcode, Type type, std::initializer_list<Value> arguments) {
   return emit({.opcode = opcode,
                .result = Value::variable(type, 0),
-               .arguments = std::move(arguments),
+               .arguments = arguments,
                .origin = origin_});
 }
 
@@ -42,15 +42,21 @@ std::optional<Value> Sweep::simplify(Operation& operation) {
     }
   };
   run(Pass::Fold, [&] { return fold(operation, *this); });
-  run(Pass::Boxes, [&] { return knowledge.boxes.simplify(operation, *this); });
-  run(Pass::Frames, [&] { return knowledge.frames.simplify(operation, *this); });
-  run(Pass::Virtuals, [&] { return simplify_stack_slot(operation, *this); });
+  // Most operations are accesses, which most passes would only wave through.
+  const bool is_access = operation.opcode == Opcode::Load || operation.opcode == Opcode::Store;
+  if (is_access) {
+    run(Pass::Frames, [&] { return knowledge.frames.simplify(operation, *this); });
+    run(Pass::Virtuals, [&] { return simplify_stack_slot(operation, *this); });
+  } else {
+    run(Pass::Boxes, [&] { return knowledge.boxes.simplify(operation, *this); });
+  }
   run(Pass::Virtuals, [&] { return knowledge.virtuals.simplify(operation, *this); });
-  run(Pass::ReferenceCounts, [&] { return knowledge.reference_counts.simplify(operation); });
-  run(Pass::Bounds, [&] { return knowledge.bounds.simplify(operation, *this); });
-  run(Pass::Guards, [&] { return knowledge.guards.simplify(operation); });
-  run(Pass::Reuse, [&] { return knowledge.reuse.simplify(operation); });
-  if (!is_left_to_frames(operation)) {
+  if (!is_access) {
+    run(Pass::ReferenceCounts, [&] { return knowledge.reference_counts.simplify(operation); });
+    run(Pass::Bounds, [&] { return knowledge.bounds.simplify(operation, *this); });
+    run(Pass::Guards, [&] { return knowledge.guards.simplify(operation); });
+    run(Pass::Reuse, [&] { return knowledge.reuse.simplify(operation); });
+  } else if (!is_left_to_frames(operation)) {
     run(Pass::Memory, [&] { return knowledge.memory.simplify(operation, *this); });
   }
   if (replacement && !ir::is_call(operation.opcode)) {
@@ -61,7 +67,7 @@ std::optional<Value> Sweep::simplify(Operation& operation) {
 
 Sweep::Facts& Sweep::facts_to_change(Value variable) {
   if (variable.id() >= facts_.size()) {
-    facts_.resize((2 * variable.id()) + 16);
+    facts_.resize((2 * variable.id()) + 256);
   }
   return facts_[variable.id()];
 }
@@ -73,7 +79,15 @@ Value Sweep::declare(Operation& operation) {
     sum = as_sum(operation.left());
     sum.offset = (sum.offset + operation.right().bits()) & all_ones(result.type());
   }
-  facts_to_change(result) = {&definitions_.emplace_back(operation), sum, operation.opcode};
+  const ir::Role role = role_of(&operation);
+  const bool makes_object = operation.opcode == Opcode::Local || role == ir::Role::Box ||
+                            role == ir::Role::Allocator || role == ir::Role::New;
+  const bool derives_address = operation.opcode == Opcode::Add || operation.opcode == Opcode::Bitcast;
+  const bool may_be_one = makes_object || (derives_address && may_be_virtual(operation.left()));
+  facts_to_change(result) = {.definition = &definitions_.emplace_back(operation),
+                             .sum = sum,
+                             .opcode = operation.opcode,
+                             .may_be_virtual = may_be_one};
   return result;
 }
 
@@ -165,11 +179,6 @@ void Sweep::unify_sides_of(Value fact) {
     facts_to_change(newer.base).was_guarded = true;
     knowledge.guards.learn_equal(newer.base, same);
   }
-}
-
-Value Sweep::object_at(Value value) const {
-  const Operation* cast = defined_by(Opcode::Bitcast, value);
-  return cast != nullptr && cast->left().type() == Type::Ref ? cast->left() : Value();
 }
 
 Value Sweep::reinterpret(Value value, unsigned first_byte, Type type) {

@@ -9,7 +9,7 @@
 // compiler's thread.
 #pragma once
 
-#include <deque>
+#include <boost/container/deque.hpp>
 #include <optional>
 
 #include "ir/trace.hpp"
@@ -61,8 +61,8 @@ class Sweep {
 
   /// Simplifies an operation, and writes it if anything is left. Returns its value. Of the result
   /// that it comes with, only the type counts.
-  ir::Value emit(ir::Operation operation);
-  ir::Value emit(ir::Opcode opcode, ir::Type type, ir::Arguments arguments);
+  ir::Value emit(ir::Operation&& operation);
+  ir::Value emit(ir::Opcode opcode, ir::Type type, std::initializer_list<ir::Value> arguments);
 
   /// The two halves of `emit`. A removed operation without a result is replaced by Value().
   std::optional<ir::Value> simplify(ir::Operation& operation);
@@ -105,7 +105,12 @@ class Sweep {
   }
 
   /// The reference whose address `value` is, or Value().
-  [[nodiscard]] ir::Value object_at(ir::Value value) const;
+  [[nodiscard]] ir::Value object_at(ir::Value value) const {
+    const ir::Operation* cast = defined_by(ir::Opcode::Bitcast, value);
+    return cast != nullptr && cast->left().type() == ir::Type::Ref ? cast->left() : ir::Value();
+  }
+  /// False if `value` surely is no virtual, and points into none.
+  [[nodiscard]] bool may_be_virtual(ir::Value value) const { return facts_of(value).may_be_virtual; }
 
   /// The bits of `value` from `first_byte` on, zero-extended or cut to `type`.
   ir::Value reinterpret(ir::Value value, unsigned first_byte, ir::Type type);
@@ -121,6 +126,7 @@ class Sweep {
     ir::Opcode opcode = ir::Opcode::Finish;
     /// Some path has guarded it, so on this one it may be a known constant.
     bool was_guarded = false;
+    bool may_be_virtual = false;
   };
 
   [[nodiscard]] const Facts& facts_of(ir::Value value) const {
@@ -132,7 +138,10 @@ class Sweep {
 
   PassSet passes_;
   ir::AliasTable aliases_;
-  std::deque<ir::Operation> definitions_;  // A deque, since passes emit while they hold one.
+  /// A deque, since passes emit while they hold one.
+  boost::container::deque<ir::Operation, void,
+                          boost::container::deque_options_t<boost::container::block_size<64>>>
+      definitions_;
   std::vector<Facts> facts_;
   Facts no_facts_;
   ir::Origin origin_;

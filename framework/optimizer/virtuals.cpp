@@ -102,13 +102,13 @@ Operation Virtuals::Object::store_of(const Field& field, Value base, Value value
 }
 
 Value Virtuals::virtual_at(Value base, const Sweep& sweep) const {
+  if (!sweep.may_be_virtual(base)) {
+    return {};
+  }
   if (const Value object = sweep.object_at(base); object.is_variable()) {
     base = object;
   }
-  const Operation* made = sweep.definition(base);
-  const bool may_be_one =
-      made != nullptr && (made->opcode == Opcode::Local || is_call(made->opcode));
-  return may_be_one && objects_.contains(base.id()) ? base : Value();
+  return objects_.contains(base.id()) ? base : Value();
 }
 
 const Virtuals::Object* Virtuals::unescaped(Value value) const {
@@ -275,6 +275,9 @@ void Virtuals::make_real(Object& object, Sweep& sweep) {
 }
 
 Value Virtuals::force(Value value, Sweep& sweep) {
+  if (!sweep.may_be_virtual(value)) {
+    return value;
+  }
   const Sum address = sweep.as_sum(value);
   const Value found = virtual_at(address.base, sweep);
   if (!found.is_variable()) {

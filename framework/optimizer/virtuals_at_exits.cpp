@@ -22,13 +22,14 @@ class Virtuals::Deferrer {
 
  private:
   Value variable_at_exit(Value value) {
-    if (const Operation* test = as_test(value)) {
+    if (const Operation* test = is_integer(value.type()) ? as_test(value) : nullptr) {
       Operation again = *test;
       again.arguments.back() = at_exit(again.arguments.back());
-      return add(std::move(again));
+      return add(again);
     }
     const Sum address = sweep_.as_sum(value);
-    const Value found = virtuals_.virtual_at(address.base, sweep_);
+    const Value found =
+        sweep_.may_be_virtual(value) ? virtuals_.virtual_at(address.base, sweep_) : Value();
     Value base = address.base;
     if (found.is_variable()) {
       base = found == address.base ? make(found.id()) : address_of(make(found.id()));
@@ -65,9 +66,8 @@ class Virtuals::Deferrer {
     return is_repeated ? made : nullptr;
   }
 
-  Value add(Operation operation) {
-    operation.result = sweep_.output.new_variable(operation.type());
-    return deferred_.emplace_back(std::move(operation)).result;
+  Value add(const Operation& operation) {
+    return deferred_.emplace_back(operation).result = sweep_.output.new_variable(operation.type());
   }
 
   Value address_of(Value reference) {

@@ -59,7 +59,7 @@ std::vector<TraceId> Ageing::find_cold_traces() {
   for (const auto& [root, tree] : forest_.trees()) {
     const Epoch longest = states_[tree->location].life;
     for (const TraceProfile* trace : tree->traces) {
-      if (calendar_.epoch() - trace->age.last_used > longest) {
+      if (trace->counts_runs() && calendar_.epoch() - trace->age.last_used > longest) {
         cold.push_back(trace->id);
         states_[tree->location].was_dropped |= trace->parent == nullptr;
         note_used(tree->location);  // It must outlast its tree, to remember that.

@@ -34,8 +34,7 @@ void Budget::earn_from(TraceProfile& trace) {
     done -= std::min(done, guard.times_taken() * (trace.recorded - guard.recorded));
   }
   if (done > trace.booked) {
-    const std::uint64_t operations = done - std::exchange(trace.booked, done);
-    balance_ += static_cast<Nanoseconds>(operations * parameters_.saving_per_thousand / 1000);
+    earn(done - std::exchange(trace.booked, done));
   }
 }
 

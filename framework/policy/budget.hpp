@@ -27,6 +27,10 @@ class Budget {
   void pay_for_recording(std::size_t operations, Nanoseconds measured);
   /// Books what a trace's tier 1 code has saved since the last time.
   void earn_from(TraceProfile& trace);
+  /// Books the saving on some recorded operations.
+  void earn(std::uint64_t operations) {
+    balance_ += static_cast<Nanoseconds>(operations * parameters_.saving_per_thousand / 1000);
+  }
 
   /// The time for which hot code has waited.
   [[nodiscard]] Nanoseconds held_back() const { return held_back_; }

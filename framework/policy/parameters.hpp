@@ -21,7 +21,7 @@ struct Parameter {
 // clang-format off
 struct Parameters {
   // ---- The user's options ----
-  Parameter tracelet_threshold{"tracelet_threshold", 300,
+  Parameter tracelet_threshold{"tracelet_threshold", 800,
     "Arrivals before a location gets a tracelet. By then it has cost about as much as that will."};
   Parameter threshold{"threshold", 1000,
     "Rounds of a loop before it is traced. By then it has cost about as much as recording will."};
@@ -43,7 +43,7 @@ struct Parameters {
   // ---- Forgetting: calendar.hpp and ageing.hpp ----
   Parameter epoch_time{"epoch_time", 250'000'000,
     "Heat halves with each epoch. What is rarer than its threshold in this time costs nothing."};
-  Parameter epoch_operations{"epoch_operations", 7000,
+  Parameter epoch_operations{"epoch_operations", 30'000,
     "Recording so many also ends an epoch, so that code ages as fast as new code replaces it."};
   Parameter idle_epochs{"idle_epochs", 8,
     "Code that has not run for so long is dropped. Recording it again would take far less time."};
@@ -83,7 +83,8 @@ struct Parameters {
     "Debts beyond this are forgiven, so that a bad past does not starve new code."};
 
   // ---- Roots: hotness.hpp ----
-  Parameter tracelet_poll_interval{"tracelet_poll_interval", 256, ""};
+  Parameter first_poll_interval{"first_poll_interval", 256, ""};
+  Parameter longest_poll_interval{"longest_poll_interval", 8192, ""};
   Parameter tracelet_discount{"tracelet_discount", 8, ""};
   Parameter tracelet_copies{"tracelet_copies", 2, ""};
   Parameter inlined_copies{"inlined_copies", 4, ""};

@@ -83,6 +83,9 @@ void Policy::back_off(const TraceProfile& trace) {
 
 void Policy::add_trace(TraceProfile& trace) {
   forest_.add(trace);
+  trace.next_poll = trace.poll_interval =
+      trace.is_tracelet ? std::clamp<std::uint64_t>(runs_to_outgrow(trace), 1, parameters_.first_poll_interval)
+                        : regions_.poll_interval();
   bridges_.add(trace);
   if (!trace.is_tracelet && trace.next != 0) {
     hotness_.note_end_of_trace(trace.next);
@@ -137,41 +140,50 @@ void Policy::note_compile_error(TraceProfile& trace, unsigned tier) {
   }
 }
 
-std::uint32_t Policy::poll_interval(const TraceProfile& trace) const {
-  const Thresholds& all = trace.tree->thresholds;
-  return !trace.is_tracelet ? regions_.poll_interval()
-                            : std::bit_floor(std::min({parameters_.tracelet_poll_interval.value,
-                                                       all.loop, all.function, all.bridge}));
+std::uint64_t Policy::runs_to_outgrow(const TraceProfile& tracelet) const {
+  const LocationId location = tracelet.tree->location;
+  if (tracelet.parent == nullptr) {
+    return hotness_.runs_to_outgrow(location, joins_.is_loop(location));
+  }
+  // Its path has had its share of the runs that made the root hot, so those count too.
+  const std::uint64_t runs_of_root = tracelet.tree->root().runs + 1;
+  return bridges_.runs_to_outgrow(tracelet) * runs_of_root /
+         (runs_of_root + tracelet.tree->thresholds.loop);
 }
 
-/// Counts a poll of a tracelet, and returns whether it is to give way to a trace now.
-bool Policy::is_outgrown(TraceProfile& tracelet) {
-  if (tracelet.parent != nullptr && tracelet.parent->is_tracelet) {
-    return false;  // Its parent is at least as hot, and takes it along.
+/// Its polls come ever less often, but not too late for its threshold.
+PollOrder Policy::count_poll_of_tracelet(TraceProfile& tracelet) {
+  const std::uint32_t runs = tracelet.poll_interval;
+  if (!tracelet.counts_runs()) {
+    tracelet.next_poll = UINT64_MAX;  // Only the log wants its count.
+    return PollOrder::None;
   }
-  const LocationId location = tracelet.tree->location;
-  const std::uint64_t enough = tracelet.parent != nullptr
-                                   ? bridges_.runs_to_outgrow(tracelet)
-                                   : hotness_.runs_to_outgrow(location, joins_.is_loop(location));
-  if (tracelet.heat.add(poll_interval(tracelet), calendar_.epoch()) < enough || is_paused(1) ||
-      !budget_.affords_later_tier(parameters_.price_of_trace)) {
-    return false;
+  budget_.earn(std::uint64_t{runs} * tracelet.recorded);
+  const std::uint64_t heat = tracelet.heat.add(runs, calendar_.epoch());
+  const std::uint64_t enough = runs_to_outgrow(tracelet);
+  tracelet.poll_interval =
+      std::min<std::uint64_t>({2 * runs, parameters_.longest_poll_interval.value,
+                               heat < enough ? std::max(enough - heat, enough / 8) : UINT32_MAX});
+  tracelet.next_poll = tracelet.runs + tracelet.poll_interval;
+  if (heat < enough || is_paused(1) || !budget_.affords_later_tier(parameters_.price_of_trace)) {
+    return PollOrder::None;
   }
   if (tracelet.parent != nullptr) {
     tracelet.origin->is_ripe = true;
   } else {
-    hotness_.ripen(location);
+    hotness_.ripen(tracelet.tree->location);
   }
-  return true;
+  return PollOrder::Trace;
 }
 
 PollOrder Policy::count_poll(TraceProfile& trace, bool is_tier2_idle) {
-  budget_.earn_from(trace);
-  calendar_.add_work(Nanoseconds{poll_interval(trace)} *
+  calendar_.add_work(Nanoseconds{trace.poll_interval} *
                      (1 + (2 * trace.operations / parameters_.tier1_speed)));
   if (trace.is_tracelet) {
-    return is_outgrown(trace) ? PollOrder::Trace : PollOrder::None;
+    return count_poll_of_tracelet(trace);
   }
+  trace.next_poll = trace.runs + trace.poll_interval;
+  budget_.earn_from(trace);
   // The runs of a sample say nothing of whether tier 2 has done too little.
   if (!trace.tree->sampling.is_set_aside && regions_.count_poll(trace) && is_tier2_idle &&
       !is_paused(2) && budget_.affords_later_tier(has_loaded_llvm_ ? 0 : parameters_.price_of_loading_llvm.value)) {

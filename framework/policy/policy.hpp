@@ -104,9 +104,7 @@ class Policy {
   /// Call too if the cause may lie in the trace, which was the first of its unit.
   void note_compile_error(TraceProfile& trace, unsigned tier);
 
-  /// It is a power of two.
-  [[nodiscard]] std::uint32_t poll_interval(const TraceProfile& trace) const;
-  /// A trace's tier 1 code has run `poll_interval` more times.
+  /// A trace's tier 1 code has come to its `next_poll`.
   PollOrder count_poll(TraceProfile& trace, bool is_tier2_idle);
   RegionPlan plan_region(TraceProfile& hot);
   ReviewOutcome review(TreeProfile& tree) { return reviews_.review(tree); }
@@ -137,7 +135,8 @@ class Policy {
     return calendar_.epoch() < pauses_.at(tier - 1).ends;
   }
   Guide new_guide(TraceProfile& trace);
-  bool is_outgrown(TraceProfile& tracelet);
+  PollOrder count_poll_of_tracelet(TraceProfile& tracelet);
+  [[nodiscard]] std::uint64_t runs_to_outgrow(const TraceProfile& tracelet) const;
   void back_off(const TraceProfile& trace);
   [[nodiscard]] bool has_paid_off(const TraceProfile& trace) const;
   bool look_for_chores(std::size_t operations);

@@ -83,6 +83,9 @@ struct TraceProfile {
 
   /// Of its tier 1 code. Tier 2 code does not count.
   std::uint64_t runs = 0;
+  // Written by Policy. Each poll sets the next.
+  std::uint64_t next_poll = 0;
+  std::uint32_t poll_interval = 0;
 
   // Written by Guide, while it is recorded.
   std::vector<LocationId> passed = {};  ///< The locations of its own portal that it ran through.
@@ -94,7 +97,7 @@ struct TraceProfile {
   /// Written by Bridges: it is the bridge for a value that has had none here lately.
   bool is_for_new_value = false;
 
-  /// Written by Tracelets: its runs, by epochs.
+  /// Written by Policy: the runs of a tracelet, by epochs.
   DecayingCount heat = {};
 
   /// Written by Budget: the recorded operations, over all runs, whose saving has been booked.
@@ -127,6 +130,8 @@ struct TraceProfile {
     Epoch last_used = 0;
   } age = {};
 
+  /// A tracelet's bridges share its fate, so no decision needs their counts.
+  [[nodiscard]] bool counts_runs() const { return parent == nullptr || !parent->is_tracelet; }
   [[nodiscard]] std::uint64_t times_left_early() const {
     std::uint64_t count = 0;
     for (const GuardProfile& guard : guards) {

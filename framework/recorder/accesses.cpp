@@ -44,7 +44,7 @@ bool Recorder::fold_class(Word object) {
 }
 
 bool Recorder::is_foldable(const Instruction& load) {
-  const Word address = machine_.word(load.a) + load.offset;
+  const Word address = machine_.address_of(load);
   const std::size_t size = byte_size(load.type);
   if (load.kind == Kind::LoadVTable) {
     return assignment_.program.is_read_only(address, size) || fold_class(address);
@@ -53,27 +53,42 @@ bool Recorder::is_foldable(const Instruction& load) {
          assignment_.program.is_read_only(address, size);
 }
 
-ir::Flags Recorder::flags_of_access(const Instruction& access) {
+/// Makes a load or a store with its address, but with no value and no flags yet.
+ir::Operation Recorder::begin_access(Opcode opcode, const Instruction& access) {
+  ir::Operation operation{.opcode = opcode, .offset = access.offset, .alias = access.index};
   const Value base = builder_.value(access.a);
-  const Word address = machine_.word(access.a) + access.offset;
-  ir::Flags flags = builder_.stack.side_of(base, address, machine_.stack_owner());
+  const Value index = builder_.value(access.c);
+  if (index.is_constant()) {
+    operation.offset = static_cast<std::int64_t>(index.bits() + access.offset);
+    operation.arguments.push_back(base);
+  } else {
+    operation.arguments.push_back(
+        record_computation({.opcode = Opcode::Add, .arguments = {base, index}}, Type::I64));
+  }
+  return operation;
+}
+
+void Recorder::add_flags(ir::Operation& operation, const Instruction& access) {
+  const Value base = operation.left();
+  ir::Flags& flags = operation.flags;
+  flags = builder_.stack.side_of(base, machine_.address_of(access), machine_.stack_owner());
   if (assignment_.checker != nullptr && flags != ir::Flags()) {
     assignment_.checker->check_side(
-        builder_, builder_.record(Opcode::Add, Type::I64, {base, Value::word(access.offset)}),
+        builder_, builder_.record(Opcode::Add, Type::I64, {base, Value::word(operation.offset)}),
         flags.has(Flag::InStack));
   }
   flags.set(Flag::Volatile,
             access.kind == Kind::LoadVolatile || access.kind == Kind::StoreVolatile);
-  return flags;
 }
 
 void Recorder::load(const Instruction& instruction) {
-  const Value base = builder_.value(instruction.a);
+  ir::Operation operation = begin_access(Opcode::Load, instruction);
+  const Value base = operation.left();
+  const Word address = machine_.address_of(instruction);
   const bool is_constant_shape = instruction.index == ir::object_shape && base.is_variable() &&
                                  constant_addresses_.contains(base.id());
   if (is_constant_shape ||
       (base.is_constant() && instruction.kind != Kind::LoadVolatile && is_foldable(instruction))) {
-    const Word address = machine_.word(instruction.a) + instruction.offset;
     const Word bits = ir::load(instruction.type, address);
     const Value folded = constant(instruction.type, bits);
     if (assignment_.checker != nullptr && !is_constant_shape &&
@@ -84,32 +99,26 @@ void Recorder::load(const Instruction& instruction) {
     builder_.bind(instruction.result, folded);
     return;
   }
-  if (machine_.word(instruction.a) + instruction.offset - last_immutable_.first <
-      last_immutable_.second) {
+  if (address - last_immutable_.first < last_immutable_.second) {
     builder_.remark(base.is_constant() ? Remark::Rewritten : Remark::VariableOwner);
   }
-  const Value loaded = builder_.record({.opcode = Opcode::Load,
-                                        .arguments = {base},
-                                        .offset = instruction.offset,
-                                        .alias = instruction.index,
-                                        .flags = flags_of_access(instruction)},
-                                       instruction.type);
-  if (base.is_variable() && unpromotable_.contains(base.id())) {
+  add_flags(operation, instruction);
+  const Value loaded = builder_.record(std::move(operation), instruction.type);
+  if (!unpromotable_.empty() && base.is_variable() && unpromotable_.contains(base.id())) {
     leave_variable(loaded);
   }
   step_and_bind(instruction, loaded);
 }
 
 void Recorder::store(const Instruction& instruction) {
-  const Word address = machine_.word(instruction.a) + instruction.offset;
+  const Word address = machine_.address_of(instruction);
   if (assignment_.checker != nullptr && assignment_.frozen.is_frozen(address)) {
     assignment_.checker->note_store(builder_, address, byte_size(instruction.type));
   }
-  builder_.record({.opcode = Opcode::Store,
-                   .arguments = {builder_.value(instruction.a), builder_.value(instruction.b)},
-                   .offset = instruction.offset,
-                   .alias = instruction.index,
-                   .flags = flags_of_access(instruction)});
+  ir::Operation operation = begin_access(Opcode::Store, instruction);
+  operation.arguments.push_back(builder_.value(instruction.b));
+  add_flags(operation, instruction);
+  builder_.record(std::move(operation));
 }
 
 void Recorder::fence(const Instruction& instruction) {

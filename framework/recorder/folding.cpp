@@ -70,8 +70,8 @@ void Recorder::fold_steps(std::size_t most_steps) {
                                         registers.word(now.b), registers.word(now.c)));
         return true;
       case Kind::Load: {
-        const Word address = registers.word(now.a) + now.offset;
-        if (!registers.is_constant(now.a) || now.type == Type::Ref ||
+        const Word address = registers.word(now.a) + registers.word(now.c) + now.offset;
+        if (!registers.is_constant(now.a) || !registers.is_constant(now.c) || now.type == Type::Ref ||
             assignment_.checker != nullptr ||
             !assignment_.frozen.rely_on_latest(address, byte_size(now.type), dependent_)) {
           return false;

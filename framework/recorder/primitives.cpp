@@ -93,6 +93,13 @@ class Primitives::Unfolder {
     return body_.blocks[block].operations.emplace_back(std::move(operation)).result;
   }
 
+  Value base_of(ir::BlockId block, const Instruction& access, const Registers& registers) {
+    const Value base = value(access.a, registers);
+    return access.c == jitcode::unused
+               ? base
+               : write(block, {.opcode = Opcode::Add, .arguments = {base, value(access.c, registers)}}, Type::I64);
+  }
+
   bool unfold(ir::BlockId block, std::uint32_t next, Registers registers) {
     const auto at = [&](Operand operand) { return value(operand, registers); };
     while (++steps_ < most_steps_in_body) {
@@ -109,14 +116,14 @@ class Primitives::Unfolder {
         case Kind::Load:
           registers[now.result] = write(block,
                                         {.opcode = Opcode::Load,
-                                         .arguments = {at(now.a)},
+                                         .arguments = {base_of(block, now, registers)},
                                          .offset = now.offset,
                                          .alias = now.index},
                                         now.type);
           break;
         case Kind::Store:
           write(block, {.opcode = Opcode::Store,
-                        .arguments = {at(now.a), at(now.b)},
+                        .arguments = {base_of(block, now, registers), at(now.b)},
                         .offset = now.offset,
                         .alias = now.index});
           break;

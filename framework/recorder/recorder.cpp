@@ -41,7 +41,9 @@ Recorder::Pause Recorder::record_until_pause() {
   const std::size_t length_limit = assignment_.guide.length_limit();
   for (; !is_done_; ++steps_) {
     if (pending_call_) {
-      return Pause::ForCall;
+      const ir::Flags flags = pending_call_->operation.flags;
+      return flags.has(ir::Flag::Elidable) && !flags.has(ir::Flag::Reenters) ? Pause::ForShortCall
+                                                                             : Pause::ForCall;
     }
     fold_steps(most_steps);
     if (machine_.missing_local_bytes() != 0) {
@@ -197,12 +199,15 @@ void Recorder::compute(const Instruction& instruction) {
   } else if (std::ranges::all_of(values, &Value::is_constant)) {
     step_and_fold(instruction);
   } else {
-    const bool is_on_either_side = std::ranges::any_of(
-        values, [&](Value each) { return builder_.stack.is_on_either_side(each); });
-    const Value result = builder_.simplest(builder_.record(std::move(operation), instruction.type));
-    const bool keeps_mark = is_on_either_side && instruction.type == Type::I64;
-    step_and_bind(instruction, keeps_mark ? builder_.on_either_side(result) : result);
+    step_and_bind(instruction, record_computation(std::move(operation), instruction.type));
   }
+}
+
+Value Recorder::record_computation(ir::Operation&& operation, Type type) {
+  const bool is_on_either_side = std::ranges::any_of(
+      operation.arguments, [&](Value each) { return builder_.stack.is_on_either_side(each); });
+  const Value result = builder_.simplest(builder_.record(std::move(operation), type));
+  return is_on_either_side && type == Type::I64 ? builder_.on_either_side(result) : result;
 }
 
 void Recorder::assume(Value fact) {

@@ -44,6 +44,8 @@ class Recorder {
   enum class Pause : std::uint8_t {
     ForLocal,  ///< Supply the machine with the local that it misses.
     ForCall,   ///< Step the machine over the call that is next.
+    /// Likewise, but it only computes a value and surely returns, so signals may stay blocked.
+    ForShortCall,
     Done,      ///< The trace is whole, or given up. Either way `Machine::run` goes on.
   };
   /// Call within a JitSection, with its state of the guest.
@@ -67,6 +69,7 @@ class Recorder {
   void step_and_bind(const Instruction& instruction, ir::Value result);
   void step_and_fold(const Instruction& instruction);
   void compute(const Instruction& instruction);
+  ir::Value record_computation(ir::Operation&& operation, ir::Type type);
   void assume(ir::Value fact);
   void assume_nested(ir::Value caller, ir::Value callee);
   void choose_case(const Instruction& instruction);
@@ -83,7 +86,8 @@ class Recorder {
   // accesses.cpp
   bool fold_class(ir::Word object);
   bool is_foldable(const Instruction& load);
-  ir::Flags flags_of_access(const Instruction& access);
+  ir::Operation begin_access(ir::Opcode opcode, const Instruction& access);
+  void add_flags(ir::Operation& operation, const Instruction& access);
   void load(const Instruction& instruction);
   void store(const Instruction& instruction);
   void fence(const Instruction& instruction);

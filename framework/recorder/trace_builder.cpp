@@ -99,12 +99,9 @@ void TraceBuilder::feed(Operation&& operation) {
   rewriter_.feed(std::move(operation));
 }
 
-ir::Origin TraceBuilder::full_origin() {
+ir::Origin TraceBuilder::origin_with_guest() {
   ir::Origin origin = origin_;
-  if (guest_stacks != nullptr) {
-    origin.guest =
-        guest_stacks->number_of(activations(), trail_, machine_.surroundings().locations);
-  }
+  origin.guest = guest_stacks->number_of(activations(), trail_, machine_.surroundings().locations);
   return origin;
 }
 

@@ -33,7 +33,7 @@ class TraceBuilder {
   /// Begins at the exit from which the machine has resumed, and returns its recovery.
   ir::Snapshot begin_bridge(const code::Exit& exit);
 
-  [[nodiscard]] ir::Value value(jitcode::Operand operand) const {
+  [[nodiscard, gnu::always_inline]] ir::Value value(jitcode::Operand operand) const {
     if (jitcode::is_constant(operand)) {
       return ir::Value::constant(machine_.image().constant_types[~operand], machine_.word(operand));
     }
@@ -105,7 +105,8 @@ class TraceBuilder {
  private:
   void record_guard(ir::Operation&& guard, GuardKind kind, jitcode::Operand promoted = 0);
   void take_snapshot(const ir::Operation& guard);
-  ir::Origin full_origin();
+  ir::Origin full_origin() { return guest_stacks == nullptr ? origin_ : origin_with_guest(); }
+  ir::Origin origin_with_guest();
   void feed(ir::Operation&& operation);
   [[nodiscard]] std::uint32_t authors_source() const;
 

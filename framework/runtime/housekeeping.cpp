@@ -38,6 +38,7 @@ void Engine::discard_all(std::span<const code::TraceId> traces, Removal why) {
 void Engine::handle_poll(code::Trace& trace) {
   cache_.install_finished();
   if (trace.invalidated) {
+    trace.profile.next_poll = UINT64_MAX;
     return;
   }
   const policy::PollOrder order = policy_.count_poll(trace.profile, cache_.is_tier2_idle());

@@ -129,9 +129,15 @@ Recording* Engine::find_recording(RecordingId id) const {
       if (recording->waiting_since) {
         recording->end_waiting();
       }
-      while ((pause = recording->recorder->advance(section.guest_state())) == Pause::ForLocal) {
-        machine.supply_local(alloca(machine.missing_local_bytes()));
-      }
+      do {
+        pause = recording->recorder->advance(section.guest_state());
+        if (pause == Pause::ForLocal) {
+          machine.supply_local(alloca(machine.missing_local_bytes()));
+        } else if (pause == Pause::ForShortCall) {
+          note_use_of_thread(*recording->trace, machine);
+          section.guest_state().lend_to([&] { machine.step(); });
+        }
+      } while (pause == Pause::ForLocal || pause == Pause::ForShortCall);
       if (pause == Pause::Done) {
         end_recording(*recording, recording->recorder->abort());
       }

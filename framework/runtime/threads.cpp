@@ -46,6 +46,9 @@ Engine::Interpreter& Engine::interpreter_for(code::Trace& trace) {
 /// The machine is about to make a call for a recording.
 void Engine::note_use_of_thread(code::Trace& trace, const Machine& machine) {
   const jitcode::Instruction& call = *machine.frame().next;
+  if (call.kind != jitcode::Kind::Call || call.list.count != 0) {
+    return;
+  }
   const jitcode::Program& program = interpreters_.at(&trace.image())->program;
   if (depends_on_thread(call, program.function_at(machine.word(call.a)))) {
     trace.is_bound_to_thread = has_bound_traces_ = true;

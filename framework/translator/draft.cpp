@@ -36,7 +36,6 @@ std::vector<Draft> Drafter::finish() {
       }
     }
   }
-  find_live_registers(code_);
   return std::move(code_);
 }
 

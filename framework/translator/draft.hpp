@@ -1,6 +1,8 @@
 // A function's instructions while they are being written.
 #pragma once
 
+#include <llvm/ADT/SparseBitVector.h>
+
 #include <vector>
 
 #include "jitcode/format.hpp"
@@ -15,8 +17,15 @@ struct Draft {
   std::vector<jitcode::Operand> live = {};
 };
 
-/// Fills in `live` wherever a guard or a returning callee may resume.
-void find_live_registers(std::vector<Draft>& code);
+using Registers = llvm::SparseBitVector<>;
+
+/// Returns the registers that are live before each instruction. Fills in `live` wherever a guard or
+/// a returning callee may resume.
+std::vector<Registers> find_live_registers(std::vector<Draft>& code);
+
+/// Numbers the registers anew, but for the parameters. Returns how many there are then.
+std::uint32_t pack_registers(std::vector<Draft>& code, const std::vector<Registers>& live,
+                             std::uint32_t parameter_count, std::uint32_t register_count);
 
 /// Collects a function's instructions. Until `finish`, the targets of their jumps are labels.
 class Drafter {
@@ -41,7 +50,7 @@ class Drafter {
   Label side_path(Draft draft);
   void write_side_paths();
 
-  /// Resolves the labels, and finds the live registers.
+  /// Resolves the labels.
   std::vector<Draft> finish();
 
  private:

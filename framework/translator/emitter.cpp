@@ -65,9 +65,18 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
       }
     }
     code_.write_side_paths();
-    into.code = image_.code(code_.finish());
+    std::vector<Draft> code = code_.finish();
     into.parameter_count = parameter_count;
-    into.register_count = registers_.count();
+    into.register_count =
+        pack_registers(code, find_live_registers(code), parameter_count, registers_.count());
+    into.code = image_.code(code);
+    for (const Draft& draft : code) {
+      if (draft.instruction.kind == Kind::MergePoint) {
+        jitcode::Site& site = image_.sites[draft.instruction.index];
+        site.reds = image_.list(ArrayRef(draft.list).drop_front(site.greens.count));
+        site.greens = image_.list(ArrayRef(draft.list).take_front(site.greens.count));
+      }
+    }
     into.locals_size = alignTo(locals_size_, ir::local_alignment);
   }
 
@@ -81,7 +90,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
   }
 
   void visitGetElementPtrInst(GetElementPtrInst& address) {
-    if (!is_only_an_offset(address)) {
+    if (!is_only_an_offset(address) && !is_only_an_index(address)) {
       visitInstruction(address);
     }
   }
@@ -305,21 +314,35 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     return offset.getSExtValue();
   }
 
+  static bool is_address_of_access(const Use& use) {
+    return isa<LoadInst>(use.getUser()) ||
+           (isa<StoreInst>(use.getUser()) &&
+            use.getOperandNo() == StoreInst::getPointerOperandIndex());
+  }
+
   [[nodiscard]] bool is_only_an_offset(const GetElementPtrInst& address) const {
-    return small_offset(&address) && all_of(address.uses(), [](const Use& use) {
-             return isa<LoadInst>(use.getUser()) ||
-                    (isa<StoreInst>(use.getUser()) &&
-                     use.getOperandNo() == StoreInst::getPointerOperandIndex());
-           });
+    return small_offset(&address) && all_of(address.uses(), is_address_of_access);
+  }
+
+  /// Whether it adds a number of bytes, and its loads and stores can do that themselves. In a trace
+  /// that number is mostly a constant, and then the sum is not even recorded.
+  static bool is_only_an_index(const GetElementPtrInst& address) {
+    return address.getSourceElementType()->isIntegerTy(8) && address.getNumIndices() == 1 &&
+           scalar_type(address.getType()) == ir::Type::I64 &&
+           address.getOperand(1)->getType()->isIntegerTy(64) &&
+           !isa<Constant>(address.getOperand(1)) && all_of(address.uses(), is_address_of_access);
   }
 
   jitcode::Instruction access(Kind kind, const Instruction& instruction, const Part& part) {
     const Value* address = getLoadStorePointerOperand(&instruction);
+    const auto* element = dyn_cast<GetElementPtrInst>(address);
+    const bool has_index = element != nullptr && is_only_an_index(*element);
     const std::optional<std::int64_t> offset = small_offset(address);
     const std::optional<ir::AliasId> area = area_of(instruction);
     return {.kind = kind,
             .type = part.type,
-            .a = scalar(offset ? cast<User>(address)->getOperand(0) : address).operand,
+            .a = scalar(offset || has_index ? element->getOperand(0) : address).operand,
+            .c = has_index ? scalar(element->getOperand(1)).operand : jitcode::unused,
             .offset = static_cast<std::int32_t>(offset.value_or(0) + part.offset),
             .index = area ? *area : image_.aliases.class_of(instruction)};
   }
@@ -436,8 +459,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
 
     jitcode::Site& site = image_.sites[view.number()];
     site.instruction = code_.size();
-    site.greens = image_.list(ArrayRef(registers).take_front(view.green_count()));
-    site.reds = image_.list(ArrayRef(registers).drop_front(view.green_count()));
+    site.greens.count = view.green_count();  // Their registers have yet to be packed.
     site.types = image_.list(types);
     code_.write({.kind = Kind::MergePoint, .index = view.number()}, registers);
     for (const auto& [local, instruction] : locals_) {

@@ -32,6 +32,7 @@ Constant* constant_global(Module& module, Constant* contents, const Twine& name)
 
 ImageBuilder::ImageBuilder(Module& module) : module_(module) {
   source({});  // The source line number 0 stands for an unknown one.
+  constant(ir::Type::I64, 0);  // See `jitcode::unused`.
 }
 
 Operand ImageBuilder::add_constant(Constant* word, ir::Type type) {

@@ -1,5 +1,3 @@
-#include <llvm/ADT/SparseBitVector.h>
-
 #include "translator/draft.hpp"
 
 namespace weft::translator {
@@ -7,7 +5,6 @@ namespace {
 
 using jitcode::Kind;
 using jitcode::Operand;
-using Registers = llvm::SparseBitVector<>;
 
 Registers live_after(const Draft& draft, std::size_t index, const std::vector<Registers>& live) {
   const jitcode::Instruction& instruction = draft.instruction;
@@ -65,7 +62,7 @@ bool may_resume_at(const std::vector<Draft>& code, std::size_t index) {
 
 }  // namespace
 
-void find_live_registers(std::vector<Draft>& code) {
+std::vector<Registers> find_live_registers(std::vector<Draft>& code) {
   std::vector<Registers> live(code.size());
   for (bool changed = true; changed;) {
     changed = false;
@@ -82,6 +79,7 @@ void find_live_registers(std::vector<Draft>& code) {
       }
     }
   }
+  return live;
 }
 
 }  // namespace weft::translator

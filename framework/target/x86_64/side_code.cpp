@@ -75,7 +75,7 @@ void SideCode::complete_call() {
   completions_.push_back({code_.jump_if(Condition::NotEqual), lines_.current()});
 }
 
-std::size_t SideCode::write(std::size_t frame_words) {
+std::span<const std::uint8_t> SideCode::write(std::size_t frame_words) {
   if (frame_words > UINT16_MAX) {
     throw std::length_error("a trace keeps too many values");
   }
@@ -103,8 +103,7 @@ std::size_t SideCode::write(std::size_t frame_words) {
       std::memcpy(&rows_[exit.row + offsetof(ExitRow, frame_words)], &words, sizeof words);
     }
   }
-  code_.db(rows_.data(), rows_.size());
-  return first_row;
+  return rows_;
 }
 
 void SideCode::write_without_row(const Exit& exit, std::size_t frame_words) {

@@ -46,7 +46,10 @@ struct RareCall {
 class SideCode {
  public:
   SideCode(Assembler& code, RegisterAllocator& registers, Lines& lines)
-      : code_(code), registers_(registers), lines_(lines) {}
+      : code_(code), registers_(registers), lines_(lines) {
+    exits_.reserve(32);
+    rows_.reserve(512);
+  }
 
   /// Writes a jump to the guard's exit, and returns it if that exit is a row of data. With
   /// `is_on_purpose`, for the option `fail_guards`, the exit returns to the run time even if its
@@ -58,9 +61,9 @@ class SideCode {
   /// way the exception is then in rax, and the first result in rdx.
   void complete_call();
 
-  /// Writes all the side code, after the trace's last step, and then the rows of the exits. Returns
-  /// the offset of the first row, from which `exit_if` has counted.
-  std::size_t write(std::size_t frame_words);
+  /// Writes all the side code, after the trace's last step, and returns the rows of the exits.
+  /// Those are to follow it at once. The offsets that `exit_if` has given count from there.
+  std::span<const std::uint8_t> write(std::size_t frame_words);
 
  private:
   struct Exit {

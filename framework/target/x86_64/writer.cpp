@@ -72,7 +72,8 @@ class Writer {
         lines_(request.inspection, code),
         side_(code, registers_, lines_) {}
 
-  backend::Assembled run() {
+  /// Puts the code and its rows into `bytes`.
+  backend::Assembled run(std::vector<std::uint8_t>& bytes) {
     require_room();
     const std::size_t frame_reservation = code_.reserve_frame();
     registers_.define_parameters(request_.trace.blocks[0].parameters);
@@ -85,12 +86,15 @@ class Writer {
     }
     assert(!in_flags_ && jumps_to_end_.empty());
     write_jump_through_link(code_, made_);
-    made_.instruction_bytes = side_.write(frame_bytes() / sizeof(Word));
+    const std::span<const std::uint8_t> rows = side_.write(frame_bytes() / sizeof(Word));
+    made_.instruction_bytes = code_.getSize();
     for (backend::Assembled::Exit& exit : made_.exits) {
       exit.row += made_.instruction_bytes;
     }
     code_.fill(frame_reservation, frame_bytes());
-    made_.bytes = code_.bytes();
+    bytes.assign(code_.bytes().begin(), code_.bytes().end());
+    bytes.insert(bytes.end(), rows.begin(), rows.end());
+    made_.bytes = bytes;
     made_.starts = std::move(lines_.starts);
     // The directive for gdb is true only while the frame exists, but that is where all calls are.
     if (request_.inspection.tells_gdb) {
@@ -135,14 +139,13 @@ class Writer {
   }
 
   void count_run() {
-    const Xbyak::RegExp runs = operations_.at_address(ir::word_of(request_.runs), rax);
-    code_.inc(qword[runs]);
-    if (request_.poll_mask <= UINT8_MAX) {
-      code_.test(byte[runs], request_.poll_mask);
-    } else {
-      code_.test(dword[runs], request_.poll_mask);
-    }
-    call_runtime_if(Condition::Equal, offsetof(Context, poll),
+    const Xbyak::RegExp runs = rax;
+    code_.mov(rax, ir::word_of(request_.runs));
+    code_.mov(rcx, qword[runs]);
+    code_.inc(rcx);
+    code_.mov(qword[runs], rcx);
+    code_.cmp(rcx, qword[runs + (ir::word_of(request_.next_poll) - ir::word_of(request_.runs))]);
+    call_runtime_if(Condition::AboveOrEqual, offsetof(Context, poll),
                     {registers_.operand_of(Value::word(ir::word_of(request_.unit)))});
   }
 
@@ -515,7 +518,7 @@ class XbyakWriter final : public Tier1Writer {
  public:
   backend::Assembled write(const backend::Request& request) override {
     code_.reset();
-    return Writer(request, code_).run();
+    return Writer(request, code_).run(bytes_);
   }
 
   backend::Assembled write_exit(const std::byte* row) override {
@@ -529,6 +532,7 @@ class XbyakWriter final : public Tier1Writer {
 
  private:
   Assembler code_;
+  std::vector<std::uint8_t> bytes_;
 };
 
 }  // namespace

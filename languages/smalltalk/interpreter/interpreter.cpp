@@ -24,7 +24,7 @@ std::string describe_position(const Position& position) {
 }
 
 // A trace inlines many methods, and takes as long to record as thousands of sends take to run.
-constexpr const char* thresholds = "threshold=3000,function_threshold=10000,bridge_threshold=2000";
+constexpr const char* thresholds = "threshold=20000,function_threshold=60000,bridge_threshold=15000";
 constexpr weft::Driver<Entry> entry_driver{"smalltalk call",
                                            {.location = describe_entry, .defaults = thresholds}};
 constexpr weft::Driver<Position> loop_driver{

@@ -55,10 +55,11 @@ std::int64_t on_integers(std::int64_t x, std::int64_t y) {
     case Operation::Subtract: return x - y;
     case Operation::Multiply: return __builtin_mul_overflow(x, y, &result) ? does_not_fit : result;
     case Operation::Quotient: return x / y;
-    case Operation::FlooredQuotient: return (x / y) - (x % y != 0 && (x ^ y) < 0 ? 1 : 0);
+    // The signs come first. They seldom differ, so a trace does not fork on the remainder.
+    case Operation::FlooredQuotient: return (x / y) - ((x ^ y) < 0 && x % y != 0 ? 1 : 0);
     case Operation::Modulo:
       result = x % y;
-      return result != 0 && (result ^ y) < 0 ? result + y : result;
+      return (result ^ y) < 0 && result != 0 ? result + y : result;
     case Operation::Remainder: return x % y;
     case Operation::And: return x & y;
     case Operation::Or: return x | y;
