@@ -22,7 +22,7 @@ std::optional<std::uint8_t> Hotness::count_ticks(LocationId location, Arrival ar
   const std::uint64_t threshold = state.back_off.stretch(
       std::min(all.tracelet, threshold_of_trace(all, arrival)), calendar_.era());
   const std::uint64_t heat = state.heat.add(arrivals, calendar_.epoch());
-  if (state.is_ripe || (heat >= threshold && budget_.affords(0))) {
+  if (state.is_ripe || (heat >= threshold && budget_.tracelets.is_in_credit())) {
     return std::nullopt;
   }
   const std::uint64_t wanted = heat < threshold ? threshold - heat : threshold;

@@ -21,7 +21,7 @@ struct Parameter {
 // clang-format off
 struct Parameters {
   // ---- The user's options ----
-  Parameter tracelet_threshold{"tracelet_threshold", 800,
+  Parameter tracelet_threshold{"tracelet_threshold", 400,
     "Arrivals before a location gets a tracelet. By then it has cost about as much as that will."};
   Parameter threshold{"threshold", 1000,
     "Rounds of a loop before it is traced. By then it has cost about as much as recording will."};
@@ -61,22 +61,22 @@ struct Parameters {
     "Estimated work between two looks at the clock, each of which costs a guest call's time."};
 
   // ---- The budget: budget.hpp ----
-  Parameter saving_per_thousand{"saving_per_thousand", 400,
-    "What compiled code saves on a thousand of the operations that were recorded."};
+  Parameter saving_of_tracelet{"saving_of_tracelet", 400,
+    "What a tracelet saves on a thousand of the operations that were recorded."};
+  Parameter saving_of_trace{"saving_of_trace", 50,
+    "What a trace saves beyond that."};
+  Parameter share_of_traces{"share_of_traces", 2,
+    "Times `budget`. A program that has tracelets is well ahead of its interpreter already."};
   Parameter price_of_arrival{"price_of_arrival", 30,
     "Of an interpreted call or round. Only the clock of `sync` and the chores go by it."};
   Parameter price_of_crossing{"price_of_crossing", 75,
     "Of a call from the interpreter into compiled code, or back."};
   Parameter price_of_exit{"price_of_exit", 2000,
     "Of a guard that fails into the blackhole."};
-  Parameter price_of_recording{"price_of_recording", 400,
+  Parameter price_of_recording{"price_of_recording", 700,
     "Of one operation, with tier 1."};
-  Parameter price_of_loading_llvm{"price_of_loading_llvm", 5'000'000,
-    "A program that has not earned this much may well end before tier 2 has compiled anything."};
-  Parameter price_of_trace{"price_of_trace", 500'000,
-    "A tracelet gives way only when the account holds so much, so new tracelets go first."};
-  Parameter opening_balance{"opening_balance", 100'000,
-    "It pays for the first few tracelets."};
+  Parameter price_of_unit{"price_of_unit", 30'000,
+    "Of beginning and ending a recording, however short."};
   Parameter most_credit{"most_credit", 250'000'000,
     "Savings beyond this lapse, so that a good past does not pay for endless waste."};
   Parameter most_debt{"most_debt", 20'000'000,
@@ -129,6 +129,10 @@ struct Parameters {
   // ---- Tier 2: regions.hpp ----
   Parameter poll_interval{"poll_interval", 1024,
     "Runs of tier 1 code between two reports. It is also the length of a sample."};
+  Parameter least_time_for_llvm{"least_time_for_llvm", 10'000'000,
+    "A program that is younger may well end before LLVM has been loaded."};
+  Parameter price_of_region{"price_of_region", 100,
+    "LLVM takes as long for an empty region as for so many operations."};
   Parameter region_guards{"region_guards", 300,
     "Guards in one region. LLVM's time grows faster than their number."};
   Parameter most_recompiles{"most_recompiles", 4,

@@ -57,7 +57,7 @@ Guide Policy::begin_bridge(TraceProfile& bridge, BridgeKind kind) {
 
 void Policy::end_recording(const Guide& guide, Nanoseconds measured) {
   const TraceProfile& trace = guide.trace();
-  budget_.pay_for_recording(trace.recorded, measured);
+  budget_.of(trace).pay_for_recording(trace.recorded, measured);
   if (trace.origin == nullptr) {
     forest_.set_being_recorded(trace, false);
   }
@@ -104,7 +104,7 @@ void Policy::add_trace(TraceProfile& trace) {
 }
 
 bool Policy::has_paid_off(const TraceProfile& trace) const {
-  return trace.runs * parameters_.saving_per_thousand / 1000 >= parameters_.price_of_recording;
+  return trace.runs * parameters_.saving_of_tracelet / 1000 >= parameters_.price_of_recording;
 }
 
 void Policy::remove_trace(TraceProfile& trace, Removal why) {
@@ -158,14 +158,18 @@ PollOrder Policy::count_poll_of_tracelet(TraceProfile& tracelet) {
     tracelet.next_poll = UINT64_MAX;  // Only the log wants its count.
     return PollOrder::None;
   }
-  budget_.earn(std::uint64_t{runs} * tracelet.recorded);
+  budget_.tracelets.earn(std::uint64_t{runs} * tracelet.recorded);
   const std::uint64_t heat = tracelet.heat.add(runs, calendar_.epoch());
   const std::uint64_t enough = runs_to_outgrow(tracelet);
   tracelet.poll_interval =
       std::min<std::uint64_t>({2 * runs, parameters_.longest_poll_interval.value,
                                heat < enough ? std::max(enough - heat, enough / 8) : UINT32_MAX});
   tracelet.next_poll = tracelet.runs + tracelet.poll_interval;
-  if (heat < enough || is_paused(1) || !budget_.affords_later_tier(parameters_.price_of_trace)) {
+  if (heat < enough || is_paused(1)) {
+    return PollOrder::None;
+  }
+  if (!budget_.traces.is_in_credit()) {
+    tracelet.heat = {};  // So the hottest asks most often, and a loop more often than its callees.
     return PollOrder::None;
   }
   if (tracelet.parent != nullptr) {
@@ -183,10 +187,10 @@ PollOrder Policy::count_poll(TraceProfile& trace, bool is_tier2_idle) {
     return count_poll_of_tracelet(trace);
   }
   trace.next_poll = trace.runs + trace.poll_interval;
-  budget_.earn_from(trace);
+  budget_.traces.earn_from(trace);
   // The runs of a sample say nothing of whether tier 2 has done too little.
   if (!trace.tree->sampling.is_set_aside && regions_.count_poll(trace) && is_tier2_idle &&
-      !is_paused(2) && budget_.affords_later_tier(has_loaded_llvm_ ? 0 : parameters_.price_of_loading_llvm.value)) {
+      !is_paused(2) && calendar_.now() >= parameters_.least_time_for_llvm) {
     return PollOrder::Optimize;
   }
   return samples_.is_complete(trace) ? PollOrder::Review : PollOrder::None;

@@ -123,7 +123,7 @@ class Policy {
 
   [[nodiscard]] std::uint64_t heat(LocationId location) const { return hotness_.heat(location); }
   [[nodiscard]] bool has_trace(LocationId location) const { return forest_.has_code(location); }
-  [[nodiscard]] Nanoseconds held_back() const { return budget_.held_back(); }
+  [[nodiscard]] Nanoseconds held_back() const { return budget_.tracelets.held_back(); }
 
  private:
   struct Pause {

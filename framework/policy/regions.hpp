@@ -38,8 +38,11 @@ class Regions {
   bool count_poll(TraceProfile& trace) const {
     TraceProfile::Tiering& tiering = trace.tiering;
     const Epoch era = calendar_.era();
-    return parameters_.tier >= 2 && tiering.heat.add(poll_interval(), era) >=
-                                        tiering.back_off.stretch(parameters_.tier2_threshold, era);
+    // LLVM takes long for even the smallest region, which must run more often to repay that.
+    const std::uint64_t threshold = std::uint64_t{parameters_.tier2_threshold} *
+                                    (1 + (parameters_.price_of_region / trace.tree->operations));
+    return parameters_.tier >= 2 &&
+           tiering.heat.add(poll_interval(), era) >= tiering.back_off.stretch(threshold, era);
   }
 
   RegionPlan plan(TraceProfile& hot) const;
