@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "ir/evaluator.hpp"
 #include "ir/primitive.hpp"
 
 namespace weft::baseline {
@@ -164,6 +165,10 @@ void Steps::inline_body(const Operation& call, std::uint32_t line, ir::Renaming&
   }
   walk_usual_path(body, [&](const Operation& original, Step::Kind kind) {
     Operation operation = renaming.copy(original, numbering_);
+    if (const std::optional<Value> folded = ir::fold_constants(operation)) {
+      renaming.bind(original.result, *folded);  // Such as the size of an allocation.
+      return;
+    }
     if (operation.opcode == Opcode::Finish) {
       operation.arguments.resize(1, Value::boolean(false));
       operation.opcode = Opcode::Bitcast;

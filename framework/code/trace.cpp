@@ -1,6 +1,4 @@
 #include "code/trace.hpp"
-#include <functional>
-#include <iterator>
 
 namespace weft::code {
 namespace {
@@ -32,9 +30,6 @@ void fill_in_profile(Trace& trace) {
   if (parent == nullptr) {
     return;
   }
-  const Activations activations = parent->resume.activations();
-  std::transform(activations.rbegin(), activations.rend(), std::back_inserter(profile.functions),
-                 std::mem_fn(&Activation::entered_at));
   if (!trace.exits.empty() && trace.exits[0].resume.top->frame.next == parent->resume.top->frame.next) {
     profile.values_before = 1 + (parent->number == 0 ? parent->owner->profile.values_before : 0);
   }

@@ -167,6 +167,31 @@ Outcome evaluate(const Trace& trace, BlockId entry, Context& context, Room& room
   return Evaluator(trace, context, room, invalidated).run(entry);
 }
 
+std::optional<Value> fold_constants(const Operation& operation) {
+  if (!is_pure(operation.opcode)) {
+    return std::nullopt;
+  }
+  std::array<Word, 3> words{};
+  for (std::size_t index = 0; index < operation.arguments.size(); ++index) {
+    if (!operation.arguments[index].is_constant()) {
+      return std::nullopt;
+    }
+    words.at(index) = operation.arguments[index].bits();
+  }
+  // A bitcast is not folded here: the address of an object is no constant, nor can one be made from
+  // a number.
+  const bool has_reference = operation.type() == Type::Ref || operation.left().type() == Type::Ref;
+  if (operation.opcode == Opcode::Bitcast && has_reference && is_address(words[0])) {
+    return std::nullopt;
+  }
+  if (traps(operation.opcode, operation.type(), words[0], words[1])) {
+    return std::nullopt;
+  }
+  return Value::constant(operation.type(),
+                         compute(operation.opcode, operation.type(), operation.left().type(),
+                                     words[0], words[1], words[2]));
+}
+
 void execute(const Operation& operation, Word* variables, std::byte* locals) {
   const auto argument = [&](std::size_t index) {
     return index < operation.arguments.size() ? word_in(variables, operation.arguments[index]) : 0;

@@ -2,6 +2,8 @@
 // against, and the means by which the run time does an exit's deferred work.
 #pragma once
 
+#include <optional>
+
 #include "ir/abi.hpp"
 #include "ir/trace.hpp"
 
@@ -22,5 +24,8 @@ inline Word word_in(const Word* variables, Value value) {
   }
   return value.is_constant() ? value.bits() : variables[value.id()];
 }
+
+/// The result of a pure operation whose operands are all constants, if that is a constant too.
+std::optional<Value> fold_constants(const Operation& operation);
 
 }  // namespace weft::ir

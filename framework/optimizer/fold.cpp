@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/evaluator.hpp"
 #include "ir/semantics.hpp"
 #include "optimizer/sweep.hpp"
 
@@ -14,28 +15,6 @@ using ir::Type;
 using ir::Value;
 using ir::Word;
 using Folded = std::optional<Value>;
-
-Folded compute_constants(const Operation& operation) {
-  std::array<Word, 3> words{};
-  for (std::size_t index = 0; index < operation.arguments.size(); ++index) {
-    if (!operation.arguments[index].is_constant()) {
-      return std::nullopt;
-    }
-    words.at(index) = operation.arguments[index].bits();
-  }
-  // A bitcast is not folded here: the address of an object is no constant, nor can one be made from
-  // a number.
-  const bool has_reference = operation.type() == Type::Ref || operation.left().type() == Type::Ref;
-  if (operation.opcode == Opcode::Bitcast && has_reference && ir::is_address(words[0])) {
-    return std::nullopt;
-  }
-  if (ir::traps(operation.opcode, operation.type(), words[0], words[1])) {
-    return std::nullopt;
-  }
-  return Value::constant(operation.type(),
-                         ir::compute(operation.opcode, operation.type(), operation.left().type(),
-                                     words[0], words[1], words[2]));
-}
 
 /// The rules for one pure operation, at least one of whose operands is a variable.
 class Folder {
@@ -318,7 +297,7 @@ void fold_negation(Operation& guard, const Sweep& sweep) {
 
 Folded fold(Operation& operation, Sweep& sweep) {
   if (is_pure(operation.opcode)) {
-    if (const Folded computed = compute_constants(operation)) {
+    if (const Folded computed = ir::fold_constants(operation)) {
       return computed;
     }
     if (info(operation.opcode).commutative) {

@@ -12,24 +12,33 @@ bool Guide::ends_trace(const Visit& visit) {
     joins.set_loop(location, true);
     return true;
   }
-  // The paths through one instruction, such as a call of one of several methods, join behind it.
-  const bool began_in_instruction = trace_.origin != nullptr && trace_.passed.empty();
-  Copies& copies = joins.copies(location, trace_);
-  const bool is_tracelet = trace_.is_tracelet;
   const Forest& forest = advisers_.forest;
-  if (joins.is_saturated(copies, began_in_instruction ? 0 : visit.previous,
-                         is_tracelet ? 1 : parameters().most_copies.value,
-                         is_tracelet ? parameters().tracelet_copies : parameters().most_short_copies) ||
-      (is_tracelet ? forest.has_code(location) : forest.has_trace(location)) ||
-      visit.length > length_limit() / 2) {
+  if ((trace_.is_tracelet ? forest.has_code(location) : forest.has_trace(location)) ||
+      visit.length > length_limit() / 2 ||
+      !may_copy(joins.copies(location, trace_), visit,
+                trace_.is_tracelet ? 1 : parameters().most_copies.value)) {
     return true;
   }
-  copies.predecessor = visit.previous;
-  ++copies.count;
   advisers_.hotness.cool(location);
   trace_.passed.push_back(location);
   weights_.push_back(weight(visit.length));
   return false;
+}
+
+/// Counts one more copy of the code behind a location, unless that is a join which has `most`.
+bool Guide::may_copy(Copies& copies, const Visit& visit, std::uint32_t most) {
+  // The paths through one instruction, such as a call of one of several methods, join behind it.
+  const bool began_in_instruction = trace_.origin != nullptr && visit.depth < least_depth_;
+  least_depth_ = std::min(least_depth_, visit.depth);
+  copies.is_join = copies.count > 0 &&
+                   (copies.is_join || began_in_instruction || copies.predecessor != visit.previous);
+  const bool is_short = copies.tail < parameters().short_tail;
+  if (copies.is_join && copies.count >= most * (is_short ? parameters().short_copies.value : 1)) {
+    return false;
+  }
+  copies.predecessor = visit.previous;
+  ++copies.count;
+  return true;
 }
 
 /// Beside a guest call, leaving for a shared tail costs little. So no tail with one is short.
@@ -41,8 +50,8 @@ void Guide::finish(std::size_t length) {
   for (std::size_t index = 0; index < weights_.size(); ++index) {
     advisers_.joins.copies(trace_.passed[index], trace_).tail = weight(length) - weights_[index];
   }
-  for (const auto [copies, weight_there] : inlined_) {
-    copies->tail = weight(length) - weight_there;
+  for (std::size_t index = 0; index < inlined_weights_.size(); ++index) {
+    trace_.passed_inlined[index]->tail = weight(length) - inlined_weights_[index];
   }
 }
 
@@ -57,13 +66,13 @@ std::optional<CallReason> Guide::reason_to_call(const Visit& visit) {
   // Without a guard the callee is known, as it often is where a shared helper has been inlined.
   if (visit.has_promoted &&
       advisers_.inlining.multiplies_callees(visit.previous, visit.caller, entry)) {
-    return compromise(CallReason::Polymorphic, entry, entry);
+    return compromise(CallReason::Polymorphic, entry);
   }
   if (advisers_.joins.is_loop(entry)) {
-    return compromise(CallReason::GuestLoop, entry, entry);
+    return compromise(CallReason::GuestLoop, entry);
   }
-  if (const std::optional<CallReason> verdict = advisers_.inlining.verdict(entry)) {
-    return compromise(*verdict, entry, entry);
+  if (advisers_.inlining.is_too_large(entry)) {
+    return compromise(CallReason::TooLarge, entry);
   }
   if (visit.activations >= parameters().most_recursion) {
     return CallReason::Recursion;
@@ -83,28 +92,21 @@ std::optional<CallReason> Guide::reason_to_call_rest(const Visit& visit) {
     return CallReason::GuestLoop;
   }
   if (joins.is_loop(location) && advisers_.forest.has_trace(location)) {
-    return compromise(CallReason::GuestLoop, location, location);
-  }
-  // A bridge that starts in a branchy function calls the rest of it, which all its callers share.
-  if (advisers_.inlining.verdict(visit.function) == CallReason::TooBranchy) {
-    return compromise(CallReason::TooBranchy, location, visit.function);
+    return compromise(CallReason::GuestLoop, location);
   }
   std::size_t key = visit.context;
   boost::hash_combine(key, location);
   Copies& copies = trace_.tree->inlined_copies[key];
-  const bool began_in_instruction = trace_.origin != nullptr && trace_.passed.empty() && visit.depth < least_depth_;
-  least_depth_ = std::min(least_depth_, visit.depth);
-  if (joins.is_saturated(copies, began_in_instruction ? 0 : visit.previous, parameters().inlined_copies, parameters().inlined_short_copies)) {
-    return CallReason::Join;
+  if (!may_copy(copies, visit, parameters().most_inlined_copies)) {
+    return compromise(CallReason::Join, location);
   }
-  copies.predecessor = visit.previous;
-  ++copies.count;
-  inlined_.emplace_back(&copies, weight(visit.length));
+  trace_.passed_inlined.push_back(&copies);
+  inlined_weights_.push_back(weight(visit.length));
   return std::nullopt;
 }
 
-CallReason Guide::compromise(CallReason reason, LocationId target, LocationId blamed) {
-  trace_.compromises.calls.push_back({target, blamed});
+CallReason Guide::compromise(CallReason reason, LocationId target) {
+  trace_.compromises.calls.push_back(target);
   return reason;
 }
 

@@ -67,15 +67,17 @@ class Guide {
 
  private:
   std::optional<CallReason> reason_to_call_rest(const Visit& visit);
-  CallReason compromise(CallReason reason, LocationId target, LocationId blamed);
+  bool may_copy(Copies& copies, const Visit& visit, std::uint32_t most);
+  CallReason compromise(CallReason reason, LocationId target);
   [[nodiscard]] std::size_t weight(std::size_t length) const;
 
   Advisers advisers_;
   TraceProfile& trace_;
   Epoch began_;
-  std::vector<std::size_t> weights_;  // Of the trace, at each location that it has passed.
-  std::vector<std::pair<Copies*, std::size_t>> inlined_;
-  std::size_t least_depth_ = SIZE_MAX;  // Of the locations that it has come to.
+  // Of the trace, at each location that it has passed in its own function, and in inlined ones.
+  std::vector<std::size_t> weights_;
+  std::vector<std::size_t> inlined_weights_;
+  std::size_t least_depth_ = SIZE_MAX;  // Of the locations that it has passed.
   std::size_t portal_calls_ = 0;
 };
 

@@ -21,7 +21,13 @@ std::optional<std::uint8_t> Hotness::count_ticks(LocationId location, Arrival ar
   const Thresholds& all = *state.thresholds;
   const std::uint64_t threshold = state.back_off.stretch(
       std::min(all.tracelet, threshold_of_trace(all, arrival)), calendar_.era());
-  const std::uint64_t heat = state.heat.add(arrivals, calendar_.epoch());
+  arrivals_ += arrivals;
+  state.warm_since = state.heat.at(calendar_.epoch()) == 0 ? arrivals_ : state.warm_since;
+  std::uint64_t heat = state.heat.add(arrivals, calendar_.epoch());
+  if (heat >= threshold && arrivals_ - state.warm_since > parameters_.rare_location * heat) {
+    state.heat = {};
+    heat = 0;
+  }
   if (state.is_ripe || (heat >= threshold && budget_.tracelets.is_in_credit())) {
     return std::nullopt;
   }

@@ -57,6 +57,7 @@ class Hotness {
   struct State {
     const Thresholds* thresholds = nullptr;
     DecayingCount heat = {};
+    std::uint64_t warm_since = 0;  ///< The arrivals at all locations, when its heat began.
     BackOff back_off = {};
     Arrival arrival = Arrival::Call;  ///< The last that was reported.
     std::uint8_t ticks = 0;           ///< What its counter was last set to.
@@ -68,6 +69,7 @@ class Hotness {
   Calendar& calendar_;
   Budget& budget_;
   ByLocation<State> states_;
+  std::uint64_t arrivals_ = 0;  // At all locations without code.
 };
 
 }  // namespace weft::policy

@@ -1,14 +1,5 @@
-// Finds the guest functions that are better called than inlined.
-//
-// A bridge that starts in an inlined function records the rest of that function and of all its
-// callers again. So the paths through a row of such functions multiply:
-//
-//   f(); g(); h()     with four paths each: 64 traces inlined, but 13 called
-//
-// One branchy function is found by the bridges that it causes. A row of them is not, or only after
-// hundreds of long bridges, since the later ones are hardly reached before the earlier have theirs.
-// It shows as a tree of tier 1 that gets long bridges, and still often ends in the blackhole. Then
-// all that it inlines is suspect, except what is small or has been seen to take one path.
+// Finds the guest functions that are better called than inlined: those that make a trace too long,
+// and those whose polymorphic calls would multiply with their callers'.
 //
 // A verdict lapses with time, later for each relapse, and at once when a review sees that the
 // function has become simple.
@@ -21,7 +12,7 @@
 namespace weft::policy {
 
 /// Why a trace calls a guest function, or the rest of one.
-enum class CallReason : std::uint8_t { GuestLoop, TooLarge, TooBranchy, Polymorphic, Recursion, Tracelet, Join };
+enum class CallReason : std::uint8_t { GuestLoop, TooLarge, Polymorphic, Recursion, Tracelet, Join };
 
 class Inlining {
  public:
@@ -30,8 +21,10 @@ class Inlining {
 
   void add_location(LocationId location) { states_.reset(location); }
 
-  /// The verdict that stands against the function with this entry.
-  [[nodiscard]] std::optional<CallReason> verdict(LocationId function) const;
+  /// Whether that verdict stands against the function with this entry.
+  [[nodiscard]] bool is_too_large(LocationId function) const {
+    return calendar_.epoch() < states_[function].verdict_ends;
+  }
   /// Whether the verdict would no longer be given to a function that takes one path, on which it
   /// has so many guards.
   [[nodiscard]] bool would_acquit(LocationId function, std::size_t guards) const;
@@ -44,25 +37,18 @@ class Inlining {
   /// A trace has grown too long. Blames the inlined function with the most guards, and returns it.
   /// Returns 0 if all have been blamed already.
   LocationId blame_for_length(const std::unordered_map<LocationId, std::size_t>& guards);
-  /// Counts a new bridge against the functions in which it starts.
-  void blame_for_bridge(TraceProfile& bridge);
-  static void forget_bridge(const TraceProfile& bridge);
 
  private:
   struct State {
     // As the entry of a function:
-    CallReason verdict = CallReason::TooBranchy;
     Epoch verdict_ends = 0;
     BackOff relapses = {};
-    std::uint32_t guards = 0;     ///< How many it had when it was found too large.
+    std::uint32_t guards = 0;     ///< How many it had when it was last found too large.
     Epoch polymorphism_ends = 0;  ///< Until then, it counts as having a polymorphic call.
     // As a call:
     LocationId callee = 0;     ///< The last one that a guard chose here.
     Epoch variation_ends = 0;  ///< Until then, it counts as polymorphic.
   };
-
-  /// Returns false if the function was not being inlined anyway.
-  bool convict(LocationId function, CallReason reason);
 
   const Parameters& parameters_;
   const Calendar& calendar_;

@@ -1,9 +1,12 @@
 // Knows where a guest function's paths meet, and where they loop.
 //
 // A trace that runs on through a join gets a copy of the code behind it, specialized to its own
-// path. That is faster, but n conditions in a row would make 2^n copies. So after a few, traces end
-// at the join, and it gets a tree of its own, which they share. Only the copies that exist count,
-// so a loop that is traced anew starts with a clean slate.
+// path. That is faster, but n conditions in a row would make 2^n copies. So after a few, traces go
+// on in code that they share: they end at the join, or, within an inlined function, call the rest
+// of it. Either way the join gets a tree of its own. So the code of a tree is at most a few times
+// the size of the guest's code that it covers, however many paths that has.
+//
+// Only the copies that exist count, so a loop that is traced anew starts with a clean slate.
 #pragma once
 
 #include <utility>
@@ -14,8 +17,6 @@ namespace weft::policy {
 
 class Joins {
  public:
-  explicit Joins(const Parameters& parameters) : parameters_(parameters) {}
-
   void add_location(LocationId location) { states_.reset(location); }
 
   [[nodiscard]] bool is_loop(LocationId location) const { return states_[location].is_loop; }
@@ -25,22 +26,19 @@ class Joins {
     return std::exchange(states_[location].last_visitor, trace) == trace;
   }
 
-  /// Tracelets and traces are counted apart, since a trace is to replace the tracelets on its path.
+  /// Of a location of the function in which `trace` begins. Tracelets are counted apart, since a
+  /// trace is to replace those on its path.
   Copies& copies(LocationId location, const TraceProfile& trace) {
     return trace.is_tracelet ? states_[location].in_tracelets : states_[location].in_traces;
   }
-  /// Notes that a recording has come here from `previous`, or from within an instruction if that is
-  /// 0. Returns whether this is a join that has all the copies that it may have.
-  bool is_saturated(Copies& copies, LocationId previous, std::uint32_t most, std::uint32_t most_short) const {
-    copies.is_join = copies.count > 0 && (copies.is_join || copies.predecessor != previous);
-    return copies.is_join && copies.count >= (copies.tail < parameters_.short_tail ? most_short : most);
-  }
-
   /// For a trace that has been abandoned or thrown away.
   void remove_copies(const TraceProfile& trace) {
     for (const LocationId location : trace.passed) {
       std::uint32_t& count = copies(location, trace).count;
       count -= count > 0 ? 1 : 0;  // `forget_code` may have reset the count meanwhile.
+    }
+    for (Copies* each : trace.passed_inlined) {
+      --each->count;
     }
   }
 
@@ -52,7 +50,6 @@ class Joins {
     Copies in_tracelets = {};
   };
 
-  const Parameters& parameters_;
   ByLocation<State> states_;
 };
 

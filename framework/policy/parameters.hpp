@@ -23,12 +23,12 @@ struct Parameters {
   // ---- The user's options ----
   Parameter tracelet_threshold{"tracelet_threshold", 400,
     "Arrivals before a location gets a tracelet. By then it has cost about as much as that will."};
-  Parameter threshold{"threshold", 1000,
-    "Rounds of a loop before it is traced. By then it has cost about as much as recording will."};
-  Parameter function_threshold{"function_threshold", 1500,
+  Parameter threshold{"threshold", 15'000,
+    "Rounds of a loop before it is traced. By then its tracelets have lost what that will cost."};
+  Parameter function_threshold{"function_threshold", 50'000,
     "Calls before a function is traced. It is above `threshold`, so that a loop inlines it first."};
-  Parameter bridge_threshold{"bridge_threshold", 1000,
-    "Failures of a guard before it gets a bridge. Each costs as much as ten rounds of a loop."};
+  Parameter bridge_threshold{"bridge_threshold", 12'000,
+    "Failures of a guard before it gets a bridge. Until then they run in a tracelet."};
   Parameter trace_limit{"trace_limit", 6000,
     "Operations in one trace. A longer one is costly to abandon, and slow to compile."};
   Parameter cache_limit{"cache_limit", 1'000'000,
@@ -45,6 +45,8 @@ struct Parameters {
     "Heat halves with each epoch. What is rarer than its threshold in this time costs nothing."};
   Parameter epoch_operations{"epoch_operations", 30'000,
     "Recording so many also ends an epoch, so that code ages as fast as new code replaces it."};
+  Parameter tracelet_discount{"tracelet_discount", 8,
+    "So many operations of a tracelet count as one, or a large program would age as it warms up."};
   Parameter idle_epochs{"idle_epochs", 8,
     "Code that has not run for so long is dropped. Recording it again would take far less time."};
   Parameter memory_epochs{"memory_epochs", 16,
@@ -61,7 +63,7 @@ struct Parameters {
     "Estimated work between two looks at the clock, each of which costs a guest call's time."};
 
   // ---- The budget: budget.hpp ----
-  Parameter saving_of_tracelet{"saving_of_tracelet", 400,
+  Parameter saving_of_tracelet{"saving_of_tracelet", 700,
     "What a tracelet saves on a thousand of the operations that were recorded."};
   Parameter saving_of_trace{"saving_of_trace", 50,
     "What a trace saves beyond that."};
@@ -69,9 +71,9 @@ struct Parameters {
     "Times `budget`. A program that has tracelets is well ahead of its interpreter already."};
   Parameter price_of_arrival{"price_of_arrival", 30,
     "Of an interpreted call or round. Only the clock of `sync` and the chores go by it."};
-  Parameter price_of_crossing{"price_of_crossing", 75,
+  Parameter price_of_crossing{"price_of_crossing", 30,
     "Of a call from the interpreter into compiled code, or back."};
-  Parameter price_of_exit{"price_of_exit", 2000,
+  Parameter price_of_exit{"price_of_exit", 1000,
     "Of a guard that fails into the blackhole."};
   Parameter price_of_recording{"price_of_recording", 700,
     "Of one operation, with tier 1."};
@@ -83,12 +85,12 @@ struct Parameters {
     "Debts beyond this are forgiven, so that a bad past does not starve new code."};
 
   // ---- Roots: hotness.hpp ----
-  Parameter first_poll_interval{"first_poll_interval", 256, ""};
-  Parameter longest_poll_interval{"longest_poll_interval", 8192, ""};
-  Parameter tracelet_discount{"tracelet_discount", 8, ""};
-  Parameter tracelet_copies{"tracelet_copies", 2, ""};
-  Parameter inlined_copies{"inlined_copies", 4, ""};
-  Parameter inlined_short_copies{"inlined_short_copies", 8, ""};
+  Parameter rare_location{"rare_location", 400,
+    "With under one in so many arrivals, code would leave the caches, and lose to the interpreter."};
+  Parameter first_poll_interval{"first_poll_interval", 256,
+    "Runs of a new tracelet before it reports. The budget learns only then what it has saved."};
+  Parameter longest_poll_interval{"longest_poll_interval", 8192,
+    "The interval doubles up to this, at which the reports cost under a percent."};
   Parameter most_waiting_recordings{"most_waiting_recordings", 32,
     "Recordings that wait in a call, which may never return. Past it, one is abandoned."};
 
@@ -103,10 +105,12 @@ struct Parameters {
   // ---- Where traces end, and what they inline: joins.hpp, inlining.hpp and guide.hpp ----
   Parameter most_copies{"most_copies", 2,
     "Traces that run on through one join. Without a limit, n conditions in a row make 2^n."};
+  Parameter most_inlined_copies{"most_inlined_copies", 5,
+    "Likewise within an inlined function, where sharing costs a call for each of its callers."};
   Parameter short_tail{"short_tail", 40,
     "A tail of fewer operations, such as the end of a loop's body, is cheaper copied than shared."};
-  Parameter most_short_copies{"most_short_copies", 8,
-    "Takes the place of `most_copies` for a short tail."};
+  Parameter short_copies{"short_copies", 3,
+    "So many times as many copies are made of a short tail."};
   Parameter most_recursion{"most_recursion", 2,
     "Activations of one guest function in a trace. Each one more squares the number of paths."};
   Parameter deepest_inlining{"deepest_inlining", 250,
@@ -115,10 +119,6 @@ struct Parameters {
     "Bytes. A larger allocation is the likely one to fail, and so must stay able to throw."};
   Parameter steps_per_operation{"steps_per_operation", 100,
     "Steps that fold record nothing, so they have their own limit: this many times trace_limit."};
-  Parameter branchy_bridges{"branchy_bridges", 8,
-    "A function that has so many bridges in one tree is called from then on, not inlined..."};
-  Parameter branchy_operations{"branchy_operations", 1200,
-    "...if those bridges have so many operations together. Short ones are cheaper than a call."};
 
   // ---- Quasi-immutables: fields.hpp ----
   Parameter most_rewrites{"most_rewrites", 16,

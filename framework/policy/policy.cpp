@@ -91,7 +91,6 @@ void Policy::add_trace(TraceProfile& trace) {
     hotness_.note_end_of_trace(trace.next);
   }
   if (trace.origin != nullptr) {
-    inlining_.blame_for_bridge(trace);
     reviews_.note_new_shape(*trace.tree);
   } else {
     samples_.add_tree(*trace.tree);
@@ -118,7 +117,6 @@ void Policy::remove_trace(TraceProfile& trace, Removal why) {
   }
   for (const TraceProfile* removed : forest_.remove(trace)) {
     joins_.remove_copies(*removed);
-    Inlining::forget_bridge(*removed);
   }
   samples_.restart(*trace.tree);
   reviews_.note_new_shape(*trace.tree);

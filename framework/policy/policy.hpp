@@ -147,7 +147,7 @@ class Policy {
   Budget budget_{parameters_, calendar_};
   Hotness hotness_{parameters_, calendar_, budget_};
   Bridges bridges_{parameters_, calendar_};
-  Joins joins_{parameters_};
+  Joins joins_;
   Inlining inlining_{parameters_, calendar_};
   Fields fields_{parameters_, calendar_};
   Regions regions_{parameters_, calendar_, forest_};

@@ -48,13 +48,18 @@ struct GuardProfile {
   [[nodiscard]] std::uint64_t times_taken() const;
 };
 
+/// The copies that traces have made of the code behind one location.
+struct Copies {
+  bool is_join = false;
+  std::uint32_t count = 0;     ///< Traces that run on through it.
+  LocationId predecessor = 0;  ///< Where the last of those came from.
+  std::uint32_t tail = 0;      ///< How many operations that one has from here on.
+};
+
 /// Where a trace is slower than it might be, because of a verdict that may cease to hold.
 struct Compromises {
-  struct Call {
-    LocationId target;  ///< Where the called code starts.
-    LocationId blamed;  ///< The location that bears the verdict.
-  };
-  std::vector<Call> calls;             ///< Guest functions that it would otherwise have inlined.
+  /// Where the guest code starts that it calls, and would otherwise have inlined.
+  std::vector<LocationId> calls;
   std::vector<std::uintptr_t> fields;  ///< Quasi-immutables that it would otherwise have folded.
   /// Of the last bridge of a promote, which serves any value: those that it has seen lately.
   std::optional<DistinctValues> values;
@@ -75,9 +80,6 @@ struct TraceProfile {
   LocationId next = 0;           ///< The location that it leaves for at its end, if it does.
   bool calls_portal = false;     ///< It calls a guest function directly.
   bool calls_guest = false;      ///< It has a call of any kind that may run more guest code.
-  /// The entries of the guest functions in which a bridge starts, innermost first. Inlining drops
-  /// those that it does not count against.
-  std::vector<LocationId> functions = {};
   /// If its first guard repeats the promote of its `origin`: how many values come before its own.
   std::uint32_t values_before = 0;
 
@@ -89,6 +91,7 @@ struct TraceProfile {
 
   // Written by Guide, while it is recorded.
   std::vector<LocationId> passed = {};  ///< The locations of its own portal that it ran through.
+  std::vector<Copies*> passed_inlined = {};  ///< Its tree's counts of the others.
   Compromises compromises = {};
   /// A guest call or return within one dispatch loop is a jump, so `next` may be in another
   /// function.
@@ -150,14 +153,6 @@ inline std::uint64_t GuardProfile::times_taken() const {
   return failures + former_runs + (bridge != nullptr ? bridge->runs : 0);
 }
 
-/// The copies that traces have made of the code behind one location.
-struct Copies {
-  bool is_join = false;
-  std::uint32_t count = 0;     ///< Traces that run on through it.
-  LocationId predecessor = 0;  ///< Where the last of those came from.
-  std::uint32_t tail = 0;      ///< How many operations that one has from here on.
-};
-
 /// A root with all its bridges.
 struct TreeProfile {
   LocationId location = 0;
@@ -169,20 +164,6 @@ struct TreeProfile {
 
   /// Written by Guide, for the locations of inlined functions, by a hash of each with its callers.
   std::unordered_map<std::size_t, Copies> inlined_copies = {};
-
-  /// Written by Inlining.
-  struct Growth {
-    struct Amount {
-      std::int64_t bridges = 0;
-      std::int64_t operations = 0;
-
-      void add(const TraceProfile& bridge, std::int64_t times) {
-        bridges += times;
-        operations += times * bridge.operations;
-      }
-    };
-    std::unordered_map<LocationId, Amount> by_function;  ///< Of the bridges that start in each.
-  } growth = {};
 
   /// Written by Samples.
   struct Sampling {

@@ -141,9 +141,9 @@ Reviews::Suspicion Reviews::suspect(const TreeProfile& tree) const {
 }
 
 /// Whether the called code now takes one path to its return, through whatever joins it has.
-bool Reviews::is_needless(Compromises::Call call) const {
+bool Reviews::is_needless(LocationId call) const {
   std::size_t guards = 0;
-  LocationId location = call.target;
+  LocationId location = call;
   // A chain of more trees than there are would be a loop too.
   for (std::size_t left = forest_.trees().size(); location != 0 && left != 0; --left) {
     const TreeProfile* tree = forest_.tree_at(location);
@@ -155,7 +155,7 @@ bool Reviews::is_needless(Compromises::Call call) const {
     guards += guards_on_path(*path);
     location = path->ending == TraceProfile::Ending::InCaller ? 0 : path->next;
   }
-  return location == 0 && inlining_.would_acquit(call.blamed, guards);
+  return location == 0 && inlining_.would_acquit(call, guards);
 }
 
 bool Reviews::has_rested(FieldId field, const TreeProfile& tree) const {
@@ -164,10 +164,10 @@ bool Reviews::has_rested(FieldId field, const TreeProfile& tree) const {
 
 void Reviews::lift_verdicts(const TreeProfile& tree) {
   for (const TraceProfile* trace : tree.traces) {
-    for (const Compromises::Call call : trace->compromises.calls) {
+    for (const LocationId call : trace->compromises.calls) {
       if (is_needless(call)) {
-        inlining_.acquit(call.blamed);
-        joins_.set_loop(call.blamed, false);
+        inlining_.acquit(call);
+        joins_.set_loop(call, false);
       }
     }
     for (const FieldId field : trace->compromises.fields) {

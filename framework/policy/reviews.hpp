@@ -51,7 +51,7 @@ class Reviews {
   using Family = std::vector<const TreeProfile*>;
 
   [[nodiscard]] Suspicion suspect(const TreeProfile& tree) const;
-  [[nodiscard]] bool is_needless(Compromises::Call call) const;
+  [[nodiscard]] bool is_needless(LocationId call) const;
   [[nodiscard]] bool has_rested(FieldId field, const TreeProfile& tree) const;
   [[nodiscard]] Family family_of(const TreeProfile& tree) const;
   ReviewOutcome keep(TreeProfile& tree);

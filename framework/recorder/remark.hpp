@@ -17,23 +17,20 @@ enum class Remark : std::uint8_t {
   // Why a guest function was called, not inlined:
   GuestLoop,
   TooLarge,
-  TooBranchy,
+  Join,
+  Tracelet,
   Polymorphic,
   Recursion,
   NeverInline,
   VariableGreens,
   // A guard that always fails, because the trace had grown too long:
   Split,
-  // More reasons for a call:
-  Tracelet,
-  Join,
 };
 
 constexpr Remark remark_for(policy::CallReason reason) {
   switch (reason) {
     case policy::CallReason::GuestLoop: return Remark::GuestLoop;
     case policy::CallReason::TooLarge: return Remark::TooLarge;
-    case policy::CallReason::TooBranchy: return Remark::TooBranchy;
     case policy::CallReason::Polymorphic: return Remark::Polymorphic;
     case policy::CallReason::Tracelet: return Remark::Tracelet;
     case policy::CallReason::Join: return Remark::Join;
@@ -44,8 +41,8 @@ constexpr Remark remark_for(policy::CallReason reason) {
 
 constexpr std::string_view name_of(Remark remark) {
   constexpr auto names = std::to_array<std::string_view>(
-      {"", "variable_owner", "rewritten", "guest_loop", "too_large", "too_branchy", "polymorphic",
-       "recursion", "never_inline", "variable_greens", "split", "tracelet", "join"});
+      {"", "variable_owner", "rewritten", "guest_loop", "too_large", "join", "tracelet", "polymorphic",
+       "recursion", "never_inline", "variable_greens", "split"});
   return names.at(static_cast<std::size_t>(remark));
 }
 

@@ -28,6 +28,12 @@ bool is_whole_register(Type type) {
 
 }  // namespace
 
+/// As `RegisterAllocator::in_register`, for an operation that leaves rax alone until it has read it.
+Register Operations::in_any_register(Value value, const Register& spare) {
+  return registers_.in_register(value,
+                                registers_.operand_of(value) == Operand::in(rax) ? rax : spare);
+}
+
 /// Reads the two operands, sign-extended, into rax and rcx.
 void Operations::read_signed(const Operation& operation) {
   registers_.read(rcx, operation.right());
@@ -50,16 +56,12 @@ Condition Operations::compare(Value left, Value right, Condition relation) {
     relation = mirrored(relation);
   }
   const Operand first = registers_.operand_of(left);
-  const auto as_register = [&](Value value, const Register& spare) {
-    return registers_.in_register(value,
-                                  registers_.operand_of(value) == Operand::in(rax) ? rax : spare);
-  };
   if (!is_immediate(right)) {
-    const Register second = as_register(right, rcx);
-    code_.cmp(as_register(left, rdx), second);
+    const Register second = in_any_register(right, rcx);
+    code_.cmp(in_any_register(left, rdx), second);
   } else if (first.kind == Operand::Kind::Frame) {
     code_.cmp(frame_word(first.index), right.bits());
-  } else if (const Register number = as_register(left, r11); right.is(0)) {
+  } else if (const Register number = in_any_register(left, r11); right.is(0)) {
     code_.test(number, number);
   } else {
     code_.cmp(number, right.bits());
@@ -161,8 +163,8 @@ Register Operations::add(const Operation& operation) {
     const Register left = registers_.in_register(operation.left(), rax);
     code_.lea(result, ptr[left + operation.right().bits()]);
   } else {
-    const Register right = registers_.in_register(operation.right(), rcx);
-    code_.lea(result, ptr[registers_.in_register(operation.left(), rax) + right]);
+    const Register right = in_any_register(operation.right(), rcx);
+    code_.lea(result, ptr[in_any_register(operation.left(), rdx) + right]);
   }
   code_.wrap(operation.type(), result);
   return result;
@@ -380,7 +382,9 @@ void Operations::store(const Operation& store) {
     code_.mov((bytes == 8 ? qword : dword)[address_of(store, true)], value.bits());
     return;
   }
-  const Register bits = registers_.in_register(value, rcx);
+  const bool has_base = registers_.operand_of(store.left()).kind == Operand::Kind::Register;
+  const Register bits = has_base && std::has_single_bit(bytes) ? in_any_register(value, rcx)
+                                                               : registers_.in_register(value, rcx);
   const Xbyak::RegExp address = address_of(store, std::has_single_bit(bytes));
   switch (bytes) {
     case 8: code_.mov(qword[address], bits); break;

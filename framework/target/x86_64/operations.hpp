@@ -40,6 +40,7 @@ class Operations {
   Register divide(const ir::Operation& operation);
   Register compute_on_doubles(const ir::Operation& operation);
   Register call_definition(const ir::Operation& operation);
+  Register in_any_register(ir::Value value, const Register& spare);
   void read_signed(const ir::Operation& operation);
   void read_doubles(const ir::Operation& operation);
   Xbyak::RegExp address_of(const ir::Operation& access, bool may_use_thread);

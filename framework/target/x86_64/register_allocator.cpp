@@ -47,6 +47,32 @@ Register RegisterAllocator::in_register(Value value, const Register& spare) {
   return chosen;
 }
 
+void RegisterAllocator::fetch_operands() {
+  const ir::Arguments& operands = steps_.list[step_].operation->arguments;
+  bool is_any_in_frame = false;
+  for (const Value operand : operands) {
+    const Operand home = operand_of(operand);
+    is_any_in_frame = is_any_in_frame || home.kind == Operand::Kind::Frame;
+    if (Tenant* tenant = tenant_at(home)) {
+      tenant->last_read = step_;
+    }
+  }
+  if (!is_any_in_frame || is_pinned_) {
+    return;
+  }
+  for (const Value operand : operands) {
+    const Operand home = operand_of(operand);
+    if (home.kind == Operand::Kind::Frame &&
+        steps_.lives[steps_.number_of(operand)].last_operand > step_) {
+      Tenant& tenant = best_to_take();
+      evict(tenant);
+      tenant = {operand, step_, home};
+      x86_64::read(code_, register_of(tenant), home);
+      home_of(operand) = Operand::in(register_of(tenant));
+    }
+  }
+}
+
 // ---- Defining and freeing ----------------------------------------------------------------------
 
 void RegisterAllocator::release_last_uses() {
@@ -62,6 +88,9 @@ void RegisterAllocator::release_last_uses() {
     if (operand.kind == Operand::Kind::Frame) {
       free_words_.push_back(operand.index);
     } else if (Tenant* tenant = tenant_at(operand)) {
+      if (tenant->copy.kind == Operand::Kind::Frame) {
+        free_words_.push_back(tenant->copy.index);
+      }
       *tenant = {};
     }
   });
@@ -77,12 +106,16 @@ Operand RegisterAllocator::new_frame_word() {
 }
 
 void RegisterAllocator::evict(Tenant& tenant) {
-  if (const Value variable = std::exchange(tenant, {}).variable; variable.is_variable()) {
-    assert(!is_pinned_);
-    const Operand home = new_frame_word();
-    store(code_, frame_word(home.index), operand_of(variable));
-    home_of(variable) = home;
+  auto [variable, last_read, copy] = std::exchange(tenant, {});
+  if (!variable.is_variable()) {
+    return;
   }
+  assert(!is_pinned_);
+  if (copy.kind != Operand::Kind::Frame) {
+    copy = new_frame_word();
+    store(code_, frame_word(copy.index), operand_of(variable));
+  }
+  home_of(variable) = copy;
 }
 
 RegisterAllocator::Tenant& RegisterAllocator::best_to_take() {

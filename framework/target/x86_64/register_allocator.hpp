@@ -2,8 +2,8 @@
 // to bottom.
 //
 // Variables take registers, floats too, as bits. When those run out, one that only exits need, or
-// else the one that was read longest ago, goes to the frame for good. rax, rcx, rdx and r11 are for
-// an operation's own use.
+// else the one that was read longest ago, goes to the frame. It comes back if it is read twice more.
+// rax, rcx, rdx and r11 are for an operation's own use.
 //
 // A result that just the next operation needs may stay in rax. So an operation must read its
 // operands before it changes rax.
@@ -34,6 +34,8 @@ class RegisterAllocator {
         frame_words_(reserved_words + volatile_registers.size()) {}
 
   void begin_step(std::size_t step) { step_ = step; }
+  /// Gives registers to those operands of this step that lie in the frame, and will be read again.
+  void fetch_operands();
   /// Frees the registers and frame words of the variables that this step was the last to read.
   void release_last_uses();
 
@@ -96,6 +98,7 @@ class RegisterAllocator {
   struct Tenant {
     ir::Value variable;
     std::size_t last_read = 0;
+    Operand copy = {};  ///< The word of the frame that holds the variable too, if there is one.
   };
 
   /// An Operand that is no constant, in a third of the space.

@@ -487,6 +487,9 @@ class Writer {
 
   void write(const Step& step) {
     const Operation& operation = *step.operation;
+    if (step.kind == Step::Kind::Begin || !is_call(operation.opcode)) {
+      registers_.fetch_operands();
+    }
     switch (step.kind) {
       case Step::Kind::Plain: write_plain(step); return;
       case Step::Kind::Begin: begin_primitive(operation); return;

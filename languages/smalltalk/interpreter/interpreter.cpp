@@ -23,12 +23,8 @@ std::string describe_position(const Position& position) {
   return position.code->describe(position.pc);
 }
 
-// A trace inlines many methods, and takes as long to record as thousands of sends take to run.
-constexpr const char* thresholds = "threshold=20000,function_threshold=60000,bridge_threshold=15000";
-constexpr weft::Driver<Entry> entry_driver{"smalltalk call",
-                                           {.location = describe_entry, .defaults = thresholds}};
-constexpr weft::Driver<Position> loop_driver{
-    "smalltalk", {.location = describe_position, .defaults = thresholds}};
+constexpr weft::Driver<Entry> entry_driver{"smalltalk call", {.location = describe_entry}};
+constexpr weft::Driver<Position> loop_driver{"smalltalk", {.location = describe_position}};
 
 // What happens when an inlined send must be sent after all; see SharedRegisters.
 [[gnu::cold]] Ref finish_shared(const Code* code, std::size_t test, weft::FrameView slots,
