@@ -73,19 +73,25 @@ TEST_CASE("exits tell a constant from the variable of that number") {
   CHECK(passed() == std::pair<Word, Word>(0, 1));
 }
 
-TEST_CASE("code counts its runs, and polls now and then") {
-  std::uint64_t runs = 0;
-  const auto code = compile(
-      Tier::Quick,
-      {.trace = ir::parse("entry b0():\nfinish"), .unit = &runs, .runs = &runs, .poll_mask = 3});
+TEST_CASE("code counts its runs, and polls when it is asked to") {
+  struct Counts {
+    std::uint64_t runs = 0;
+    std::uint64_t next_poll = 3;
+  } counts;
+  const auto code = compile(Tier::Quick, {.trace = ir::parse("entry b0():\nfinish"),
+                                          .unit = &counts,
+                                          .runs = &counts.runs,
+                                          .next_poll = &counts.next_poll});
   sandbox().context.poll = [](ir::Context*, const void* unit) {
-    sandbox().calls.push_back(*static_cast<const std::uint64_t*>(unit));
+    auto& polled = *static_cast<Counts*>(const_cast<void*>(unit));
+    sandbox().calls.push_back(polled.runs);
+    polled.next_poll += 5;
   };
   for (int count = 0; count < 9; ++count) {
     run(*code, {});
   }
-  CHECK(runs == 9);
-  CHECK(sandbox().calls == std::vector<Word>{4, 8});
+  CHECK(counts.runs == 9);
+  CHECK(sandbox().calls == std::vector<Word>{3, 8});
 }
 
 TEST_CASE("a thaw calls the run time only for an owner in the filter") {

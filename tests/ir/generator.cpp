@@ -299,13 +299,18 @@ class Generator : HeapWriter {
       case 4:
         call(call_of(&note_if, &note_thunk, {operand(Type::I1), a}, {Flag::Conditional}), Type::I1);
         break;
-      case 5:
-        call({.opcode = Opcode::CallPortal,
-              .arguments = {a, b, operand(any_type()), a, operand(any_type())},
-              .address = ir::word_of(&sandbox().portal),
-              .size = 2},
-             Type::I64);
+      case 5: {
+        Operation portal{.opcode = Opcode::CallPortal,
+                         .arguments = {a, b, operand(any_type()), a, operand(any_type())},
+                         .address = ir::word_of(&sandbox().portal),
+                         .size = 2};
+        if (chance(30)) {
+          portal.arguments.insert(portal.arguments.begin(),
+                                  Value::word(std::exchange(portal.address, 0)));
+        }
+        call(std::move(portal), Type::I64);
         break;
+      }
       case 6:
         if (chance(35)) {
           write({.opcode = Opcode::CheckClasses,

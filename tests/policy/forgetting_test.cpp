@@ -92,7 +92,7 @@ TEST_CASE("past the limit, the locations that were used least recently are dropp
   std::vector<LocationId> old(60);
   std::ranges::generate(old, [&] { return script.new_location(); });
   script.wait(second);
-  script.policy.count_arrival(old.front(), Arrival::Call);
+  script.policy.count_ticks(old.front(), Arrival::Call);
   std::vector<LocationId> young(45);
   std::ranges::generate(young, [&] { return script.new_location(); });
   script.wait(millisecond);

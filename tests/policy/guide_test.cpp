@@ -53,7 +53,7 @@ TEST_CASE(
   const LocationId small = script.new_location();
   const LocationId large = script.new_location();
   const auto reason_to_call = [&](LocationId function) {
-    script.policy.count_arrival(function, Arrival::Call);
+    script.policy.count_ticks(function, Arrival::Call);
     return ask(script, [&](Guide& guide) { return guide.reason_to_call({.location = function}); });
   };
   const auto seconds_served = [&] {
@@ -71,24 +71,29 @@ TEST_CASE(
   CHECK(seconds_served() == 8);
 }
 
-TEST_CASE("a function with many long bridges is called, but those that have gone do not count") {
+TEST_CASE("only a few bridges run on through a join of an inlined function, in each context") {
   Script script;
   const LocationId function = script.new_location();
-  const Shape within{.operations = 200, .while_recording = [&](Guide& guide) {
-                       guide.trace().functions = {function};
-                     }};
-  const auto reason_to_call = [&] {
-    return ask(script, [&](Guide& guide) { return guide.reason_to_call({.location = function}); });
+  const LocationId join = script.new_location();
+  std::optional<CallReason> reason;
+  const auto within = [&](std::size_t context) {
+    return Shape{.operations = 200, .while_recording = [&, context](Guide& guide) {
+                   reason = guide.reason_to_call(
+                       {.location = join, .function = function, .depth = 1, .context = context});
+                 }};
   };
   TraceProfile* last = &script.record_root(script.new_location());
-  for (int count = 0; count < 10; ++count) {
-    script.remove(script.record_bridge(*last, within), Removal::Cold);
+  for (int count = 0; count < 10; ++count) {  // Those that have gone do not count.
+    script.remove(script.record_bridge(*last, within(1)), Removal::Cold);
   }
-  for (int count = 0; count < 8; ++count) {
-    CHECK(reason_to_call() == std::nullopt);
-    last = &script.record_bridge(*last, within);
+  for (int count = 0; count < 5; ++count) {
+    last = &script.record_bridge(*last, within(1));
+    CHECK(reason == std::nullopt);
   }
-  CHECK(reason_to_call() == CallReason::TooBranchy);
+  last = &script.record_bridge(*last, within(1));
+  CHECK(reason == CallReason::Join);
+  script.record_bridge(*last, within(2));
+  CHECK(reason == std::nullopt);
 }
 
 TEST_CASE("recursion is inlined once") {

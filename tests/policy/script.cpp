@@ -1,10 +1,19 @@
 #include "script.hpp"
 
+#include <stdexcept>
+
 namespace weft::policy {
 
 Parameters unlimited() {
   Parameters parameters;
   parameters.budget.value = 100;
+  parameters.tracelet_threshold.value = 1'000'000;
+  parameters.threshold.value = 1000;
+  parameters.function_threshold.value = 1500;
+  parameters.bridge_threshold.value = 100;
+  parameters.epoch_operations.value = 7000;
+  parameters.least_time_for_llvm.value = 1;
+  parameters.price_of_region.value = 1;
   return parameters;
 }
 
@@ -13,9 +22,20 @@ LocationId Script::new_location() {
   return last_location_;
 }
 
+bool Script::arrive(LocationId location, Arrival arrival) {
+  std::uint8_t& ticks = ticks_[location];
+  if (ticks != 0) {
+    --ticks;
+    return false;
+  }
+  const std::optional<std::uint8_t> wait = policy.count_ticks(location, arrival);
+  ticks = wait.value_or(0);
+  return !wait;
+}
+
 std::uint64_t Script::arrivals_until_hot(LocationId location, Arrival arrival, std::uint64_t most) {
   for (std::uint64_t arrivals = 1; arrivals <= most; ++arrivals) {
-    if (policy.count_arrival(location, arrival)) {
+    if (arrive(location, arrival)) {
       return arrivals;
     }
   }
@@ -47,7 +67,7 @@ TraceProfile& Script::finish(Guide guide, const Shape& shape) {
   trace.recorded = trace.operations = shape.operations;
   trace.next = shape.next.value_or(trace.tree->location);
   policy.add_trace(trace);
-  policy.end_recording(guide, 0);
+  policy.end_recording(guide, shape.recording_time);
   operations_ += trace.operations;
   do_chores();
   return trace;
@@ -59,6 +79,13 @@ TraceProfile& Script::record_root(LocationId location, const Shape& shape) {
   root.tree = &trees_.emplace_back();
   root.tree->location = location;
   return finish(policy.begin_root(root), shape);
+}
+
+TraceProfile& Script::record_hot(LocationId location, Arrival arrival, const Shape& shape) {
+  if (arrivals_until_hot(location, arrival) == 0) {
+    throw std::logic_error("the location does not get hot");
+  }
+  return record_root(location, shape);
 }
 
 TraceProfile& Script::record_bridge(TraceProfile& parent, const Shape& shape, BridgeKind kind) {
@@ -125,7 +152,7 @@ void Script::run_once(TraceProfile& end) {
   }
   ++counted_runs;
   for (TraceProfile* trace = &end; trace != nullptr; trace = trace->parent) {
-    if (++trace->runs % policy.poll_interval() == 0 && !removal_of(*trace)) {
+    if (++trace->runs >= trace->next_poll && !removal_of(*trace)) {
       poll(*trace);
     }
   }
@@ -134,6 +161,7 @@ void Script::run_once(TraceProfile& end) {
 void Script::poll(TraceProfile& trace) {
   switch (policy.count_poll(trace, true)) {
     case PollOrder::None: break;
+    case PollOrder::Trace: remove(trace, Removal::Outgrown); break;
     case PollOrder::Optimize:
       for (const RegionPlan::Member& member :
            regions.emplace_back(policy.plan_region(trace)).members) {
@@ -154,7 +182,7 @@ void Script::wait(Nanoseconds time) {
   for (const Nanoseconds end = clock.time + time; clock.time < end;) {
     clock.time += 10 * millisecond;
     policy.count_checkpoints();
-    policy.count_arrival(elsewhere_, Arrival::Call);
+    policy.count_ticks(elsewhere_, Arrival::Call);
     do_chores();
   }
 }

@@ -23,7 +23,7 @@ class ScriptedClock final : public Clock {
   Nanoseconds time = 0;
 };
 
-/// The defaults, without a budget, which has tests of its own.
+/// Round thresholds, with no budget and no tracelets, which have tests of their own.
 Parameters unlimited();
 
 /// What a scripted recording comes to.
@@ -32,6 +32,7 @@ struct Shape {
   std::uint32_t operations = 20;
   std::optional<LocationId> next = std::nullopt;  ///< By default it loops.
   std::function<void(Guide&)> while_recording = nullptr;
+  Nanoseconds recording_time = 0;
 };
 
 class Script {
@@ -40,6 +41,8 @@ class Script {
 
   LocationId new_location();
 
+  /// Returns whether the location is hot.
+  bool arrive(LocationId location, Arrival arrival);
   /// Arrives until the location is hot, and returns how often. Gives up, with 0, after `most`.
   std::uint64_t arrivals_until_hot(LocationId location, Arrival arrival = Arrival::BackEdge,
                                    std::uint64_t most = 1'000'000);
@@ -48,6 +51,8 @@ class Script {
       TraceProfile& trace, const std::function<std::uint64_t(std::uint64_t)>& value_of = nullptr);
 
   TraceProfile& record_root(LocationId location, const Shape& shape = {});
+  /// Likewise, once it has got hot by such arrivals.
+  TraceProfile& record_hot(LocationId location, Arrival arrival, const Shape& shape = {});
   /// From the parent's first guard that has no bridge.
   TraceProfile& record_bridge(TraceProfile& parent, const Shape& shape = {},
                               BridgeKind kind = BridgeKind::Ordinary);
@@ -84,6 +89,7 @@ class Script {
   std::deque<TreeProfile> trees_;
   std::deque<TraceProfile> traces_;  // By their ids.
   std::map<TraceId, Removal> removals_;
+  std::map<LocationId, std::uint8_t> ticks_;
   std::set<LocationId> dropped_;
   std::size_t operations_ = 0;
   std::uint64_t checkpoints_ = 0;
