@@ -55,4 +55,14 @@ bool Bridges::take(const TraceProfile& trace, GuardProfile& guard) const {
                                threshold_of_tracelet(trace) < trace.tree->thresholds.bridge);
 }
 
+/// Its path has had its share of the runs that made the root hot, so those count too. But a few
+/// runs say little of that share.
+std::uint64_t Bridges::runs_to_outgrow(const TraceProfile& tracelet) const {
+  const Thresholds& thresholds = tracelet.tree->thresholds;
+  const std::uint64_t whole = tracelet.origin->back_off.stretch(thresholds.bridge, calendar_.era());
+  const std::uint64_t runs_of_root = tracelet.tree->root().runs + 1;
+  return std::max(whole * runs_of_root / (runs_of_root + thresholds.loop),
+                  std::min<std::uint64_t>(whole, parameters_.first_poll_interval));
+}
+
 }  // namespace weft::policy

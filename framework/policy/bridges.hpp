@@ -27,9 +27,7 @@ class Bridges {
   /// A recording takes the guard up. Returns whether that is to be a tracelet.
   bool take(const TraceProfile& trace, GuardProfile& guard) const;
   /// The runs after which the guard's tracelet gives way to a trace.
-  [[nodiscard]] std::uint64_t runs_to_outgrow(const TraceProfile& tracelet) const {
-    return tracelet.origin->back_off.stretch(tracelet.tree->thresholds.bridge, calendar_.era());
-  }
+  [[nodiscard]] std::uint64_t runs_to_outgrow(const TraceProfile& tracelet) const;
   void back_off(GuardProfile& guard) const {
     guard.back_off.fail(parameters_.most_doublings, calendar_.era());
   }

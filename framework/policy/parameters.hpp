@@ -1,6 +1,6 @@
 // Every number that the JIT's decisions rest on, with the reason for it.
 //
-// The first nine are options of their own. `tune=NAME:N` sets any of them, to measure what it is
+// The first group are options of their own. `tune=NAME:N` sets any of them, to measure what it is
 // worth. Times and prices are in nanoseconds, on a machine of about 2 GHz.
 #pragma once
 
@@ -84,7 +84,7 @@ struct Parameters {
   Parameter most_debt{"most_debt", 20'000'000,
     "Debts beyond this are forgiven, so that a bad past does not starve new code."};
 
-  // ---- Roots: hotness.hpp ----
+  // ---- Roots and tracelets: hotness.hpp ----
   Parameter rare_location{"rare_location", 400,
     "With under one in so many arrivals, code would leave the caches, and lose to the interpreter."};
   Parameter first_poll_interval{"first_poll_interval", 256,

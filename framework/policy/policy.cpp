@@ -143,10 +143,7 @@ std::uint64_t Policy::runs_to_outgrow(const TraceProfile& tracelet) const {
   if (tracelet.parent == nullptr) {
     return hotness_.runs_to_outgrow(location, joins_.is_loop(location));
   }
-  // Its path has had its share of the runs that made the root hot, so those count too.
-  const std::uint64_t runs_of_root = tracelet.tree->root().runs + 1;
-  return bridges_.runs_to_outgrow(tracelet) * runs_of_root /
-         (runs_of_root + tracelet.tree->thresholds.loop);
+  return bridges_.runs_to_outgrow(tracelet);
 }
 
 /// Its polls come ever less often, but not too late for its threshold.
@@ -188,7 +185,7 @@ PollOrder Policy::count_poll(TraceProfile& trace, bool is_tier2_idle) {
   budget_.traces.earn_from(trace);
   // The runs of a sample say nothing of whether tier 2 has done too little.
   if (!trace.tree->sampling.is_set_aside && regions_.count_poll(trace) && is_tier2_idle &&
-      !is_paused(2) && calendar_.now() >= parameters_.least_time_for_llvm) {
+      !is_paused(2)) {
     return PollOrder::Optimize;
   }
   return samples_.is_complete(trace) ? PollOrder::Review : PollOrder::None;

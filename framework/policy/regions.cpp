@@ -28,6 +28,20 @@ bool has_cause_for_review(const TraceProfile& trace) {
 
 }  // namespace
 
+bool Regions::count_poll(TraceProfile& trace) const {
+  TraceProfile::Tiering& tiering = trace.tiering;
+  const Epoch era = calendar_.era();
+  const std::uint64_t heat = tiering.heat.add(poll_interval(), era);
+  const std::uint64_t threshold = tiering.back_off.stretch(parameters_.tier2_threshold, era);
+  if (parameters_.tier < 2 || heat < threshold) {
+    return false;
+  }
+  // LLVM takes long for even the smallest region, which must run more often to repay that.
+  return parameters_.budget >= 100 ||
+         (heat >= threshold * (1 + (parameters_.price_of_region / trace.tree->operations)) &&
+          calendar_.now() >= parameters_.least_time_for_llvm);
+}
+
 /// Chooses the members, hottest path first.
 class Regions::Selection {
  public:

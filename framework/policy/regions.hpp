@@ -26,7 +26,7 @@ struct RegionPlan {
 
 class Regions {
  public:
-  Regions(const Parameters& parameters, const Calendar& calendar, const Forest& forest)
+  Regions(const Parameters& parameters, Calendar& calendar, const Forest& forest)
       : parameters_(parameters), calendar_(calendar), forest_(forest) {}
 
   /// Tier 1 code reports once in so many runs. It is a power of two.
@@ -34,16 +34,8 @@ class Regions {
     return std::bit_floor(
         std::min(parameters_.tier2_threshold.value, parameters_.poll_interval.value));
   }
-  /// Counts one such report, and returns whether the trace is hot enough for tier 2.
-  bool count_poll(TraceProfile& trace) const {
-    TraceProfile::Tiering& tiering = trace.tiering;
-    const Epoch era = calendar_.era();
-    // LLVM takes long for even the smallest region, which must run more often to repay that.
-    const std::uint64_t threshold = std::uint64_t{parameters_.tier2_threshold} *
-                                    (1 + (parameters_.price_of_region / trace.tree->operations));
-    return parameters_.tier >= 2 &&
-           tiering.heat.add(poll_interval(), era) >= tiering.back_off.stretch(threshold, era);
-  }
+  /// Counts one such report, and returns whether the trace is likely to repay tier 2.
+  bool count_poll(TraceProfile& trace) const;
 
   RegionPlan plan(TraceProfile& hot) const;
   /// The region `unit`, which starts at `first`, holds `member`. That must get hot again to be
@@ -72,7 +64,7 @@ class Regions {
   void choose_back_edge_to_peel(RegionPlan& plan, const TraceProfile& entry) const;
 
   const Parameters& parameters_;
-  const Calendar& calendar_;
+  Calendar& calendar_;
   const Forest& forest_;
 };
 

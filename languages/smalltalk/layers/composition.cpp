@@ -15,16 +15,17 @@ void check_room(const Table& table, const Key& key) {
 
 }  // namespace
 
-Layers::Layers() : scope_(intern(LayerScope())), empty_(intern(Composition())) {}
+Layers::Layers() : scope_(intern(LayerScope()).id), empty_(intern(Composition())) {}
 
-ScopeId Layers::intern(const LayerScope& scope) {
+const LayerScope& Layers::intern(LayerScope scope) {
   const std::pair key(scope.active, scope.hidden);
   check_room(scope_ids_, key);
   const auto [entry, is_new] = scope_ids_.try_emplace(key, static_cast<ScopeId>(scopes_.size()));
   if (is_new) {
-    scopes_.push_back(scope);
+    scope.id = entry->second;
+    scopes_.push_back(std::move(scope));
   }
-  return entry->second;
+  return at(entry->second);
 }
 
 const Composition* Layers::intern(const Composition& composition) {
@@ -32,12 +33,8 @@ const Composition* Layers::intern(const Composition& composition) {
   return &compositions_.try_emplace(composition, compositions_.size()).first->first;
 }
 
-WEFT_ELIDABLE ScopeId Layers::scope_after(ScopeId id, const Class& layer, bool is_active) {
-  LayerScope& scope = at(id);
-  auto& transitions = is_active ? scope.after_activating : scope.after_deactivating;
-  if (const auto known = transitions.find(&layer); known != transitions.end()) {
-    return known->second;
-  }
+WEFT_DONT_LOOK_INSIDE const LayerScope& Layers::scope_after(const Class& layer, bool is_active) {
+  const LayerScope& scope = at(scope_);
   LayerScope next{scope.active, scope.hidden};
   std::erase(next.active, &layer);
   if (is_active) {
@@ -46,7 +43,7 @@ WEFT_ELIDABLE ScopeId Layers::scope_after(ScopeId id, const Class& layer, bool i
   } else {
     next.hidden.insert(&layer);
   }
-  return transitions[&layer] = intern(next);
+  return intern(std::move(next));
 }
 
 WEFT_ELIDABLE const Composition* Layers::compose(ScopeId id, const Composition* globals) {

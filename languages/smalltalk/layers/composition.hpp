@@ -9,7 +9,6 @@
 #include <deque>
 #include <map>
 #include <set>
-#include <unordered_map>
 #include <vector>
 
 #include "objects/class.hpp"
@@ -28,14 +27,14 @@ struct LayerScope {
   Composition active;
   std::set<const Class*> hidden;
 
-  // Caches.
-  std::unordered_map<const Class*, ScopeId> after_activating = {};
-  std::unordered_map<const Class*, ScopeId> after_deactivating = {};
+  weft::Immutable<ScopeId> id = {};
+
+  // What it was last composed with, and what came of that.
   const Composition* last_globals = nullptr;
   const Composition* last_composition = nullptr;
 };
 
-/// Hides from a trace that the function which `call` calls is elidable.
+/// Makes a trace call `call`, whatever hints it has.
 template <class Call>
 WEFT_DONT_LOOK_INSIDE auto without_hints(Call call) {
   return call();
@@ -90,15 +89,21 @@ class Layers {
 
   ScopeId next_scope(const Class& layer, bool is_active) {
     note_use();
-    return uses_hints
-               ? scope_after(scope_, layer, is_active)
-               : without_hints([&, is_active] { return scope_after(scope_, layer, is_active); });
+    Recent<LayerScope>& known = is_active ? layer.after_activating : layer.after_deactivating;
+    const auto key = static_cast<std::uint64_t>(scope_);
+    const auto find = [&known, key] { return known.find(key); };
+    const LayerScope* next = uses_hints ? find() : without_hints(find);
+    if (next == nullptr) [[unlikely]] {
+      next = &scope_after(layer, is_active);
+      known.put(key, next);
+    }
+    return next->id;
   }
 
   LayerScope& at(ScopeId id) { return scopes_[static_cast<std::size_t>(id)]; }
-  ScopeId scope_after(ScopeId id, const Class& layer, bool is_active);
+  const LayerScope& scope_after(const Class& layer, bool is_active);
   const Composition* compose(ScopeId id, const Composition* globals);
-  ScopeId intern(const LayerScope& scope);
+  const LayerScope& intern(LayerScope scope);
   const Composition* intern(const Composition& composition);
 
   std::map<std::pair<Composition, std::set<const Class*>>, ScopeId> scope_ids_;

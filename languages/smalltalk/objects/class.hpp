@@ -14,6 +14,8 @@
 
 namespace st {
 
+struct LayerScope;
+
 /// A selector whose meanings clash has two of these, of one name and with one object. A send in
 /// SOM's dialect is linked to the second, so the dialects cost nothing at run time.
 struct Symbol {
@@ -88,6 +90,10 @@ struct Class {
 
   weft::QuasiImmutableRoot object;
   weft::Root method_array;  ///< The answer to `methods`; null until it is asked for.
+
+  // Of a layer: the scope that each scope leads to, when it is switched on or off.
+  mutable Recent<LayerScope> after_activating;
+  mutable Recent<LayerScope> after_deactivating;
 
   /// The class itself, or the one that a metaclass describes.
   [[nodiscard]] const Class& instance_side() const {
