@@ -15,6 +15,10 @@ string(JOIN "," forgetful cache_limit=3000 tune=location_limit:16
   tune=checkpoint_interval:7 tune=sample_interval:1000 tune=sample_rarity:1 tune=fewest_samples:4
   tune=patience:1 tune=patience_per_operation:1)
 
+# JIT options under which all code becomes tracelets at once, and under which it soon outgrows them.
+set(tracelets "sync,verify,budget=100,tracelet_threshold=1")
+set(all_tiers "${tracelets},threshold=8,function_threshold=8,bridge_threshold=4,tier2_threshold=200")
+
 # The environment in which a script can import support/trace_lines.py.
 set(trace_lines_environment "PYTHONPATH=path_list_append:${CMAKE_CURRENT_SOURCE_DIR}/support"
                             "INSPECT=set:$<TARGET_FILE:weft-inspect>")

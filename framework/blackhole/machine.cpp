@@ -345,7 +345,9 @@ void Machine::fence() const {
 [[gnu::always_inline]] inline std::optional<Stop> Machine::execute(const Instruction& instruction) {
   const auto set_result = [&](Word result) { current_[instruction.result] = result; };
   switch (instruction.kind) {
-    case Kind::LoadVolatile: set_result(load_at_once(instruction.type, address_of(instruction))); break;
+    case Kind::LoadVolatile:
+      set_result(load_at_once(instruction.type, address_of(instruction)));
+      break;
     case Kind::StoreVolatile:
       store_at_once(instruction.type, address_of(instruction), word(instruction.b));
       break;

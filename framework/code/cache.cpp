@@ -122,8 +122,9 @@ void Cache::add(const std::shared_ptr<Trace>& trace) {
   }
   policy_.add_trace(trace->profile);
 
-  Unit& unit = new_unit(
-      Tier::Quick, trace->profile.is_tracelet ? std::exchange(trace->body, {}) : trace->body, {trace});
+  Unit& unit =
+      new_unit(Tier::Quick,
+               trace->profile.is_tracelet ? std::exchange(trace->body, {}) : trace->body, {trace});
   if (trace->profile.counts_runs() || !options_.log.empty()) {
     unit.request.runs = &trace->profile.runs;
     unit.request.next_poll = &trace->profile.next_poll;

@@ -14,9 +14,9 @@ const SavedFrame* ExitMaker::save(std::span<const Frame> frames) {
   const auto changed = std::ranges::mismatch(frames, saved_, {}, {}, &SavedFrame::frame);
   saved_.erase(changed.in2, saved_.end());
   for (const Frame& frame : std::span(changed.in1, frames.end())) {
-    saved_.push_back(std::pmr::polymorphic_allocator(&trace_.memory)
-                         .new_object<SavedFrame>(
-                             SavedFrame{frame, saved_.empty() ? nullptr : saved_.back()}));
+    saved_.push_back(
+        std::pmr::polymorphic_allocator(&trace_.memory)
+            .new_object<SavedFrame>(SavedFrame{frame, saved_.empty() ? nullptr : saved_.back()}));
   }
   return saved_.back();
 }

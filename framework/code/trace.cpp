@@ -30,7 +30,8 @@ void fill_in_profile(Trace& trace) {
   if (parent == nullptr) {
     return;
   }
-  if (!trace.exits.empty() && trace.exits[0].resume.top->frame.next == parent->resume.top->frame.next) {
+  if (!trace.exits.empty() &&
+      trace.exits[0].resume.top->frame.next == parent->resume.top->frame.next) {
     profile.values_before = 1 + (parent->number == 0 ? parent->owner->profile.values_before : 0);
   }
 }
@@ -38,7 +39,9 @@ void fill_in_profile(Trace& trace) {
 }  // namespace
 
 Trace::Trace(TraceId id, Location& start)
-    : Dependent(id), tree(std::make_shared<Tree>(start)), profile{.id = id, .tree = &tree->profile} {}
+    : Dependent(id),
+      tree(std::make_shared<Tree>(start)),
+      profile{.id = id, .tree = &tree->profile} {}
 
 Trace::Trace(TraceId id, Exit& start)
     : Dependent(id),

@@ -82,7 +82,8 @@ struct Trace final : invalidation::Dependent, std::enable_shared_from_this<Trace
   Exit* parent = nullptr;  ///< Null for a root, and once it has been discarded.
   policy::TraceProfile profile;
   std::vector<LocationRef> locations;  ///< All that its code and its frames name.
-  /// Optimized. A guard's `address` is its exit. Only tier 2 reads it later, so a tracelet has none.
+  /// Optimized. A guard's `address` is its exit. Only tier 2 reads it later, so a tracelet has
+  /// none.
   ir::Trace body;
   std::pmr::deque<Exit> exits{&memory};
   std::uint32_t locals_bytes = 0;          ///< The room that its code needs.

@@ -78,7 +78,8 @@ class Evaluator {
   Returned call_portal(const Operation& operation) {
     const bool is_computed = operation.address == 0;
     const Word link = is_computed ? word(operation.left()) : operation.address;
-    pass(std::span(operation.arguments.data(), operation.arguments.size()).subspan(is_computed ? 1 : 0));
+    pass(std::span(operation.arguments.data(), operation.arguments.size())
+             .subspan(is_computed ? 1 : 0));
     const Outcome outcome = follow(context_, *pointer_at<Link>(link), room_.segment->empty_room);
     const Completion completion =
         outcome.link == nullptr ? Completion{nullptr, outcome.result}
@@ -189,7 +190,7 @@ std::optional<Value> fold_constants(const Operation& operation) {
   }
   return Value::constant(operation.type(),
                          compute(operation.opcode, operation.type(), operation.left().type(),
-                                     words[0], words[1], words[2]));
+                                 words[0], words[1], words[2]));
 }
 
 void execute(const Operation& operation, Word* variables, std::byte* locals) {

@@ -42,7 +42,8 @@ enum class Kind : std::uint8_t {
   Call,
   Goto,  ///< Makes the moves in `list` (to, from, to, from...), all at once, and goes to `target`.
   Branch,  ///< Goes to `target` if a, else to `otherwise`. `offset` is 1 if a is likely, -1 if not.
-  Switch,  ///< Looks a up in `list` (constant, target, ...), sorted. If absent, goes to `otherwise`.
+  Switch,  ///< Looks a up in `list` (constant, target, ...), sorted. If absent, goes to
+           ///< `otherwise`.
   Return,  ///< Returns `list`.
   Throw,   ///< Hands the exception a to the caller.
   Unreachable,

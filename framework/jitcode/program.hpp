@@ -16,7 +16,9 @@ class Program {
   /// Null for a function that the translator never saw, or that shares its address with another.
   [[nodiscard]] const Function* function_at(ir::Word address) const;
   /// Likewise, and faster, for an address that is one of the image's constants.
-  [[nodiscard]] const Function* function_of(Operand constant) const { return by_constant_[~constant]; }
+  [[nodiscard]] const Function* function_of(Operand constant) const {
+    return by_constant_[~constant];
+  }
   [[nodiscard]] bool is_read_only(ir::Word address, std::size_t size) const;
 
  private:

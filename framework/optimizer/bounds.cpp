@@ -172,7 +172,8 @@ std::optional<Value> Bounds::simplify(const Operation& operation, Sweep& sweep) 
     // If it can overflow at one end only, a comparison tells. A loop's own test often decides that.
     const std::optional<Interval> safe = safe_factors(operation);
     if (safe && left.low >= safe->low) {
-      return sweep.emit(Opcode::SLt, Type::I1, {Value::constant(number.type(), safe->high), number});
+      return sweep.emit(Opcode::SLt, Type::I1,
+                        {Value::constant(number.type(), safe->high), number});
     }
     if (safe && left.high <= safe->high) {
       return sweep.emit(Opcode::SLt, Type::I1, {number, Value::constant(number.type(), safe->low)});

@@ -187,7 +187,8 @@ void Frames::defer(ir::Snapshot& snapshot) const {
     return !are_neighbours(*low, *high);
   };
   for (auto first = pending.begin(); first != pending.end();) {
-    const auto last = std::min(std::adjacent_find(first, pending.end(), are_apart), pending.end() - 1);
+    const auto last =
+        std::min(std::adjacent_find(first, pending.end(), are_apart), pending.end() - 1);
     Operation& store = deferred.emplace_back(store_of(**first));
     if (first != last) {
       store.opcode = Opcode::Fill;

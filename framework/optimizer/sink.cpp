@@ -15,8 +15,14 @@ using ir::Operation;
 /// Each exit gets a copy of the store, and keeps its value. That outweighs one store at some point.
 constexpr std::size_t most_exits = 12;
 
-bool has_side(const Operation& access) {
-  return access.flags.has(Flag::InStack) || access.flags.has(Flag::OffStack);
+bool is_to_fixed_field(const Operation& store) {
+  return store.left().is_constant() && store.alias != ir::any_memory && !ir::is_area(store.alias);
+}
+
+bool may_sink(const Operation& store) {
+  return !store.flags.has(Flag::Volatile) &&
+         (store.flags.has(Flag::InStack) || store.flags.has(Flag::OffStack) ||
+          is_to_fixed_field(store));
 }
 
 ir::Type type_of_access(const Operation& access) {
@@ -26,6 +32,9 @@ ir::Type type_of_access(const Operation& access) {
 /// An alias class tells what a load can see. But memory may be used again for another type, so it
 /// does not tell that two stores can change places.
 bool may_touch(const Operation& access, const Operation& store, const ir::AliasTable& aliases) {
+  if (is_to_fixed_field(store) && ir::is_area(access.alias)) {
+    return access.alias == ir::shared_memory && access.opcode == Opcode::Store;
+  }
   if (access.left().is_constant() && store.left().is_constant()) {
     return ir::overlap(access.left().bits() + access.offset, type_of_access(access),
                        store.left().bits() + store.offset, type_of_access(store));
@@ -81,7 +90,7 @@ class Sinker {
       }
       return may_touch(access, operations_[each.index], aliases_);
     });
-    if (access.opcode == Opcode::Store && has_side(access) && !access.flags.has(Flag::Volatile)) {
+    if (access.opcode == Opcode::Store && may_sink(access)) {
       unseen_.push_back({index, exits_.size()});
     }
   }

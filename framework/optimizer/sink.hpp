@@ -11,6 +11,7 @@
 // which are dead.
 //
 // A field beside the stack, such as a program counter that the VM keeps in memory, sinks likewise.
+// So does one at a constant address, such as a setting that is changed for a call and put back.
 #pragma once
 
 #include "ir/trace.hpp"

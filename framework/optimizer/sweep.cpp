@@ -82,7 +82,8 @@ Value Sweep::declare(Operation& operation) {
   const ir::Role role = role_of(&operation);
   const bool makes_object = operation.opcode == Opcode::Local || role == ir::Role::Box ||
                             role == ir::Role::Allocator || role == ir::Role::New;
-  const bool derives_address = operation.opcode == Opcode::Add || operation.opcode == Opcode::Bitcast;
+  const bool derives_address =
+      operation.opcode == Opcode::Add || operation.opcode == Opcode::Bitcast;
   const bool may_be_one = makes_object || (derives_address && may_be_virtual(operation.left()));
   facts_to_change(result) = {.definition = &definitions_.emplace_back(operation),
                              .sum = sum,

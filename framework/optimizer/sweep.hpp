@@ -110,7 +110,9 @@ class Sweep {
     return cast != nullptr && cast->left().type() == ir::Type::Ref ? cast->left() : ir::Value();
   }
   /// False if `value` surely is no virtual, and points into none.
-  [[nodiscard]] bool may_be_virtual(ir::Value value) const { return facts_of(value).may_be_virtual; }
+  [[nodiscard]] bool may_be_virtual(ir::Value value) const {
+    return facts_of(value).may_be_virtual;
+  }
 
   /// The bits of `value` from `first_byte` on, zero-extended or cut to `type`.
   ir::Value reinterpret(ir::Value value, unsigned first_byte, ir::Type type);

@@ -30,10 +30,12 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
   if (guard.kind == GuardKind::Condition) {
     return once_hot(BridgeKind::Ordinary);
   }
-  guard.last_value = value;
+  guard.repeats = std::exchange(guard.last_value, value) == value ? guard.repeats + 1 : 1;
   const std::uint32_t values_before = &guard == trace.guards.data() ? trace.values_before : 0;
   if (values_before + 1 >= parameters_.most_values) {
-    return once_hot(BridgeKind::ForAnyValue);
+    const bool is_worth_more = guard.repeats >= parameters_.lasting_value &&
+                               values_before + 1 < 2 * parameters_.most_values;
+    return once_hot(is_worth_more ? BridgeKind::Ordinary : BridgeKind::ForAnyValue);
   }
   if (guard.values.empty()) {
     const support::JitSection section;

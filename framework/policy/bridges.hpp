@@ -2,7 +2,8 @@
 //
 // A promote is a chain: the bridge of its guard begins with a guard on the next value, and so on.
 // Only a frequent value gets a bridge. When the chain is full, or no value is frequent, the last
-// bridge serves any value, and treats it as a variable.
+// bridge serves any value, and treats it as a variable. Values that come in long runs may fill a
+// chain twice as long, since a loop tests such a value only once.
 #pragma once
 
 #include <boost/circular_buffer.hpp>

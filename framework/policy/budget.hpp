@@ -2,10 +2,10 @@
 //
 // A threshold alone cannot do that: a program may end just after each location has reached it. So
 // tracelets have an account, and traces have another. Each is paid a share of the time that passes,
-// and the time that its kind of code is reckoned to have saved. It pays for recording and compiling,
-// and while it is empty no new root is recorded. Code that is used pays for more, so an account
-// grows ever faster in a program that is worth compiling. Both credit and debt have a limit, so that
-// what a program did long ago decides nothing now.
+// and the time that its kind of code is reckoned to have saved. It pays for recording and
+// compiling, and while it is empty no new root is recorded. Code that is used pays for more, so an
+// account grows ever faster in a program that is worth compiling. Both credit and debt have a
+// limit, so that what a program did long ago decides nothing now.
 #pragma once
 
 #include <optional>

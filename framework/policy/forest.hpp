@@ -21,7 +21,8 @@ class Forest {
   /// Likewise, but a tracelet does not count.
   [[nodiscard]] bool has_trace(LocationId location) const {
     const Site& site = sites_[location];
-    return (site.tree != nullptr && !site.tree->root().is_tracelet) || site.recording == Kind::Trace;
+    return (site.tree != nullptr && !site.tree->root().is_tracelet) ||
+           site.recording == Kind::Trace;
   }
   void set_being_recorded(const TraceProfile& root, bool is) {
     sites_[root.tree->location].recording = !is                ? Kind::None
@@ -36,7 +37,9 @@ class Forest {
   /// Oldest first, so that no decision depends on an address.
   [[nodiscard]] const std::map<TraceId, TreeProfile*>& trees() const { return trees_; }
   /// Those of them whose root is not a tracelet.
-  [[nodiscard]] const std::map<TraceId, TreeProfile*>& traced_trees() const { return traced_trees_; }
+  [[nodiscard]] const std::map<TraceId, TreeProfile*>& traced_trees() const {
+    return traced_trees_;
+  }
 
  private:
   enum class Kind : std::uint8_t { None, Tracelet, Trace };

@@ -12,7 +12,14 @@
 namespace weft::policy {
 
 /// Why a trace calls a guest function, or the rest of one.
-enum class CallReason : std::uint8_t { GuestLoop, TooLarge, Polymorphic, Recursion, Tracelet, Join };
+enum class CallReason : std::uint8_t {
+  GuestLoop,
+  TooLarge,
+  Polymorphic,
+  Recursion,
+  Tracelet,
+  Join
+};
 
 class Inlining {
  public:

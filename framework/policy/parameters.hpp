@@ -99,6 +99,8 @@ struct Parameters {
     "A guard's failure costs as much as so many arrivals, and brings its tracelet so much nearer."};
   Parameter most_values{"most_values", 8,
     "Of one promote that get code of their own. Each is reached through the guards of all before."};
+  Parameter lasting_value{"lasting_value", 24,
+    "A value that is found so many times in a row is taken to change seldom."};
   Parameter common_value{"common_value", 4,
     "A value gets a bridge if it made one in so many of the failures that a bridge takes."};
 
@@ -214,7 +216,8 @@ struct Thresholds {
   std::uint32_t trace_limit;
 
   static constexpr Thresholds of(const Parameters& all) {
-    return {all.tracelet_threshold, all.threshold, all.function_threshold, all.bridge_threshold, all.trace_limit};
+    return {all.tracelet_threshold, all.threshold, all.function_threshold, all.bridge_threshold,
+            all.trace_limit};
   }
 };
 

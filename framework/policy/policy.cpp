@@ -84,8 +84,9 @@ void Policy::back_off(const TraceProfile& trace) {
 void Policy::add_trace(TraceProfile& trace) {
   forest_.add(trace);
   trace.next_poll = trace.poll_interval =
-      trace.is_tracelet ? std::clamp<std::uint64_t>(runs_to_outgrow(trace), 1, parameters_.first_poll_interval)
-                        : regions_.poll_interval();
+      trace.is_tracelet
+          ? std::clamp<std::uint64_t>(runs_to_outgrow(trace), 1, parameters_.first_poll_interval)
+          : regions_.poll_interval();
   bridges_.add(trace);
   if (!trace.is_tracelet && trace.next != 0) {
     hotness_.note_end_of_trace(trace.next);

@@ -43,7 +43,8 @@ struct GuardProfile {
   BackOff back_off = {};
   FrequentValues values = {};
   std::uint64_t last_value = 0;
-  bool is_ripe = false;  ///< Its tracelet has got hot, so its next bridge is a trace.
+  std::uint32_t repeats = 0;  ///< The failures in a row that have found that value.
+  bool is_ripe = false;       ///< Its tracelet has got hot, so its next bridge is a trace.
 
   [[nodiscard]] std::uint64_t times_taken() const;
 };

@@ -185,8 +185,9 @@ Reviews::Family Reviews::family_of(const TreeProfile& tree) const {
   for (std::size_t index = 0; index < family.size(); ++index) {
     for (const TraceProfile* trace : family[index]->traces) {
       const TreeProfile* next = forest_.tree_at(trace->next);
-      if (next != nullptr && !next->root().is_tracelet && trace->ending == TraceProfile::Ending::InFunction &&
-          !joins_.is_loop(trace->next) && seen.insert(next).second) {
+      if (next != nullptr && !next->root().is_tracelet &&
+          trace->ending == TraceProfile::Ending::InFunction && !joins_.is_loop(trace->next) &&
+          seen.insert(next).second) {
         family.push_back(next);
       }
     }

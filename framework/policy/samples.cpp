@@ -85,8 +85,8 @@ bool Samples::is_complete(const TraceProfile& polled) const {
   if (tree.sampling.is_set_aside) {
     return polled.runs - polled.sample.runs_at_start >= parameters_.fewest_samples;
   }
-  return polled.parent == nullptr && !polled.is_tracelet && calendar_.last_read() >= tree.sampling.due &&
-         !has_tier2_code(tree);
+  return polled.parent == nullptr && !polled.is_tracelet &&
+         calendar_.last_read() >= tree.sampling.due && !has_tier2_code(tree);
 }
 
 Samples::Interval Samples::end(TreeProfile& tree) {

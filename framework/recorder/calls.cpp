@@ -24,9 +24,11 @@ bool has_unseen_effects(const Function& callee) {
 }  // namespace
 
 void Recorder::call(const Instruction& instruction) {
-  const Function* callee =
-      jitcode::is_constant(instruction.a) ? assignment_.program.function_of(instruction.a) : nullptr;
-  callee = callee != nullptr ? callee : assignment_.program.function_at(machine_.word(instruction.a));
+  const Function* callee = jitcode::is_constant(instruction.a)
+                               ? assignment_.program.function_of(instruction.a)
+                               : nullptr;
+  callee =
+      callee != nullptr ? callee : assignment_.program.function_at(machine_.word(instruction.a));
   // A guard on the target pays only if something is known of that function.
   if (callee != nullptr && !promote(instruction.a)) {
     callee = nullptr;

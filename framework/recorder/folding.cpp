@@ -71,8 +71,8 @@ void Recorder::fold_steps(std::size_t most_steps) {
         return true;
       case Kind::Load: {
         const Word address = registers.word(now.a) + registers.word(now.c) + now.offset;
-        if (!registers.is_constant(now.a) || !registers.is_constant(now.c) || now.type == Type::Ref ||
-            assignment_.checker != nullptr ||
+        if (!registers.is_constant(now.a) || !registers.is_constant(now.c) ||
+            now.type == Type::Ref || assignment_.checker != nullptr ||
             !assignment_.frozen.rely_on_latest(address, byte_size(now.type), dependent_)) {
           return false;
         }
@@ -90,9 +90,7 @@ void Recorder::fold_steps(std::size_t most_steps) {
       case Kind::Branch:
         next = first + (registers.word(now.a) != 0 ? now.target : now.otherwise);
         return registers.is_constant(now.a);
-      case Kind::Switch:
-        next = first + machine_.case_for(now);
-        return registers.is_constant(now.a);
+      case Kind::Switch: next = first + machine_.case_for(now); return registers.is_constant(now.a);
       default: return false;
     }
   };

@@ -91,7 +91,8 @@ void Recorder::leave_for(const jitcode::Site& site, Location& location) {
 Value Recorder::look_up(const jitcode::Site& site) {
   ir::Arguments greens;
   builder_.append_values(site.greens, greens);
-  return record_lookup(builder_, machine_.surroundings().locations.jump_cache(image_, site), greens);
+  return record_lookup(builder_, machine_.surroundings().locations.jump_cache(image_, site),
+                       greens);
 }
 
 void Recorder::dispatch(const jitcode::Site& site) {

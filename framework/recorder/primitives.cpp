@@ -97,7 +97,9 @@ class Primitives::Unfolder {
     const Value base = value(access.a, registers);
     return access.c == jitcode::unused
                ? base
-               : write(block, {.opcode = Opcode::Add, .arguments = {base, value(access.c, registers)}}, Type::I64);
+               : write(block,
+                       {.opcode = Opcode::Add, .arguments = {base, value(access.c, registers)}},
+                       Type::I64);
   }
 
   bool unfold(ir::BlockId block, std::uint32_t next, Registers registers) {

@@ -25,9 +25,9 @@ Recorder::Pause Recorder::advance(support::SavedGuestState& guest_state) {
 
 void Recorder::step() {
   const Instruction& next = *machine_.frame().next;
-  const bool may_use_floats = next.kind == Kind::Call || next.kind == Kind::Thaw ||
-                              next.kind == Kind::Fence ||
-                              (next.kind == Kind::Compute && (is_float(next.type) || is_float(next.from)));
+  const bool may_use_floats =
+      next.kind == Kind::Call || next.kind == Kind::Thaw || next.kind == Kind::Fence ||
+      (next.kind == Kind::Compute && (is_float(next.type) || is_float(next.from)));
   if (may_use_floats) {
     guest_state_->lend_to([&] { machine_.step(); });
   } else {

@@ -46,7 +46,7 @@ class Recorder {
     ForCall,   ///< Step the machine over the call that is next.
     /// Likewise, but it only computes a value and surely returns, so signals may stay blocked.
     ForShortCall,
-    Done,      ///< The trace is whole, or given up. Either way `Machine::run` goes on.
+    Done,  ///< The trace is whole, or given up. Either way `Machine::run` goes on.
   };
   /// Call within a JitSection, with its state of the guest.
   Pause advance(support::SavedGuestState& guest_state);

@@ -41,8 +41,8 @@ constexpr Remark remark_for(policy::CallReason reason) {
 
 constexpr std::string_view name_of(Remark remark) {
   constexpr auto names = std::to_array<std::string_view>(
-      {"", "variable_owner", "rewritten", "guest_loop", "too_large", "join", "tracelet", "polymorphic",
-       "recursion", "never_inline", "variable_greens", "split"});
+      {"", "variable_owner", "rewritten", "guest_loop", "too_large", "join", "tracelet",
+       "polymorphic", "recursion", "never_inline", "variable_greens", "split"});
   return names.at(static_cast<std::size_t>(remark));
 }
 

@@ -170,9 +170,7 @@ void TraceBuilder::guard_late(Value condition, detail::Lateness lateness) {
   }
 }
 
-void TraceBuilder::guard_valid() {
-  record_guard({.opcode = Opcode::GuardValid}, GuardKind::Final);
-}
+void TraceBuilder::guard_valid() { record_guard({.opcode = Opcode::GuardValid}, GuardKind::Final); }
 
 std::optional<ir::Trace> TraceBuilder::take_optimized() {
   ir::Trace body = rewriter_.finish();

@@ -27,7 +27,8 @@ void Engine::offer_services() {
   complete_call = [](Context* context, ir::StackSegment* segment, ir::Link* stopped_at) {
     Engine& engine = of(context);
     note_stack_bottom(*segment);
-    void* exception = support::exiting_if_out_of_memory([&] { return engine.complete(*stopped_at); });
+    void* exception =
+        support::exiting_if_out_of_memory([&] { return engine.complete(*stopped_at); });
     return ir::Completion{exception, engine.slots[0]};
   };
   vacate_room = [](Context* context, ir::Room* room, ir::Link* stopped_at) {

@@ -143,8 +143,8 @@ class Calculation {
     llvm::Value* number = nullptr;
     const llvm::APInt* addend = nullptr;
     const llvm::APInt* limit = nullptr;
-    if (!match(&instruction_, m_ICmp(relation, m_Add(m_Value(number), m_APInt(addend)),
-                                     m_APInt(limit))) ||
+    if (!match(&instruction_,
+               m_ICmp(relation, m_Add(m_Value(number), m_APInt(addend)), m_APInt(limit))) ||
         limit->getBitWidth() != 64) {
       return std::nullopt;
     }

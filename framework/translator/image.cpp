@@ -31,7 +31,7 @@ Constant* constant_global(Module& module, Constant* contents, const Twine& name)
 }  // namespace
 
 ImageBuilder::ImageBuilder(Module& module) : module_(module) {
-  source({});  // The source line number 0 stands for an unknown one.
+  source({});                  // The source line number 0 stands for an unknown one.
   constant(ir::Type::I64, 0);  // See `jitcode::unused`.
 }
 

@@ -47,7 +47,8 @@ void for_each_operand(Draft& draft, const Visitor& visit) {
 std::uint32_t pack_registers(std::vector<Draft>& code, const std::vector<Registers>& live,
                              std::uint32_t parameter_count, std::uint32_t register_count) {
   // A result is also kept apart from the operands, which the recorder may read after the step. So
-  // it conflicts with all that is live before its instruction; what is live after adds only results.
+  // it conflicts with all that is live before its instruction; what is live after adds only
+  // results.
   std::vector<std::vector<unsigned>> conflicts(register_count);
   std::vector<unsigned> run_lengths(register_count, 1);  // A call's results must stay neighbours.
   for (std::size_t index = 0; index < code.size(); ++index) {

@@ -41,7 +41,7 @@ def has_run_compiled_code(statistics):
     def total(row):
         return sum(map(int, re.findall(rf"^  {row} +(\d+)", statistics, re.MULTILINE)))
 
-    return total("exits") > 0 or total("entries") > total("traces") + total(r"aborts: \w+")
+    return total("exits") > 0 or total("entries") > total(r"(?:traces|tracelets|aborts: \w+)")
 
 
 def run_hot(run, command, program, has_budget):

@@ -10,7 +10,7 @@ class Exits(Case):
     def test_awkward_ways_to_end(self):
         for way in ("static_runtime", "exit_within_compiled_code",
                     "end_thread_within_compiled_code",
-                    "exit_while_another_thread_compiles", "child_process",
+                    "exit_while_another_thread_compiles", "child_process", "both_sides_of_a_fork",
                     "exit_at_once_while_compiling", "end_main_thread", "guest_in_exit_handler"):
             with self.subTest(way):
                 done = run([HOST, way])

@@ -21,18 +21,19 @@ class Refusals(Case):
                                  "compiling nothing for now: cannot make memory executable")
 
     def test_executable_memory_is_withdrawn_while_code_runs(self):
-        """Tier 1 asks twice for a trace. The second trace would share the first one's page."""
-        for guest in GUESTS:
-            with self.subTest(guest.interpreter):
-                done = run(self.command(guest), IN_LINE + ",tier=1",
-                           variables={**MOCK, "GRANT_CODE": "2"})
-                self.assert_runs(guest, done, "compiling nothing for now")
+        """Tier 1 asks once for many traces."""
+        loops = "".join(f"fun f{n}(i) {{ while i < 99 {{ i = i + 1; }} return i; }} print f{n}(0);"
+                        for n in range(2000))
+        many_loops = SPRIG._replace(source=loops, output="99\n" * 2000)
+        done = run(self.command(many_loops), IN_LINE + ",tier=1",
+                   variables={**MOCK, "GRANT_CODE": "1"})
+        self.assert_runs(many_loops, done, "compiling nothing for now")
 
     def test_no_executable_memory_for_tier_2(self):
         one_loop = SPRIG._replace(
             source="fun count(i) { while i < 1000 { i = i + 1; } return i; } print count(0);",
             output="1000\n")
-        done = run(self.command(one_loop), IN_LINE, variables={**MOCK, "GRANT_CODE": "2"})
+        done = run(self.command(one_loop), IN_LINE, variables={**MOCK, "GRANT_CODE": "1"})
         self.assert_runs(one_loop, done, "going on without tier 2: Permission denied")
 
     def test_no_thread(self):

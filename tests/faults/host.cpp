@@ -101,6 +101,29 @@ void in_child_process() {
   }
 }
 
+/// Both have the loop's code in the same pages, and each gives its guard a bridge of its own.
+void grow_code_on_both_sides_of_a_fork() {
+  const weft::Runtime runtime("sync,budget=100,threshold=2,bridge_threshold=2,tier=1");
+  const auto scaled = [](int64_t factor) {
+    return loop(4, rounds, [factor](int64_t round) { return round * weft::promote(factor); });
+  };
+  scaled(1);
+  const pid_t child = fork();
+  int status = 0;
+  if (child != 0) {
+    wait(&status);
+  }
+  const int64_t factor = child == 0 ? 2 : 3;
+  const bool is_right = scaled(factor) == factor * sum_of_rounds && scaled(1) == sum_of_rounds &&
+                        runtime.statistics().bridges > 0;
+  if (child == 0) {
+    std::_Exit(is_right ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+  if (is_right && status == 0) {
+    print_count();
+  }
+}
+
 void exit_at_once_while_compiling() {
   std::atexit(print_count);
   const weft::Runtime runtime(eager);
@@ -202,6 +225,7 @@ int main(int /*argc*/, char** argv) {
       {"exit_while_another_thread_compiles", exit_while_another_thread_compiles},
       {"end_thread_within_compiled_code", end_thread_within_compiled_code},
       {"child_process", in_child_process},
+      {"both_sides_of_a_fork", grow_code_on_both_sides_of_a_fork},
       {"exit_at_once_while_compiling", exit_at_once_while_compiling},
       {"guest_in_signal_handler", run_guest_in_signal_handler},
       {"leave_guest_from_signal_handler", leave_guest_from_signal_handler},

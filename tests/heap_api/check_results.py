@@ -15,6 +15,7 @@ MODES = [
     (f"{HOT},tier=1", "eden=1M", []),
     (f"{HOT},tier=1,check", "eden=16K,verify", []),
     (f"{HOT},tier=1,fail_guards=300", "eden=16K", []),
+    ("sync,verify,budget=100,tracelet_threshold=1,tier=1", "eden=16K", []),
     (f"{HOT},tier2_threshold=8", "eden=16K", ["4", "0"]),
 ]
 

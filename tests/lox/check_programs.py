@@ -14,7 +14,8 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "examples"))
 
-from harness import EAGER, TIER1, TINY, expectation, heap_flags, run, without_callers  # noqa: E402
+from harness import (EAGER, TIER1, TINY, TRACELETS, expectation, heap_flags, run,  # noqa: E402
+                     without_callers)
 from hot_programs import is_hot, run_hot  # noqa: E402
 
 HERE = Path(__file__).resolve().parent
@@ -29,6 +30,9 @@ MODES = {
     "background": [f"--jit={TINY}"],
     "eager": [f"--jit={EAGER}"],
     "failing_guards": [f"--jit={TIER1},fail_guards=7"],
+    "tracelets": [f"--jit={TRACELETS}", "--heap=eden=16K"],
+    "all_tiers": [f"--jit={TRACELETS},threshold=8,function_threshold=8,bridge_threshold=4,"
+                  "tier2_threshold=50"],
     "checked_hints": [f"--jit={TIER1},check"],
     "short_traces": [f"--jit={TIER1},trace_limit=30"],
     "small_nursery": ["--jit=sync,verify,threshold=30,function_threshold=30,bridge_threshold=10,"

@@ -21,6 +21,7 @@ COMPILE_ERROR, RUNTIME_ERROR = 65, 70
 TINY = "budget=100,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5"
 EAGER = f"sync,verify,{TINY}"
 TIER1 = f"{EAGER},tier=1"
+TRACELETS = "sync,verify,budget=100,tracelet_threshold=1"
 
 
 class Outcome(NamedTuple):

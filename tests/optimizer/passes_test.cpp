@@ -147,6 +147,20 @@ TEST_CASE("a local without bytes leaves the local around it alone") {
 
 // ---- Bounds ----
 
+TEST_CASE("a product with a constant that can overflow at one end only is a comparison") {
+  const std::string natural = "v1:i1 = slt va, 0 | guard v1, false [] |";
+  rewrites({Bounds}, natural + "v2:i1 = mul_overflows va, 8 | finish v2",
+           natural + "v2:i1 = slt 0xfffffffffffffff, va | finish v2");
+  keeps({Bounds}, "v1:i1 = mul_overflows va, 8 | finish v1");
+  keeps({Bounds}, natural + "v2:i1 = mul_overflows va, -8 | finish v2");
+}
+
+TEST_CASE("a product that has not overflowed bounds its factor") {
+  const std::string fits = "v1:i1 = mul_overflows va, 8 | guard v1, false [] |";
+  rewrites({Bounds}, fits + "v2:i1 = slt va, 0x1000000000000000 | finish v2", fits + "finish true");
+  keeps({Bounds}, fits + "v2:i1 = slt va, 0xfffffffffffffff | finish v2");
+}
+
 TEST_CASE("bounds decide tests that an index check implies, and no others") {
   const std::string checked = "v1:i1 = ult va, 100 | guard v1, true [] |";
   rewrites({Bounds}, checked + "v2:i1 = slt va, 100 | v3:i1 = slt va, 0 | finish v2, v3",

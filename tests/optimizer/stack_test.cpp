@@ -123,6 +123,23 @@ TEST_CASE("a store sinks only past what cannot touch it") {
   }
 }
 
+TEST_CASE("a store to a constant address sinks past the heap, but not past what may be its field") {
+  const std::string store = "store 0x1000, 1 alias=2";
+  const std::string last = "| store 0x1000, 2 alias=2 | finish";
+  const auto around = [&](const char* between) {
+    return spelt(store + "|" + between + "| exit" + last);
+  };
+  const std::string sunk = "| exit {" + store + "}" + last;
+  for (const char* between : {"store vb, 3 alias=raw", "store 0x1008, 3 alias=2",
+                              "v1:i64 = load vb alias=shared volatile"}) {
+    rewrites({Sink}, around(between), spelt(between + sunk));
+  }
+  for (const char* between :
+       {"store vb, 3 alias=3", "v1:i64 = load vb alias=2", "store vb, 3 alias=shared volatile"}) {
+    keeps({Sink}, around(between));
+  }
+}
+
 TEST_CASE("a store stays if it has no side, is overwritten in part, or has too many exits") {
   keeps({Sink}, spelt("store va, 1 | exit | store va, 2 | finish"));
   keeps({Sink}, spelt("store va, 1 in_stack | exit | store va, vbyte in_stack | finish"));

@@ -118,12 +118,14 @@ TEST_CASE("a promote gets bridges for frequent values, and then one for any valu
     const auto all_different = [](std::uint64_t failure) { return failure; };
     CHECK(script.failures_until_bridge(*last, all_different).second == BridgeKind::ForAnyValue);
   }
-  SECTION("when the chain is full") {
+  SECTION("when the chain is full, which values that last make longer") {
+    const auto [run, most] = GENERATE(table<std::uint64_t, int>({{10, 8}, {1000, 16}}));
+    const auto in_turn = [run](std::uint64_t failure) { return failure / run % 2; };
     int values = 1;
-    for (; script.failures_until_bridge(*last).second == BridgeKind::Ordinary; ++values) {
+    for (; script.failures_until_bridge(*last, in_turn).second == BridgeKind::Ordinary; ++values) {
       last = &script.record_bridge(*last, promote);
     }
-    CHECK(values == 8);
+    CHECK(values == most);
   }
 }
 

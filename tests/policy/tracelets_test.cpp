@@ -25,8 +25,8 @@ bool is_just_over(std::uint64_t runs, std::uint64_t threshold) {
 
 TEST_CASE("a location gets a tracelet first, and at its own threshold a trace") {
   Script script(with_tracelets());
-  const auto [arrival, threshold] =
-      GENERATE(table<Arrival, std::uint64_t>({{Arrival::BackEdge, 15'000}, {Arrival::Call, 50'000}}));
+  const auto [arrival, threshold] = GENERATE(
+      table<Arrival, std::uint64_t>({{Arrival::BackEdge, 15'000}, {Arrival::Call, 50'000}}));
   const LocationId location = script.new_location();
   CHECK(script.arrivals_until_hot(location, arrival) == 400);
   CHECK(is_just_over(run_until_outgrown(script, script.record_root(location)), threshold));

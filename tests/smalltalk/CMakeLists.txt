@@ -22,6 +22,7 @@ add_smalltalk_mode(plain)
 add_smalltalk_mode(off "--against=${jit}" --options=off)
 add_smalltalk_mode(default "--against=${jit}")
 add_smalltalk_mode(eager "--against=${jit}" "--options=${eager}")
+add_smalltalk_mode(all_tiers "--against=${jit}" "--options=${all_tiers}")
 add_smalltalk_mode(forgetful "--against=${jit}"
                    "--options=${eager},${forgetful},function_threshold=20,threshold=20,tier2_threshold=500")
 add_smalltalk_mode(checked "--against=${jit}" --options=check,tier=1,threshold=2,function_threshold=2)

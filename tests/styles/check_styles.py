@@ -19,7 +19,8 @@ INTERPRETER, PLAIN = sys.argv[1:3]
 ROUNDS = 3000
 SUM = sum(i * 3 if i % 4 == 0 else -(i + 1) for i in range(ROUNDS))
 TINY = "budget=100,threshold=3,bridge_threshold=2,tier2_threshold=16"
-MODES = ["off", "on", TINY, f"sync,verify,{TINY}", f"sync,fail_guards=5,{TINY}", f"check,{TINY}"]
+MODES = ["off", "on", TINY, f"sync,verify,{TINY}", f"sync,fail_guards=5,{TINY}", f"check,{TINY}",
+         "sync,verify,budget=100,tracelet_threshold=1"]
 
 # For one round of the guest's loop, which has about 20 instructions or nodes.
 MOST_LOADS = {"vector_stack": 8, "variant_values": 60, "shared_objects": 30, "nan_boxing": 6,

@@ -33,7 +33,7 @@ void store(Assembler& code, const Xbyak::Address& into, const Operand& operand,
 }
 
 void read_all(Assembler& code, std::span<const Register> targets,
-                                 std::span<const Operand> sources) {
+              std::span<const Operand> sources) {
   assert(sources.size() <= targets.size());
   struct Move {
     std::uint32_t to;

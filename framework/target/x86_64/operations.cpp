@@ -28,7 +28,8 @@ bool is_whole_register(Type type) {
 
 }  // namespace
 
-/// As `RegisterAllocator::in_register`, for an operation that leaves rax alone until it has read it.
+/// As `RegisterAllocator::in_register`, for an operation that leaves rax alone until it has read
+/// it.
 Register Operations::in_any_register(Value value, const Register& spare) {
   return registers_.in_register(value,
                                 registers_.operand_of(value) == Operand::in(rax) ? rax : spare);

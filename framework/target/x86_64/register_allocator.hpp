@@ -2,8 +2,8 @@
 // to bottom.
 //
 // Variables take registers, floats too, as bits. When those run out, one that only exits need, or
-// else the one that was read longest ago, goes to the frame. It comes back if it is read twice more.
-// rax, rcx, rdx and r11 are for an operation's own use.
+// else the one that was read longest ago, goes to the frame. It comes back if it is read twice
+// more. rax, rcx, rdx and r11 are for an operation's own use.
 //
 // A result that just the next operation needs may stay in rax. So an operation must read its
 // operands before it changes rax.

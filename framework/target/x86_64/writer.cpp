@@ -49,7 +49,8 @@ bool fits_c_registers(const Operation& call) {
 /// Writes a jump, or a call, that can be aimed at the code of `link`.
 void go_to_link(Assembler& code, backend::Assembled& made, ir::Link* link, bool is_call = false) {
   code.align_for_aiming();
-  made.jumps.push_back({static_cast<std::uint32_t>(is_call ? code.call_near() : code.jump()), link});
+  made.jumps.push_back(
+      {static_cast<std::uint32_t>(is_call ? code.call_near() : code.jump()), link});
 }
 
 /// Writes where all those lead until they are aimed.

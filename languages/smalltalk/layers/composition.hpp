@@ -27,7 +27,7 @@ struct LayerScope {
   Composition active;
   std::set<const Class*> hidden;
 
-  weft::Immutable<ScopeId> id = {};
+  ScopeId id = {};
 
   // What it was last composed with, and what came of that.
   const Composition* last_globals = nullptr;
@@ -75,7 +75,9 @@ class Layers {
   /// Whether no layer has ever been active. That costs a trace not even a guard.
   [[nodiscard]] bool is_unused() const { return uses_hints && !were_ever_active_; }
   /// Equal keys mean equal compositions. It is cheaper to get than the composition.
-  [[nodiscard]] std::uint64_t key() const { return static_cast<std::uint64_t>(scope_) + globals_key_; }
+  [[nodiscard]] std::uint64_t key() const {
+    return static_cast<std::uint64_t>(scope_) + globals_key_;
+  }
 
   /// False only to measure what the hints give.
   weft::QuasiImmutable<bool> uses_hints = true;

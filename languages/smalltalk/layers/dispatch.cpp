@@ -171,7 +171,8 @@ Ref send_layered(const Code& method, Arguments arguments) {
       return unwinding();
     }
   }
-  return run_chain(vm, vm.layers.uses_hints ? weft::promote(chain) : chain, *layered->selector, arguments);
+  return run_chain(vm, vm.layers.uses_hints ? weft::promote(chain) : chain, *layered->selector,
+                   arguments);
 }
 
 Ref proceed(Vm& vm, Symbol& selector, Arguments arguments) {

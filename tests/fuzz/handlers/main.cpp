@@ -24,8 +24,8 @@ int main() {
       const fuzz::Outcome outcome = fuzz::run_interpreter(interpreter, code);
       answer << outcome.digest << ' ' << outcome.traced;
       const weft::Statistics done = runtime.statistics();
-      for (const std::uint64_t count : {done.traces, done.bridges, done.tier2_units, done.entries,
-                                        done.exits, done.invalidations}) {
+      for (const std::uint64_t count : {done.traces, done.bridges, done.tracelets, done.tier2_units,
+                                        done.entries, done.exits, done.invalidations}) {
         answer << ' ' << count;
       }
     }

@@ -21,8 +21,12 @@ def chance(random, probability, *options):
     return list(options) if random.random() < probability else []
 
 
-def thresholds(random, most):
-    return [f"{name}threshold={random.randint(1, most)}" for name in ("", "function_", "bridge_")]
+def thresholds(random, most, may_stay):
+    """In half of the modes tracelets come first, and in some of those they are never outgrown."""
+    tracelets = chance(random, 0.5, f"tracelet_threshold={random.randint(1, (most + 1) // 2)}")
+    most *= random.choice([2, 4, 10_000 if may_stay else 4]) if tracelets else 1
+    return [*tracelets, *(f"{name}threshold={random.randint(1, most)}"
+                          for name in ("", "function_", "bridge_"))]
 
 
 def forgetful(random):
@@ -38,7 +42,7 @@ def random_mode(random, passes):
         return Mode(chance(random, 0.5, "sync", "tier=1"), heap, 8000, 20)
 
     jit = ["budget=100", *chance(random, 0.3, *forgetful(random)),
-           *thresholds(random, 4 if pace in ("eager", "stress") else 25),
+           *thresholds(random, 4 if pace in ("eager", "stress") else 25, pace != "tier 2"),
            *chance(random, 0.3, "verify"),
            *chance(random, 0.25, f"fail_guards={random.choice([3, 20, 200, 2000])}"),
            # Most of the time goes into long traces.
