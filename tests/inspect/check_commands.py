@@ -37,6 +37,11 @@ class AnyLog:
             if each["guest"] == LOOP and "parent" not in each
         ][-1]
 
+    def bridges(self):
+        """Of the loop's one guard that fails."""
+        loop = self.loop()["trace"]
+        return [each["trace"] for each in events(self.log, "trace") if each.get("parent") == loop]
+
     def test_time_split_is_the_sum_of_the_samples(self):
         tiers = {unit["unit"]: unit["tier"] for unit in events(self.log, "compile")}
         expected = Counter()
@@ -58,7 +63,7 @@ class AnyLog:
             (tree["trace"], tree["guest"], tree["driver"], tree["tier"]),
             (self.loop()["trace"], LOOP, "sprig-loop", 2),
         )
-        self.assertEqual((tree["bridges"], tree["discarded"]), (1, False))
+        self.assertEqual((tree["bridges"], tree["discarded"]), (len(self.bridges()), False))
         self.assertEqual(len(summary["trees"]) + summary["bridges"], len(events(self.log, "trace")))
         self.assertRegex(
             self.inspect("summary", self.log), rf"\n +{tree['trace']} .*% +2 .* {LOOP}\n"
@@ -79,15 +84,11 @@ class AnyLog:
 
     def test_show_groups_operations_and_counts_failures(self):
         loop = self.loop()
-        bridge = next(
-            each for each in events(self.log, "trace") if each.get("parent") == loop["trace"]
-        )
+        bridges = " then ".join(map(str, self.bridges()))
         text = self.inspect("show", self.log, loop["trace"])
         self.assertIn(f"\nstep at 17:1  inlined in {LOOP}\n", text)
         self.assertRegex(text, r"\n  operators.hpp:\d+ .*\n.* = srem v\d+, 4\n")
-        self.assertRegex(
-            text, rf"guard v\d+, \w+  # failed over [\d,]+ times, bridge {bridge['trace']}\n"
-        )
+        self.assertRegex(text, rf"guard v\d+, \w+  # failed over [\d,]+ times, bridge {bridges}\n")
         self.assertEqual(
             len(re.findall(r"^.{6} *\d+  ", text, re.MULTILINE)), len(loop["optimized"])
         )
@@ -148,8 +149,16 @@ class FreshLog(AnyLog, Case):
         longer.write_text(TOUR.read_text().replace("work(60000000)", "work(600000000)"))
         cls.log, _ = cls.log_of("tour", SPRIG, longer, jit="sync,budget=100,log_stage=all")
 
+    def test_tracelets_are_named_and_counted(self):
+        tracelets = [each for each in events(self.log, "trace") if each.get("tracelet")]
+        self.assertEqual(self.report("summary", self.log)["tracelets"], len(tracelets))
+        first = next(each for each in tracelets if each["guest"] == LOOP)
+        self.assertRegex(self.inspect("show", self.log, first["trace"]),
+                         rf"^Tracelet {first['trace']} at {LOOP}, outgrown after ")
+
     def test_diff_matches_by_position_and_not_by_number(self):
-        other, _ = self.log_of("other", SPRIG, TOUR, jit="sync,budget=100,tier=1,threshold=5000")
+        options = "sync,budget=100,tier=1,threshold=5000,tracelet_threshold=5000"
+        other, _ = self.log_of("other", SPRIG, TOUR, jit=options)
         [loop] = [
             each
             for each in self.report("diff", self.log, other)["trees"]

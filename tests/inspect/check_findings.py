@@ -14,6 +14,8 @@ def marked_lines(fault):
     marks = ((number, re.search(rf"// {fault}: (\w+)$", text)) for number, text in lines)
     return {mark[1]: (FAULTS.name, number) for number, mark in marks if mark}
 
+NO_TRACELETS = "tracelet_threshold=1000000000"
+
 
 class Findings(Case):
     def check(self, fault, cause, cure, kind=None):
@@ -91,8 +93,9 @@ class Settings(Case):
     def test_each_comes_first_and_goes_with_its_option(self):
         for kind, rounds, options in [
             ("jit_off", 2_000_000, "off"),
-            ("uncompiled_loop", 2_000_000, "threshold=1000000000"),
-            ("frequent_exit", 1_000_000, "bridge_threshold=1000000000,tier=1"),
+            ("uncompiled_loop", 2_000_000, f"{NO_TRACELETS},threshold=1000000000"),
+            ("frequent_exit", 1_000_000, f"{NO_TRACELETS},bridge_threshold=1000000000,tier=1"),
+            ("stuck_in_tracelets", 20_000_000, "threshold=1000000000"),
             ("stuck_in_tier1", 20_000_000, "tier2_threshold=1000000000"),
         ]:
             with self.subTest(kind):
@@ -101,7 +104,8 @@ class Settings(Case):
 
     def test_waiting_for_the_budget_is_told_from_a_high_threshold(self):
         program = self.write("loop.sprig", self.LOOP.replace("ROUNDS", "2000000"))
-        records = records_of(self.log_of("cold", SPRIG, program, jit="threshold=1000000000")[0])
+        log, _ = self.log_of("cold", SPRIG, program, jit=f"{NO_TRACELETS},threshold=1000000000")
+        records = records_of(log)
         self.assertEqual(records[-1]["held_back"], 0)
         records[-1]["held_back"] = records[-1]["time"]
         findings = self.report("why", self.write_records("held.jsonl", records))["findings"]

@@ -82,7 +82,8 @@ class Page(Case):
         self.assertIn(str((HERE / "faults.cpp").name), self.text("#source-title"))
         self.assertIn("C++ that it calls", "".join(self.browser.texts("#timeline rect title")))
 
-        self.assertEqual(self.text("#trees .guest"), HOSTILE + " @0")
+        self.assertEqual(self.browser.texts("#trees .guest"), [HOSTILE + " @0"] * 2)
+        self.assertIn("tracelet", self.browser.texts("#trees .faint")[1])
         self.assertEqual(self.browser.texts("img"), [])
         self.assertEqual(self.browser.evaluate("document.title"), "planted-faults · weft-inspect")
 

@@ -19,10 +19,10 @@ class Profilers(Case):
         self.addCleanup(path.unlink)
         units = [each for each in records_of(log) if each["event"] == "compile"]
         self.assertEqual(
-            path.read_text().splitlines()[-2:],
+            path.read_text().splitlines()[-3:],
             [
                 f"{unit['address']:x} {unit['bytes']:x} jit: two?lines @0 [{name}]"
-                for unit, name in zip(units, ("trace 1", "region 2"))
+                for unit, name in zip(units, ("tracelet 1", "trace 2", "region 3"))
             ],
         )
         self.assertTrue(all(unit["bytes"] > 0 for unit in units))

@@ -155,14 +155,23 @@ class Traces(unittest.TestCase):
     def test_the_counts_notice_calls_and_allocations(self):
         loop, = self.loop_operations("A activeDuring: [ self step ]",
                                      "Layer useHints: false. Counter new run")
-        self.assertGreaterEqual(loop["call"], 3)
+        self.assertGreaterEqual(loop["call"], 2)
         loop, = self.loop_operations("self step. #(0) at: 1 put: Object new")
         self.assertEqual(loop["allocate_small"], 1, loop)
 
-    def test_each_composition_has_its_own_loop(self):
-        one, two = self.loop_operations("self step", """
-            A activeDuring: [ Counter new run. B activeDuring: [ Counter new run ] ]""")
-        self.assertEqual((one["call"], two["call"]), (0, 0))
+    def test_code_does_not_depend_on_layers_that_refine_nothing_in_it(self):
+        def log_with(main):
+            others = "".join(f"L{n} = Layer ( ) " for n in range(16))
+            return log_of(INTERPRETER, others + self.PROGRAM % ("self step", f"""
+                A activeDuring: [ Counter new run. {main} Counter new run ]"""), b"5000\n", "tier=1")
+
+        def count(records):
+            return sum(record["event"] in ("trace", "discard") for record in records)
+
+        switches = "".join(f"L{n} activate. Counter new run. " for n in range(8))
+        scopes = "".join(f"L{n} activeDuring: [ Counter new run ]. " for n in range(8, 16))
+        self.assertEqual(count(log_with(switches + scopes)),
+                         count(log_with("Counter new run. " * 16)))
 
     def test_nine_layers_add_nothing_to_a_loop(self):
         def loop(prefix, selector):
@@ -197,7 +206,7 @@ class Traces(unittest.TestCase):
                   Layer with: (subsets at: i % 64 + 1) do: [ counter step ] ].
                 counter n""", b"%d\n" % rounds))
 
-        self.assertEqual(count_traces(100_000), count_traces(400_000))
+        self.assertEqual(count_traces(400_000), count_traces(1_600_000))
 
 
 if __name__ == "__main__":

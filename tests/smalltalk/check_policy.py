@@ -25,15 +25,15 @@ class Policy(unittest.TestCase):
         for program in "handlers.st", "pipeline.st":
             usual = counts(program, "tier2_threshold=20000")  # On one core it has another default.
             self.assertGreater(usual["units of tier 2"], 0)
-            for option in "on", "threshold=2000", "bridge_threshold=250", "budget=7":
+            for option in "tracelet_threshold=400", "threshold=15000", "budget=7":
                 with self.subTest(program=program, option=option):
                     self.assertEqual(counts(program, f"tier2_threshold=20000,{option}"), usual)
 
     def test_the_budget_holds_with_sync_and_with_low_thresholds(self):
         eager = "tier=1,threshold=5,function_threshold=5,bridge_threshold=5"
-        # Guards go on failing while their bridges wait.
-        self.assertGreater(counts("balanced.st", eager)["exits"],
-                           2 * counts("balanced.st", f"{eager},budget=100")["exits"])
+        # Meanwhile the interpreter runs, and calls the code that there is.
+        self.assertGreater(counts("balanced.st", eager)["entries"],
+                           2 * counts("balanced.st", f"{eager},budget=100")["entries"])
 
     def test_tune_names_what_is_wrong(self):
         for setting, named in [("speed:9", "unknown parameter 'speed'"), ("patience", "'patience'"),

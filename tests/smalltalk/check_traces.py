@@ -77,38 +77,22 @@ class Traces(unittest.TestCase):
             Main new run""", b"162000\n")
         self.assertIn(len(found), range(16, 70))  # Apart, the paths would be 216.
 
-    def test_a_branchy_method_is_called_and_a_small_one_is_not(self):
-        def calls(cases):
-            work = "a at: 1 put: (a at: 2) + (a at: 3). " * 5
-            body = "".join(f"n = {case} ifTrue: [ {work} ^ 1 ]. " for case in range(cases))
-            return sum(each["call_portal"] for each in self.within("Main>>", f"""
-                Main = ( | a | pick: n = ( {body} ^ 1 )
-                         run = ( | sum | a := #(0 0 0). sum := 0.
-                                 1 to: 20000 do: [ :i | sum := sum + (self pick: i % {cases}) ].
-                                 ^ sum ) )
-                Main new run""", b"20000\n"))
+    def test_a_row_of_inlined_conditions_costs_code_in_proportion(self):
+        def operations_with(methods):
+            row = [(n, n + 2, n + 4) for n in range(3, 3 + 2 * methods, 2)]
+            tests = ["".join(f"i % {m} % 2 = 0 ifTrue: [ sum := sum + 1 ]. " for m in moduli)
+                     for moduli in row]
+            total = sum(i % m % 2 == 0 for i in range(1, 30001) for moduli in row for m in moduli)
+            found = traces(INTERPRETER, f"""
+                Main = ( | sum | {"".join(f"m{n}: i = ( {each} ) " for n, each in enumerate(tests))}
+                    all: i = ( {". ".join(f"self m{n}: i" for n in range(methods))} )
+                    run = ( sum := 0. 1 to: 30000 do: [ :i | self all: i ]. ^ sum ) )
+                Main new run""", b"%d\n" % total)
+            self.assertIn("'join'", str(found))
+            return sum(len(each["optimized"]) for each in found)
 
-        self.assertEqual(calls(3), 0)
-        self.assertGreater(calls(30), 0)
-
-    def test_a_row_of_branchy_methods_is_called_and_its_straight_ones_are_not(self):
-        def method(name, moduli):
-            tests = "".join(f"i % {m} % 2 = 0 ifTrue: [ sum := sum + 1 ]. " for m in moduli)
-            return f"{name}: i = ( {tests} ) "
-
-        row = [(2, 2, 2)] + [(n, n + 2, n + 4) for n in range(3, 27, 2)]  # The first goes one way.
-        evens = range(2, 60001, 2)
-        total = sum(i % m % 2 == 0 for i in evens for moduli in row for m in moduli)
-        records = log_of(INTERPRETER, f"""
-            Main = ( | sum | {"".join(method(f"m{n}", moduli) for n, moduli in enumerate(row))}
-                all: i = ( {". ".join(f"self m{n}: i" for n in range(13))} )
-                run = ( sum := 0. 1 to: 30000 do: [ :i | self all: 2 * i ]. ^ sum ) )
-            Main new run""", b"%d\n" % total, "tier=1", thresholds="on")
-        self.assertEqual([each["reason"] for each in records if each["event"] == "abort"],
-                         ["diverged"])
-        roots = [each for each in records if each["event"] == "trace" and "parent" not in each]
-        called = {re.search(r"Main>>(\w+)", root["guest"])[1] for root in roots} - {"run"}
-        self.assertEqual(called, {f"m{n}" for n in range(1, 13)})
+        # Apart, the paths would be 4,096 times as many.
+        self.assertLess(operations_with(8), 4 * operations_with(4))
 
     def test_the_callees_of_a_megamorphic_send_get_code_of_their_own(self):
         def callees_with_code(count):

@@ -11,7 +11,7 @@ from trace_lines import kind_of, lines_of, operations_of
 
 
 def log_of(interpreter, program, answer, more_options,
-           thresholds="threshold=100,bridge_threshold=20"):
+           thresholds="threshold=100,function_threshold=400,bridge_threshold=20"):
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder) / "log"
         options = f"sync,budget=100,{thresholds},log={log},{more_options}"

@@ -75,7 +75,7 @@ TEST_CASE("a quasi-immutable folds again once it has come to rest") {
 }
 
 TEST_CASE("the code of phases that have ended is freed") {
-  const weft::Runtime runtime("sync,budget=100,tier=1,tune=epoch_operations:100");
+  const weft::Runtime runtime("sync,budget=100,tier=1,threshold=1000,tune=epoch_operations:100");
   std::array<char, 1000> phases{};
   for (const char& phase : phases) {
     CHECK(loop_at(&phase, 2000, [](int64_t) { return 1; }) == 2000);
@@ -95,13 +95,13 @@ TEST_CASE("code that the language has declared dead leaves nothing to the next a
     if (says_so) {
       weft::forget_code(code.data(), code.size());
     }
-    CHECK(loop_at(&code[5], 1500, [&](int64_t) { return step.get(); }) == 1500 * its_step);
+    CHECK(loop_at(&code[5], 600, [&](int64_t) { return step.get(); }) == 600 * its_step);
   };
   for (int64_t number = 0; number < 20; ++number) {
     run_fresh_code(number);
   }
-  // Each trace dies before it has paid for itself, which makes the location's threshold double.
-  CHECK((runtime.statistics().traces == 20) == says_so);
+  // Each tracelet dies before it has paid for itself, which makes the location's threshold double.
+  CHECK((runtime.statistics().tracelets == 20) == says_so);
 }
 
 /// Returns how many units have been freed after that.

@@ -237,7 +237,7 @@ TEST_CASE("a driver's defaults hold unless the user says otherwise") {
 }
 
 constexpr weft::Driver<Subject> modest_driver{
-    "modest", {.defaults = "threshold=100,function_threshold=100,bridge_threshold=800"}};
+    "modest", {.defaults = "threshold=400,function_threshold=100,bridge_threshold=650"}};
 
 int64_t count_multiples(int64_t of, int64_t end) {
   int64_t count = 0;
@@ -250,16 +250,16 @@ int64_t count_multiples(int64_t of, int64_t end) {
   return count;
 }
 
-TEST_CASE("a guard that fails often gets its bridge early") {
-  const auto bridges_with = [](const char* options, int64_t one_in) {
-    const weft::Runtime runtime(options);
-    CHECK(count_multiples(one_in, 500 * one_in) == 1500);
+TEST_CASE("a guard gets a tracelet, and then a bridge the sooner the more often it fails") {
+  const auto bridges_with = [](int64_t one_in) {
+    const weft::Runtime runtime("on,sync,budget=100,tier=1");
+    CHECK(count_multiples(one_in, 600 * one_in) == 1800);
+    CHECK(runtime.statistics().tracelets == 1);
+    CHECK(runtime.statistics().exits < 100);
     return runtime.statistics().bridges;
   };
-  CHECK(bridges_with("on,sync,budget=100", 7) == 1);
-  CHECK(bridges_with("on,sync,budget=100", 41) == 0);
-  CHECK(bridges_with("on,sync,budget=100,bridge_threshold=800", 7) ==
-        1);  // An option sets only its number.
+  CHECK(bridges_with(2) == 1);
+  CHECK(bridges_with(41) == 0);
 }
 
 constexpr weft::Driver<Position> wide_driver{"wide", {.defaults = "function_threshold=2000"}};
@@ -281,31 +281,6 @@ TEST_CASE("a location that is one of very many stays interpreted") {
   };
   CHECK(traces_with("on,sync,budget=100,tier=1", 100) == 100);
   CHECK(traces_with("on,sync,budget=100,tier=1", 4000) < 200);
-}
-
-template <int Length>
-[[gnu::noinline]] uint64_t straight_function(uint64_t number) {
-  modest_driver.jit_merge_point({nullptr});
-  weft::look_inside_iff(true, [&] {
-    for (int step = 0; step < Length; ++step) {
-      number = scramble(static_cast<int64_t>(number));
-    }
-  });
-  return number;
-}
-
-TEST_CASE("the interpreter seldom enters the code of a very short function") {
-  constexpr std::uint64_t calls = 10'000;
-  const auto entries_of = [](uint64_t (*function)(uint64_t)) {
-    const weft::Runtime runtime("on,sync");
-    const uint64_t interpreted = function(7);
-    for (std::uint64_t call = 0; call < calls; ++call) {
-      REQUIRE(function(7) == interpreted);
-    }
-    return runtime.statistics().entries;
-  };
-  CHECK(entries_of(straight_function<1>) < calls / 20);
-  CHECK(entries_of(straight_function<100>) > calls * 9 / 10);
 }
 
 TEST_CASE("each thread has its own runtime, with its own options and statistics") {

@@ -59,7 +59,7 @@ TEST_CASE("a longjmp leaves a trace, a recording or the blackhole") {
 
 TEST_CASE("recordings that longjmp has left do not stop later ones") {
   const Observed observed = observe([] {
-    std::array<Script, 40> scripts;
+    std::array<Script, 64> scripts;
     for (Script& script : scripts) {
       for (int call = 0; call < 4; ++call) {
         run_until_error(script, 0);

@@ -90,6 +90,7 @@ void print_totals(const Summary& before, const Summary& after, const Terminal& o
   add_time("compiling tier 2", before.tier2.seconds, after.tier2.seconds);
   add_count("trees", before.trees.size(), after.trees.size());
   add_count("bridges", before.bridges, after.bridges);
+  add_count("tracelets", before.tracelets, after.tracelets);
   add_count("exits", before.exits, after.exits);
   add_count("aborts", total_of(before.aborts), total_of(after.aborts));
   add_count("invalidations", total_of(before.invalidations), total_of(after.invalidations));

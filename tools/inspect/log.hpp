@@ -142,6 +142,7 @@ struct Recording {
 
 struct Trace : Recording {
   Id root = 0;
+  bool is_tracelet = false;
   bool serves_any_value = false;
   std::vector<Line> raw;
   std::vector<Line> lines;
@@ -150,6 +151,7 @@ struct Trace : Recording {
   std::vector<Id> units;
   std::uint64_t runs = 0;
   std::optional<double> discarded_at;
+  bool is_outgrown = false;  ///< It is a tracelet that has given way to a trace.
   Split split{};  ///< The blackhole's share is the time that it ran after this trace's exits.
 
   [[nodiscard]] std::size_t operations() const { return lines.empty() ? 0 : lines.size() - 1; }

@@ -120,6 +120,7 @@ class Reader {
     Trace& trace = define(log_.traces, start.id, "trace");
     static_cast<Recording&>(trace) = start;
     trace.root = root;
+    trace.is_tracelet = record.get<bool>("tracelet");
     trace.serves_any_value = record.get<bool>("any_value");
     for (const Record& each : record.list<Record>("raw")) {
       trace.raw.push_back(line(each));
@@ -299,7 +300,9 @@ class Reader {
   }
 
   void discard(const Record& record) {
-    known(log_.traces, record.id("trace"), "trace").discarded_at = now_;
+    Trace& trace = known(log_.traces, record.id("trace"), "trace");
+    trace.discarded_at = now_;
+    trace.is_outgrown = record.text("reason") == "outgrown";
   }
 
   void end(const Record& record) {

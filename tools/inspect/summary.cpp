@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <span>
 
 #include "files.hpp"
@@ -34,7 +35,8 @@ std::vector<Tree> trees_of(const Log& log) {
               .guest = trace.guest,
               .driver = log.anchors(trace.anchor).driver,
               .runs = trace.runs,
-              .discarded = trace.discarded_at.has_value()};
+              .discarded = trace.discarded_at.has_value(),
+ .tracelet = trace.is_tracelet};
     } else {
       ++tree.bridges;
     }
@@ -111,8 +113,8 @@ void print_split(const Summary& summary, const Terminal& out) {
 void print_work(const Summary& summary, const Terminal& out) {
   out.heading("What the JIT did");
   out.line(
-      {fmt::format("  {} and {}; {} into compiled code, {} to the blackhole",
-                   count_text(summary.trees.size(), "tree"), count_text(summary.bridges, "bridge"),
+      {fmt::format("  {} and {}, with {} among them; {} into compiled code, {} to the blackhole",
+                   count_text(summary.trees.size(), "tree"), count_text(summary.bridges, "bridge"), count_text(summary.tracelets, "tracelet"),
                    summary.entries == 1 ? "1 entry" : count_text(summary.entries) + " entries",
                    count_text(summary.exits, "exit"))});
   for (const auto& [tier, work] : {std::pair(1, summary.tier1), std::pair(2, summary.tier2)}) {
@@ -137,6 +139,7 @@ Summary summarize(const Log& log) {
   summary.exits = log.exits;
   summary.trees = trees_of(log);
   summary.bridges = log.traces.size() - summary.trees.size();
+  summary.tracelets = std::ranges::count(log.traces | std::views::values, true, &Trace::is_tracelet);
   summary.functions = functions_of(log);
   for (const auto& [id, unit] : log.units) {
     Compilation& work = unit.tier == 1 ? summary.tier1 : summary.tier2;
@@ -178,7 +181,7 @@ void print_summary(const Summary& summary, std::size_t top, const Terminal& out)
                 count_text(tree.operations),
                 count_text(tree.runs),
                 count_text(tree.exits),
-                {tree.guest + (tree.discarded ? " (discarded)" : ""), Style::Guest}};
+                {tree.guest + (tree.tracelet ? " (tracelet)" : "") + (tree.discarded ? " (discarded)" : ""), Style::Guest}};
       },
       out);
   print_list(

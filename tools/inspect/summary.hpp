@@ -18,6 +18,7 @@ struct Tree {
   std::uint64_t runs = 0;
   std::uint64_t exits = 0;
   bool discarded = false;
+  bool tracelet = false;
 };
 
 /// The time in compiled code that came from one guest function, wherever it was inlined.
@@ -47,6 +48,7 @@ struct Summary {
   double wall_seconds = 0;
   Split split{};
   std::uint64_t bridges = 0;
+  std::uint64_t tracelets = 0;  ///< Among the trees and the bridges.
   std::uint64_t entries = 0;
   std::uint64_t exits = 0;
   Compilation tier1;

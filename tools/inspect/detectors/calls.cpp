@@ -50,6 +50,8 @@ constexpr auto reasons_for_guest = std::to_array<Reason>({
     {"too_large", "inlining it once made a trace too long",
      "Raise trace_limit, or make its bytecodes record less."},
     {"too_branchy", "it caused too many bridges", "Make its bytecodes branch less."},
+    {"join", "its paths have come together, and several traces have copied what follows already",
+     "Often none is needed: inlined, the rest of it would be copied for each of its paths."},
     {"polymorphic", "it is one of several callees here, and itself calls one of several",
      "Often none is needed: inlined, it would multiply the bridges."},
     {"recursion", "it is recursive",
@@ -91,7 +93,7 @@ void detect_calls(Diagnosis& diagnosis) {
   const Log& log = diagnosis.log;
   for (const auto& [id, trace] : log.traces) {
     for (const Line& line : trace.lines) {
-      if (line.time.total() == 0) {
+      if (line.time.total() == 0 || line.remark == "tracelet") {
         continue;
       }
       const Operation operation(line.text);

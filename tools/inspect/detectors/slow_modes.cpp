@@ -27,7 +27,7 @@ Finding lukewarm_code(const Anchor& anchor) {
           .cause =
               fmt::format("The hottest such location was counted {}, which is below its threshold.",
                           count_text(*anchor.arrivals, "time")),
-          .cure = "Lower threshold or function_threshold."};
+          .cure = "Lower tracelet_threshold. But code that is one of very many, none of them hot, runs faster in the interpreter, and stays there."};
 }
 
 /// If this holds, code stayed lukewarm because the budget stopped the counting, not its threshold.
@@ -96,7 +96,7 @@ double report_exits(Diagnosis& diagnosis) {
                is_final ? "this kind never gets a bridge: a safepoint, or a test for invalidation"
                         : "got no bridge"),
            .cure = is_final ? "Collect less often, with a larger eden, or invalidate less."
-                            : "Lower bridge_threshold, or give the tree fewer paths.",
+                            : "Lower tracelet_threshold, or give the tree fewer paths.",
            .seconds = seconds});
     }
   }
@@ -117,8 +117,10 @@ void report_warm_up(Diagnosis& diagnosis, double waiting) {
   }
   std::uint64_t recorded = 0;
   std::uint64_t in_costliest = 0;
+  double outgrown = 0;
   for (const auto& [id, trace] : log.traces) {
     recorded += trace.recorded;
+    outgrown += trace.is_outgrown ? trace.split.of(Activity::Tier1) : 0;
     in_costliest += trace.root == costliest ? 1 : 0;
   }
   const std::string worst =
@@ -130,22 +132,49 @@ void report_warm_up(Diagnosis& diagnosis, double waiting) {
       {.kind = "warm_up",
        .title = "The JIT takes time to warm up",
        .cause = fmt::format("Making {} from {} took the guest's thread {}.{} The interpreter and "
-                            "the blackhole ran for {} at locations that got code later.",
+                            "the blackhole ran for {} at locations that got code later, and tracelets for {} where traces came later.",
                             count_text(log.traces.size(), "trace"),
                             count_text(recorded, "recorded operation"), duration_text(recording),
-                            worst, duration_text(waiting)),
+                            worst, duration_text(waiting), duration_text(outgrown)),
        .cure = "This shrinks as the run gets longer. A tree with many long bridges records the "
                "same code again and again: raise bridge_threshold, or inline less.",
-       .seconds = recording + waiting,
+       .seconds = recording + waiting + outgrown,
        .guest = log.traces(costliest).guest,
        .trace = costliest});
+}
+
+void report_tracelets(Diagnosis& diagnosis) {
+  const Trace* hottest = &diagnosis.log.traces(0);
+  double seconds = 0;
+  for (const auto& [id, trace] : diagnosis.log.traces) {
+    if (trace.is_tracelet && !trace.is_outgrown) {
+      seconds += trace.split.of(Activity::Tier1);
+      hottest = trace.runs > hottest->runs ? &trace : hottest;
+    }
+  }
+  diagnosis.report(
+      {.kind = "stuck_in_tracelets",
+       .title = "Warm code runs in tracelets",
+       .cause = fmt::format("They inline no guest call, and tier 2 does not take them. The hottest "
+                            "ran {}, too seldom for its threshold or too soon for the budget.",
+                            count_text(hottest->runs, "time")),
+       .cure = "None is needed for a short run. For a long one, lower threshold, "
+               "function_threshold and bridge_threshold, or raise budget.",
+       .seconds = seconds,
+       .guest = hottest->guest,
+       .trace = hottest->id});
 }
 
 void report_first_tier(Diagnosis& diagnosis) {
   const Log& log = diagnosis.log;
   const Trace* hottest = &log.traces(0);
+  double in_traces = 0;
   double never_taken = 0;
   for (const auto& [id, trace] : log.traces) {
+    if (trace.is_tracelet) {
+      continue;
+    }
+    in_traces += trace.split.of(Activity::Tier1);
     hottest =
         trace.split.of(Activity::Tier1) > hottest->split.of(Activity::Tier1) ? &trace : hottest;
     never_taken += log.tier_of(trace) == 1 ? trace.split.of(Activity::Tier1) : 0;
@@ -156,7 +185,7 @@ void report_first_tier(Diagnosis& diagnosis) {
     compiling += unit.tier == 2 ? unit.compile_seconds : 0;
     for (const auto& [line, time] : unit.time_by_line) {
       const bool is_primitive = !log.functions(log.lines_of(unit)[line].function).role.empty();
-      in_primitives += unit.tier == 1 && is_primitive ? time.called : 0;
+      in_primitives += unit.tier == 1 && is_primitive && !log.traces(unit.traces.front()).is_tracelet ? time.called : 0;
     }
   }
   diagnosis.report({.kind = "stuck_in_tier1",
@@ -168,7 +197,7 @@ void report_first_tier(Diagnosis& diagnosis) {
                     .cure =
                         "If tier 2 was idle, lower tier2_threshold. If it was busy, give it less: "
                         "fewer guards and bridges in the hot trees.",
-                    .seconds = log.split.of(Activity::Tier1) + in_primitives,
+                    .seconds = in_traces + in_primitives,
                     .guest = hottest->guest,
                     .trace = hottest->id});
 }
@@ -188,6 +217,7 @@ void detect_slow_modes(Diagnosis& diagnosis) {
   const double held_back = std::min(waiting, diagnosis.log.held_back_seconds);
   report_budget(diagnosis, held_back);
   report_warm_up(diagnosis, waiting - held_back + report_exits(diagnosis));
+  report_tracelets(diagnosis);
   if (diagnosis.log.highest_tier > 1) {
     report_first_tier(diagnosis);
   }

@@ -132,7 +132,7 @@ function drawGraph(root) {
       svg("title", {}, trace.guest),
       svg("rect", {class: "box", width, height, rx: 4}),
       svg("rect", {class: "heat", y: height - 3, width: width * share(trace.seconds), height: 3}),
-      svg("text", {x: 6, y: 13}, `${trace.parent ? "bridge" : "trace"} ${trace.id} · ${percent(trace.seconds)} · tier ${trace.tier}`),
+      svg("text", {x: 6, y: 13}, `${trace.tracelet ? "tracelet" : trace.parent ? "bridge" : "trace"} ${trace.id} · ${percent(trace.seconds)} · tier ${trace.tier}`),
       svg("text", {class: "faint", x: 6, y: 27}, name)));
   };
   place(root, 0);
@@ -205,7 +205,8 @@ function showTrace(id, number, inRegion = false) {
   choose(byId("trees"), byId("trees").querySelector(`[data-trace="${trace.root}"]`));
 
   byId("trace-title").replaceChildren(
-    html("b", {}, inRegion ? `Region ${trace.region}, with trace ${id} ` : `Trace ${id} `), span("guest", trace.guest),
+    html("b", {}, `${inRegion ? `Region ${trace.region}, with trace` : trace.tracelet ? "Tracelet" : "Trace"} ${id} `),
+    span("guest", trace.guest),
     span("faint", ` · ${counted(trace.operations, "operation")} · ${counted(trace.runs, "run")} at tier 1${trace.discarded ? " · discarded" : ""} `),
     trace.region ? link(inRegion ? "as traced" : "at tier 2", () => showTrace(id, undefined, !inRegion)) : "");
   const lines = inRegion ? data.regions[trace.region] : trace.lines;
@@ -242,7 +243,8 @@ function drawOverview() {
     [finding.title + " ", span("place", placeOf(finding.source))], event => showFinding(finding, event.currentTarget))),
   data.findings.length, "Nothing that costs 1% of the time.");
   list(byId("trees"), summary.trees.slice(0, MOST_ENTRIES).map(tree => fill(entry(percent(tree.seconds),
-    [span("guest", tree.guest), span("faint", ` · ${counted(tree.bridges, "bridge")}`)], () => showTrace(tree.trace)),
+    [span("guest", tree.guest), span("faint", `${tree.tracelet ? " · tracelet" : ""} · ${counted(tree.bridges, "bridge")}`)],
+    () => showTrace(tree.trace)),
   {"data-trace": tree.trace}, [])), summary.trees.length, "Nothing was traced.");
 }
 
@@ -278,7 +280,7 @@ document.title = `${summary.program} · weft-inspect`;
 byId("program").textContent = summary.program;
 byId("totals").textContent = [
   duration(summary.seconds), counted(summary.trees.length, "tree"), counted(summary.bridges, "bridge"),
-  counted(summary.tier2.units, "region"), counted(summary.exits, "exit"),
+  counted(summary.tracelets, "tracelet"), counted(summary.tier2.units, "region"), counted(summary.exits, "exit"),
   ...summary.complete ? [] : ["the log is cut off"]].join(" · ");
 byId("search").addEventListener("input", search);
 addEventListener("resize", drawTimeline);
