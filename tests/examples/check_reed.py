@@ -15,7 +15,7 @@ from pathlib import Path
 from process import TIME_LIMIT, Outcome, environment, run
 
 REED = sys.argv.pop()
-REPEATABLE = "sync,verify,budget=100,threshold=1000,bridge_threshold=200,tier2_threshold=2000"
+REPEATABLE = "sync,verify,budget=100,threshold=1000,tier2_threshold=2000"
 
 
 def statistic(name, source):
