@@ -65,8 +65,11 @@ inline bool may_run_unseen_code(const Operation& call) {
 
 /// Whether a store overwrites all that an earlier one has written.
 inline bool covers(const Operation& store, const Operation& earlier) {
-  return store.left() == earlier.left() && store.offset == earlier.offset &&
-         byte_size(store.right().type()) >= byte_size(earlier.right().type());
+  const bool is_at_same_address =
+      store.left().is_constant() && earlier.left().is_constant()
+          ? store.left().bits() + store.offset == earlier.left().bits() + earlier.offset
+          : store.left() == earlier.left() && store.offset == earlier.offset;
+  return is_at_same_address && byte_size(store.right().type()) >= byte_size(earlier.right().type());
 }
 
 /// What a failing guard hands to its link.

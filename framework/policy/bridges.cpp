@@ -33,7 +33,7 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
   guard.repeats = std::exchange(guard.last_value, value) == value ? guard.repeats + 1 : 1;
   const std::uint32_t values_before = &guard == trace.guards.data() ? trace.values_before : 0;
   if (values_before + 1 >= parameters_.most_values) {
-    const bool is_worth_more = guard.repeats >= parameters_.lasting_value &&
+    const bool is_worth_more = has_lasting_value(guard) &&
                                values_before + 1 < 2 * parameters_.most_values;
     return once_hot(is_worth_more ? BridgeKind::Ordinary : BridgeKind::ForAnyValue);
   }
@@ -52,6 +52,7 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
 
 bool Bridges::take(const TraceProfile& trace, GuardProfile& guard) const {
   guard.values = {};
+  guard.repeats = 0;
   guard.heat = {};
   return trace.is_tracelet || (!std::exchange(guard.is_ripe, false) &&
                                threshold_of_tracelet(trace) < trace.tree->thresholds.bridge);

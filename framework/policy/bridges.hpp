@@ -29,6 +29,10 @@ class Bridges {
   bool take(const TraceProfile& trace, GuardProfile& guard) const;
   /// The runs after which the guard's tracelet gives way to a trace.
   [[nodiscard]] std::uint64_t runs_to_outgrow(const TraceProfile& tracelet) const;
+  /// Whether the value at which the guard fails seems to change seldom.
+  [[nodiscard]] bool has_lasting_value(const GuardProfile& guard) const {
+    return guard.repeats >= parameters_.lasting_value;
+  }
   void back_off(GuardProfile& guard) const {
     guard.back_off.fail(parameters_.most_doublings, calendar_.era());
   }

@@ -22,9 +22,12 @@ std::optional<std::uint8_t> Hotness::count_ticks(LocationId location, Arrival ar
   const std::uint64_t threshold = state.back_off.stretch(
       std::min(all.tracelet, threshold_of_trace(all, arrival)), calendar_.era());
   arrivals_ += arrivals;
-  state.warm_since = state.heat.at(calendar_.epoch()) == 0 ? arrivals_ : state.warm_since;
+  // Nothing says over what time the arrivals of a first report came, so its share starts after it.
+  const bool is_first = state.heat.at(calendar_.epoch()) == 0;
+  state.warm_since = is_first ? arrivals_ : state.warm_since;
+  state.arrivals_since = is_first ? 0 : state.arrivals_since + arrivals;
   std::uint64_t heat = state.heat.add(arrivals, calendar_.epoch());
-  if (heat >= threshold && arrivals_ - state.warm_since > parameters_.rare_location * heat) {
+  if (heat >= threshold && arrivals_ - state.warm_since > parameters_.rare_location * state.arrivals_since) {
     state.heat = {};
     heat = 0;
   }

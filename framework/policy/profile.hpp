@@ -74,6 +74,7 @@ struct TraceProfile {
   TraceProfile* parent = nullptr;  ///< Null for a root.
   GuardProfile* origin = nullptr;  ///< The parent's guard at which a bridge starts.
   bool is_tracelet = false;
+  bool is_for_lasting_value = false;  ///< It is a bridge for a value that changes seldom.
   bool serves_any_value = false;  ///< It is the last bridge of a promote.
   std::vector<GuardProfile> guards = {};
   std::uint32_t recorded = 0;    ///< Operations, before they were optimized.

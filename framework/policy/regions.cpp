@@ -79,7 +79,7 @@ class Regions::Selection {
       guards += trace->is_tracelet ? 0 : trace->guards.size();
     }
     // A bridge that is hot again is reached from a copy of its parent in another tree's region.
-    return (guards < parameters_.small_tree && times_optimized(hot) == 0) ||
+    return ((guards < parameters_.small_tree || hot.is_for_lasting_value) && times_optimized(hot) == 0) ||
            times_optimized(tree.root()) < parameters_.most_recompiles;
   }
 

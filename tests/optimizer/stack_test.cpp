@@ -125,7 +125,7 @@ TEST_CASE("a store sinks only past what cannot touch it") {
 
 TEST_CASE("a store to a constant address sinks past the heap, but not past what may be its field") {
   const std::string store = "store 0x1000, 1 alias=2";
-  const std::string last = "| store 0x1000, 2 alias=2 | finish";
+  const std::string last = "| store 0xff0, 2 offset=16 alias=2 | finish";
   const auto around = [&](const char* between) {
     return spelt(store + "|" + between + "| exit" + last);
   };
