@@ -1,6 +1,7 @@
 """Times whole processes side by side, and checks that they print the same."""
 
 import os
+import resource
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
@@ -9,6 +10,12 @@ from pathlib import Path
 from typing import Optional, Union
 
 Command = Sequence[Union[str, Path]]
+
+
+def processor_seconds() -> float:
+    """What all the threads of all the processes that have been waited for have used."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 class Failure(Exception):

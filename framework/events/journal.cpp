@@ -54,14 +54,16 @@ void Journal::introduce(code::Unit& unit) {
   }
   code::Trace& first = *unit.members.front();
   const bool is_quick = unit.tier == backend::Tier::Quick;
-  unit.request.inspection = {
-      .name = fmt::format("jit: {} [{} {}]", first.tree->name, !is_quick ? "region" : first.profile.is_tracelet ? "tracelet" : "trace",
-                          is_quick ? first.id() : unit.id),
-      .sampled_unit = log_ ? unit.id : 0,
-      .activity_offset = activity_offset_,
-      .lists_llvm = log_ && options_.log_stages.llvm,
-      .lists_assembly = log_ && options_.log_stages.assembly,
-      .tells_gdb = options_.gdb};
+  unit.request.inspection = {.name = fmt::format("jit: {} [{} {}]", first.tree->name,
+                                                 !is_quick                   ? "region"
+                                                 : first.profile.is_tracelet ? "tracelet"
+                                                                             : "trace",
+                                                 is_quick ? first.id() : unit.id),
+                             .sampled_unit = log_ ? unit.id : 0,
+                             .activity_offset = activity_offset_,
+                             .lists_llvm = log_ && options_.log_stages.llvm,
+                             .lists_assembly = log_ && options_.log_stages.assembly,
+                             .tells_gdb = options_.gdb};
 }
 
 void Journal::compiled(const code::Unit& unit) {

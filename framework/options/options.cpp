@@ -142,7 +142,7 @@ policy::Parameters parameters_for_this_machine() {
   policy::Parameters parameters;
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1) {
-    parameters.tier2_threshold.value = policy::tier2_threshold_on_one_core;
+    parameters.tier2_threshold.value = policy::runs_that_repay_llvm;
   }
   return parameters;
 }

@@ -33,8 +33,8 @@ BridgeKind Bridges::count_failure(const TraceProfile& trace, GuardProfile& guard
   guard.repeats = std::exchange(guard.last_value, value) == value ? guard.repeats + 1 : 1;
   const std::uint32_t values_before = &guard == trace.guards.data() ? trace.values_before : 0;
   if (values_before + 1 >= parameters_.most_values) {
-    const bool is_worth_more = has_lasting_value(guard) &&
-                               values_before + 1 < 2 * parameters_.most_values;
+    const bool is_worth_more =
+        has_lasting_value(guard) && values_before + 1 < 2 * parameters_.most_values;
     return once_hot(is_worth_more ? BridgeKind::Ordinary : BridgeKind::ForAnyValue);
   }
   if (guard.values.empty()) {

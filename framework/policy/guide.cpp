@@ -35,7 +35,8 @@ bool Guide::may_copy(Copies& copies, const Visit& visit, std::uint32_t most) {
   const bool is_short = copies.tail < parameters().short_tail;
   // While a value lasts, its path may be the whole loop, which is peeled only if it stays whole.
   const bool is_exempt = is_short && trace_.is_for_lasting_value && !trace_.is_tracelet;
-  if (copies.is_join && !is_exempt && copies.count >= most * (is_short ? parameters().short_copies.value : 1)) {
+  if (copies.is_join && !is_exempt &&
+      copies.count >= most * (is_short ? parameters().short_copies.value : 1)) {
     return false;
   }
   copies.predecessor = visit.previous;

@@ -27,7 +27,8 @@ std::optional<std::uint8_t> Hotness::count_ticks(LocationId location, Arrival ar
   state.warm_since = is_first ? arrivals_ : state.warm_since;
   state.arrivals_since = is_first ? 0 : state.arrivals_since + arrivals;
   std::uint64_t heat = state.heat.add(arrivals, calendar_.epoch());
-  if (heat >= threshold && arrivals_ - state.warm_since > parameters_.rare_location * state.arrivals_since) {
+  if (heat >= threshold &&
+      arrivals_ - state.warm_since > parameters_.rare_location * state.arrivals_since) {
     state.heat = {};
     heat = 0;
   }

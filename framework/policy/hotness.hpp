@@ -57,7 +57,7 @@ class Hotness {
   struct State {
     const Thresholds* thresholds = nullptr;
     DecayingCount heat = {};
-    std::uint64_t warm_since = 0;  ///< The arrivals at all locations, when its heat began.
+    std::uint64_t warm_since = 0;      ///< The arrivals at all locations, when its heat began.
     std::uint64_t arrivals_since = 0;  ///< Its own.
     BackOff back_off = {};
     Arrival arrival = Arrival::Call;  ///< The last that was reported.

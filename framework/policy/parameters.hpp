@@ -135,6 +135,8 @@ struct Parameters {
     "A program that is younger may well end before LLVM has been loaded."};
   Parameter price_of_region{"price_of_region", 100,
     "LLVM takes as long for an empty region as for so many operations."};
+  Parameter free_guards{"free_guards", 300,
+    "Once LLVM has lately compiled n times so many, a trace must run 1 + n^2 times as often."};
   Parameter region_guards{"region_guards", 300,
     "Guards in one region. LLVM's time grows faster than their number."};
   Parameter most_recompiles{"most_recompiles", 4,
@@ -198,8 +200,9 @@ struct Parameters {
 };
 // clang-format on
 
-/// Takes the place of `tier2_threshold`'s default where LLVM would take its time from the guest.
-inline constexpr std::uint32_t tier2_threshold_on_one_core = 1'000'000;
+/// By then a trace has lost about as much at tier 1 as LLVM will cost. This takes the place of
+/// `tier2_threshold`'s default where LLVM would take its time from the guest.
+inline constexpr std::uint32_t runs_that_repay_llvm = 1'000'000;
 
 using ParameterTable = std::array<Parameter, sizeof(Parameters) / sizeof(Parameter)>;
 

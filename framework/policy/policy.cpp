@@ -47,7 +47,8 @@ Guide Policy::begin_root(TraceProfile& root) {
 }
 
 Guide Policy::begin_bridge(TraceProfile& bridge, BridgeKind kind) {
-  bridge.is_for_lasting_value = kind == BridgeKind::Ordinary && bridges_.has_lasting_value(*bridge.origin);
+  bridge.is_for_lasting_value =
+      kind == BridgeKind::Ordinary && bridges_.has_lasting_value(*bridge.origin);
   bridge.is_tracelet = bridges_.take(*bridge.parent, *bridge.origin);
   bridge.serves_any_value = kind == BridgeKind::ForAnyValue;
   if (bridge.serves_any_value && !bridge.is_tracelet) {

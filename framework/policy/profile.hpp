@@ -75,7 +75,7 @@ struct TraceProfile {
   GuardProfile* origin = nullptr;  ///< The parent's guard at which a bridge starts.
   bool is_tracelet = false;
   bool is_for_lasting_value = false;  ///< It is a bridge for a value that changes seldom.
-  bool serves_any_value = false;  ///< It is the last bridge of a promote.
+  bool serves_any_value = false;      ///< It is the last bridge of a promote.
   std::vector<GuardProfile> guards = {};
   std::uint32_t recorded = 0;    ///< Operations, before they were optimized.
   std::uint32_t operations = 0;  ///< Those that are left.

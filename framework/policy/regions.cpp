@@ -36,10 +36,16 @@ bool Regions::count_poll(TraceProfile& trace) const {
   if (parameters_.tier < 2 || heat < threshold) {
     return false;
   }
-  // LLVM takes long for even the smallest region, which must run more often to repay that.
-  return parameters_.budget >= 100 ||
-         (heat >= threshold * (1 + (parameters_.price_of_region / trace.tree->operations)) &&
-          calendar_.now() >= parameters_.least_time_for_llvm);
+  if (parameters_.budget >= 100) {
+    return true;
+  }
+  // LLVM takes long for even the smallest region, which must run more often to repay that. And the
+  // hottest code comes first, so the more it has compiled lately, the less the rest will repay.
+  const std::uint64_t for_size = 1 + (parameters_.price_of_region / trace.tree->operations);
+  const std::uint64_t spent = guards_compiled_.at(era) / parameters_.free_guards;
+  const std::uint64_t wanted = threshold * std::max(for_size, 1 + (spent * spent));
+  return heat >= std::min<std::uint64_t>(wanted, runs_that_repay_llvm) &&
+         calendar_.now() >= parameters_.least_time_for_llvm;
 }
 
 /// Chooses the members, hottest path first.
@@ -79,7 +85,8 @@ class Regions::Selection {
       guards += trace->is_tracelet ? 0 : trace->guards.size();
     }
     // A bridge that is hot again is reached from a copy of its parent in another tree's region.
-    return ((guards < parameters_.small_tree || hot.is_for_lasting_value) && times_optimized(hot) == 0) ||
+    return ((guards < parameters_.small_tree || hot.is_for_lasting_value) &&
+            times_optimized(hot) == 0) ||
            times_optimized(tree.root()) < parameters_.most_recompiles;
   }
 
@@ -118,12 +125,13 @@ class Regions::Selection {
   std::size_t guards_ = 0;
 };
 
-RegionPlan Regions::plan(TraceProfile& hot) const {
+RegionPlan Regions::plan(TraceProfile& hot) {
   // The tier 1 code of an entry gets hot only if its widened checks fall back on it.
   hot.tiering.may_widen = hot.tiering.may_widen && !hot.tiering.is_entry;
   RegionPlan plan = Selection(*this, hot).plan;
   for (RegionPlan::Member& member : plan.members) {
     TraceProfile& trace = *member.trace;
+    guards_compiled_.add(trace.guards.size(), calendar_.era());
     trace.tiering.times_optimized.add(1, calendar_.era());
     member.widens = member.is_entry && trace.tiering.may_widen;
     member.has_checkpoint =

@@ -37,7 +37,7 @@ class Regions {
   /// Counts one such report, and returns whether the trace is likely to repay tier 2.
   bool count_poll(TraceProfile& trace) const;
 
-  RegionPlan plan(TraceProfile& hot) const;
+  RegionPlan plan(TraceProfile& hot);
   /// The region `unit`, which starts at `first`, holds `member`. That must get hot again to be
   /// compiled again.
   static void note_compiled(TraceProfile& member, std::uint32_t unit, const TraceProfile& first) {
@@ -66,6 +66,7 @@ class Regions {
   const Parameters& parameters_;
   Calendar& calendar_;
   const Forest& forest_;
+  DecayingCount guards_compiled_;  // By eras.
 };
 
 }  // namespace weft::policy

@@ -35,7 +35,8 @@ template <class Json>
 void write_json(Json& json, const Tree& tree) {
   json.fields("trace", tree.trace, "guest", tree.guest, "driver", tree.driver, "seconds",
               tree.seconds, "tier", tree.tier, "bridges", tree.bridges, "operations",
-              tree.operations, "runs", tree.runs, "exits", tree.exits, "discarded", tree.discarded, "tracelet", tree.tracelet);
+              tree.operations, "runs", tree.runs, "exits", tree.exits, "discarded", tree.discarded,
+              "tracelet", tree.tracelet);
 }
 
 template <class Json>
@@ -59,9 +60,10 @@ template <class Json>
 void write_json(Json& json, const Summary& summary) {
   json.fields("program", summary.program, "complete", summary.complete, "seconds", summary.seconds,
               "wall_seconds", summary.wall_seconds, "split", summary.split, "bridges",
-              summary.bridges, "tracelets", summary.tracelets, "entries", summary.entries, "exits", summary.exits, "tier1",
-              summary.tier1, "tier2", summary.tier2, "trees", summary.trees, "functions",
-              summary.functions, "aborts", summary.aborts, "invalidations", summary.invalidations);
+              summary.bridges, "tracelets", summary.tracelets, "entries", summary.entries, "exits",
+              summary.exits, "tier1", summary.tier1, "tier2", summary.tier2, "trees", summary.trees,
+              "functions", summary.functions, "aborts", summary.aborts, "invalidations",
+              summary.invalidations);
 }
 
 template <class Json>

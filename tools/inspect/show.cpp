@@ -102,14 +102,18 @@ const Unit& find_unit(const Log& log, const Trace& trace, std::uint32_t tier) {
 }
 
 void print_title(const Log& log, const Trace& trace, const Unit* unit, const Terminal& out) {
-  out.line({{fmt::format("{} {}", trace.is_tracelet ? "Tracelet" : "Trace", trace.id), Style::Heading},
-            " at ",
-            {trace.guest, Style::Guest},
-            trace.parent != 0
-                ? fmt::format(", a bridge from line {} of trace {}",
-                              log.traces(trace.parent).exits[trace.exit].line, trace.parent)
-                : "",
-            trace.discarded_at ? fmt::format(", {} after {}", trace.is_outgrown ? "outgrown" : "discarded", duration_text(*trace.discarded_at)) : ""});
+  out.line(
+      {{fmt::format("{} {}", trace.is_tracelet ? "Tracelet" : "Trace", trace.id), Style::Heading},
+       " at ",
+       {trace.guest, Style::Guest},
+       trace.parent != 0
+           ? fmt::format(", a bridge from line {} of trace {}",
+                         log.traces(trace.parent).exits[trace.exit].line, trace.parent)
+           : "",
+       trace.discarded_at
+           ? fmt::format(", {} after {}", trace.is_outgrown ? "outgrown" : "discarded",
+                         duration_text(*trace.discarded_at))
+           : ""});
   out.line(
       {fmt::format("{} recorded, {} left; {} at tier 1; {} of the time, {} at tier 2",
                    count_text(trace.recorded, "operation"), count_text(trace.operations()),

@@ -36,7 +36,7 @@ std::vector<Tree> trees_of(const Log& log) {
               .driver = log.anchors(trace.anchor).driver,
               .runs = trace.runs,
               .discarded = trace.discarded_at.has_value(),
- .tracelet = trace.is_tracelet};
+              .tracelet = trace.is_tracelet};
     } else {
       ++tree.bridges;
     }
@@ -114,7 +114,8 @@ void print_work(const Summary& summary, const Terminal& out) {
   out.heading("What the JIT did");
   out.line(
       {fmt::format("  {} and {}, with {} among them; {} into compiled code, {} to the blackhole",
-                   count_text(summary.trees.size(), "tree"), count_text(summary.bridges, "bridge"), count_text(summary.tracelets, "tracelet"),
+                   count_text(summary.trees.size(), "tree"), count_text(summary.bridges, "bridge"),
+                   count_text(summary.tracelets, "tracelet"),
                    summary.entries == 1 ? "1 entry" : count_text(summary.entries) + " entries",
                    count_text(summary.exits, "exit"))});
   for (const auto& [tier, work] : {std::pair(1, summary.tier1), std::pair(2, summary.tier2)}) {
@@ -139,7 +140,8 @@ Summary summarize(const Log& log) {
   summary.exits = log.exits;
   summary.trees = trees_of(log);
   summary.bridges = log.traces.size() - summary.trees.size();
-  summary.tracelets = std::ranges::count(log.traces | std::views::values, true, &Trace::is_tracelet);
+  summary.tracelets =
+      std::ranges::count(log.traces | std::views::values, true, &Trace::is_tracelet);
   summary.functions = functions_of(log);
   for (const auto& [id, unit] : log.units) {
     Compilation& work = unit.tier == 1 ? summary.tier1 : summary.tier2;
@@ -181,7 +183,9 @@ void print_summary(const Summary& summary, std::size_t top, const Terminal& out)
                 count_text(tree.operations),
                 count_text(tree.runs),
                 count_text(tree.exits),
-                {tree.guest + (tree.tracelet ? " (tracelet)" : "") + (tree.discarded ? " (discarded)" : ""), Style::Guest}};
+                {tree.guest + (tree.tracelet ? " (tracelet)" : "") +
+                     (tree.discarded ? " (discarded)" : ""),
+                 Style::Guest}};
       },
       out);
   print_list(

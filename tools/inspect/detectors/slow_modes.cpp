@@ -27,7 +27,9 @@ Finding lukewarm_code(const Anchor& anchor) {
           .cause =
               fmt::format("The hottest such location was counted {}, which is below its threshold.",
                           count_text(*anchor.arrivals, "time")),
-          .cure = "Lower tracelet_threshold. But code that is one of very many, none of them hot, runs faster in the interpreter, and stays there."};
+          .cure =
+              "Lower tracelet_threshold. But code that is one of very many, none of them hot, runs "
+              "faster in the interpreter, and stays there."};
 }
 
 /// If this holds, code stayed lukewarm because the budget stopped the counting, not its threshold.
@@ -132,7 +134,8 @@ void report_warm_up(Diagnosis& diagnosis, double waiting) {
       {.kind = "warm_up",
        .title = "The JIT takes time to warm up",
        .cause = fmt::format("Making {} from {} took the guest's thread {}.{} The interpreter and "
-                            "the blackhole ran for {} at locations that got code later, and tracelets for {} where traces came later.",
+                            "the blackhole ran for {} at locations that got code later, and "
+                            "tracelets for {} where traces came later.",
                             count_text(log.traces.size(), "trace"),
                             count_text(recorded, "recorded operation"), duration_text(recording),
                             worst, duration_text(waiting), duration_text(outgrown)),
@@ -185,7 +188,10 @@ void report_first_tier(Diagnosis& diagnosis) {
     compiling += unit.tier == 2 ? unit.compile_seconds : 0;
     for (const auto& [line, time] : unit.time_by_line) {
       const bool is_primitive = !log.functions(log.lines_of(unit)[line].function).role.empty();
-      in_primitives += unit.tier == 1 && is_primitive && !log.traces(unit.traces.front()).is_tracelet ? time.called : 0;
+      in_primitives +=
+          unit.tier == 1 && is_primitive && !log.traces(unit.traces.front()).is_tracelet
+              ? time.called
+              : 0;
     }
   }
   diagnosis.report({.kind = "stuck_in_tier1",
