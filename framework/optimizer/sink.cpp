@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "ir/primitive.hpp"
+
 namespace weft::optimizer {
 namespace {
 
@@ -23,6 +25,13 @@ bool may_sink(const Operation& store) {
   return !store.flags.has(Flag::Volatile) &&
          (store.flags.has(Flag::InStack) || store.flags.has(Flag::OffStack) ||
           is_to_fixed_field(store));
+}
+
+/// Such a primitive may read its object, but no field of the VM that changes.
+bool handles_only_tags(const Operation& operation) {
+  const ir::Role role = ir::role_of(&operation);
+  return role == ir::Role::Unbox || role == ir::Role::Test ||
+         (role == ir::Role::Box && operation.primitive->is_immediate);
 }
 
 ir::Type type_of_access(const Operation& access) {
@@ -64,6 +73,9 @@ class Sinker {
         exits_.push_back(index);
         std::erase_if(unseen_,
                       [&](Unseen each) { return exits_.size() - each.first_exit > most_exits; });
+      } else if (handles_only_tags(operation)) {
+        std::erase_if(unseen_,
+                      [&](Unseen each) { return !is_to_fixed_field(operations_[each.index]); });
       } else if (!is_pure(operation.opcode) && !is_fact(operation.opcode)) {
         unseen_.clear();
       }

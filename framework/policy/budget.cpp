@@ -10,7 +10,7 @@ bool Account::is_in_credit() {
     return true;
   }
   const Nanoseconds now = calendar_.now();
-  const Nanoseconds income = now * share_ / 100;
+  const Nanoseconds income = now * parameters_.budget / 100;
   balance_ = std::clamp<Nanoseconds>(balance_ + income - std::exchange(income_, income),
                                      -Nanoseconds{parameters_.most_debt}, parameters_.most_credit);
   held_back_ += now - refused_at_.value_or(now);

@@ -16,10 +16,9 @@ namespace weft::policy {
 
 class Account {
  public:
-  /// `share` is in percent of the time, and `saving` for a thousand recorded operations.
-  Account(const Parameters& parameters, Calendar& calendar, std::uint32_t share,
-          std::uint32_t saving)
-      : parameters_(parameters), calendar_(calendar), share_(share), saving_(saving) {}
+  /// `saving` is for a thousand recorded operations.
+  Account(const Parameters& parameters, Calendar& calendar, std::uint32_t saving)
+      : parameters_(parameters), calendar_(calendar), saving_(saving) {}
 
   /// Whether it is in credit. If not, hot code waits from now on.
   bool is_in_credit();
@@ -37,7 +36,6 @@ class Account {
  private:
   const Parameters& parameters_;
   Calendar& calendar_;
-  std::uint32_t share_;
   std::uint32_t saving_;
   Nanoseconds balance_ = 0;
   Nanoseconds income_ = 0;  // The share of all the time until the account was last looked at.
@@ -47,9 +45,8 @@ class Account {
 
 struct Budget {
   Budget(const Parameters& parameters, Calendar& calendar)
-      : tracelets(parameters, calendar, parameters.budget, parameters.saving_of_tracelet),
-        traces(parameters, calendar, parameters.budget * parameters.share_of_traces,
-               parameters.saving_of_trace) {}
+      : tracelets(parameters, calendar, parameters.saving_of_tracelet),
+        traces(parameters, calendar, parameters.saving_of_trace) {}
 
   Account& of(const TraceProfile& trace) {
     const TraceProfile* first = &trace;

@@ -53,10 +53,23 @@ bool Hotness::take(LocationId location) {
          state.thresholds->tracelet < threshold_of_trace(*state.thresholds, state.arrival);
 }
 
+void Hotness::add_trace(const TraceProfile& trace) {
+  if (!trace.is_tracelet && trace.next != 0) {
+    ++states_[trace.next].incoming;
+  }
+}
+
+/// The count is zero if the location's guest code has died since.
+void Hotness::remove_trace(const TraceProfile& trace) {
+  if (!trace.is_tracelet && trace.next != 0 && states_[trace.next].incoming != 0) {
+    --states_[trace.next].incoming;
+  }
+}
+
 std::uint64_t Hotness::runs_to_outgrow(LocationId location, bool is_loop) const {
   const State& state = states_[location];
   const Arrival arrival = is_loop || state.arrival == Arrival::BackEdge ? Arrival::BackEdge
-                          : state.ends_trace                            ? Arrival::FromCompiledCode
+                          : state.incoming != 0                         ? Arrival::FromCompiledCode
                                                                         : Arrival::Call;
   return state.back_off.stretch(threshold_of_trace(*state.thresholds, arrival), calendar_.era());
 }

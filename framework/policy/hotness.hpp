@@ -45,8 +45,9 @@ class Hotness {
   [[nodiscard]] std::uint64_t runs_to_outgrow(LocationId location, bool is_loop) const;
   /// It does so now, and the next arrival records the trace.
   void ripen(LocationId location) { states_[location].is_ripe = true; }
-  /// A trace leaves for the location, so the code there is as hot as one of its bridges.
-  void note_end_of_trace(LocationId location) { states_[location].ends_trace = true; }
+  /// While a trace leaves for a location, the code there is as hot as one of its bridges.
+  void add_trace(const TraceProfile& trace);
+  void remove_trace(const TraceProfile& trace);
 
   void back_off(LocationId location) {
     states_[location].back_off.fail(parameters_.most_doublings, calendar_.era());
@@ -63,7 +64,7 @@ class Hotness {
     Arrival arrival = Arrival::Call;  ///< The last that was reported.
     std::uint8_t ticks = 0;           ///< What its counter was last set to.
     bool is_ripe = false;
-    bool ends_trace = false;
+    std::uint32_t incoming = 0;  ///< The traces that leave for it.
   };
 
   const Parameters& parameters_;

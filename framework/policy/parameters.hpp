@@ -65,10 +65,8 @@ struct Parameters {
   // ---- The budget: budget.hpp ----
   Parameter saving_of_tracelet{"saving_of_tracelet", 700,
     "What a tracelet saves on a thousand of the operations that were recorded."};
-  Parameter saving_of_trace{"saving_of_trace", 50,
-    "What a trace saves beyond that."};
-  Parameter share_of_traces{"share_of_traces", 2,
-    "Times `budget`. A program that has tracelets is well ahead of its interpreter already."};
+  Parameter saving_of_trace{"saving_of_trace", 30,
+    "What a trace saves beyond that, in a program with many paths. A kernel needs few traces."};
   Parameter price_of_arrival{"price_of_arrival", 30,
     "Of an interpreted call or round. Only the clock of `sync` and the chores go by it."};
   Parameter price_of_crossing{"price_of_crossing", 30,

@@ -90,9 +90,7 @@ void Policy::add_trace(TraceProfile& trace) {
           ? std::clamp<std::uint64_t>(runs_to_outgrow(trace), 1, parameters_.first_poll_interval)
           : regions_.poll_interval();
   bridges_.add(trace);
-  if (!trace.is_tracelet && trace.next != 0) {
-    hotness_.note_end_of_trace(trace.next);
-  }
+  hotness_.add_trace(trace);
   if (trace.origin != nullptr) {
     reviews_.note_new_shape(*trace.tree);
   } else {
@@ -117,9 +115,13 @@ void Policy::remove_trace(TraceProfile& trace, Removal why) {
     back_off(trace);
   } else if (why == Removal::Invalidated && trace.origin == nullptr) {
     hotness_.forgive(trace.tree->location);
+  } else if (why == Removal::Stale && trace.origin == nullptr &&
+             joins_.is_loop(trace.tree->location)) {
+    hotness_.ripen(trace.tree->location);  // Or one of its joins may be first, and split the loop.
   }
   for (const TraceProfile* removed : forest_.remove(trace)) {
     joins_.remove_copies(*removed);
+    hotness_.remove_trace(*removed);
   }
   samples_.restart(*trace.tree);
   reviews_.note_new_shape(*trace.tree);

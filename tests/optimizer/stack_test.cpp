@@ -131,6 +131,7 @@ TEST_CASE("a store to a constant address sinks past the heap, but not past what 
   };
   const std::string sunk = "| exit {" + store + "}" + last;
   for (const char* between : {"store vb, 3 alias=raw", "store 0x1008, 3 alias=2",
+                              "v1:i64 = call 1, 9:ref size=1 alias=1 primitive=unbox elidable",
                               "v1:i64 = load vb alias=shared volatile"}) {
     rewrites({Sink}, around(between), spelt(between + sunk));
   }

@@ -6,14 +6,17 @@ namespace weft::policy {
 namespace {
 
 struct Books {
-  explicit Books(Nanoseconds age) { clock.time = age; }
+  explicit Books(Nanoseconds age) {
+    clock.time = age;
+    parameters.budget.value = 10;
+  }
 
   void spend(Nanoseconds time) { account.pay_for_recording(1, time); }
 
   Parameters parameters;
   ScriptedClock clock;
   Calendar calendar{parameters, clock};
-  Account account{parameters, calendar, 10, 100};
+  Account account{parameters, calendar, 100};
 };
 
 TEST_CASE("an account is paid its share of the time") {
@@ -88,7 +91,7 @@ TEST_CASE("traces have an account of their own, which tracelets do not fill") {
   TraceProfile& second = script.record_hot(script.new_location(), Arrival::BackEdge);
   script.run({&second}, 50 * millisecond);
   CHECK(script.removal_of(second) == std::nullopt);
-  script.run({&second}, 30 * millisecond);
+  script.run({&second}, 120 * millisecond);
   CHECK(script.removal_of(second) == Removal::Outgrown);
 }
 
