@@ -14,8 +14,6 @@ def marked_lines(fault):
     marks = ((number, re.search(rf"// {fault}: (\w+)$", text)) for number, text in lines)
     return {mark[1]: (FAULTS.name, number) for number, mark in marks if mark}
 
-NO_TRACELETS = "tracelet_threshold=1000000000"
-
 
 class Findings(Case):
     def check(self, fault, cause, cure, kind=None):
@@ -74,6 +72,9 @@ class Findings(Case):
 
     def test_frequent_invalidation(self):
         self.check("frequent_invalidation", "threw code away", "Keep such objects")
+
+
+NO_TRACELETS = "tracelet_threshold=1000000000"
 
 
 class Settings(Case):

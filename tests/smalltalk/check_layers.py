@@ -162,8 +162,9 @@ class Traces(unittest.TestCase):
     def test_code_does_not_depend_on_layers_that_refine_nothing_in_it(self):
         def log_with(main):
             others = "".join(f"L{n} = Layer ( ) " for n in range(16))
-            return log_of(INTERPRETER, others + self.PROGRAM % ("self step", f"""
-                A activeDuring: [ Counter new run. {main} Counter new run ]"""), b"5000\n", "tier=1")
+            runs = f"A activeDuring: [ Counter new run. {main} Counter new run ]"
+            return log_of(INTERPRETER, others + self.PROGRAM % ("self step", runs), b"5000\n",
+                          "tier=1")
 
         def count(records):
             return sum(record["event"] in ("trace", "discard") for record in records)

@@ -3,11 +3,10 @@
 usage: check_traces.py INTERPRETER [UNITTEST_OPTION...]
 """
 
-import re
 import sys
 import unittest
 
-from traces import log_of, operations, traces
+from traces import operations, traces
 
 INTERPRETER = sys.argv[1]
 
