@@ -11,6 +11,10 @@ std::uint32_t threshold_of_trace(const Thresholds& all, Arrival arrival) {
                                         : all.bridge;
 }
 
+bool begins_as_tracelet(const Thresholds& all, Arrival arrival) {
+  return all.tracelet < threshold_of_trace(all, arrival);
+}
+
 }  // namespace
 
 std::optional<std::uint8_t> Hotness::count_ticks(LocationId location, Arrival arrival) {
@@ -32,7 +36,8 @@ std::optional<std::uint8_t> Hotness::count_ticks(LocationId location, Arrival ar
     state.heat = {};
     heat = 0;
   }
-  if (state.is_ripe || (heat >= threshold && budget_.tracelets.is_in_credit())) {
+  Account& account = begins_as_tracelet(all, arrival) ? budget_.tracelets : budget_.traces;
+  if (state.is_ripe || (heat >= threshold && account.is_in_credit())) {
     return std::nullopt;
   }
   const std::uint64_t wanted = heat < threshold ? threshold - heat : threshold;
@@ -50,7 +55,7 @@ bool Hotness::take(LocationId location) {
   cool(location);
   State& state = states_[location];
   return !std::exchange(state.is_ripe, false) &&
-         state.thresholds->tracelet < threshold_of_trace(*state.thresholds, state.arrival);
+         begins_as_tracelet(*state.thresholds, state.arrival);
 }
 
 void Hotness::add_trace(const TraceProfile& trace) {

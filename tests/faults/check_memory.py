@@ -122,7 +122,8 @@ class Memory(Case):
             return int(re.search(r"VmHWM:\s*(\d+)", status)[1])
 
         interpreted = peak("off")
-        for jit in ("on", IN_LINE, "bridge_threshold=1000000000,tier=1"):
+        no_bridges = "tracelet_threshold=1000000000,bridge_threshold=1000000000,tier=1"
+        for jit in ("on", IN_LINE, no_bridges):
             with self.subTest(jit):
                 self.assertLess(peak(jit), 2 * interpreted)
 

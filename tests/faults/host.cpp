@@ -155,7 +155,8 @@ void tick_every(suseconds_t microseconds, void (*handler)(int)) {
 /// The handler often comes while the guest's values are on their way to or from the run time.
 void run_guest_in_signal_handler() {
   static volatile std::sig_atomic_t ticks = 0;
-  const weft::Runtime runtime("budget=100,threshold=2,bridge_threshold=1000000000,tier=1");
+  const weft::Runtime runtime(
+      "budget=100,threshold=2,tracelet_threshold=1000000000,bridge_threshold=1000000000,tier=1");
   const auto zigzag = [](int64_t round) { return round % 2 == 0 ? count(1) : -sum_of_rounds; };
   loop(2, 10, zigzag);
   tick_every(200,

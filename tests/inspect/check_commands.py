@@ -152,9 +152,11 @@ class FreshLog(AnyLog, Case):
     def test_tracelets_are_named_and_counted(self):
         tracelets = [each for each in events(self.log, "trace") if each.get("tracelet")]
         self.assertEqual(self.report("summary", self.log)["tracelets"], len(tracelets))
-        first = next(each for each in tracelets if each["guest"] == LOOP)
-        self.assertRegex(self.inspect("show", self.log, first["trace"]),
-                         rf"^Tracelet {first['trace']} at {LOOP}, outgrown after ")
+        outgrown = next(each["trace"] for each in events(self.log, "discard")
+                        if each["reason"] == "outgrown")
+        self.assertRegex(self.inspect("show", self.log, outgrown),
+                         rf"^Tracelet {outgrown} at .*, outgrown after ")
+        self.assertRegex(self.inspect("show", self.log, "hottest"), rf"^Trace \d+ at {LOOP}")
 
     def test_diff_matches_by_position_and_not_by_number(self):
         options = "sync,budget=100,tier=1,threshold=5000,tracelet_threshold=5000"

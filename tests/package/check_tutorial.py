@@ -65,9 +65,9 @@ class Tutorial(PackageTest):
         for blocks in filter(None, sections()):
             self.assertIn(str(answer(FEWER_ROUNDS)), self.follow(blocks).splitlines())
             if any(language == "diff" for language, _ in blocks):
-                [tree] = json.loads(self.inspect("summary", "--json"))["trees"]
+                tree = json.loads(self.inspect("summary", "--json"))["trees"][0]
                 sizes.append(tree["operations"])
-                traces.append(self.inspect("show", "1", "--bare"))
+                traces.append(self.inspect("show", "hottest", "--bare"))
 
         _, immutable, elidable, promoted = traces
         self.assertGreater(sizes[0], sizes[1] + 50)

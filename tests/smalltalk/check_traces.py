@@ -108,10 +108,11 @@ class Traces(unittest.TestCase):
     def test_a_polymorphic_send_calls_only_callees_that_have_one_too(self):
         def remarks(body):
             classes = "".join(f"C{n} = ( v = ( ^ {n} ) with: x = ( ^ {body} ) ) " for n in range(4))
+            loop = "0 to: 9999 do: [ :i | (all at: i % 4 + 1) with: (all at: i // 4 % 4 + 1) ]."
+            # The first loop shows what the callees do.
             found = traces(INTERPRETER, f"""{classes}
                 Main = ( run = ( | all | all := {{ C0 new. C1 new. C2 new. C3 new }}.
-                    0 to: 21599 do: [ :i | (all at: i % 4 + 1) with: (all at: i // 4 % 4 + 1) ].
-                    ^ 0 ) )
+                    {loop} {loop} ^ 0 ) )
                 Main new run""", b"0\n")
             return str(found).count("'polymorphic'")
 

@@ -237,7 +237,7 @@ TEST_CASE("a driver's defaults hold unless the user says otherwise") {
 }
 
 constexpr weft::Driver<Subject> modest_driver{
-    "modest", {.defaults = "threshold=400,function_threshold=100,bridge_threshold=650"}};
+    "modest", {.defaults = "threshold=100,function_threshold=100,bridge_threshold=750"}};
 
 int64_t count_multiples(int64_t of, int64_t end) {
   int64_t count = 0;
@@ -250,16 +250,16 @@ int64_t count_multiples(int64_t of, int64_t end) {
   return count;
 }
 
-TEST_CASE("a guard gets a tracelet, and then a bridge the sooner the more often it fails") {
-  const auto bridges_with = [](int64_t one_in) {
+TEST_CASE("a guard gets a tracelet, and at its driver's threshold a bridge") {
+  const auto bridges_after = [](int64_t failures) {
     const weft::Runtime runtime("on,sync,budget=100,tier=1");
-    CHECK(count_multiples(one_in, 600 * one_in) == 1800);
+    CHECK(count_multiples(7, 7 * failures) == 3 * failures);
     CHECK(runtime.statistics().tracelets == 1);
     CHECK(runtime.statistics().exits < 100);
     return runtime.statistics().bridges;
   };
-  CHECK(bridges_with(2) == 1);
-  CHECK(bridges_with(41) == 0);
+  CHECK(bridges_after(1000) == 1);
+  CHECK(bridges_after(600) == 0);
 }
 
 constexpr weft::Driver<Position> wide_driver{"wide", {.defaults = "function_threshold=2000"}};

@@ -176,7 +176,8 @@ TEST_CASE("fibers take turns within one portal, while its code is thrown away", 
 
 TEST_CASE("code stays while a fiber waits in it, and goes with the fiber", "[unsanitized]") {
   const bool is_resumed = GENERATE(true, false);
-  const weft::Runtime runtime("sync,budget=100,threshold=3,bridge_threshold=1000000,tier=1");
+  const weft::Runtime runtime(
+      "sync,budget=100,threshold=3,tracelet_threshold=1000000,bridge_threshold=1000000,tier=1");
   Shared shared;
   std::unique_ptr<Fiber> waiting = summing_fiber(shared, 1);
   for (int turn = 0; turn < 100; ++turn) {
@@ -292,7 +293,8 @@ TEST_CASE("a recursion through the run time takes under twice the stack", "[unsa
     return static_cast<int64_t>(base - deepest_position);
   };
   const int64_t interpreted = observe(bytes_taken, "off").result;
-  const Observed compiled = observe(bytes_taken, GENERATE("", "bridge_threshold=1000000"));
+  const Observed compiled =
+      observe(bytes_taken, GENERATE("", "tracelet_threshold=1000000,bridge_threshold=1000000"));
   CHECK(compiled.statistics.exits > 1000);
   CHECK(compiled.result < 2 * interpreted);
 }

@@ -22,7 +22,8 @@ Shows what Weft's JIT did, why a program is slow, and what to change in its inte
       --stage raw|llvm|asm|all    Log that form of each trace too; may be repeated
   summary LOG                   Where the time went, the hot trees, aborts and invalidations
   why LOG                       Findings, ranked by cost, each with its cause, place and cure
-  show LOG TRACE                One trace, under the guest positions and C++ lines that made it
+  show LOG TRACE                One trace, under the guest positions and C++ lines that made it.
+                                TRACE is its number, or 'hottest'
       --stage raw|optimized|llvm|asm
       --tier 1|2                  At 2, show the hottest region that holds it
       --bare                      Print only its text, in full, as 'opt' reads it

@@ -61,8 +61,10 @@ int obey(const CommandLine& line) {
   } else if (command == "diff") {
     print_report(compare(read_log(operands[0]), read_log(operands[1])), print_difference, line);
   } else if (command == "show") {
-    const Id trace = parse_number(operands[1], "TRACE");
-    show_trace(read_log(operands[0]), trace, view_of(line), Terminal(stdout));
+    const bool is_hottest = operands[1] == "hottest";
+    const Id trace = is_hottest ? 0 : parse_number(operands[1], "TRACE");
+    const Log log = read_log(operands[0]);
+    show_trace(log, is_hottest ? hottest_root(log) : trace, view_of(line), Terminal(stdout));
   } else if (command == "opt") {
     fmt::print("{}", optimize_file(operands[0], line.passes));
   } else if (command == "parse") {

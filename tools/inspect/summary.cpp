@@ -7,6 +7,7 @@
 #include <ranges>
 #include <span>
 
+#include "error.hpp"
 #include "files.hpp"
 #include "ranking.hpp"
 
@@ -161,6 +162,13 @@ Summary summarize(const Log& log) {
   }
   summary.invalidations = invalidations.list();
   return summary;
+}
+
+Id hottest_root(const Log& log) {
+  if (log.traces.empty()) {
+    throw Error("{} has no trace", log.path);
+  }
+  return trees_of(log).front().trace;
 }
 
 void print_summary(const Summary& summary, std::size_t top, const Terminal& out) {

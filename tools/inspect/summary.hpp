@@ -60,6 +60,8 @@ struct Summary {
 };
 
 Summary summarize(const Log& log);
+/// The root of the tree that has run longest. Throws Error if there is none.
+Id hottest_root(const Log& log);
 /// Shows at most `top` entries of each list.
 void print_summary(const Summary& summary, std::size_t top, const Terminal& out);
 
