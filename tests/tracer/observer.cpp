@@ -107,8 +107,7 @@ Observed check_modes(const std::function<std::int64_t()>& program) {
        {"tier=1", "threshold=1,function_threshold=1,bridge_threshold=1,tier2_threshold=2",
         "tracelet_threshold=1000000,bridge_threshold=1000000", "fail_guards=2",
         "fail_guards=11,tier2_threshold=8",
-        "tracelet_threshold=1,threshold=1000000,function_threshold=1000000,bridge_threshold="
-        "1000000",
+        "tracelet_threshold=1,threshold=999999,function_threshold=999999,bridge_threshold=999999",
         "tracelet_threshold=1,threshold=9,function_threshold=9,bridge_threshold=5,fail_guards=11",
         "trace_limit=10", "disable=virtuals,disable=memory", WEFT_FORGETFUL_OPTIONS}) {
     INFO("with " << options);

@@ -87,7 +87,7 @@ Class* load_from_kernel(Vm& vm, const std::string& name) {
 std::optional<std::string> find_class_file(const Vm& vm, const std::string& name) {
   for (const std::string& folder : vm.class_path) {
     for (const char* extension : {".som", ".class.st"}) {
-      const std::string path = fmt::format("{}/{}{}", folder, name, extension);
+      std::string path = fmt::format("{}/{}{}", folder, name, extension);
       if (struct stat status{}; stat(path.c_str(), &status) == 0) {
         return path;
       }

@@ -1,5 +1,7 @@
 #include "loading/traits.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <set>
 
@@ -46,7 +48,8 @@ void flatten(const Vm& vm, ast::Class& definition, ast::Side ast::Class::* which
           continue;
         }
         if (arity_of(alias) != arity_of(original)) {
-          definition.source->fail(use.name.place, "#" + alias + " cannot stand for #" + original);
+          definition.source->fail(use.name.place,
+                                  fmt::format("#{} cannot stand for #{}", alias, original));
         }
         adopt(method, alias);
       }
