@@ -35,7 +35,9 @@ Chunk::Chunk(std::size_t bytes)
   if (writable_ == MAP_FAILED || mprotect(writable_, size_, PROT_READ | PROT_WRITE) != 0) {
     const int error = errno;
     munmap(executable_, size_);
-    munmap(writable_, size_);
+    if (writable_ != MAP_FAILED) {
+      munmap(writable_, size_);
+    }
     throw std::system_error(error, std::generic_category(), "cannot get memory for code");
   }
 }
