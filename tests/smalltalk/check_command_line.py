@@ -6,12 +6,11 @@ usage: check_command_line.py INTERPRETER [UNITTEST_OPTION...]
 import os
 import subprocess
 import sys
-import tempfile
 import unittest
-from pathlib import Path
 from unittest import mock
 
 from process import Outcome, run
+from workshop import InFolder
 
 INTERPRETER = sys.argv[1]
 
@@ -20,18 +19,7 @@ def evaluate(text, *flags, **how):
     return run([INTERPRETER, *flags, "-e", text], **how)
 
 
-class Case(unittest.TestCase):
-    def setUp(self):
-        folder = tempfile.TemporaryDirectory(prefix="weft tést ")
-        self.addCleanup(folder.cleanup)
-        self.folder = Path(folder.name)
-
-    def write(self, name, text):
-        path = self.folder / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(text if isinstance(text, bytes) else text.encode())
-        return path
-
+class Case(InFolder):
     def script(self, text, *flags):
         return run([INTERPRETER, *flags, self.write("main.st", text)])
 

@@ -11,8 +11,8 @@ TINY = "sync,verify,budget=100,threshold=2,function_threshold=2,bridge_threshold
 MODES = ["--jit=off", "--jit=", f"--jit={TINY},tier=1"]
 
 
-class Workshop(unittest.TestCase):
-    interpreter = None
+class InFolder(unittest.TestCase):
+    """Each test has a folder of its own, with a blank and an accent in its name."""
 
     def setUp(self):
         folder = tempfile.TemporaryDirectory(prefix="weft tést ")
@@ -22,8 +22,15 @@ class Workshop(unittest.TestCase):
     def write(self, name, text):
         path = self.folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
+        path.write_bytes(text if isinstance(text, bytes) else text.encode())
         return path
+
+
+class Workshop(InFolder):
+    interpreter = None
+
+    def write(self, name, text):
+        return super().write(name, text if isinstance(text, bytes) else textwrap.dedent(text))
 
     def outcome(self, *words):
         first, *others = [run([self.interpreter, mode, *words]) for mode in MODES]
