@@ -122,8 +122,12 @@ class GuestPrograms(Case):
         )
 
     def test_recursive_call_and_returned_object(self):
-        tree = """fun tree(n) { if n < 1 { return [n, n]; } return [tree(n - 1), tree(n - 1)]; }
-                  let i = 0; while i < 40000 { tree(10); i = i + 1; }"""
+        # A line's finding has the cause that drew the most samples, so all must have the same one.
+        tree = """fun tree(n) {
+                    if n < 1 { return [n, n]; }
+                    return [tree(n - 1)[0], tree(n - 1)[1]];
+                  }
+                  let i = 0; while i < 200000 { tree(10); i = i + 1; }"""
         self.assertIn("it is recursive", self.causes("guest_call", tree))
         self.assertIn("returns it", self.causes("surviving_allocation", tree))
 
