@@ -91,7 +91,7 @@ target_include_directories(weft-compilers SYSTEM PRIVATE ${machine_tier1_include
 target_link_libraries(weft-compilers PRIVATE weft-ir ${CMAKE_DL_LIBS})
 
 weft_add_part(weft-policy
-  policy/ageing.cpp policy/bridges.cpp policy/budget.cpp policy/fields.cpp policy/forest.cpp
+  policy/ageing.cpp policy/bridges.cpp policy/budget.cpp policy/fields.cpp policy/flow.cpp policy/forest.cpp
   policy/guide.cpp policy/hotness.cpp policy/inlining.cpp policy/policy.cpp policy/regions.cpp
   policy/reviews.cpp policy/samples.cpp)
 
@@ -99,7 +99,8 @@ weft_add_part(weft-runtime
   jitcode/program.cpp
   invalidation/frozen.cpp invalidation/objects.cpp invalidation/watch_registry.cpp
   code/cache.cpp code/compiler_thread.cpp code/exit_maker.cpp code/jump_cache.cpp
-  code/locations.cpp code/recovery.cpp code/region.cpp code/retired_units.cpp code/stack_segments.cpp code/trace.cpp
+  code/detours.cpp code/locations.cpp code/recovery.cpp code/region.cpp
+  code/retired_units.cpp code/stack_segments.cpp code/trace.cpp
   blackhole/machine.cpp
   recorder/accesses.cpp recorder/calls.cpp recorder/checker.cpp recorder/folding.cpp
   recorder/portals.cpp recorder/primitives.cpp recorder/recorder.cpp recorder/trace_builder.cpp
@@ -122,7 +123,7 @@ add_executable(weft-translate
   translator/helpers.cpp translator/hints.cpp translator/image.cpp translator/jitcodes.cpp
   translator/layouts.cpp translator/legalize.cpp translator/library.cpp translator/liveness.cpp
   translator/local_accesses.cpp translator/locals.cpp translator/main.cpp translator/marks.cpp
-  translator/members.cpp translator/packing.cpp
+  translator/members.cpp translator/moves.cpp translator/packing.cpp
   translator/native.cpp translator/native_tail_calls.cpp translator/tail_calls.cpp
   translator/portal.cpp translator/references.cpp translator/register_map.cpp translator/source.cpp
   translator/toolchain.cpp translator/vtables.cpp translator/words.cpp ${machine_llvm_sources})

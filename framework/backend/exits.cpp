@@ -142,14 +142,18 @@ BasicBlock* Lowering::exit_block(const Operation& guard, Writes finish) {
 
 BasicBlock* Lowering::exit_of(const Operation& guard) {
   constexpr float frequently = 0.01F;
-  return exit_block(guard, [&] {
-    if (guard.failure_rate > frequently) {
-      leave(guard.address, guard.snapshot->values);
-    } else {
-      name_link(guard.address);
-      builder_.CreateBr(shared_exit_path(guard.snapshot->values));
-    }
-  });
+  BasicBlock*& block = exits_[guard.snapshot.get()];
+  if (block != nullptr) {
+    return block;
+  }
+  return block = exit_block(guard, [&] {
+           if (guard.failure_rate > frequently) {
+             leave(guard.address, guard.snapshot->values);
+           } else {
+             name_link(guard.address);
+             builder_.CreateBr(shared_exit_path(guard.snapshot->values));
+           }
+         });
 }
 
 void Lowering::fail_on_purpose(const Operation& guard) {

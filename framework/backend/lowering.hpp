@@ -147,6 +147,7 @@ class Lowering {
   int inlining_depth_ = 2;  // How many more levels of primitives within primitives may be inlined.
   bool is_on_slow_path_ = false;  // Set while a side branch of a primitive's body is being written.
   llvm::BasicBlock* tail_call_ = nullptr;
+  std::map<const ir::Snapshot*, llvm::BasicBlock*> exits_;  // Several guards may share one.
   /// The blocks of `shared_exit_path`, by the block that follows each and the value that it stores.
   std::map<std::tuple<llvm::BasicBlock*, ir::Word, ir::Type, bool>, llvm::BasicBlock*> exit_paths_;
   llvm::Value* thunk_values_ = nullptr;

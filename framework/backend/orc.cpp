@@ -104,8 +104,8 @@ std::unique_ptr<llvm::TargetMachine> host_machine() {
   [[maybe_unused]] static const bool is_ready = !llvm::InitializeNativeTarget() &&
                                                 !llvm::InitializeNativeTargetAsmPrinter() &&
                                                 !llvm::InitializeNativeTargetAsmParser();
-  target::set_llvm_options();
   auto builder = checked(orc::JITTargetMachineBuilder::detectHost());
+  target::set_llvm_options(builder.getCPU());
   builder.setRelocationModel(llvm::Reloc::PIC_).setCodeModel(llvm::CodeModel::Small);
   builder.setCodeGenOptLevel(llvm::CodeGenOptLevel::Less);
   // Most jumps are far ones, to exits, and finding the near ones takes a pass for each.

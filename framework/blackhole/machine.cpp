@@ -151,17 +151,6 @@ code::Location& Machine::location_here() const {
   return surroundings_.locations.at(image_, site, words_of(site.greens).data());
 }
 
-// Apart, like the others with a buffer, so that the frame of `run` is small while it waits.
-[[gnu::noinline]] void Machine::move(std::span<const Operand> moves) const {
-  Words values(moves.size() / 2, boost::container::default_init);
-  for (std::size_t index = 0; index < moves.size(); index += 2) {
-    values[index / 2] = word(moves[index + 1]);
-  }
-  for (std::size_t index = 0; index < moves.size(); index += 2) {
-    current_[moves[index]] = values[index / 2];
-  }
-}
-
 std::uint32_t Machine::case_for(const Instruction& instruction) const {
   const std::span<const Operand> cases = image_.lists[instruction.list];
   const Word value = word(instruction.a);
@@ -318,9 +307,7 @@ void Machine::fence() const {
     case Kind::LoadVTable: current_[now.result] = ir::load(now.type, address_of(now)); break;
     case Kind::Store: ir::store(now.type, address_of(now), word(now.b)); break;
     case Kind::Goto:
-      if (now.list.count != 0) {
-        move(image_.lists[now.list]);
-      }
+      for_each_move(image_, now, [&](Operand to, Operand from) { current_[to] = word(from); });
       next = first + now.target;
       return true;
     case Kind::Branch: next = first + (word(now.a) != 0 ? now.target : now.otherwise); return true;
@@ -395,8 +382,11 @@ Stop Machine::run() {
   while (true) {
     const Instruction* const first = &image_.instructions[frame().function->code.first];
     const Instruction* next = frame().next;
+    std::uint64_t steps = 1;
     while (execute_within_frame(next, first)) {
+      ++steps;
     }
+    surroundings_.steps += steps;
     frame().next = next;
     if (const std::size_t bytes = missing_local_bytes()) {
       supply_local(alloca(bytes));

@@ -42,6 +42,7 @@ struct Surroundings {
   support::CurrentActivity& activity;
   code::Locations& locations;
   Workspace& workspace;
+  std::uint64_t& steps;  ///< Counts the instructions that `run` has done.
   /// Runs a portal from a site to its end. Takes the image as its function. Its values are the
   /// site's number, the greens and the reds.
   ir::Thunk run_portal;
@@ -147,7 +148,6 @@ class Machine {
   void fence() const;
   void activate_top_frame();
   [[nodiscard]] Words words_of(jitcode::Run operands) const;
-  void move(std::span<const jitcode::Operand> moves) const;
   void copy_words(jitcode::Run operands, ir::Word* words) const;
   void* call_out(ir::Thunk thunk, ir::Word function, ir::Word* values);
   void deliver(const jitcode::Instruction& call, const ir::Word* results, void* exception);

@@ -169,14 +169,15 @@ void Cache::optimize(Trace& hot) {
   for (std::uint32_t entry = 0; entry < unit.entry_count; ++entry) {
     unit.fallbacks.push_back(unit.members[entry]->units.front());
   }
-  unit.detours = std::make_unique<Detours>();
+  unit.detours = std::make_unique<Detours>(&unit, unit.invalidated);
   unit.prepare = [&options = options_, &detours = *unit.detours,
                   aliases = hot.image().aliases](ir::Trace& body) {
     if (options.verify) {
       ir::verify(body);
     }
     body = optimizer::optimize(body, options.passes, aliases);
-    detours.add_to(body);
+    // A guard that fails on purpose would hold when its stretch is repeated.
+    detours.add_to(body, options.fail_guards != 0 ? 0 : options.parameters.longest_stretch.value);
     if (options.verify) {
       ir::verify(body);
     }
@@ -264,6 +265,11 @@ void Cache::discard(Trace& trace, Removal why) {
   const support::JitSection section;
   policy_.remove_trace(trace.profile, why);
   detach(trace, why);
+}
+
+void Cache::drop_region(Unit& region) {
+  const support::JitSection section;
+  invalidate(region);
 }
 
 void Cache::detach(Trace& trace, Removal why) {

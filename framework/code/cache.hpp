@@ -54,6 +54,8 @@ class Cache {
   [[nodiscard]] bool is_tier2_idle() const { return !is_stopped_ && !optimizing_.is_busy(); }
   /// Queues a hot trace for tier 2, with the traces that the policy adds to its region.
   void optimize(Trace& hot);
+  /// Sends its traces back to tier 1, from where they may be compiled again.
+  void drop_region(Unit& region);
   /// Points the links of a tree at tier 1 while the policy samples it, and otherwise at the best
   /// code that each trace has.
   void update_links(const Trace& root);

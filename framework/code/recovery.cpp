@@ -1,12 +1,14 @@
 // A packed word is its length in bytes, and then those bytes. A value is its type, with the top bit
-// set for a constant, and then a word.
+// set for a constant, and then a word. An operation is its head, those of its other fields that are
+// not zero, and its operands.
 #include "code/recovery.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <utility>
 
-#include "ir/evaluator.hpp"
+#include "ir/abi.hpp"
 
 namespace weft::code {
 namespace {
@@ -17,17 +19,48 @@ using ir::Word;
 
 constexpr std::uint8_t constant_bit = 0x80;
 constexpr std::size_t most_bytes_of_value = 2 + sizeof(Word);
-constexpr std::size_t words_of_operation = 7;
 
-/// The fields of an operation that share its first word.
 struct Head {
   ir::Opcode opcode;
   ir::Type type;
   ir::Flags flags;
-  std::uint32_t arguments;
+  std::uint32_t arguments : 24;
+  std::uint32_t present : 8;  ///< A bit for each of the `Fields` that follows.
 };
 
-using OriginWords = std::array<Word, 2>;
+struct Fields {
+  std::uint32_t alias;
+  std::uint32_t size;
+  std::int64_t offset;
+  Word address;
+  const ir::Primitive* primitive;
+  ir::Origin origin;
+};
+
+using FieldWords = std::array<Word, sizeof(Fields) / sizeof(Word)>;
+constexpr std::size_t words_of_operation = 1 + FieldWords().size();
+
+// The reader passes its position by reference to a local, which stays in a register.
+[[gnu::always_inline]] inline Word read_word(const std::uint8_t*& next) {
+  static constexpr auto masks = [] {
+    std::array<Word, sizeof(Word) + 1> all{};
+    for (std::size_t length = 1; length < all.size(); ++length) {
+      all.at(length) = (all.at(length - 1) << 8) | 0xff;
+    }
+    return all;
+  }();
+  const unsigned length = *next;
+  Word word = 0;
+  std::memcpy(&word, next + 1, sizeof word);
+  next += 1 + length;
+  return word & masks[length];
+}
+
+[[gnu::always_inline]] inline Value read_value(const std::uint8_t*& next) {
+  const std::uint8_t tag = *next++;
+  return Value::of_parts(read_word(next), static_cast<ir::Type>(tag & ~constant_bit),
+                         (tag & constant_bit) != 0);
+}
 
 }  // namespace
 
@@ -80,15 +113,19 @@ inline void Recovery::Packer::put(Value value) {
 }
 
 void Recovery::Packer::put(const Operation& operation) {
-  put(std::bit_cast<Word>(Head{operation.opcode, operation.type(), operation.flags,
-                               static_cast<std::uint32_t>(operation.arguments.size())}));
-  put(operation.alias | (Word{operation.size} << 32));
-  put(static_cast<Word>(operation.offset));
-  put(operation.address);
-  put(ir::word_of(operation.primitive));
-  for (const Word each : std::bit_cast<OriginWords>(operation.origin)) {
-    put(each);
+  Head head{operation.opcode, operation.type(), operation.flags,
+            static_cast<std::uint32_t>(operation.arguments.size()), 0};
+  std::uint8_t* const start = std::exchange(next_, next_ + sizeof head);
+  const auto fields =
+      std::bit_cast<FieldWords>(Fields{operation.alias, operation.size, operation.offset,
+                                       operation.address, operation.primitive, operation.origin});
+  for (std::size_t index = 0; index < fields.size(); ++index) {
+    if (fields[index] != 0) {
+      head.present |= 1U << index;
+      put(fields[index]);
+    }
   }
+  std::memcpy(start, &head, sizeof head);
   for (const Value argument : operation.arguments) {
     put(argument);
   }
@@ -140,25 +177,16 @@ std::optional<Recovery> Recovery::Packer::pack(const ir::Snapshot& snapshot) {
 
 Recovery::Reader::Reader(Recovery recovery)
     : next_(recovery.bytes_),
-      operations_left_(word()),
-      values_left_(word()),
-      next_variable_(word()),
+      operations_left_(read_word(next_)),
+      values_left_(read_word(next_)),
+      next_variable_(read_word(next_)),
       input_types_(reinterpret_cast<const ir::Type*>(next_), next_variable_) {
   next_ += input_types_.size();
 }
 
-Word Recovery::Reader::word() {
-  const unsigned length = *next_;
-  Word word = 0;
-  std::memcpy(&word, next_ + 1, sizeof word);
-  next_ += 1 + length;
-  return length == sizeof word ? word : word & ((Word{1} << (8 * length)) - 1);
-}
-
-Value Recovery::Reader::value() {
-  const std::uint8_t tag = *next_++;
-  const auto type = static_cast<ir::Type>(tag & ~constant_bit);
-  return (tag & constant_bit) != 0 ? Value::constant(type, word()) : Value::variable(type, word());
+Value Recovery::Reader::next_value() {
+  --values_left_;
+  return read_value(next_);
 }
 
 const Operation* Recovery::Reader::next_operation() {
@@ -166,22 +194,29 @@ const Operation* Recovery::Reader::next_operation() {
     return nullptr;
   }
   --operations_left_;
-  const auto head = std::bit_cast<Head>(word());
-  const Word alias_and_size = word();
+  Head head{};
+  std::memcpy(&head, next_, sizeof head);
+  const std::uint8_t* next = next_ + sizeof head;
+  FieldWords words{};
+  for (std::size_t index = 0; index < words.size(); ++index) {
+    words[index] = ((head.present >> index) & 1) != 0 ? read_word(next) : 0;
+  }
+  const auto fields = std::bit_cast<Fields>(words);
   operation_.opcode = head.opcode;
   operation_.result =
       head.type != ir::Type::Void ? Value::variable(head.type, next_variable_++) : Value();
   operation_.flags = head.flags;
-  operation_.alias = static_cast<ir::AliasId>(alias_and_size);
-  operation_.size = alias_and_size >> 32;
-  operation_.offset = static_cast<std::int64_t>(word());
-  operation_.address = word();
-  operation_.primitive = ir::pointer_at<const ir::Primitive>(word());
-  operation_.origin = std::bit_cast<ir::Origin>(OriginWords{word(), word()});
+  operation_.alias = fields.alias;
+  operation_.size = fields.size;
+  operation_.offset = fields.offset;
+  operation_.address = fields.address;
+  operation_.primitive = fields.primitive;
+  operation_.origin = fields.origin;
   operation_.arguments.resize(head.arguments, boost::container::default_init);
   for (Value& argument : operation_.arguments) {
-    argument = value();
+    argument = read_value(next);
   }
+  next_ = next;
   return &operation_;
 }
 
@@ -199,38 +234,6 @@ ir::Snapshot Recovery::unpack(ir::Trace& trace) const {
   snapshot.values.resize(reader.values_left());
   std::ranges::generate(snapshot.values, [&] { return reader.next_value(); });
   return snapshot;
-}
-
-// ---- Detours -----------------------------------------------------------------------------------
-
-void Detour::run(Word* slots, std::byte* locals) const {
-  Recovery::Reader reader(recovery);
-  while (const Operation* deferred = reader.next_operation()) {
-    ir::execute(*deferred, slots, locals);
-  }
-  boost::container::small_vector<Word, 32> words;
-  while (reader.values_left() != 0) {
-    words.push_back(ir::word_in(slots, reader.next_value()));
-  }
-  std::ranges::copy(words, slots);
-}
-
-void Detours::add_to(ir::Trace& trace) {
-  Recovery::Packer packer(memory);
-  for (ir::Block& block : trace.blocks) {
-    for (Operation& guard : block.operations) {
-      if (!guard.snapshot || guard.snapshot->deferred.empty() || guard.failure_rate != 0) {
-        continue;
-      }
-      if (const std::optional<Recovery> recovery = packer.pack(*guard.snapshot)) {
-        Detour& detour = all.emplace_back();
-        detour.recovery = *recovery;
-        detour.target = ir::pointer_at<ir::Link>(guard.address);
-        guard.address = ir::word_of<ir::Link>(&detour);
-        guard.snapshot = ir::Snapshot::of(packer.inputs());
-      }
-    }
-  }
 }
 
 }  // namespace weft::code

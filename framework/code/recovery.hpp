@@ -4,10 +4,8 @@
 // Nearly all of a trace's memory is its recoveries, and few are ever read. So they are packed.
 #pragma once
 
-#include <deque>
 #include <optional>
 
-#include "code/link.hpp"
 #include "ir/trace.hpp"
 
 namespace weft::code {
@@ -59,39 +57,15 @@ class Recovery::Reader {
   /// Returns null after the last. The operation lasts until the next call.
   const ir::Operation* next_operation();
   [[nodiscard]] std::size_t values_left() const { return values_left_; }
-  ir::Value next_value() {
-    --values_left_;
-    return value();
-  }
+  ir::Value next_value();
 
  private:
-  ir::Word word();
-  ir::Value value();
-
   const std::uint8_t* next_;
   std::size_t operations_left_;
   std::size_t values_left_;
   std::uint32_t next_variable_;
   std::span<const ir::Type> input_types_;
   ir::Operation operation_;
-};
-
-/// Tier 2 finds more that an exit must do, such as writing back the frame of a peeled loop. For a
-/// guard that never has failed, that is not worth compiling: it leaves through this link instead.
-struct Detour : LinkOf<LinkTag::Detour> {
-  Recovery recovery;
-  ir::Link* target = nullptr;
-
-  /// Leaves in `slots` what the target takes.
-  void run(ir::Word* slots, std::byte* locals) const;
-};
-
-struct Detours {
-  /// Gives a detour to each guard that has work to do, and has never failed.
-  void add_to(ir::Trace& trace);
-
-  std::pmr::monotonic_buffer_resource memory;
-  std::deque<Detour> all;
 };
 
 }  // namespace weft::code

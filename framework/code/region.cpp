@@ -48,13 +48,10 @@ class Assembly {
     for (std::size_t index = 0; index < inputs.size(); ++index) {
       renaming.bind(trace.body.blocks[0].parameters[index], inputs[index]);
     }
-    std::uint64_t reaching = trace.profile.times_run();
     for (const Operation& original : trace.body.blocks[0].operations) {
       Operation operation = renaming.copy(original, region.body);
       if (operation.snapshot) {
-        const std::uint64_t taken = exit_of(operation).profile().times_taken();
-        operation.failure_rate = static_cast<float>(taken) / static_cast<float>(reaching);
-        reaching -= taken;
+        operation.failure_rate = plan.failure_rates[exit_of(operation).number];
         take_in_bridge(operation);
       } else if (Location* destination = destination_of(operation)) {
         if (plan.has_checkpoint) {
@@ -97,7 +94,7 @@ class Assembly {
          .alias = ir::shared_memory},
         {.opcode = Opcode::Add, .result = after, .arguments = {before, Value::word(-1)}},
         {.opcode = Opcode::Store, .arguments = {countdown_, after}, .alias = ir::shared_memory},
-        {.opcode = Opcode::Eq, .result = has_run_out, .arguments = {after, Value::word(0)}},
+        {.opcode = Opcode::SLt, .result = has_run_out, .arguments = {after, Value::word(0)}},
         {.opcode = Opcode::Guard,
          .arguments = {has_run_out, Value::boolean(false)},
          .address = ir::word_of<ir::Link>(&checkpoint),

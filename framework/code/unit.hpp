@@ -2,6 +2,7 @@
 #pragma once
 
 #include "code/compiler_thread.hpp"
+#include "code/detours.hpp"
 #include "code/region.hpp"
 
 namespace weft::code {
@@ -14,6 +15,7 @@ struct Unit final : Job {
   /// It keeps them alive, since it holds the addresses of their exits. The first are its entries.
   std::vector<std::shared_ptr<Trace>> members;
   std::unique_ptr<Detours> detours;
+  policy::DecayingCount detours_taken;
   std::list<Checkpoint> checkpoints;
   /// The tier 1 units of its entries, which it may jump to for as long as it is running.
   std::vector<const Unit*> fallbacks;

@@ -134,6 +134,8 @@ void Journal::print_summary() const {
   row("units of tier 2", statistics.tier2_units, statistics.tier2_seconds);
   row("entries", statistics.entries);
   row("exits", statistics.exits);
+  row("steps of the recorder", recorder_steps);
+  row("steps of the blackhole", blackhole_steps);
   // A guest program that is destroyed at its end takes all its code with it, which costs nothing.
   row("invalidations", statistics.invalidations -
                            (progress_at_discard_ == progress() ? discards_since_progress_ : 0));

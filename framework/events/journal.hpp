@@ -63,6 +63,9 @@ class Journal final : public code::CacheListener {
   [[nodiscard]] recorder::GuestStacks* guest_stacks() { return log_ ? &log_->stacks : nullptr; }
 
   Statistics statistics;
+  // The jitcode instructions that have been run, for the summary.
+  std::uint64_t recorder_steps = 0;
+  std::uint64_t blackhole_steps = 0;
 
  private:
   [[nodiscard]] bool names_code() const { return log_ || options_.perf_map || options_.gdb; }

@@ -388,7 +388,7 @@ void Log::finish(std::span<const code::Trace* const> live, const Statistics& sta
       .add("held_back", statistics.held_back_seconds);
   record.add_array("waiting", [&] {
     for (const code::Location* location : locations_.living()) {
-      if (is_written(*location) && !policy.has_trace(location->id)) {
+      if (is_written(*location) && !policy.has_code(location->id)) {
         record.push_object([&] {
           record.add("anchor", location->serial).add("arrivals", policy.heat(location->id));
         });

@@ -76,6 +76,10 @@ class Value {
   static constexpr Value boolean(bool truth) { return constant(Type::I1, truth ? 1 : 0); }
   static constexpr Value word(Word bits) { return constant(Type::I64, bits); }
   static constexpr Value variable(Type type, std::uint32_t id) { return {id, type, false}; }
+  /// Puts together again what `bits`, `type` and `is_constant` have returned.
+  static constexpr Value of_parts(Word bits, Type type, bool is_constant) {
+    return {bits, type, is_constant};
+  }
 
   [[nodiscard]] constexpr Type type() const { return type_; }
   [[nodiscard]] constexpr bool is_constant() const { return is_constant_; }

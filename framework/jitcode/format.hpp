@@ -40,7 +40,7 @@ enum class Kind : std::uint8_t {
   /// Calls a on `list`, by the signature `index`. Its results go to the registers from `result` on,
   /// and the exception that it threw, or 0, to the one after them.
   Call,
-  Goto,  ///< Makes the moves in `list` (to, from, to, from...), all at once, and goes to `target`.
+  Goto,    ///< Makes the moves in `list` (to, from, to, from...), in order, and goes to `target`.
   Branch,  ///< Goes to `target` if a, else to `otherwise`. `offset` is 1 if a is likely, -1 if not.
   Switch,  ///< Looks a up in `list` (constant, target, ...), sorted. If absent, goes to
            ///< `otherwise`.
@@ -205,5 +205,14 @@ struct Image {
   [[nodiscard]] ir::Word constant(Operand operand) const { return constants[~operand]; }
   [[nodiscard]] const char* string(std::uint32_t offset) const { return &strings[offset]; }
 };
+
+/// Calls `move(to, from)` for each move of a `Goto`.
+template <class Move>
+void for_each_move(const Image& image, const Instruction& jump, const Move& move) {
+  const std::span<const Operand> list = image.lists[jump.list];
+  for (std::size_t index = 0; index < list.size(); index += 2) {
+    move(list[index], list[index + 1]);
+  }
+}
 
 }  // namespace weft::jitcode

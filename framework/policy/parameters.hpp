@@ -143,6 +143,10 @@ struct Parameters {
     "A tree with fewer guards is cheap enough to compile again for each new hot bridge."};
   Parameter region_copies{"region_copies", 2,
     "Of a tree that already has tier 2 code, in the regions of other trees."};
+  Parameter longest_stretch{"longest_stretch", 80,
+    "Operations whose guards share one exit, and which are repeated slowly if one of them fails."};
+  Parameter most_detours{"most_detours", 50'000,
+    "Of one region, in an era. By then its slow exits have cost about as much as LLVM did."};
   Parameter fewest_rounds_to_peel{"fewest_rounds_to_peel", 4,
     "Peeling doubles a loop's code, so it pays only with so many rounds for each entry."};
 
@@ -167,6 +171,8 @@ struct Parameters {
     "Of looking at a profile, or of fetching an operation that has not run for a while."};
   Parameter fewest_samples{"fewest_samples", 512,
     "Runs of a tree before anything is concluded from them."};
+  Parameter samples_in_share{"samples_in_share", 4,
+    "How often a guard fails is a moving average over about so many samples."};
   Parameter most_windows{"most_windows", 64,
     "A tree's history halves when it holds so many windows, so that the recent ones count."};
   Parameter hot_trace{"hot_trace", 4,

@@ -106,6 +106,7 @@ class Policy {
 
   /// A trace's tier 1 code has come to its `next_poll`.
   PollOrder count_poll(TraceProfile& trace, bool is_tier2_idle);
+  bool count_detour(DecayingCount& taken) const { return regions_.count_detour(taken); }
   RegionPlan plan_region(TraceProfile& hot);
   ReviewOutcome review(TreeProfile& tree) { return reviews_.review(tree); }
   /// Tier 2 code has passed `checkpoint_interval` more checkpoints.
@@ -122,7 +123,7 @@ class Policy {
   // ---- For reports ----
 
   [[nodiscard]] std::uint64_t heat(LocationId location) const { return hotness_.heat(location); }
-  [[nodiscard]] bool has_trace(LocationId location) const { return forest_.has_code(location); }
+  [[nodiscard]] bool has_code(LocationId location) const { return forest_.has_code(location); }
   [[nodiscard]] Nanoseconds held_back() const { return budget_.tracelets.held_back(); }
 
  private:

@@ -46,6 +46,10 @@ struct GuardProfile {
   std::uint32_t repeats = 0;  ///< The failures in a row that have found that value.
   bool is_ripe = false;       ///< Its tracelet has got hot, so its next bridge is a trace.
 
+  // Written by Samples.
+  std::uint64_t taken_at_start = 0;
+  float share = 0;  ///< The part of its tree's runs that fail here, over the latest samples.
+
   [[nodiscard]] std::uint64_t times_taken() const;
 };
 
@@ -164,6 +168,9 @@ struct TreeProfile {
   std::vector<TraceProfile*> traces = {};  ///< Each stands after its parent.
   std::size_t operations = 0;
 
+  /// Written by Regions: tier 2 has run some of it, so its counts no longer agree.
+  bool has_been_optimized = false;
+
   /// Written by Guide, for the locations of inlined functions, by a hash of each with its callers.
   std::unordered_map<std::size_t, Copies> inlined_copies = {};
 
@@ -173,7 +180,8 @@ struct TreeProfile {
     Nanoseconds began = 0;      ///< The start of the sample that is being counted.
     Nanoseconds last_ended = 0;
     Nanoseconds window_opened = 0;
-    Nanoseconds due = 0;  ///< When the sample ends, if the tree is all tier 1.
+    Nanoseconds due = 0;      ///< When the sample ends, if the tree is all tier 1.
+    bool has_shares = false;  ///< Its guards have been given theirs.
   } sampling = {};
 
   /// Written by Reviews.

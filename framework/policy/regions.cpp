@@ -4,6 +4,8 @@
 #include <queue>
 #include <unordered_set>
 
+#include "policy/flow.hpp"
+
 namespace weft::policy {
 namespace {
 
@@ -12,11 +14,11 @@ bool is_back_edge(const TraceProfile& trace) { return trace.next == trace.tree->
 /// Whether the path to the trace's end is so common that its tree would not seem stale if all runs
 /// took it. A back edge is held against the back edges, and any other end against the rest.
 bool is_common_path(const TraceProfile& trace, const Parameters& parameters) {
-  std::uint64_t of_its_kind = 0;
+  double of_its_kind = 0;
   for (const TraceProfile* other : trace.tree->traces) {
-    of_its_kind += is_back_edge(*other) == is_back_edge(trace) ? other->times_completed() : 0;
+    of_its_kind += is_back_edge(*other) == is_back_edge(trace) ? flow_to_end(*other) : 0;
   }
-  return 100 * (of_its_kind - trace.times_completed()) <= parameters.lost_percent * of_its_kind;
+  return 100 * (of_its_kind - flow_to_end(trace)) <= parameters.lost_percent * of_its_kind;
 }
 
 /// Whether the path to the trace's end has a compromise to reconsider, or calls code that may.
@@ -133,6 +135,7 @@ RegionPlan Regions::plan(TraceProfile& hot) {
     TraceProfile& trace = *member.trace;
     guards_compiled_.add(trace.guards.size(), calendar_.era());
     trace.tiering.times_optimized.add(1, calendar_.era());
+    member.failure_rates = failure_rates(trace);
     member.widens = member.is_entry && trace.tiering.may_widen;
     member.has_checkpoint =
         trace.next != 0 && (has_cause_for_review(trace) || !is_common_path(trace, parameters_));
@@ -153,16 +156,15 @@ void Regions::choose_back_edge_to_peel(RegionPlan& plan, const TraceProfile& ent
     return trace == &entry;
   };
   RegionPlan::Member* hottest = nullptr;
-  std::uint64_t rounds = 0;
+  double rounds = 0;
   for (RegionPlan::Member& member : plan.members) {
     if (is_back_edge(*member.trace) && is_below_entry(member.trace)) {
-      const std::uint64_t count = member.trace->times_completed();
-      rounds += count;
-      hottest = hottest == nullptr || count > hottest->trace->times_completed() ? &member : hottest;
+      const double flow = flow_to_end(*member.trace);
+      rounds += flow;
+      hottest = hottest == nullptr || flow > flow_to_end(*hottest->trace) ? &member : hottest;
     }
   }
-  const std::uint64_t arrivals = entry.times_run() - std::min(rounds, entry.times_run());
-  if (hottest != nullptr && rounds >= parameters_.fewest_rounds_to_peel * arrivals) {
+  if (hottest != nullptr && rounds >= parameters_.fewest_rounds_to_peel * (1 - rounds)) {
     hottest->peels = true;
   }
 }

@@ -19,6 +19,8 @@ struct RegionPlan {
     /// Its end counts down to a stop in the run time. Tier 2 code reports nothing else, so every
     /// path has a checkpoint that could become the reason to trace its tree anew.
     bool has_checkpoint = false;
+    /// For each of its guards. It is zero only for one that has never failed.
+    std::vector<float> failure_rates = {};
   };
 
   std::vector<Member> members;  ///< The entries come first.
@@ -37,10 +39,17 @@ class Regions {
   /// Counts one such report, and returns whether the trace is likely to repay tier 2.
   bool count_poll(TraceProfile& trace) const;
 
+  /// Counts a failure of a guard that had never failed before its region was compiled. Returns
+  /// whether the region has had so many that it is better dropped.
+  bool count_detour(DecayingCount& taken) const {
+    return taken.add(1, calendar_.era()) == parameters_.most_detours;
+  }
+
   RegionPlan plan(TraceProfile& hot);
   /// The region `unit`, which starts at `first`, holds `member`. That must get hot again to be
   /// compiled again.
   static void note_compiled(TraceProfile& member, std::uint32_t unit, const TraceProfile& first) {
+    member.tree->has_been_optimized = true;
     member.tiering.heat = {};
     member.tiering.region = unit;
     member.tiering.host = first.tree->location;

@@ -34,6 +34,17 @@ void add_to_window(TraceProfile& trace) {
   sample.ends += sample.is_in_use ? ends : 0;
 }
 
+/// Moves each guard's share toward what this sample has found, by `weight`.
+void update_shares(TreeProfile& tree, float weight) {
+  const auto runs = static_cast<float>(tree.root().runs - tree.root().sample.runs_at_start);
+  for (TraceProfile* trace : tree.traces) {
+    for (GuardProfile& guard : trace->guards) {
+      const float share = static_cast<float>(guard.times_taken() - guard.taken_at_start) / runs;
+      guard.share += weight * (std::min(share, 1.0F) - guard.share);
+    }
+  }
+}
+
 std::uint64_t sum_over(const TreeProfile& tree, std::uint64_t Sample::* field) {
   std::uint64_t sum = 0;
   for (const TraceProfile* trace : tree.traces) {
@@ -55,6 +66,9 @@ void Samples::restart(TreeProfile& tree) const {
   for (TraceProfile* trace : tree.traces) {
     trace->sample.runs_at_start = trace->runs;
     trace->sample.ends_at_start = ends_of(*trace);
+    for (GuardProfile& guard : trace->guards) {
+      guard.taken_at_start = guard.times_taken();
+    }
   }
 }
 
@@ -104,6 +118,10 @@ Samples::Interval Samples::end(TreeProfile& tree) {
     add_to_window(*trace);
   }
   TreeProfile::Sampling& sampling = tree.sampling;
+  if (tree.root().runs - tree.root().sample.runs_at_start >= parameters_.fewest_samples) {
+    const bool is_first = !std::exchange(sampling.has_shares, true);
+    update_shares(tree, is_first ? 1 : 1 / static_cast<float>(parameters_.samples_in_share));
+  }
   if (std::exchange(sampling.is_set_aside, false)) {
     cost_ += for_summing_up + for_fetching + (operations_run / parameters_.tier1_speed);
   }

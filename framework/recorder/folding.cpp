@@ -38,16 +38,9 @@ struct Registers {
     words[instruction.result] = bits;
     shadows[instruction.result] = Value::constant(instruction.type, bits);
   }
-
-  /// Makes the moves of a `Goto` all at once.
-  void move(std::span<const Operand> moves) const {
-    boost::container::small_vector<std::pair<Word, Value>, 12> sources;
-    for (std::size_t index = 0; index < moves.size(); index += 2) {
-      sources.emplace_back(word(moves[index + 1]), shadow(moves[index + 1]));
-    }
-    for (std::size_t index = 0; index < moves.size(); index += 2) {
-      std::tie(words[moves[index]], shadows[moves[index]]) = sources[index / 2];
-    }
+  void move(Operand to, Operand from) const {
+    words[to] = word(from);
+    shadows[to] = shadow(from);
   }
 };
 
@@ -70,7 +63,7 @@ void Recorder::fold_steps(std::size_t most_steps) {
                                         registers.word(now.b), registers.word(now.c)));
         return true;
       case Kind::Load: {
-        const Word address = registers.word(now.a) + registers.word(now.c) + now.offset;
+        const Word address = machine_.address_of(now);
         if (!registers.is_constant(now.a) || !registers.is_constant(now.c) ||
             now.type == Type::Ref || assignment_.checker != nullptr ||
             !assignment_.frozen.rely_on_latest(address, byte_size(now.type), dependent_)) {
@@ -82,9 +75,7 @@ void Recorder::fold_steps(std::size_t most_steps) {
       case Kind::Freeze: freeze(now); return true;
       case Kind::WeAreJitted: registers.fold(now, 1); return true;
       case Kind::Goto:
-        if (now.list.count != 0) {
-          registers.move(image_.lists[now.list]);
-        }
+        for_each_move(image_, now, [&](Operand to, Operand from) { registers.move(to, from); });
         next = first + now.target;
         return true;
       case Kind::Branch:

@@ -134,14 +134,10 @@ class Primitives::Unfolder {
             return false;
           }
           break;
-        case Kind::Goto: {
-          const Registers before = registers;
-          for (std::size_t index = 0; index < list.size(); index += 2) {
-            registers[list[index]] = value(list[index + 1], before);
-          }
+        case Kind::Goto:
+          for_each_move(image_, now, [&](Operand to, Operand from) { registers[to] = at(from); });
           next = now.target;
           break;
-        }
         case Kind::Branch: return branch(block, now, registers);
         case Kind::Switch:
           for (std::size_t index = 0; index < list.size(); index += 2) {

@@ -51,6 +51,8 @@ class Recorder {
   /// Call within a JitSection, with its state of the guest.
   Pause advance(support::SavedGuestState& guest_state);
   [[nodiscard]] std::optional<Abort> abort() const { return abort_; }
+  /// The jitcode instructions that it has been through.
+  [[nodiscard]] std::size_t steps() const { return steps_; }
 
  private:
   using Instruction = jitcode::Instruction;

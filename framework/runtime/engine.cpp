@@ -62,8 +62,9 @@ Engine::Engine(options::Options options, ir::Thunk portal_runner, Registries& re
     : options_(std::move(options)),
       clock_(clock_for(options_)),
       locations_(options_, policy_, registries.greens),
-      surroundings_{*this, activity_, locations_, workspace_, portal_runner},
-      frozen_(registries.watches, has_remote_writes) {
+      frozen_(registries.watches, has_remote_writes),
+      surroundings_{*this,        activity_, locations_, workspace_, journal_.blackhole_steps,
+                    portal_runner} {
   offer_services();
   arm_failure();
 }
@@ -196,11 +197,14 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
   activity_.begin({Activity::Kind::Runtime});
   while (outcome.link != nullptr && code::Detour::is_class_of(code::tagged(*outcome.link))) {
     const auto& detour = downcast<code::Detour>(code::tagged(*outcome.link));
-    detour.run(slots.data(), room != nullptr ? room->locals() : nullptr);
+    ir::Link& target = detour.run(slots.data(), room != nullptr ? room->locals() : nullptr);
+    if (policy_.count_detour(detour.unit->detours_taken)) {
+      cache_.drop_region(*detour.unit);
+    }
     if (has_failed_on_purpose()) {
-      outcome = {detour.target, 0};
+      outcome = {&target, 0};
     } else {
-      outcome = room != nullptr ? follow(*this, *detour.target, *room) : run_code(*detour.target);
+      outcome = room != nullptr ? follow(*this, target, *room) : run_code(target);
     }
   }
   if (outcome.link == nullptr) {

@@ -152,7 +152,6 @@ class Engine : ir::Context {
   code::StackSegments stacks_;
   Reentries reentries_{options_.parameters};
   blackhole::Workspace workspace_;
-  blackhole::Surroundings surroundings_;
   code::LinkOf<code::LinkTag::Raise> raise_;
   StoppedLink stopped_;
   invalidation::FrozenMemory frozen_;
@@ -160,6 +159,7 @@ class Engine : ir::Context {
   recorder::Checker checker_;
   std::unordered_map<const jitcode::Image*, std::shared_ptr<Interpreter>> interpreters_;
   events::Journal journal_{options_, *this, activity_, locations_};
+  blackhole::Surroundings surroundings_;
   code::Cache cache_{options_, *this, policy_, journal_, stacks_};
   code::TraceId last_trace_id_ = 0;
   std::vector<std::unique_ptr<Recording>> recordings_;  // Oldest first.

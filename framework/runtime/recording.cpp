@@ -162,6 +162,7 @@ code::Trace* Engine::rival_of(const code::Trace& trace) const {
   code::Trace& trace = *recording.trace;
   trace.is_being_recorded = false;
   trace.profile.recorded = recording.builder.recorded();
+  journal_.recorder_steps += recording.recorder->steps();
   const code::Trace* rival = rival_of(trace);
   const bool is_superseded =
       rival != nullptr && (trace.profile.is_tracelet || !rival->profile.is_tracelet);

@@ -11,8 +11,9 @@ class Function;
 
 namespace weft::target {
 
-/// Sets those of LLVM's global options that tune its code for this machine. It may be called again.
-void set_llvm_options();
+/// Sets those of LLVM's global options that tune its code for the processor of that name, or for
+/// any if the name is empty. It may be called again.
+void set_llvm_options(std::string_view processor = {});
 
 // ---- For tier 2 ---------------------------------------------------------------------------------
 

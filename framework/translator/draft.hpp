@@ -27,6 +27,9 @@ std::vector<Registers> find_live_registers(std::vector<Draft>& code);
 std::uint32_t pack_registers(std::vector<Draft>& code, const std::vector<Registers>& live,
                              std::uint32_t parameter_count, std::uint32_t register_count);
 
+/// Orders the moves of each `Goto` so that they can be made one by one. `spare` is a free register.
+void order_moves(std::vector<Draft>& code, jitcode::Operand spare);
+
 /// Collects a function's instructions. Until `finish`, the targets of their jumps are labels.
 class Drafter {
  public:

@@ -69,6 +69,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     into.parameter_count = parameter_count;
     into.register_count =
         pack_registers(code, find_live_registers(code), parameter_count, registers_.count());
+    order_moves(code, static_cast<Operand>(into.register_count++));
     into.code = image_.code(code);
     for (const Draft& draft : code) {
       if (draft.instruction.kind == Kind::MergePoint) {

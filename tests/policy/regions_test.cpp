@@ -52,6 +52,24 @@ TEST_CASE("samples take little of the run, and do not make tier 2 compile again"
   CHECK(script.counted_runs - while_warming < 200'000);  // Of twenty million.
 }
 
+TEST_CASE("a bridge that tier 2 code leaves for does not seem to take every run") {
+  Script script;
+  TraceProfile& root = script.record_root(script.new_location(), two_guards);
+  script.run({&root}, millisecond);
+  REQUIRE(script.regions.size() == 1);
+  CHECK(script.regions[0].members[0].failure_rates == std::vector<float>{0, 0});
+
+  TraceProfile& bridge = script.record_bridge(root, {.next = script.new_location()});
+  script.run({&root, &root, &root, &root, &root, &root, &root, &bridge}, 100 * millisecond);
+  const RegionPlan plan = script.policy.plan_region(bridge);
+  const RegionPlan::Member& member = *member_for(plan, root);
+  CHECK(bridge.runs > root.runs / 8);
+  CHECK(member.failure_rates[0] > 0.1F);
+  CHECK(member.failure_rates[0] < 0.15F);
+  CHECK(member.failure_rates[1] == 0);
+  CHECK(member.peels);
+}
+
 TEST_CASE("with tier=1 nothing is optimized") {
   Parameters parameters = unlimited();
   parameters.tier.value = 1;

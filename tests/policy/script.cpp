@@ -143,7 +143,10 @@ void Script::run(const std::vector<TraceProfile*>& ends, Nanoseconds time,
 }
 
 void Script::run_once(TraceProfile& end) {
-  if (end.tiering.host != 0 && !end.tree->sampling.is_set_aside) {
+  const auto is_counted = [](const TraceProfile& trace) {
+    return trace.tiering.host == 0 || trace.tree->sampling.is_set_aside;
+  };
+  if (!is_counted(end)) {
     if (++checkpoints_ % parameters.checkpoint_interval == 0) {
       policy.count_checkpoints();
       do_chores();
@@ -151,7 +154,7 @@ void Script::run_once(TraceProfile& end) {
     return;
   }
   ++counted_runs;
-  for (TraceProfile* trace = &end; trace != nullptr; trace = trace->parent) {
+  for (TraceProfile* trace = &end; trace != nullptr && is_counted(*trace); trace = trace->parent) {
     if (++trace->runs >= trace->next_poll && !removal_of(*trace)) {
       poll(*trace);
     }

@@ -52,6 +52,25 @@ TEST_CASE("a promote that went variable is tried again, within one run of its lo
   CHECK(has_folded(settled));
 }
 
+TEST_CASE("a region whose guard has begun to fail is dropped, even if no bridge gets hot") {
+  const auto regions_with = [](const std::string& most_detours) {
+    const Observed observed = observe(
+        [] {
+          return loop_at(nullptr, 400'000, [](int64_t round) {
+            const int64_t phase = weft::promote(round / 200'000);
+            return phase + weft::promote(round / 400'000);
+          });
+        },
+        "tier2_threshold=1000,bridge_threshold=100000000,tracelet_threshold=100000000,"
+        "tune=most_detours:" +
+            most_detours);
+    CHECK(observed.result == 200'000);
+    return observed.statistics.tier2_units;
+  };
+  CHECK(regions_with("1000000") == 1);
+  CHECK(regions_with("1000") == 2);
+}
+
 TEST_CASE("a quasi-immutable folds again once it has come to rest") {
   static weft::QuasiImmutable<int64_t> side;
   const auto run_with = [](int64_t last_rounds) {

@@ -38,7 +38,11 @@ void shorten_tag_tests(llvm::Function& function) {
 
 // Skylake and its kin do not cache the decoding of a jump that touches a 32-byte boundary, and both
 // a dispatch loop and a trace are mostly jumps. LLVM has only a global switch for this.
-void set_llvm_options() {
+void set_llvm_options(std::string_view processor) {
+  if (!processor.empty() && processor != "cascadelake" && processor != "cooperlake" &&
+      !processor.starts_with("skylake")) {
+    return;
+  }
   [[maybe_unused]] static const bool is_set = [] {
     auto* option = llvm::cl::getRegisteredOptions().lookup("x86-branches-within-32B-boundaries");
     return option != nullptr && !option->addOccurrence(0, option->ArgStr, "true");

@@ -95,7 +95,10 @@ struct Times {
   double operator()(double x, double y) const { return x * y; }
   std::int64_t operator()(std::int64_t x, std::int64_t y) const {
     std::int64_t product = 0;
-    return __builtin_mul_overflow(x, y, &product) ? INT64_MAX : product;  // Fits no immediate.
+    if (__builtin_mul_overflow(x, y, &product)) [[unlikely]] {
+      return INT64_MAX;  // Fits no immediate.
+    }
+    return product;
   }
 };
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <bit>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
@@ -263,6 +264,11 @@ WEFT_DONT_LOOK_INSIDE Ref parse(const std::string& text, int base) {
   const std::string_view digits = std::string_view(text).substr(text.starts_with('-') ? 1 : 0);
   if (digits.empty() || !std::ranges::all_of(digits, is_digit)) {
     return nil();
+  }
+  if (std::int64_t number = 0;
+      std::from_chars(text.data(), text.data() + text.size(), number, base).ec == std::errc() &&
+      weft::fits_integer(number)) {
+    return weft::box_integer(number);
   }
   const std::size_t bits_per_digit = std::bit_width(static_cast<unsigned>(base)) - 1;  // At least.
   check_size((text.size() - std::min(text.find_first_not_of("-0"), text.size())) * bits_per_digit);

@@ -61,6 +61,9 @@ Ref make_string(std::u32string_view text, const Symbol* symbol) {
 }
 
 Ref make_string(std::string_view utf8, const Symbol* symbol) {
+  if (std::ranges::all_of(utf8, [](unsigned char byte) { return byte < 0x80; })) {
+    return build(utf8.size(), symbol, [utf8](std::size_t i) -> char32_t { return utf8[i]; });
+  }
   std::size_t length = 0;
   for (std::string_view rest = utf8; !rest.empty(); ++length) {
     unicode::take_first(rest);

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "backend/compiled.hpp"
+#include "code/detours.hpp"
 #include "ir/evaluator.hpp"
 #include "ir/generator.hpp"
 #include "ir/text.hpp"
@@ -64,7 +65,11 @@ class Trial {
     compile(Tier::Quick, raw);
     compile(Tier::Quick, optimized);
     // LLVM takes longer than all the rest, so it gets one form of each trace.
-    compile(Tier::Optimized, seed_ % 4 == 0 ? raw : seed_ % 4 == 1 ? optimized : twice);
+    ir::Trace with_detours = twice;
+    detours_.add_to(with_detours, 1 + (seed_ % 40));
+    compare("detours", twice, with_detours);
+    compile(Tier::Optimized,
+            *std::array{&raw, &optimized, &twice, &std::as_const(with_detours)}.at(seed_ % 4));
     return std::move(exercised_);
   }
 
@@ -148,8 +153,8 @@ class Trial {
                     const std::function<ir::Outcome(ir::BlockId)>& enter) {
     for (std::size_t index = 0; index < expected_.size(); ++index) {
       const Input& input = sample_.inputs[index];
-      const Observation actual =
-          observe(sample_, input, [&] { return after_fallback(enter(input.entry)); });
+      const Observation actual = observe(
+          sample_, input, [&] { return after_fallback(after_detours(enter(input.entry))); });
       if (actual != expected_[index]) {
         fail(stage, before, after,
              fmt::format("b{}({:#x})\nexpected {}\nactual {}", input.entry,
@@ -157,6 +162,16 @@ class Trial {
                          to_text(actual)));
       }
     }
+  }
+
+  ir::Outcome after_detours(ir::Outcome outcome) {
+    const auto is_next = [&](const code::Detour& each) { return &each == outcome.link; };
+    for (auto detour = std::ranges::find_if(detours_.all(), is_next);
+         detour != detours_.all().end(); detour = std::ranges::find_if(detours_.all(), is_next)) {
+      outcome.link = &detour->run(box_.context.slots.data(), box_.room.locals());
+      note("shared exits", outcome.link != detour->target);
+    }
+    return outcome;
   }
 
   /// Where a widened check has failed, the trace as it was goes on.
@@ -180,6 +195,7 @@ class Trial {
   Sandbox& box_ = sandbox();
   Sample sample_;
   std::vector<ir::Link> fallbacks_;
+  code::Detours detours_{nullptr, box_.invalidated};
   std::vector<Observation> expected_;
   std::set<std::string_view> exercised_;
 };
