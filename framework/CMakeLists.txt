@@ -56,7 +56,8 @@ target_link_libraries(weft-ir PUBLIC weft-target)
 
 weft_add_part(weft-optimizer
   optimizer/bounds.cpp optimizer/boxes.cpp optimizer/dead.cpp optimizer/fold.cpp
-  optimizer/frames.cpp optimizer/guards.cpp optimizer/memory.cpp optimizer/optimizer.cpp
+  optimizer/frames.cpp optimizer/graph.cpp optimizer/guards.cpp optimizer/join.cpp
+  optimizer/labels.cpp optimizer/memory.cpp optimizer/optimizer.cpp
   optimizer/outline.cpp optimizer/peel.cpp optimizer/reference_counts.cpp optimizer/reuse.cpp
   optimizer/sink.cpp optimizer/stack_slots.cpp
   optimizer/sweep.cpp optimizer/virtuals.cpp optimizer/virtuals_at_exits.cpp optimizer/widen.cpp)
@@ -91,7 +92,8 @@ target_include_directories(weft-compilers SYSTEM PRIVATE ${machine_tier1_include
 target_link_libraries(weft-compilers PRIVATE weft-ir ${CMAKE_DL_LIBS})
 
 weft_add_part(weft-policy
-  policy/ageing.cpp policy/bridges.cpp policy/budget.cpp policy/fields.cpp policy/flow.cpp policy/forest.cpp
+  policy/ageing.cpp policy/bridges.cpp policy/budget.cpp policy/callees.cpp policy/fields.cpp
+  policy/flow.cpp policy/forest.cpp
   policy/guide.cpp policy/hotness.cpp policy/inlining.cpp policy/policy.cpp policy/regions.cpp
   policy/reviews.cpp policy/samples.cpp)
 

@@ -158,14 +158,12 @@ void Cache::optimize(Trace& hot) {
   assert(is_tier2_idle() && !hot.invalidated);
   listener_.compiles(hot.id());
   const policy::RegionPlan plan = policy_.plan_region(hot.profile);
-  std::vector<std::shared_ptr<Trace>> members;
-  members.reserve(plan.members.size());
-  for (const policy::RegionPlan::Member& member : plan.members) {
-    members.push_back(traces_.at(member.trace->id));
+  Region region = assemble_region(plan, traces_, countdown_, options_.passes);
+  Unit& unit = new_unit(Tier::Optimized, std::move(region.body), std::move(region.members));
+  unit.links = std::move(region.links);
+  for (CalleeExit& exit : unit.links.callee_exits) {
+    exit.unit = &unit;
   }
-  Region region = assemble_region(plan, members, countdown_, options_.passes);
-  Unit& unit = new_unit(Tier::Optimized, std::move(region.body), std::move(members));
-  unit.checkpoints = std::move(region.checkpoints);
   for (std::uint32_t entry = 0; entry < unit.entry_count; ++entry) {
     unit.fallbacks.push_back(unit.members[entry]->units.front());
   }

@@ -91,7 +91,7 @@ class Cache {
   const ir::Context& context_;
   policy::Policy& policy_;
   CacheListener& listener_;
-  std::map<TraceId, std::shared_ptr<Trace>> traces_;
+  TracesById traces_;
   std::unordered_map<const Location*, Trace*> roots_;
   std::unordered_map<const Unit*, std::unique_ptr<Unit>> units_;
   RetiredUnits retired_;

@@ -173,7 +173,8 @@ class Detours::Stretch {
   std::unordered_set<std::uint32_t> lost_;    // The variables that cannot be computed again.
 };
 
-/// Makes the guards leave through one detour, which does `work` and goes on as the last of them did.
+/// Makes the guards leave through one detour, which does `work` and goes on as the last of them
+/// did.
 void Detours::redirect(std::span<Operation* const> guards, const ir::Snapshot& work,
                        Recovery::Packer& packer) {
   const std::optional<Recovery> recovery = packer.pack(work);
@@ -206,7 +207,7 @@ void Detours::add_to(ir::Trace& trace, std::size_t longest_stretch) {
         if (operation.snapshot->deferred.empty()) {  // Unless that had too many values.
           stretch.add_guard(operation);
         }
-      } else if (operation.result.is_variable()) {
+      } else if (operation.result.is_variable() && writes_nothing(operation)) {
         stretch.add_computation(operation);
       }
     }

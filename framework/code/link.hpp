@@ -9,7 +9,16 @@
 
 namespace weft::code {
 
-enum class LinkTag : std::uint8_t { Location, Exit, Detour, Checkpoint, Fallback, Raise, Stopped };
+enum class LinkTag : std::uint8_t {
+  Location,
+  Exit,
+  Detour,
+  CalleeExit,
+  Checkpoint,
+  Fallback,
+  Raise,
+  Stopped
+};
 
 struct TaggedLink : ir::Link {
   explicit TaggedLink(LinkTag its_tag) : tag(its_tag) {}

@@ -7,49 +7,84 @@
 namespace weft::code {
 namespace {
 
+using ir::BlockId;
 using ir::Opcode;
 using ir::Operation;
 using ir::Type;
 using ir::Value;
+using policy::RegionPlan;
 
+using Operations = std::span<const Operation>;
+
+/// The caller's side of an inlined call. Its variables are those of the caller's own trace.
+struct Caller {
+  /// Those from before the call that are needed after it. Each label has them as its last
+  /// parameters.
+  std::vector<Value> kept;
+  std::vector<Value> results;  ///< By their numbers. One that is not needed is Value().
+  /// For each value of the call's exit, its index among the kept, unless it is an outcome.
+  std::vector<std::optional<std::size_t>> exit_values;
+  const InlinedCall* call = nullptr;
+  BlockId continuation = 0;
+};
+
+/// What a region is made from.
+struct Materials {
+  const RegionPlan& plan;
+  const TracesById& traces;
+  Value countdown;
+};
+
+/// Adds some members to a region: its own, or those of one callee.
 class Assembly {
  public:
-  Assembly(const policy::RegionPlan& plan, std::span<const std::shared_ptr<Trace>> members,
-           std::int64_t& countdown)
-      : countdown_(Value::word(ir::word_of(&countdown))) {
-    for (std::size_t index = 0; index < members.size(); ++index) {
-      plans_[members[index].get()] = &plan.members[index];
-      if (plan.members[index].is_entry) {
-        labels_[&members[index]->link()] = region.body.new_block();
+  Assembly(Region& region, const Materials& materials, const RegionPlan::Members& members,
+           const Caller* caller = nullptr)
+      : region_(region), body_(region.body), materials_(materials), caller_(caller) {
+    for (const RegionPlan::Member& member : members) {
+      const std::shared_ptr<Trace>& trace = materials.traces.at(member.trace->id);
+      plans_[trace.get()] = &member;
+      if (std::ranges::count(region.members, trace) == 0) {
+        region.members.push_back(trace);
+      }
+      if (member.is_entry) {
+        entries_.push_back(trace.get());
+        labels_[&trace->link()] = body_.new_block();
       }
     }
-    region.body.entry_count = labels_.size();
-    for (const std::shared_ptr<Trace>& entry : members.first(labels_.size())) {
-      add_entry(*entry);
-    }
   }
 
-  Region region;
+  [[nodiscard]] BlockId first_label() const { return labels_.at(&entries_.front()->link()); }
+
+  void add_traces() {
+    for (const Trace* entry : entries_) {
+      const BlockId label = labels_.at(&entry->link());
+      const std::vector<Value> inputs = add_parameters(label, entry->body.blocks[0].parameters);
+      kept_ = caller_ != nullptr ? add_parameters(label, caller_->kept) : kept_;
+      add_trace(*entry, label, inputs);
+    }
+  }
 
  private:
-  void add_entry(const Trace& entry) {
-    const ir::BlockId label = labels_.at(&entry.link());
-    std::vector<Value> parameters;
-    for (const Value parameter : entry.body.blocks[0].parameters) {
-      parameters.push_back(region.body.new_variable(parameter.type()));
+  std::vector<Value> add_parameters(BlockId label, std::span<const Value> like) {
+    std::vector<Value> added;
+    for (const Value each : like) {
+      added.push_back(body_.blocks[label].parameters.emplace_back(body_.new_variable(each.type())));
     }
-    region.body.blocks[label].parameters = parameters;
-    add_trace(entry, label, parameters);
+    return added;
   }
 
-  void add_trace(const Trace& trace, ir::BlockId block, std::span<const Value> inputs) {
-    const policy::RegionPlan::Member& plan = *plans_.at(&trace);
+  void add_trace(const Trace& trace, BlockId block, std::span<const Value> inputs) {
+    const RegionPlan::Member& plan = *plans_.at(&trace);
     ir::Renaming renaming;
     for (std::size_t index = 0; index < inputs.size(); ++index) {
       renaming.bind(trace.body.blocks[0].parameters[index], inputs[index]);
     }
-    for (const Operation& original : trace.body.blocks[0].operations) {
-      Operation operation = renaming.copy(original, region.body);
+    for (Operations rest = trace.body.blocks[0].operations; !rest.empty(); rest = rest.subspan(1)) {
+      if (const RegionPlan::Members* callee = callee_of(rest)) {
+        block = inline_call(rest, *callee, block, renaming);
+      }
+      Operation operation = renaming.copy(rest.front(), body_);
       if (operation.snapshot) {
         operation.failure_rate = plan.failure_rates[exit_of(operation).number];
         take_in_bridge(operation);
@@ -57,15 +92,17 @@ class Assembly {
         if (plan.has_checkpoint) {
           add_checkpoint(block, *destination, operation);
         }
-        if (const auto label = labels_.find(destination); label != labels_.end()) {
-          operation.opcode = Opcode::Jump;
-          operation.address = 0;
-          operation.target = label->second;
-          operation.flags.set(ir::Flag::Peel, plan.peels);
-        }
+        take_in_destination(operation, *destination, plan.peels);
       }
-      region.body.blocks[block].operations.push_back(std::move(operation));
+      write(block, std::move(operation));
     }
+  }
+
+  void write(BlockId block, Operation&& operation) {
+    if (caller_ != nullptr) {
+      lead_back_to_caller(operation);
+    }
+    body_.blocks[block].operations.push_back(std::move(operation));
   }
 
   void take_in_bridge(Operation& guard) {
@@ -75,51 +112,210 @@ class Assembly {
     }
     guard.opcode = Opcode::Branch;
     guard.address = 0;
-    guard.target = region.body.new_block();
+    guard.target = body_.new_block();
     add_trace(*bridge, guard.target, std::exchange(guard.snapshot, nullptr)->values);
+  }
+
+  void take_in_destination(Operation& leave, const Location& destination, bool peels) {
+    if (const auto label = labels_.find(&destination); label != labels_.end()) {
+      leave.opcode = Opcode::Jump;
+      leave.address = 0;
+      leave.target = label->second;
+      leave.flags.set(ir::Flag::Peel, peels);
+      leave.arguments.insert(leave.arguments.end(), kept_.begin(), kept_.end());
+    }
   }
 
   /// The countdown counts as shared memory, so that the optimizer keeps it out of the registers of
   /// the paths that have no checkpoint.
-  void add_checkpoint(ir::BlockId block, Location& destination, const Operation& leave) {
-    Checkpoint& checkpoint = region.checkpoints.emplace_back();
+  void add_checkpoint(BlockId block, Location& destination, const Operation& leave) {
+    Checkpoint& checkpoint = region_.links.checkpoints.emplace_back();
     checkpoint.destination = &destination;
-    const Value before = region.body.new_variable(Type::I64);
-    const Value after = region.body.new_variable(Type::I64);
-    const Value has_run_out = region.body.new_variable(Type::I1);
+    const Value before = body_.new_variable(Type::I64);
+    const Value after = body_.new_variable(Type::I64);
+    const Value has_run_out = body_.new_variable(Type::I1);
     const std::initializer_list<Operation> operations = {
         {.opcode = Opcode::Load,
          .result = before,
-         .arguments = {countdown_},
+         .arguments = {materials_.countdown},
          .alias = ir::shared_memory},
         {.opcode = Opcode::Add, .result = after, .arguments = {before, Value::word(-1)}},
-        {.opcode = Opcode::Store, .arguments = {countdown_, after}, .alias = ir::shared_memory},
+        {.opcode = Opcode::Store,
+         .arguments = {materials_.countdown, after},
+         .alias = ir::shared_memory},
         {.opcode = Opcode::SLt, .result = has_run_out, .arguments = {after, Value::word(0)}},
         {.opcode = Opcode::Guard,
          .arguments = {has_run_out, Value::boolean(false)},
          .address = ir::word_of<ir::Link>(&checkpoint),
          .snapshot = ir::Snapshot::of({leave.arguments.data(), leave.arguments.size()})}};
-    for (const Operation& operation : operations) {
-      region.body.blocks[block].operations.emplace_back(operation).origin = leave.origin;
+    for (Operation operation : operations) {
+      operation.origin = leave.origin;
+      write(block, std::move(operation));
     }
   }
 
-  Value countdown_;
-  std::unordered_map<const Trace*, const policy::RegionPlan::Member*> plans_;
-  std::unordered_map<const ir::Link*, ir::BlockId> labels_;
+  // ---- The caller's side ----
+
+  static Operations after_outcomes(Operations from_call) {
+    return {std::find_if_not(from_call.begin() + 1, from_call.end(), ir::is_outcome_of_call),
+            from_call.end()};
+  }
+
+  /// Null unless `rest` begins with a call that is to be inlined.
+  [[nodiscard]] const RegionPlan::Members* callee_of(Operations rest) const {
+    if (rest.front().opcode != Opcode::CallPortal || !after_outcomes(rest).front().snapshot) {
+      return nullptr;
+    }
+    const std::vector<RegionPlan::Callee>& callees = materials_.plan.callees;
+    const auto found = std::ranges::find(callees, &exit_of(after_outcomes(rest).front()).profile(),
+                                         &RegionPlan::Callee::call);
+    return found != callees.end() ? &found->members : nullptr;
+  }
+
+  /// Takes the call and its outcomes from `rest`, and returns the block in which that goes on.
+  BlockId inline_call(Operations& rest, const RegionPlan::Members& callee, BlockId block,
+                      ir::Renaming& renaming) {
+    const Operation& call = rest.front();
+    const Operations outcomes(rest.begin() + 1, after_outcomes(rest).begin());
+    rest = after_outcomes(rest);
+    Caller caller = describe_caller(call, outcomes, rest, renaming);
+
+    Assembly assembly(region_, materials_, callee, &caller);
+    Operation jump{.opcode = Opcode::Jump, .target = assembly.first_label(), .origin = call.origin};
+    std::ranges::transform(call.arguments, std::back_inserter(jump.arguments), renaming);
+    std::ranges::transform(caller.kept, std::back_inserter(jump.arguments), renaming);
+    write(block, std::move(jump));
+    caller.continuation = body_.new_block();
+    assembly.add_traces();
+
+    renaming.bind(call.result, Value::constant(call.type(), 0));
+    for (const Operation& outcome : outcomes) {
+      renaming.bind(outcome.result, Value::constant(outcome.type(), 0));  // Nothing was thrown.
+    }
+    for (const auto& variables : {caller.results, caller.kept}) {
+      for (const Value& each : variables) {
+        if (each.is_variable()) {
+          renaming.bind(each, add_parameters(caller.continuation, {&each, 1}).front());
+        }
+      }
+    }
+    return caller.continuation;
+  }
+
+  Caller describe_caller(const Operation& call, Operations outcomes, Operations rest,
+                         const ir::Renaming& renaming) {
+    Caller caller;
+    for (const Operation& later : rest) {
+      for_each_use(later, [&](Value value) {
+        const bool is_from_before = value.is_variable() && renaming(value) != Value();
+        if (is_from_before && std::ranges::count(caller.kept, value) == 0) {
+          caller.kept.push_back(value);
+        }
+      });
+    }
+    caller.results.resize(call.size);
+    if (call.size != 0) {
+      caller.results.front() = call.result;
+    }
+    for (const Operation& outcome : outcomes) {
+      if (outcome.opcode == Opcode::Result) {
+        caller.results.at(outcome.offset) = outcome.result;
+      }
+    }
+
+    InlinedCall& inlined = region_.links.calls.emplace_back();
+    caller.call = &inlined;
+    inlined.exit = &exit_of(rest.front());
+    for (const Value value : rest.front().snapshot->values) {
+      caller.exit_values.push_back(index_in(caller.kept, value));
+      if (!caller.exit_values.back()) {
+        inlined.outcomes.push_back(
+            {inlined.value_count, value.type(), index_in(caller.results, value)});
+      }
+      ++inlined.value_count;
+    }
+    return caller;
+  }
+
+  static std::optional<std::size_t> index_in(const std::vector<Value>& values, Value value) {
+    const auto found = std::ranges::find(values, value);
+    return found != values.end() ? std::optional(found - values.begin()) : std::nullopt;
+  }
+
+  // ---- The callee's side ----
+
+  void lead_back_to_caller(Operation& operation) {
+    if (operation.opcode == Opcode::Finish) {
+      turn_to_continuation(operation);
+    } else if (operation.opcode == Opcode::Leave) {
+      operation.address = exit_for(operation.address, operation.arguments);
+    } else if (operation.snapshot) {
+      ir::Snapshot snapshot = *operation.snapshot;
+      operation.address = exit_for(operation.address, snapshot.values);
+      operation.snapshot = std::make_shared<ir::Snapshot>(std::move(snapshot));
+      operation.failure_rate =
+          0;  // The way back is slow in any case, so it may as well be a detour.
+    }
+  }
+
+  void turn_to_continuation(Operation& finish) {
+    const ir::Arguments results = std::exchange(finish.arguments, {});
+    for (std::size_t index = 0; index < caller_->results.size(); ++index) {
+      // A trace that was split ends in a `finish` without results, which is never reached.
+      if (const Value wanted = caller_->results[index]; wanted.is_variable()) {
+        finish.arguments.push_back(index < results.size() ? results[index]
+                                                          : Value::constant(wanted.type(), 0));
+      }
+    }
+    finish.arguments.insert(finish.arguments.end(), kept_.begin(), kept_.end());
+    finish.opcode = Opcode::Jump;
+    finish.target = caller_->continuation;
+  }
+
+  /// Returns the exit that stands in for `link`, and adds the caller's values to the link's.
+  ir::Word exit_for(ir::Word link, auto& values) {
+    CalleeExit& exit = region_.links.callee_exits.emplace_back();
+    exit.link = ir::pointer_at<ir::Link>(link);
+    exit.value_count = values.size();
+    exit.call = caller_->call;
+    for (const std::optional<std::size_t> index : caller_->exit_values) {
+      values.push_back(index ? kept_[*index] : Value::word(0));
+    }
+    return ir::word_of<ir::Link>(&exit);
+  }
+
+  Region& region_;
+  ir::Trace& body_;
+  const Materials& materials_;
+  const Caller* caller_;     // Null unless this is a callee.
+  std::vector<Value> kept_;  // The caller's, as the current label has them.
+  std::vector<const Trace*> entries_;
+  std::unordered_map<const Trace*, const RegionPlan::Member*> plans_;
+  std::unordered_map<const ir::Link*, BlockId> labels_;
 };
 
 }  // namespace
 
-Region assemble_region(const policy::RegionPlan& plan,
-                       std::span<const std::shared_ptr<Trace>> members, std::int64_t& countdown,
+void InlinedCall::fill_in(ir::Word* values, const ir::Word* results, void* exception) const {
+  for (const Outcome& each : outcomes) {
+    const ir::Word bits = !each.result           ? ir::word_of(exception)
+                          : exception == nullptr ? results[*each.result]
+                                                 : 0;
+    values[each.position] = bits & all_ones(each.type);
+  }
+}
+
+Region assemble_region(const RegionPlan& plan, const TracesById& traces, std::int64_t& countdown,
                        optimizer::PassSet passes) {
-  Region region = std::move(Assembly(plan, members, countdown).region);
-  for (ir::BlockId entry = 0; entry < region.body.entry_count; ++entry) {
-    const Trace& trace = *members[entry];
+  Region region;
+  const Materials materials{plan, traces, Value::word(ir::word_of(&countdown))};
+  Assembly assembly(region, materials, plan.members);
+  region.body.entry_count = region.body.blocks.size();
+  assembly.add_traces();
+  for (BlockId entry = 0; entry < region.body.entry_count; ++entry) {
     if (passes.has(optimizer::Pass::Widen) && plan.members[entry].widens) {
       optimizer::widen_range_checks(region.body, entry,
-                                    ir::word_of<const ir::Link>(&trace.fallback));
+                                    ir::word_of<const ir::Link>(&region.members[entry]->fallback));
     }
   }
   return region;

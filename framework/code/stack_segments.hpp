@@ -19,9 +19,26 @@
 namespace weft::code {
 
 class StackSegments {
+  struct Segment : ir::StackSegment {
+    Segment* const volatile* top = nullptr;  ///< Null while it is free.
+    Segment* next_free = nullptr;
+  };
+
  public:
   /// Runs the code of `link` in a new segment.
-  ir::Outcome run(ir::Context& context, ir::Link& link);
+  ir::Outcome run(ir::Context& context, ir::Link& link) {
+    return within_segment(
+        [&](Segment& segment) { return follow(context, link, segment.empty_room); });
+  }
+  /// Makes `unit` count as running for as long as `work` does.
+  template <class Work>
+  auto hold(const void* unit, const Work& work) {
+    return within_segment([&](Segment& segment) {
+      segment.bottom = const_cast<Segment**>(segment.top);
+      segment.innermost_unit = unit;
+      return work();
+    });
+  }
 
   /// Shows every word that may be a return address of running code, or the address of its unit.
   /// Returns false if the system does not let it see them all.
@@ -31,10 +48,25 @@ class StackSegments {
   [[nodiscard]] std::size_t size() const { return segments_.size(); }
 
  private:
-  struct Segment : ir::StackSegment {
-    Segment* const volatile* top = nullptr;  ///< Null while it is free.
-    Segment* next_free = nullptr;
-  };
+  // Under AddressSanitizer a local need not lie on the stack, and this one must.
+  template <class Work>
+  [[gnu::no_sanitize_address]] std::invoke_result_t<Work, Segment&> within_segment(
+      const Work& work) {
+    if (free_ == nullptr) [[unlikely]] {
+      replenish();
+    }
+    Segment& segment = *free_;
+    free_ = segment.next_free;
+    Segment* const volatile top = &segment;
+    segment.top = &top;
+    segment.bottom = nullptr;
+    const auto result = work(segment);
+    if (segment.top != &top) [[unlikely]] {
+      support::fatal("a fiber's stack was moved or overwritten while it waited in compiled code");
+    }
+    release(segment);
+    return result;
+  }
 
   void release(Segment& segment) {
     segment.top = nullptr;
@@ -48,24 +80,5 @@ class StackSegments {
   Segment* free_ = nullptr;
   std::size_t next_search_at_ = 256;  // The number of segments at which dead ones are looked for.
 };
-
-// Under AddressSanitizer a local need not lie on the stack, and this one must.
-[[gnu::no_sanitize_address]] inline ir::Outcome StackSegments::run(ir::Context& context,
-                                                                   ir::Link& link) {
-  if (free_ == nullptr) [[unlikely]] {
-    replenish();
-  }
-  Segment& segment = *free_;
-  free_ = segment.next_free;
-  Segment* const volatile top = &segment;
-  segment.top = &top;
-  segment.bottom = nullptr;
-  const ir::Outcome outcome = follow(context, link, segment.empty_room);
-  if (segment.top != &top) [[unlikely]] {
-    support::fatal("a fiber's stack was moved or overwritten while it waited in compiled code");
-  }
-  release(segment);
-  return outcome;
-}
 
 }  // namespace weft::code

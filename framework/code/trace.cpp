@@ -15,6 +15,31 @@ std::uint32_t pack(Operation& local, Tree& tree) {
   return packed->second + padded_size(local);
 }
 
+/// An exit from an inlined callee takes the values of both activations, which must fit the slots.
+constexpr std::size_t most_values_to_inline = 256;
+
+/// Locals would lie among the caller's, and the sides of a guest's stack may be another stack's.
+bool ties_to_own_activation(const Operation& operation) {
+  return operation.opcode == Opcode::Local || operation.opcode == Opcode::Dispatch ||
+         operation.flags.has(ir::Flag::InStack) || operation.flags.has(ir::Flag::OffStack) ||
+         operation.arguments.size() > most_values_to_inline ||
+         (operation.snapshot && operation.snapshot->values.size() > most_values_to_inline);
+}
+
+std::vector<policy::PortalCall> calls_to_inline(const std::vector<Operation>& operations) {
+  std::vector<policy::PortalCall> calls;
+  for (auto call = operations.begin(); call != operations.end(); ++call) {
+    if (call->opcode != Opcode::CallPortal || call->address == 0) {
+      continue;
+    }
+    const Operation& next = *std::find_if_not(call + 1, operations.end(), ir::is_outcome_of_call);
+    if (next.opcode == Opcode::GuardValid && !ties_to_own_activation(next)) {
+      calls.push_back({exit_of(next).number, link_at<Location>(call->address).id});
+    }
+  }
+  return calls;
+}
+
 /// Tells the policy the shape of a trace that has its exits.
 void fill_in_profile(Trace& trace) {
   policy::TraceProfile& profile = trace.profile;
@@ -26,6 +51,11 @@ void fill_in_profile(Trace& trace) {
       operations, [](const Operation& each) { return each.flags.has(ir::Flag::Reenters); });
   profile.calls_portal =
       std::ranges::count(operations, Opcode::CallPortal, &Operation::opcode) != 0;
+  profile.returns = operations.back().opcode == Opcode::Finish;
+  if (!profile.is_tracelet) {
+    profile.may_be_inlined = std::ranges::none_of(operations, ties_to_own_activation);
+    profile.calls = calls_to_inline(operations);
+  }
   const Exit* parent = trace.parent;
   if (parent == nullptr) {
     return;

@@ -16,7 +16,7 @@ struct Unit final : Job {
   std::vector<std::shared_ptr<Trace>> members;
   std::unique_ptr<Detours> detours;
   policy::DecayingCount detours_taken;
-  std::list<Checkpoint> checkpoints;
+  RegionLinks links;
   /// The tier 1 units of its entries, which it may jump to for as long as it is running.
   std::vector<const Unit*> fallbacks;
   std::uint32_t entry_count = 1;

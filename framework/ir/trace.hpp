@@ -63,6 +63,10 @@ inline bool may_run_unseen_code(const Operation& call) {
          (call.flags.has(Flag::Invalidates) && call.alias == any_memory);
 }
 
+inline bool is_outcome_of_call(const Operation& operation) {
+  return operation.opcode == Opcode::Result || operation.opcode == Opcode::Thrown;
+}
+
 /// Whether a store overwrites all that an earlier one has written.
 inline bool covers(const Operation& store, const Operation& earlier) {
   const bool is_at_same_address =

@@ -40,7 +40,7 @@ bool Frames::is_base(Value base) const {
   return is_fresh(base) || std::ranges::find(cells, base, &Cell::base) != cells.end();
 }
 
-Frames::Cell* Frames::find(const Cell& like) {
+const Frames::Cell* Frames::find(const Cell& like) const {
   const auto found = std::find_if(cells.rbegin(), cells.rend(),
                                   [&](const Cell& cell) { return cell.is_at(like); });
   return found != cells.rend() ? &*found : nullptr;

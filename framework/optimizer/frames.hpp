@@ -54,16 +54,18 @@ class Frames {
   void escape(ir::Value address, const Sweep& sweep);
   /// Whether frames are known to lie at constant offsets from `base`.
   [[nodiscard]] bool is_base(ir::Value base) const;
+  [[nodiscard]] bool is_fresh(ir::Value base) const;
+  /// The cell at the place of `like`, or null.
+  [[nodiscard]] const Cell* find(const Cell& like) const;
+  Cell* find(const Cell& like) { return const_cast<Cell*>(std::as_const(*this).find(like)); }
 
   std::vector<Cell> cells;
   std::vector<ir::Value> fresh;  ///< The bases of fresh frames.
 
  private:
-  [[nodiscard]] bool is_fresh(ir::Value base) const;
   [[nodiscard]] ir::Operation store_of(const Cell& cell) const;
   void write(const Test& which, Sweep& sweep);
   void move_top(const Cell& top, ir::Value to, Sweep& sweep);
-  Cell* find(const Cell& like);
 };
 
 }  // namespace weft::optimizer

@@ -82,10 +82,13 @@ std::optional<Value> Guards::simplify(const Operation& operation) const {
   bool redundant = false;
   switch (operation.opcode) {
     case Opcode::Guard:
-    case Opcode::Branch:
-      redundant =
-          operation.left() == operation.right() || (late_guards_ & late_bit(operation)) != 0;
+    case Opcode::Branch: {
+      const bool is_invariant =
+          operation.left().is_variable() && operation.left().id() < first_variable_of_round_;
+      const unsigned passed = late_guards_ | (is_invariant ? late_guards_before_ : 0);
+      redundant = operation.left() == operation.right() || (passed & late_bit(operation)) != 0;
       break;
+    }
     case Opcode::Assume: redundant = operation.left().is_constant(); break;
     case Opcode::Nested: redundant = operation.left() == operation.right(); break;
     case Opcode::CheckClasses:
@@ -112,10 +115,11 @@ void Guards::learn(const Operation& operation) {
   }
 }
 
-bool Guards::keep_only_checks_of(const Guards& other) {
-  return std::erase_if(class_checks_, [&](ir::Word check) {
-           return std::ranges::count(other.class_checks_, check) == 0;
-         }) != 0;
+bool Guards::meet(const Guards& other) {
+  const std::size_t lost = std::erase_if(class_checks_, [&](ir::Word check) {
+    return std::ranges::count(other.class_checks_, check) == 0;
+  });
+  return (other.may_be_invalid_ && !std::exchange(may_be_invalid_, true)) || lost != 0;
 }
 
 void Guards::learn_equal(Value variable, Value same) { equals_.emplace(variable.id(), same); }

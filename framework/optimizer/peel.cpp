@@ -20,9 +20,6 @@ void LoopState::end_first_round(Sweep& sweep) {
   Frames& frames = sweep.knowledge.frames;
   frames.release([&](const auto& slot) { return find_slot(lost_slots_, slot) != nullptr; }, sweep);
   std::vector<Value> values = first_round_arguments_;
-  for (const Value argument : values) {
-    frames.escape(argument, sweep);
-  }
   for (const Frames::Cell& slot : frames.cells) {
     values.push_back(slot.value);
   }
@@ -62,11 +59,14 @@ std::vector<Value> LoopState::open(Sweep& sweep) {
   has_new_virtual_slot_ = false;
   sweep.block = label_ = sweep.output.new_block();
   Knowledge& knowledge = sweep.knowledge;
-  knowledge.guards.begin_round();
+  knowledge.guards.begin_round(sweep.output.variable_count);
+  // They are counted, so that whatever comes after the loop knows of them.
   if (moves_) {
+    ++knowledge.moves;
     knowledge.forget_addresses();
   }
   if (collects_) {
+    ++knowledge.collections;
     knowledge.virtuals.forget_objects();
   }
 
@@ -94,7 +94,7 @@ std::vector<Value> LoopState::open(Sweep& sweep) {
 
 std::vector<Value> LoopState::abandon(Sweep& sweep) const {
   sweep.knowledge = after_first_round_;
-  sweep.knowledge.guards.begin_round();
+  sweep.knowledge.guards.begin_round(sweep.output.variable_count);
   return first_round_arguments_;
 }
 
@@ -103,24 +103,15 @@ std::vector<Value> LoopState::abandon(Sweep& sweep) const {
 bool LoopState::add_frame_slots(std::vector<Value>& values, Sweep& sweep) {
   Frames& hoped = after_first_round_.frames;
   Frames& frames = sweep.knowledge.frames;
-  for (const Value argument : values) {
-    frames.escape(argument, sweep);
-  }
-  const auto is_new = [&](const Frames::Cell& slot) {
-    return find_slot(hoped.cells, slot) == nullptr;
-  };
+  const auto is_new = [&](const Frames::Cell& slot) { return hoped.find(slot) == nullptr; };
   has_new_virtual_slot_ |= std::ranges::any_of(frames.cells, [&](const Frames::Cell& slot) {
     return slot.is_stack_slot && is_new(slot) && find_slot(lost_slots_, slot) == nullptr &&
            sweep.knowledge.virtuals.unescaped(sweep.as_sum(slot.value).base) != nullptr;
   });
   frames.release(is_new, sweep);
-  if (std::erase_if(hoped.fresh,
-                    [&](Value base) { return std::ranges::count(frames.fresh, base) == 0; }) != 0) {
-    stable_ = false;
-  }
   bool has_all = true;
   for (Frames::Cell& slot : hoped.cells) {
-    const Frames::Cell* now = find_slot(frames.cells, slot);
+    const Frames::Cell* now = frames.find(slot);
     if (now == nullptr) {
       lost_slots_.push_back(slot);
       has_all = false;
@@ -161,7 +152,7 @@ ir::Arguments LoopState::arrive(const ir::Arguments& arguments, Sweep& sweep) {
   };
   note(moves_, &Knowledge::moves);
   note(collects_, &Knowledge::collections);
-  if (after_first_round_.guards.keep_only_checks_of(sweep.knowledge.guards)) {
+  if (after_first_round_.guards.meet(sweep.knowledge.guards)) {
     stable_ = false;
   }
   std::vector<Value> values(arguments.begin(), arguments.end());
@@ -177,7 +168,26 @@ ir::Arguments LoopState::arrive(const ir::Arguments& arguments, Sweep& sweep) {
     arrive(leaves_[index], (*leaves)[index], sweep, passed);
   }
   arrive_with_memory(sweep, passed);
+  let_frames_escape(passed, sweep);
   return passed;
+}
+
+/// A parameter may be any of the values that are passed for it, so it is a second way to their
+/// frames.
+void LoopState::let_frames_escape(const ir::Arguments& passed, Sweep& sweep) {
+  Frames& frames = sweep.knowledge.frames;
+  for (const Value value : passed) {
+    frames.escape(value, sweep);
+  }
+  for (const Carried& leaf : leaves_) {
+    if (leaf.varies) {
+      frames.escape(leaf.first, sweep);
+    }
+  }
+  if (std::erase_if(after_first_round_.frames.fresh,
+                    [&](Value base) { return !frames.is_fresh(base); }) != 0) {
+    stable_ = false;
+  }
 }
 
 void LoopState::arrive_with_memory(const Sweep& sweep, ir::Arguments& arguments) {

@@ -16,6 +16,9 @@
 // that none of it changes. Each back edge is held against that hope; where it disagrees, a value
 // becomes a parameter of the label, an interval widens, a cell is forgotten, or a virtual is made
 // real, and the loop is swept anew. Hopes only shrink, so this ends, mostly at the third try.
+//
+// An inner loop that is not peeled has a LoopState too. The path that leads to it then takes the
+// place of the first round.
 #pragma once
 
 #include <vector>
@@ -71,6 +74,7 @@ class LoopState {
   bool add_frame_slots(std::vector<ir::Value>& values, Sweep& sweep);
   void arrive(Carried& carried, ir::Value value, const Sweep& sweep, ir::Arguments& arguments);
   void arrive_with_memory(const Sweep& sweep, ir::Arguments& arguments);
+  void let_frames_escape(const ir::Arguments& passed, Sweep& sweep);
 
   std::vector<ir::Value> first_round_arguments_;
   Knowledge after_first_round_;

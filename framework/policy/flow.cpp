@@ -9,7 +9,7 @@ namespace {
 constexpr double trickle = 1e-6;
 
 /// `inflow` is that of the guard's trace.
-double flow_out_of(const GuardProfile& guard, const TraceProfile& trace, double inflow) {
+double outflow(const GuardProfile& guard, const TraceProfile& trace, double inflow) {
   if (trace.tree->has_been_optimized && trace.tree->sampling.has_shares) {
     return guard.share;
   }
@@ -18,19 +18,21 @@ double flow_out_of(const GuardProfile& guard, const TraceProfile& trace, double 
   return inflow * static_cast<double>(guard.times_taken()) / static_cast<double>(runs);
 }
 
+}  // namespace
+
 double flow_into(const TraceProfile& trace) {
-  return trace.origin != nullptr
-             ? flow_out_of(*trace.origin, *trace.parent, flow_into(*trace.parent))
-             : 1;
+  return trace.origin != nullptr ? flow_out_of(*trace.parent, *trace.origin) : 1;
 }
 
-}  // namespace
+double flow_out_of(const TraceProfile& trace, const GuardProfile& guard) {
+  return outflow(guard, trace, flow_into(trace));
+}
 
 double flow_to_end(const TraceProfile& trace) {
   const double inflow = flow_into(trace);
   double flow = inflow;
   for (const GuardProfile& guard : trace.guards) {
-    flow -= flow_out_of(guard, trace, inflow);
+    flow -= outflow(guard, trace, inflow);
   }
   return std::max(flow, trickle);
 }
@@ -40,7 +42,7 @@ std::vector<float> failure_rates(const TraceProfile& trace) {
   const double inflow = flow_into(trace);
   double reaching = inflow;
   for (const GuardProfile& guard : trace.guards) {
-    const double failing = flow_out_of(guard, trace, inflow);
+    const double failing = outflow(guard, trace, inflow);
     const double rate = std::clamp(failing / std::max(reaching, trickle), trickle, 1.0);
     rates.push_back(guard.times_taken() != 0 ? static_cast<float>(rate) : 0);
     reaching -= failing;

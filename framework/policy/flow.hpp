@@ -11,6 +11,9 @@
 
 namespace weft::policy {
 
+double flow_into(const TraceProfile& trace);
+/// The runs that fail at one of the trace's guards.
+double flow_out_of(const TraceProfile& trace, const GuardProfile& guard);
 /// The runs that go through all the trace's guards.
 double flow_to_end(const TraceProfile& trace);
 

@@ -143,6 +143,14 @@ struct Parameters {
     "A tree with fewer guards is cheap enough to compile again for each new hot bridge."};
   Parameter region_copies{"region_copies", 2,
     "Of a tree that already has tier 2 code, in the regions of other trees."};
+  Parameter callee_guards{"callee_guards", 80,
+    "Guards in a callee that tier 2 inlines. The call costs little beside a larger one."};
+  Parameter most_inlined_rounds{"most_inlined_rounds", 40,
+    "Likewise for a callee whose loop has more rounds than this for each call."};
+  Parameter rare_leak{"rare_leak", 500,
+    "One in so many runs may leave an inlined callee's code. Each returns through the blackhole."};
+  Parameter rare_call{"rare_call", 30,
+    "A call that under one in so many of its tree's runs make is not inlined."};
   Parameter longest_stretch{"longest_stretch", 80,
     "Operations whose guards share one exit, and which are repeated slowly if one of them fails."};
   Parameter most_detours{"most_detours", 50'000,

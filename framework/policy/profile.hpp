@@ -72,6 +72,12 @@ struct Compromises {
   [[nodiscard]] bool empty() const { return calls.empty() && fields.empty() && !values; }
 };
 
+/// A call of guest code at a known location.
+struct PortalCall {
+  std::uint32_t guard = 0;  ///< The number of the guard that comes right after it.
+  LocationId callee = 0;
+};
+
 struct TraceProfile {
   TraceId id = 0;
   TreeProfile* tree = nullptr;
@@ -86,6 +92,10 @@ struct TraceProfile {
   LocationId next = 0;           ///< The location that it leaves for at its end, if it does.
   bool calls_portal = false;     ///< It calls a guest function directly.
   bool calls_guest = false;      ///< It has a call of any kind that may run more guest code.
+  bool returns = false;          ///< It ends by returning from the portal.
+  /// Its code could run within another activation's, since it needs no locals, for example.
+  bool may_be_inlined = false;
+  std::vector<PortalCall> calls = {};  ///< Those that could have the callee's code in their place.
   /// If its first guard repeats the promote of its `origin`: how many values come before its own.
   std::uint32_t values_before = 0;
 

@@ -4,6 +4,7 @@
 #include <queue>
 #include <unordered_set>
 
+#include "policy/callees.hpp"
 #include "policy/flow.hpp"
 
 namespace weft::policy {
@@ -132,22 +133,51 @@ RegionPlan Regions::plan(TraceProfile& hot) {
   hot.tiering.may_widen = hot.tiering.may_widen && !hot.tiering.is_entry;
   RegionPlan plan = Selection(*this, hot).plan;
   for (RegionPlan::Member& member : plan.members) {
-    TraceProfile& trace = *member.trace;
-    guards_compiled_.add(trace.guards.size(), calendar_.era());
-    trace.tiering.times_optimized.add(1, calendar_.era());
-    member.failure_rates = failure_rates(trace);
-    member.widens = member.is_entry && trace.tiering.may_widen;
-    member.has_checkpoint =
-        trace.next != 0 && (has_cause_for_review(trace) || !is_common_path(trace, parameters_));
-    if (trace.parent == nullptr) {
-      choose_back_edge_to_peel(plan, trace);
-    }
+    member.trace->tiering.times_optimized.add(1, calendar_.era());
+    member.widens = member.is_entry && member.trace->tiering.may_widen;
+  }
+  inline_callees(plan);
+  fill_in(plan.members);
+  for (RegionPlan::Callee& callee : plan.callees) {
+    fill_in(callee.members);
   }
   return plan;
 }
 
-void Regions::choose_back_edge_to_peel(RegionPlan& plan, const TraceProfile& entry) const {
-  const TraceProfile* first = plan.members.front().trace;
+/// The members stand hottest first, as far as they are not entries.
+void Regions::inline_callees(RegionPlan& plan) const {
+  std::size_t guards = guards_in(plan.members);
+  for (const RegionPlan::Member& member : plan.members) {
+    const TraceProfile& trace = *member.trace;
+    for (const PortalCall& call : trace.calls) {
+      std::optional<RegionPlan::Members> callee =
+          flow_into(trace) * parameters_.rare_call >= 1
+              ? plan_callee(call.callee, forest_, parameters_)
+              : std::nullopt;
+      if (callee && guards + guards_in(*callee) <= parameters_.region_guards) {
+        guards += guards_in(*callee);
+        plan.callees.push_back({&trace.guards[call.guard], std::move(*callee)});
+      }
+    }
+  }
+}
+
+void Regions::fill_in(RegionPlan::Members& members) {
+  guards_compiled_.add(guards_in(members), calendar_.era());
+  for (RegionPlan::Member& member : members) {
+    const TraceProfile& trace = *member.trace;
+    member.failure_rates = failure_rates(trace);
+    member.has_checkpoint =
+        trace.next != 0 && (has_cause_for_review(trace) || !is_common_path(trace, parameters_));
+    if (trace.parent == nullptr) {
+      choose_back_edge_to_peel(members, trace);
+    }
+  }
+}
+
+void Regions::choose_back_edge_to_peel(RegionPlan::Members& members,
+                                       const TraceProfile& entry) const {
+  const TraceProfile* first = members.front().trace;
   // A bridge that is an entry itself stands outside its root's loop, and so do its own bridges.
   const auto is_below_entry = [&](const TraceProfile* trace) {
     while (trace->parent != nullptr && trace != first) {
@@ -157,7 +187,7 @@ void Regions::choose_back_edge_to_peel(RegionPlan& plan, const TraceProfile& ent
   };
   RegionPlan::Member* hottest = nullptr;
   double rounds = 0;
-  for (RegionPlan::Member& member : plan.members) {
+  for (RegionPlan::Member& member : members) {
     if (is_back_edge(*member.trace) && is_below_entry(member.trace)) {
       const double flow = flow_to_end(*member.trace);
       rounds += flow;

@@ -2,29 +2,15 @@
 //
 // A region starts from the hot trace and its ancestors, and grows along the hottest paths, into
 // bridges and into the trees that they leave for, until it has as many guards as LLVM can take.
+// What room is left goes to the loops that it calls; see callees.hpp.
 #pragma once
 
 #include <span>
 
 #include "policy/forest.hpp"
+#include "policy/region_plan.hpp"
 
 namespace weft::policy {
-
-struct RegionPlan {
-  struct Member {
-    TraceProfile* trace;
-    bool is_entry = false;  ///< It can be entered from outside. Otherwise it becomes a branch.
-    bool widens = false;    ///< It is an entry whose range checks may become one.
-    bool peels = false;     ///< Its end is the back edge by which its entry's loop is peeled.
-    /// Its end counts down to a stop in the run time. Tier 2 code reports nothing else, so every
-    /// path has a checkpoint that could become the reason to trace its tree anew.
-    bool has_checkpoint = false;
-    /// For each of its guards. It is zero only for one that has never failed.
-    std::vector<float> failure_rates = {};
-  };
-
-  std::vector<Member> members;  ///< The entries come first.
-};
 
 class Regions {
  public:
@@ -70,7 +56,9 @@ class Regions {
  private:
   class Selection;
 
-  void choose_back_edge_to_peel(RegionPlan& plan, const TraceProfile& entry) const;
+  void inline_callees(RegionPlan& plan) const;
+  void fill_in(RegionPlan::Members& members);
+  void choose_back_edge_to_peel(RegionPlan::Members& members, const TraceProfile& entry) const;
 
   const Parameters& parameters_;
   Calendar& calendar_;

@@ -216,6 +216,7 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
       return {
           .kind = Stop::Kind::AtMergePoint, .counts = true, .location = &downcast<Location>(link)};
     case LinkTag::Exit: return resume(downcast<code::Exit>(link));
+    case LinkTag::CalleeExit: return finish_callee(downcast<code::CalleeExit>(link));
     case LinkTag::Checkpoint: return pass_checkpoint(downcast<code::Checkpoint>(link));
     case LinkTag::Stopped: return downcast<StoppedLink>(link).stop;
     case LinkTag::Detour:
@@ -224,6 +225,20 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
   }
   assert(outcome.link == &raise_);
   return {.kind = Stop::Kind::Threw, .exception = ir::pointer_at<void>(slots[0])};
+}
+
+/// Runs the rest of an inlined callee as if it had been called, and then resumes its caller.
+[[gnu::noinline]] Engine::Stop Engine::finish_callee(const code::CalleeExit& exit) {
+  const std::size_t count = exit.call->value_count;
+  auto* const callers_values = static_cast<Word*>(alloca(count * sizeof(Word)));
+  std::copy_n(slots.begin() + exit.value_count, count, callers_values);
+  void* const exception = stacks_.hold(exit.unit, [&] {
+    return run_to_end(
+        take_over(has_failed_on_purpose() ? ir::Outcome{exit.link, 0} : run_code(*exit.link)));
+  });
+  exit.call->fill_in(callers_values, slots.data(), exception);
+  std::copy_n(callers_values, count, slots.begin());
+  return resume(*exit.call->exit);
 }
 
 // Apart, so that the locals that it makes end with it.

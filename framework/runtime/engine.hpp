@@ -86,6 +86,7 @@ class Engine : ir::Context {
   void tidy_up_at(Location& location);
   Stop run_machine_from(Location& location, bool records);
   Stop take_over(ir::Outcome outcome, ir::Room* room = nullptr);
+  Stop finish_callee(const code::CalleeExit& exit);
   Stop resume(code::Exit& exit);
   RecordingId count_failure(code::Exit& exit, Machine& machine);
   void* complete(ir::Link& stopped_at);

@@ -22,13 +22,14 @@ enum class Pass : std::uint8_t {
   Dead,
   Peel,
   Widen,
-  Sink
+  Sink,
+  Join
 };
 
 /// In the order of `Pass`. Users rely on these names, so ReferenceCounts is "shares" to them.
-inline constexpr auto pass_names =
-    std::to_array<std::string_view>({"fold", "boxes", "frames", "virtuals", "shares", "bounds",
-                                     "guards", "reuse", "memory", "dead", "peel", "widen", "sink"});
+inline constexpr auto pass_names = std::to_array<std::string_view>(
+    {"fold", "boxes", "frames", "virtuals", "shares", "bounds", "guards", "reuse", "memory", "dead",
+     "peel", "widen", "sink", "join"});
 
 constexpr std::optional<Pass> pass_named(std::string_view name) {
   const auto* found = std::ranges::find(pass_names, name);

@@ -27,8 +27,8 @@ class Generator : HeapWriter {
     pool_share_ = one_of({0, 0, 0, 20, 60});
     sided_share_ = one_of({0, 80, 95, 100});
     unclassed_share_ = one_of({10, 10, 80});
-    label_count_ = one_of({1, 1, 2, 3});
-    trace_.entry_count = 1 + below(label_count_);
+    label_count_ = one_of({1, 1, 2, 3, 4});
+    trace_.entry_count = chance(60) ? 1 : 1 + below(label_count_);
     for (ir::BlockId label = 0; label < label_count_; ++label) {
       add_label();
     }
@@ -495,7 +495,9 @@ class Generator : HeapWriter {
         use_heap();
       }
     }
-    if (chance(65)) {
+    if (scope_.label + 1 < label_count_ && chance(40)) {
+      jump(scope_.label + 1);  // So that paths join.
+    } else if (chance(65)) {
       jump(chance(70) ? scope_.label : below(label_count_));
     } else if (chance(70)) {
       exit_by({.opcode = chance(70) ? Opcode::Leave : Opcode::Dispatch});

@@ -98,7 +98,7 @@ class HeapWriter : protected TraceWriter {
   void hand_on(ir::Arguments& arguments) {
     const Value first = any_reference().value;
     const Value second = scope_.references.empty() ? first : scope_.references.front().value;
-    pop_frames(chance(80) ? scope_.pushed_frames : 0);
+    pop_frames(chance(70) ? scope_.pushed_frames : 0);
     arguments.insert(
         arguments.end(),
         {scope_.frames[0], chance(70) ? scope_.frames[1] : pick(scope_.frames), second, first});

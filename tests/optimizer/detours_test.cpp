@@ -41,13 +41,19 @@ TEST_CASE("a store ends a stretch") {
   CHECK(exits_of(first_guard + loading + "store vp, 0 alias=2|" + second_guard) == "a1b2");
 }
 
+TEST_CASE("a call before a stretch is not repeated") {
+  CHECK(exits_of("v1:i64 = call 4096, vp size=1 address=8|" + first_guard + second_guard) ==
+        "a2a2");
+}
+
 TEST_CASE("a guard that has failed keeps its own exit") {
-  CHECK(exits_of(first_guard + loading + "guard va, 1 address=3 rate=0.5 [va, vb, vp]|" + second_guard) == "a1b3a1");
+  CHECK(exits_of(first_guard + loading + "guard va, 1 address=3 rate=0.5 [va, vb, vp]|" +
+                 second_guard) == "a1b3a1");
 }
 
 TEST_CASE("what cannot be repeated may decide only the last guard of a stretch") {
-  const std::string unrepeatable = GENERATE("load vp alias=shared", "load vp alias=2 volatile",
-                                            "bitcast vreal", "fptosi vreal");
+  const std::string unrepeatable =
+      GENERATE("load vp alias=shared", "load vp alias=2 volatile", "bitcast vreal", "fptosi vreal");
   const std::string start = first_guard + "v1:i64 = " + unrepeatable + "|";
   CHECK(exits_of(start + second_guard) == "a1b2");
   CHECK(exits_of(start + "guard v1, 0 address=2 [vp]|guard vp, 10 address=3 [vp]") == "a1a1b1");
