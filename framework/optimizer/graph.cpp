@@ -1,8 +1,8 @@
 // Sweeps a graph: each open label's tree depth first, and then its inner labels in their order.
 //
-// A bridge starts with all that is known at its branch, and an inner label with what the paths to it
-// have in common. An open label starts with nothing, but the loop proper of a peeled loop is new, and
-// so starts with what its first round has left.
+// A bridge starts with all that is known at its branch, and an inner label with what the paths to
+// it have in common. An open label starts with nothing, but the loop proper of a peeled loop is
+// new, and so starts with what its first round has left.
 #include <cassert>
 #include <map>
 #include <numeric>
@@ -304,8 +304,9 @@ class GraphRewriter : Rewriter {
 
   const ir::Trace& input_;
   Labels graph_;
-  std::vector<std::optional<BlockId>> labels_;  // The output's label for each open one of the input.
-  std::vector<BlockId> roots_;                  // Those of the input, as they were found.
+  std::vector<std::optional<BlockId>>
+      labels_;                  // The output's label for each open one of the input.
+  std::vector<BlockId> roots_;  // Those of the input, as they were found.
   BlockId root_ = 0;
   Round round_;
   Path path_;

@@ -51,7 +51,8 @@ class Join {
   bool release_uncommon_slots() {
     std::vector<Frames::Cell> common = first().frames.cells;
     std::erase_if(common, [&](const Frames::Cell& slot) {
-      return !holds_for_all([&](const Knowledge& each) { return each.frames.find(slot) != nullptr; });
+      return !holds_for_all(
+          [&](const Knowledge& each) { return each.frames.find(slot) != nullptr; });
     });
     const auto is_uncommon = [&](const Frames::Cell& slot) {
       return std::ranges::none_of(common, [&](const auto& each) { return each.is_at(slot); });
@@ -158,11 +159,14 @@ class Join {
       return !holds_for_all([&](const Knowledge& each) { return each.frames.is_fresh(base); });
     });
     const auto first_slot = values.end() - std::ssize(frames.cells);
-    for (auto next = first_slot; Frames::Cell& slot : frames.cells) {
-      const bool is_written =
-          holds_for_all([&](const Knowledge& each) { return !each.frames.find(slot)->is_pending(); });
+    for (auto next = first_slot; Frames::Cell & slot : frames.cells) {
+      const bool is_written = holds_for_all(
+          [&](const Knowledge& each) { return !each.frames.find(slot)->is_pending(); });
+      const bool is_untouched = holds_for_all([&](const Knowledge& each) {
+        return each.frames.find(slot)->in_memory == slot.in_memory;
+      });
       slot.value = *next++;
-      slot.in_memory = is_written ? slot.value : Value();
+      slot.in_memory = is_written ? slot.value : is_untouched ? slot.in_memory : Value();
     }
     values.erase(first_slot, values.end());
   }

@@ -11,10 +11,10 @@
 //     v3 = load v2 alias=frame_slot
 //     finish v3
 //
-// Facts about variables are those that held where the paths parted. The rest is state, as at the top
-// of a loop: the label's arguments, the slots of frames and the virtuals in those. A value in which
-// the paths differ becomes a parameter. A slot or a virtual that one of them lacks is written, or
-// made real, at the ends of the others.
+// Facts about variables are those that held where the paths parted. The rest is state, as at the
+// top of a loop: the label's arguments, the slots of frames and the virtuals in those. A value in
+// which the paths differ becomes a parameter. A slot or a virtual that one of them lacks is
+// written, or made real, at the ends of the others.
 #pragma once
 
 #include <span>

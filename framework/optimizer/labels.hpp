@@ -1,8 +1,9 @@
 // Sorts the labels of a graph by whether knowledge can be carried into them.
 //
-// An *open* label starts with none: it is an entry, or can be reached from two open labels, or heads
-// a loop that has a second way in. Any other is an *inner* label of the one open label that leads to
-// it. The inner labels can be swept in an order in which each comes after all that jump forward to it.
+// An *open* label starts with none: it is an entry, or can be reached from two open labels, or
+// heads a loop that has a second way in. Any other is an *inner* label of the one open label that
+// leads to it. The inner labels can be swept in an order in which each comes after all that jump
+// forward to it.
 #pragma once
 
 #include <set>

@@ -85,7 +85,7 @@ std::vector<Value> LoopState::open(Sweep& sweep) {
   assert(values.size() == first_round_arguments_.size() + knowledge.frames.cells.size());
   auto next = values.begin() + std::ssize(first_round_arguments_);
   for (Frames::Cell& slot : knowledge.frames.cells) {
-    slot.in_memory = slot.is_pending() ? Value() : *next;
+    slot.in_memory = slot.is_pending() ? slot.in_memory : *next;
     slot.value = *next++;
   }
   values.resize(first_round_arguments_.size());
@@ -117,7 +117,9 @@ bool LoopState::add_frame_slots(std::vector<Value>& values, Sweep& sweep) {
       has_all = false;
       continue;
     }
-    if (now->is_pending() && !slot.is_pending()) {
+    // The hope is that the slot is written, or else that its memory holds what it did.
+    if (slot.is_pending() ? slot.in_memory != Value() && slot.in_memory != now->in_memory
+                          : now->is_pending()) {
       slot.in_memory = Value();
       stable_ = false;
     }

@@ -81,7 +81,7 @@ class CalleeSelection {
 }  // namespace
 
 std::optional<RegionPlan::Members> plan_callee(LocationId location, const Forest& forest,
-                                      const Parameters& parameters) {
+                                               const Parameters& parameters) {
   return CalleeSelection(forest, parameters).run(location);
 }
 

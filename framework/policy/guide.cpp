@@ -74,13 +74,39 @@ std::optional<CallReason> Guide::reason_to_call(const Visit& visit) {
   if (advisers_.joins.is_loop(entry)) {
     return compromise(CallReason::GuestLoop, entry);
   }
-  if (advisers_.inlining.is_too_large(entry)) {
+  if (advisers_.inlining.is_too_large(entry) || has_many_paths(entry)) {
     return compromise(CallReason::TooLarge, entry);
   }
   if (visit.activations >= parameters().most_recursion) {
     return CallReason::Recursion;
   }
   return std::nullopt;
+}
+
+/// Goes by the code that the function has of its own, up to its loops. Each path of an inlined
+/// function needs a bridge for each caller, with a copy of what follows in that caller.
+bool Guide::has_many_paths(LocationId function) const {
+  std::vector<const TreeProfile*> trees;
+  const auto add = [&](LocationId location) {
+    const TreeProfile* tree = advisers_.forest.tree_at(location);
+    if (tree != nullptr && !advisers_.joins.is_loop(location) &&
+        std::ranges::count(trees, tree) == 0) {
+      trees.push_back(tree);
+    }
+  };
+  add(function);
+  std::size_t paths = 0;
+  for (std::size_t next = 0; next < trees.size() && paths <= parameters().most_inlined_paths;
+       ++next) {
+    const TreeProfile& tree = *trees[next];
+    for (const TraceProfile* trace : tree.traces) {
+      paths += trace->parent != nullptr && tree.review.sole_path == nullptr ? 1 : 0;
+      if (trace->ending == TraceProfile::Ending::InFunction) {
+        add(trace->next);
+      }
+    }
+  }
+  return paths > parameters().most_inlined_paths;
 }
 
 /// A callee is inlined up to its first back edge. The loop has code of its own, which is called.

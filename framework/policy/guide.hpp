@@ -68,6 +68,7 @@ class Guide {
  private:
   std::optional<CallReason> reason_to_call_rest(const Visit& visit);
   bool may_copy(Copies& copies, const Visit& visit, std::uint32_t most);
+  [[nodiscard]] bool has_many_paths(LocationId function) const;
   CallReason compromise(CallReason reason, LocationId target);
   [[nodiscard]] std::size_t weight(std::size_t length) const;
 

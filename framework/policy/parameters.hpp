@@ -107,6 +107,8 @@ struct Parameters {
     "Traces that run on through one join. Without a limit, n conditions in a row make 2^n."};
   Parameter most_inlined_copies{"most_inlined_copies", 5,
     "Likewise within an inlined function, where sharing costs a call for each of its callers."};
+  Parameter most_inlined_paths{"most_inlined_paths", 12,
+    "A function whose own code has more bridges is called, so that its callers share them."};
   Parameter short_tail{"short_tail", 40,
     "A tail of fewer operations, such as the end of a loop's body, is cheaper copied than shared."};
   Parameter short_copies{"short_copies", 3,

@@ -47,6 +47,22 @@ TEST_CASE("a trace ends at a back edge, and at a location that has a tree") {
   CHECK(ends_at({.location = plain}));
 }
 
+TEST_CASE("a function with many paths is called, counting those behind its joins") {
+  Script script;
+  const LocationId entry = script.new_location();
+  const LocationId join = script.new_location();
+  const auto add_paths = [&](LocationId location, LocationId next) {
+    const Shape shape{.guards = std::vector(7, GuardKind::Condition), .next = next};
+    TraceProfile& root = script.record_root(location, shape);
+    for (std::size_t count = 0; count < shape.guards.size(); ++count) {
+      script.record_bridge(root, {.next = next});
+    }
+    return ask(script, [&](Guide& guide) { return guide.reason_to_call({.location = entry}); });
+  };
+  CHECK(add_paths(entry, join) == std::nullopt);
+  CHECK(add_paths(join, 0) == CallReason::TooLarge);
+}
+
 TEST_CASE(
     "the largest callee of a long trace is called for a while, and for longer after a relapse") {
   Script script;

@@ -70,6 +70,23 @@ TEST_CASE("a bridge that tier 2 code leaves for does not seem to take every run"
   CHECK(member.peels);
 }
 
+TEST_CASE("a callee is inlined only if its code covers nearly every run") {
+  const auto callees_with = [](std::uint64_t failures) {
+    Script script;
+    TraceProfile& loop = script.record_root(script.new_location(), two_guards);
+    TraceProfile& end = script.record_bridge(loop, {.guards = {}, .next = 0});
+    loop.may_be_inlined = end.may_be_inlined = end.returns = true;
+    loop.runs = 50'000;
+    end.runs = 10'000;
+    loop.guards[1].failures = failures;
+    TraceProfile& caller = script.record_root(script.new_location());
+    caller.calls = {{.guard = 0, .callee = loop.tree->location}};
+    return script.policy.plan_region(caller).callees.size();
+  };
+  CHECK(callees_with(10) == 1);
+  CHECK(callees_with(100) == 0);
+}
+
 TEST_CASE("with tier=1 nothing is optimized") {
   Parameters parameters = unlimited();
   parameters.tier.value = 1;

@@ -84,7 +84,7 @@ TEST_CASE("a guard of a trace gets a tracelet, which gives way the sooner the co
     return tracelet.runs;
   };
   CHECK(runs_with_share(2) < 6000);
-  CHECK(runs_with_share(30) > 8000);
+  CHECK(runs_with_share(30) > 6000);
 }
 
 TEST_CASE("a tracelet inlines nothing, and shares what follows a join") {

@@ -9,7 +9,7 @@ target_link_libraries(weft-observer PUBLIC weft-catch weft-headers PRIVATE weft-
 set_source_files_properties(elsewhere.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_interpreter(tracer-tests
   SOURCES calls_test.cpp elsewhere.cpp forgetting_test.cpp hints_test.cpp owners_test.cpp
-          portals_test.cpp values_test.cpp)
+          callees_test.cpp portals_test.cpp values_test.cpp)
 target_link_libraries(tracer-tests PRIVATE weft-observer)
 add_test(NAME tracer COMMAND tracer-tests "~[unsanitized]")
 
