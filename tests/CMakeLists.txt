@@ -18,6 +18,8 @@ string(JOIN "," forgetful cache_limit=3000 tune=location_limit:16
 # JIT options under which all code becomes tracelets at once, and under which it soon outgrows them.
 set(tracelets "sync,verify,budget=100,tracelet_threshold=1")
 set(all_tiers "${tracelets},threshold=8,function_threshold=8,bridge_threshold=4,tier2_threshold=200")
+# Tier 2 then also inlines the callees that often leave their code.
+string(APPEND all_tiers ",tune=rare_leak:1,tune=rare_call:1000000,tune=most_inlined_rounds:1000000")
 
 # The environment in which a script can import support/trace_lines.py.
 set(trace_lines_environment "PYTHONPATH=path_list_append:${CMAKE_CURRENT_SOURCE_DIR}/support"

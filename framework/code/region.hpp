@@ -47,7 +47,7 @@ struct CalleeExit : LinkOf<LinkTag::CalleeExit> {
   ir::Link* link = nullptr;
   std::size_t value_count = 0;  ///< For `link`.
   const InlinedCall* call = nullptr;
-  const Unit* unit = nullptr;
+  Unit* unit = nullptr;
 };
 
 /// The code holds the addresses of these.

@@ -10,7 +10,7 @@ constexpr double trickle = 1e-6;
 
 /// `inflow` is that of the guard's trace.
 double outflow(const GuardProfile& guard, const TraceProfile& trace, double inflow) {
-  if (trace.tree->has_been_optimized && trace.tree->sampling.has_shares) {
+  if (trace.tree->has_shares) {
     return guard.share;
   }
   // A bridge is younger than its parent, so its guards are held against its own runs.
@@ -35,6 +35,19 @@ double flow_to_end(const TraceProfile& trace) {
     flow -= outflow(guard, trace, inflow);
   }
   return std::max(flow, trickle);
+}
+
+void go_by_shares(TreeProfile& tree) {
+  if (tree.has_shares) {
+    return;
+  }
+  for (TraceProfile* trace : tree.traces) {
+    const double inflow = flow_into(*trace);
+    for (GuardProfile& guard : trace->guards) {
+      guard.share = static_cast<float>(outflow(guard, *trace, inflow));
+    }
+  }
+  tree.has_shares = true;
 }
 
 std::vector<float> failure_rates(const TraceProfile& trace) {

@@ -178,8 +178,7 @@ struct TreeProfile {
   std::vector<TraceProfile*> traces = {};  ///< Each stands after its parent.
   std::size_t operations = 0;
 
-  /// Written by Regions: tier 2 has run some of it, so its counts no longer agree.
-  bool has_been_optimized = false;
+  bool has_shares = false;  ///< See flow.hpp.
 
   /// Written by Guide, for the locations of inlined functions, by a hash of each with its callers.
   std::unordered_map<std::size_t, Copies> inlined_copies = {};
@@ -190,8 +189,7 @@ struct TreeProfile {
     Nanoseconds began = 0;      ///< The start of the sample that is being counted.
     Nanoseconds last_ended = 0;
     Nanoseconds window_opened = 0;
-    Nanoseconds due = 0;      ///< When the sample ends, if the tree is all tier 1.
-    bool has_shares = false;  ///< Its guards have been given theirs.
+    Nanoseconds due = 0;  ///< When the sample ends, if the tree is all tier 1.
   } sampling = {};
 
   /// Written by Reviews.

@@ -166,6 +166,7 @@ void Regions::fill_in(RegionPlan::Members& members) {
   guards_compiled_.add(guards_in(members), calendar_.era());
   for (RegionPlan::Member& member : members) {
     const TraceProfile& trace = *member.trace;
+    go_by_shares(*trace.tree);
     member.failure_rates = failure_rates(trace);
     member.has_checkpoint =
         trace.next != 0 && (has_cause_for_review(trace) || !is_common_path(trace, parameters_));

@@ -35,7 +35,6 @@ class Regions {
   /// The region `unit`, which starts at `first`, holds `member`. That must get hot again to be
   /// compiled again.
   static void note_compiled(TraceProfile& member, std::uint32_t unit, const TraceProfile& first) {
-    member.tree->has_been_optimized = true;
     member.tiering.heat = {};
     member.tiering.region = unit;
     member.tiering.host = first.tree->location;

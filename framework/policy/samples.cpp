@@ -118,9 +118,9 @@ Samples::Interval Samples::end(TreeProfile& tree) {
     add_to_window(*trace);
   }
   TreeProfile::Sampling& sampling = tree.sampling;
-  if (tree.root().runs - tree.root().sample.runs_at_start >= parameters_.fewest_samples) {
-    const bool is_first = !std::exchange(sampling.has_shares, true);
-    update_shares(tree, is_first ? 1 : 1 / static_cast<float>(parameters_.samples_in_share));
+  if (tree.has_shares &&
+      tree.root().runs - tree.root().sample.runs_at_start >= parameters_.fewest_samples) {
+    update_shares(tree, 1 / static_cast<float>(parameters_.samples_in_share));
   }
   if (std::exchange(sampling.is_set_aside, false)) {
     cost_ += for_summing_up + for_fetching + (operations_run / parameters_.tier1_speed);

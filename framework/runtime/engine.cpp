@@ -229,6 +229,11 @@ Engine::Stop Engine::take_over(ir::Outcome outcome, ir::Room* room) {
 
 /// Runs the rest of an inlined callee as if it had been called, and then resumes its caller.
 [[gnu::noinline]] Engine::Stop Engine::finish_callee(const code::CalleeExit& exit) {
+  // A recursion that goes through here takes far more stack than it would in tier 1.
+  if (policy_.count_detour(exit.unit->detours_taken) || reentries_.is_crowded()) {
+    cache_.drop_region(*exit.unit);
+  }
+  const Reentries::Level level(reentries_);
   const std::size_t count = exit.call->value_count;
   auto* const callers_values = static_cast<Word*>(alloca(count * sizeof(Word)));
   std::copy_n(slots.begin() + exit.value_count, count, callers_values);

@@ -16,11 +16,13 @@ std::size_t occurrences(const std::string& word, const std::string& trace, PassS
   return count;
 }
 
-/// Two paths from b0 that do `left` and `right`, and join to do `after`. vq and vc stand for vp and va.
+/// Two paths from b0 that do `left` and `right`, and join to do `after`. vq and vc stand for vp and
+/// va.
 std::string diamond(const std::string& before, const std::string& left, const std::string& right,
                     const std::string& after) {
-  return "entry b0(vp:i64, va:i64, vtruth:i1):|" + before + "|branch vtruth, true target=1|" + left +
-         "|jump vp, va target=2|b1():|" + right + "|jump vp, va target=2|b2(vq:i64, vc:i64):|" + after;
+  return "entry b0(vp:i64, va:i64, vtruth:i1):|" + before + "|branch vtruth, true target=1|" +
+         left + "|jump vp, va target=2|b1():|" + right +
+         "|jump vp, va target=2|b2(vq:i64, vc:i64):|" + after;
 }
 
 TEST_CASE("a slot in which two paths differ becomes a parameter") {
@@ -99,7 +101,8 @@ std::string loop_in_new_frame(const std::string& frame) {
       finish)";
 }
 
-TEST_CASE("a frame that an inner loop runs in is never written, unless a parameter may lead to it") {
+TEST_CASE(
+    "a frame that an inner loop runs in is never written, unless a parameter may lead to it") {
   CHECK(occurrences("store", loop_in_new_frame("vown")) == 0);
   CHECK(occurrences("store", loop_in_new_frame("vother")) > 1);
 }
@@ -109,12 +112,14 @@ TEST_CASE("a late guard stays in a loop only if its condition may change") {
     return occurrences("late", R"(
       entry b0(vp:i64, vtruth:i1):
         guard vtruth, true size=1 late []
-        v1:i64 = load vp alias=)" + alias + R"(
+        v1:i64 = load vp alias=)" + alias +
+                                   R"(
         v2:i1 = ult v1, 9
         guard v2, true size=1 late []
         jump vp target=1
       b1(vq:i64):
-        v3:i64 = load vq alias=)" + alias + R"(
+        v3:i64 = load vq alias=)" + alias +
+                                   R"(
         v4:i1 = ult v3, 9
         guard v4, true size=1 late []
         jump vq target=1)");

@@ -76,5 +76,12 @@ TEST_CASE("an inlined callee may take a new path, throw, or be invalidated") {
   CHECK(observe(calls_of_loop(4, 2500), "fail_guards=5000").result == observed.result);
 }
 
+TEST_CASE("a region that its callee leaves too often is dropped") {
+  const auto regions_with = [](const std::string& most_detours) {
+    return observe(calls_of_loop(4, 2290), "tune=most_detours:" + most_detours).regions.size();
+  };
+  CHECK(regions_with("1") > regions_with("1000"));
+}
+
 }  // namespace
 }  // namespace tests

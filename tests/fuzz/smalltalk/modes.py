@@ -44,6 +44,9 @@ def random_mode(random, passes):
     jit = ["budget=100", *chance(random, 0.3, *forgetful(random)),
            *thresholds(random, 4 if pace in ("eager", "stress") else 25, pace != "tier 2"),
            *chance(random, 0.3, "verify"),
+           # Tier 2 then inlines every callee that it can, even one that mostly leaves its code.
+           *chance(random, 0.7, "tune=rare_leak:1", "tune=rare_call:1000000",
+                   "tune=most_inlined_rounds:1000000"),
            *chance(random, 0.25, f"fail_guards={random.choice([3, 20, 200, 2000])}"),
            # Most of the time goes into long traces.
            *chance(random, 0.65, f"trace_limit={random.choice([30, 100, 400, *[2500] * 6])}"),
