@@ -47,21 +47,21 @@ class Assembly {
       if (std::ranges::count(region.members, trace) == 0) {
         region.members.push_back(trace);
       }
-      if (member.is_entry) {
-        entries_.push_back(trace.get());
+      if (member.is_entry || trace->parent == nullptr) {
+        heads_.push_back(trace.get());
         labels_[&trace->link()] = body_.new_block();
       }
     }
   }
 
-  [[nodiscard]] BlockId first_label() const { return labels_.at(&entries_.front()->link()); }
+  [[nodiscard]] BlockId first_label() const { return labels_.at(&heads_.front()->link()); }
 
   void add_traces() {
-    for (const Trace* entry : entries_) {
-      const BlockId label = labels_.at(&entry->link());
-      const std::vector<Value> inputs = add_parameters(label, entry->body.blocks[0].parameters);
+    for (const Trace* head : heads_) {
+      const BlockId label = labels_.at(&head->link());
+      const std::vector<Value> inputs = add_parameters(label, head->body.blocks[0].parameters);
       kept_ = caller_ != nullptr ? add_parameters(label, caller_->kept) : kept_;
-      add_trace(*entry, label, inputs);
+      add_trace(*head, label, inputs);
     }
   }
 
@@ -287,9 +287,9 @@ class Assembly {
   Region& region_;
   ir::Trace& body_;
   const Materials& materials_;
-  const Caller* caller_;     // Null unless this is a callee.
-  std::vector<Value> kept_;  // The caller's, as the current label has them.
-  std::vector<const Trace*> entries_;
+  const Caller* caller_;             // Null unless this is a callee.
+  std::vector<Value> kept_;          // The caller's, as the current label has them.
+  std::vector<const Trace*> heads_;  // The traces that begin at a label.
   std::unordered_map<const Trace*, const RegionPlan::Member*> plans_;
   std::unordered_map<const ir::Link*, BlockId> labels_;
 };
@@ -310,7 +310,7 @@ Region assemble_region(const RegionPlan& plan, const TracesById& traces, std::in
   Region region;
   const Materials materials{plan, traces, Value::word(ir::word_of(&countdown))};
   Assembly assembly(region, materials, plan.members);
-  region.body.entry_count = region.body.blocks.size();
+  region.body.entry_count = std::ranges::count(plan.members, true, &RegionPlan::Member::is_entry);
   assembly.add_traces();
   for (BlockId entry = 0; entry < region.body.entry_count; ++entry) {
     if (passes.has(optimizer::Pass::Widen) && plan.members[entry].widens) {

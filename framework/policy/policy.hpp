@@ -151,7 +151,7 @@ class Policy {
   Joins joins_;
   Inlining inlining_{parameters_, calendar_};
   Fields fields_{parameters_, calendar_};
-  Regions regions_{parameters_, calendar_, forest_};
+  Regions regions_{parameters_, calendar_, forest_, joins_};
   Samples samples_{parameters_, calendar_, forest_};
   Reviews reviews_{parameters_, calendar_, forest_, samples_, joins_, inlining_, fields_};
   Ageing ageing_{parameters_, calendar_, forest_};

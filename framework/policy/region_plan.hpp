@@ -10,9 +10,10 @@ namespace weft::policy {
 struct RegionPlan {
   struct Member {
     TraceProfile* trace;
-    bool is_entry = false;  ///< It can be entered from outside. Otherwise it becomes a branch.
-    bool widens = false;    ///< It is an entry whose range checks may become one.
-    bool peels = false;     ///< Its end is the back edge by which its entry's loop is peeled.
+    /// It can be entered from outside. Otherwise a bridge becomes a branch, and a root a label.
+    bool is_entry = false;
+    bool widens = false;  ///< It is an entry whose range checks may become one.
+    bool peels = false;   ///< Its end is the back edge by which its entry's loop is peeled.
     /// Its end counts down to a stop in the run time. Tier 2 code reports nothing else, so every
     /// path has a checkpoint that could become the reason to trace its tree anew.
     bool has_checkpoint = false;

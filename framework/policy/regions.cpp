@@ -1,6 +1,7 @@
 #include "policy/regions.hpp"
 
 #include <algorithm>
+#include <map>
 #include <queue>
 #include <unordered_set>
 
@@ -28,6 +29,34 @@ bool has_cause_for_review(const TraceProfile& trace) {
   return !trace.compromises.empty() || trace.calls_guest ||
          (trace.parent != nullptr && has_cause_for_review(*trace.parent));
 }
+
+/// The parts of a loop's runs that reach the ends of a region's members, within that loop's tree or
+/// behind its joins.
+class LoopFlows {
+ public:
+  LoopFlows(const RegionPlan::Members& members, const TraceProfile& root)
+      : members_(members), inflows_{{root.tree, 1}} {}
+
+  double to_end_of(const TraceProfile& trace) {
+    if (inflows_.try_emplace(trace.tree, 0).second && is_join(*trace.tree)) {
+      double inflow = 0;
+      for (const RegionPlan::Member& each : members_) {
+        inflow += each.trace->next == trace.tree->location ? to_end_of(*each.trace) : 0;
+      }
+      inflows_[trace.tree] = inflow;
+    }
+    return inflows_[trace.tree] * flow_to_end(trace);
+  }
+
+ private:
+  [[nodiscard]] bool is_join(const TreeProfile& tree) const {
+    const auto root = std::ranges::find(members_, &tree.root(), &RegionPlan::Member::trace);
+    return root != members_.end() && !root->is_entry;
+  }
+
+  const RegionPlan::Members& members_;
+  std::map<const TreeProfile*, double> inflows_;
+};
 
 }  // namespace
 
@@ -109,6 +138,10 @@ class Regions::Selection {
     }
     if (const TreeProfile* next = regions_.forest_.tree_at(trace.next)) {
       offer(&next->root(), trace.times_completed());
+      if (trace.ending == TraceProfile::Ending::InFunction &&
+          !regions_.joins_.is_loop(trace.next)) {
+        joins_.insert(&next->root());
+      }
     }
   }
 
@@ -116,7 +149,7 @@ class Regions::Selection {
     const bool is_root = trace.parent == nullptr;
     if (!chosen_.contains(&trace) && guards_ + trace.guards.size() <= parameters_.region_guards &&
         (!is_root || times_optimized(trace) < parameters_.region_copies)) {
-      add(trace, is_root);
+      add(trace, is_root && !joins_.contains(&trace));
     }
   }
 
@@ -124,6 +157,8 @@ class Regions::Selection {
   const Parameters& parameters_;
   std::priority_queue<std::tuple<std::uint64_t, TraceId, TraceProfile*>> offers_;
   std::unordered_set<const TraceProfile*> chosen_;
+  /// These roots get no entry, so that the optimizer can carry into them what their paths know.
+  std::unordered_set<const TraceProfile*> joins_;
   std::ptrdiff_t entries_ = 0;
   std::size_t guards_ = 0;
 };
@@ -170,7 +205,7 @@ void Regions::fill_in(RegionPlan::Members& members) {
     member.failure_rates = failure_rates(trace);
     member.has_checkpoint =
         trace.next != 0 && (has_cause_for_review(trace) || !is_common_path(trace, parameters_));
-    if (trace.parent == nullptr) {
+    if (trace.parent == nullptr && member.is_entry) {
       choose_back_edge_to_peel(members, trace);
     }
   }
@@ -180,19 +215,20 @@ void Regions::choose_back_edge_to_peel(RegionPlan::Members& members,
                                        const TraceProfile& entry) const {
   const TraceProfile* first = members.front().trace;
   // A bridge that is an entry itself stands outside its root's loop, and so do its own bridges.
-  const auto is_below_entry = [&](const TraceProfile* trace) {
+  const auto is_below_root = [&](const TraceProfile* trace) {
     while (trace->parent != nullptr && trace != first) {
       trace = trace->parent;
     }
-    return trace == &entry;
+    return trace->parent == nullptr;
   };
+  LoopFlows flows(members, entry);
   RegionPlan::Member* hottest = nullptr;
   double rounds = 0;
   for (RegionPlan::Member& member : members) {
-    if (is_back_edge(*member.trace) && is_below_entry(member.trace)) {
-      const double flow = flow_to_end(*member.trace);
+    if (member.trace->next == entry.tree->location && is_below_root(member.trace)) {
+      const double flow = flows.to_end_of(*member.trace);
       rounds += flow;
-      hottest = hottest == nullptr || flow > flow_to_end(*hottest->trace) ? &member : hottest;
+      hottest = hottest == nullptr || flow > flows.to_end_of(*hottest->trace) ? &member : hottest;
     }
   }
   if (hottest != nullptr && rounds >= parameters_.fewest_rounds_to_peel * (1 - rounds)) {

@@ -8,14 +8,16 @@
 #include <span>
 
 #include "policy/forest.hpp"
+#include "policy/joins.hpp"
 #include "policy/region_plan.hpp"
 
 namespace weft::policy {
 
 class Regions {
  public:
-  Regions(const Parameters& parameters, Calendar& calendar, const Forest& forest)
-      : parameters_(parameters), calendar_(calendar), forest_(forest) {}
+  Regions(const Parameters& parameters, Calendar& calendar, const Forest& forest,
+          const Joins& joins)
+      : parameters_(parameters), calendar_(calendar), forest_(forest), joins_(joins) {}
 
   /// Tier 1 code reports once in so many runs. It is a power of two.
   [[nodiscard]] std::uint32_t poll_interval() const {
@@ -62,6 +64,7 @@ class Regions {
   const Parameters& parameters_;
   Calendar& calendar_;
   const Forest& forest_;
+  const Joins& joins_;
   DecayingCount guards_compiled_;  // By eras.
 };
 

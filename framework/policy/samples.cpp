@@ -11,7 +11,9 @@ using Sample = TraceProfile::Sample;
 constexpr std::uint64_t window_weight = 1 << 16;
 
 bool has_tier2_code(const TreeProfile& tree) {
-  return std::ranges::any_of(tree.traces, [](const auto* each) { return each->tiering.is_entry; });
+  return std::ranges::any_of(tree.traces, [](const auto* each) {
+    return each->tiering.is_entry || each->tiering.region != 0;
+  });
 }
 
 /// The runs that no bridge took over, with those that went to the blackhole. The number may wrap

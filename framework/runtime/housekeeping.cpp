@@ -58,12 +58,11 @@ void Engine::handle_poll(code::Trace& trace) {
 
 /// Once its tier 2 code runs again, the other trees in that region count nothing more either.
 void Engine::review_with_region(code::Trace& root) {
-  const code::Unit& unit = *root.serving;
-  const std::vector entries(unit.members.begin(), unit.members.begin() + unit.entry_count);
-  for (const std::shared_ptr<code::Trace>& entry : entries) {
-    if (entry.get() != &root && entry->parent == nullptr && !entry->invalidated &&
-        entry->tree->profile.sampling.is_set_aside) {
-      review(*entry);
+  const std::vector members = root.serving->members;
+  for (const std::shared_ptr<code::Trace>& member : members) {
+    if (member.get() != &root && member->parent == nullptr && !member->invalidated &&
+        member->tree->profile.sampling.is_set_aside) {
+      review(*member);
     }
   }
   if (!root.invalidated) {

@@ -30,6 +30,22 @@ TEST_CASE("a region takes in the bridges, and peels the hottest back edge") {
   CHECK(member_for(plan, root)->has_checkpoint);
 }
 
+TEST_CASE("a join gets no entry, and a loop is peeled through it") {
+  Script script;
+  const LocationId loop = script.new_location();
+  const LocationId join = script.new_location();
+  TraceProfile& root = script.record_root(loop, {.next = join});
+  TraceProfile& tail = script.record_root(join, {.next = loop});
+  const RegionPlan plan = script.policy.plan_region(root);
+  CHECK_FALSE(member_for(plan, tail)->is_entry);
+  CHECK(member_for(plan, tail)->peels);
+
+  root.ending = TraceProfile::Ending::InCallee;
+  const RegionPlan across_a_call = script.policy.plan_region(root);
+  CHECK(member_for(across_a_call, tail)->is_entry);
+  CHECK_FALSE(member_for(across_a_call, tail)->peels);
+}
+
 TEST_CASE("the usual path has a checkpoint too if it has a compromise") {
   Script script;
   TraceProfile& root = script.record_root(script.new_location());
