@@ -147,9 +147,12 @@ class Regions::Selection {
 
   void consider(TraceProfile& trace) {
     const bool is_root = trace.parent == nullptr;
-    if (!chosen_.contains(&trace) && guards_ + trace.guards.size() <= parameters_.region_guards &&
-        (!is_root || times_optimized(trace) < parameters_.region_copies)) {
-      add(trace, is_root && !joins_.contains(&trace));
+    const bool is_entry = is_root && !joins_.contains(&trace);
+    const bool has_enough_copies = (is_entry || (is_root && trace.tiering.is_entry)) &&
+                                   times_optimized(trace) >= parameters_.region_copies;
+    if (!chosen_.contains(&trace) && !has_enough_copies &&
+        guards_ + trace.guards.size() <= parameters_.region_guards) {
+      add(trace, is_entry);
     }
   }
 
