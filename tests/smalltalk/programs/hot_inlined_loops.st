@@ -21,5 +21,5 @@ total := 0.
   kept := { round. kept ifNotNil: [ kept first ] }.
   total := total + ([ basket total truncated + (basket firstOver: round \\ 7) truncated ]
     on: MessageNotUnderstood do: [ :error | 1 ]) ].
-total println.
-kept println.
+total println.  "expect: 7083549724304468139763"
+kept println.  "expect: #(9000 8999)"
