@@ -181,7 +181,7 @@ void Boxes::learn_test_result(Value test, Value result, const Sweep& sweep) {
   const Operation* call = sweep.definition(test);
   if (role_of(call) == Role::Test && call->right().is_variable()) {
     if (const Primitive* pair = pair_with_result(*call->primitive, result)) {
-      pairs_.emplace(call->right().id(), pair);
+      learn_pair(call->right(), *pair);
     }
   }
 }

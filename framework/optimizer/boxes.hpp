@@ -24,6 +24,9 @@ class Boxes {
   /// If `test` is the variable of a test's call, learns from its result which kind of box was
   /// tested.
   void learn_test_result(ir::Value test, ir::Value result, const Sweep& sweep);
+  void learn_pair(ir::Value variable, const ir::Primitive& box) {
+    pairs_.emplace(variable.id(), &box);
+  }
 
   /// The box primitive that `value` is known to come from, or null. It stands for its *pair*:
   /// itself and its unbox.

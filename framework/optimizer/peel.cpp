@@ -26,7 +26,9 @@ void LoopState::end_first_round(Sweep& sweep) {
   outline_ = Outline(values, not_virtual_, sweep);
 
   const auto carry = [&](Value value) {
-    return Carried{sweep.known(value), sweep.knowledge.bounds.of(sweep.known(value), sweep)};
+    value = sweep.known(value);
+    return Carried{value, sweep.knowledge.bounds.of(value, sweep),
+                   sweep.knowledge.boxes.pair_of(value, sweep)};
   };
   leaves_.clear();
   for (const Value leaf : outline_.leaves()) {
@@ -47,6 +49,9 @@ Value LoopState::open(const Carried& carried, Sweep& sweep) {
   const Value parameter = sweep.output.new_variable(carried.first.type());
   sweep.output.blocks[sweep.block].parameters.push_back(parameter);
   sweep.knowledge.bounds.narrow(parameter, carried.interval, sweep);
+  if (carried.pair != nullptr) {
+    sweep.knowledge.boxes.learn_pair(parameter, *carried.pair);
+  }
   return parameter;
 }
 
@@ -141,8 +146,10 @@ void LoopState::arrive(Carried& carried, Value value, const Sweep& sweep,
   const std::int64_t floor = now.low >= 0 ? 0 : all.low;
   const Interval widened{now.low < carried.interval.low ? floor : carried.interval.low,
                          now.high > carried.interval.high ? all.high : carried.interval.high};
-  stable_ = stable_ && carried.varies && widened == carried.interval;
-  carried = {carried.first, widened, true};
+  const ir::Primitive* pair =
+      sweep.knowledge.boxes.pair_of(value, sweep) == carried.pair ? carried.pair : nullptr;
+  stable_ = stable_ && carried.varies && widened == carried.interval && pair == carried.pair;
+  carried = {carried.first, widened, pair, true};
   arguments.push_back(value);
 }
 

@@ -55,11 +55,12 @@ class LoopState {
   [[nodiscard]] ir::Arguments first_arguments() const;
 
  private:
-  /// A value that one round hands to the next: what the first round gave, the interval that is
-  /// hoped for, and whether it has become a parameter of the label.
+  /// A value that one round hands to the next: what the first round gave, the interval and the
+  /// kind of box that are hoped for, and whether it has become a parameter of the label.
   struct Carried {
     ir::Value first;
     Interval interval;
+    const ir::Primitive* pair;
     bool varies = false;
   };
 

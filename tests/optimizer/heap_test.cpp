@@ -210,5 +210,20 @@ TEST_CASE("a loop carries the number in a frame's box") {
              "guard vtruth, true [] {v7:ref = box(v6); store va, v7 @slot} | jump v6 target=1"));
 }
 
+TEST_CASE("a loop knows the kind of a box in memory, if every round stores that kind") {
+  const auto tests_in_loop = [](const std::string& second_back_edge) {
+    const std::string jump = "jump va, vb, vx, vy, vtruth target=0";
+    const std::string text = optimized(
+        expand("v1:ref = load va alias=slot | v2:i64 = kind(v1) | guard v2, 1 [] |"
+               "v3:i64 = load vb alias=shared | v4:ref = box(v3) | store va, v4 alias=slot |"
+               "branch v3, 0 target=1 |" +
+               jump + " peel | b1(): |" + second_back_edge + jump),
+        {});
+    return text.find("primitive=kind") != text.rfind("primitive=kind");
+  };
+  CHECK_FALSE(tests_in_loop(""));
+  CHECK(tests_in_loop("store va, vx alias=slot |"));
+}
+
 }  // namespace
 }  // namespace weft::optimizer
