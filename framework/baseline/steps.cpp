@@ -130,7 +130,7 @@ void Steps::add(const Operation& operation, std::uint32_t line) {
   if (is_cast && operation.left().is_variable()) {
     sources_.resize(std::max<std::size_t>(sources_.size(), numbering_.variable_count), unused);
     sources_[operation.result.id()] = number_of(operation.left());
-  } else if (operation.opcode == Opcode::Result || operation.opcode == Opcode::Thrown) {
+  } else if (is_outcome_of_call(operation)) {
     const auto call = std::ranges::find(list.rbegin(), list.rend(), operation.left(),
                                         [](const Step& step) { return step.operation->result; });
     assert(call != list.rend() && is_call(call->operation->opcode));

@@ -171,7 +171,7 @@ class Verifier {
     require(is_call(operation.opcode) || !has_flag_of_call(operation), "this flag is for calls");
     const bool exits = operation.opcode == Opcode::Guard || operation.opcode == Opcode::GuardValid;
     require(exits == (operation.snapshot != nullptr), "guards, and only they, have snapshots");
-    if (operation.opcode == Opcode::Result || operation.opcode == Opcode::Thrown) {
+    if (is_outcome_of_call(operation)) {
       const Operation* call =
           operation.left().is_variable() ? calls_[operation.left().id()] : nullptr;
       require(call != nullptr, "the operand is not a call");

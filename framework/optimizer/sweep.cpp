@@ -30,7 +30,7 @@ std::optional<Value> Sweep::simplify(Operation& operation) {
   origin_ = operation.origin;
   // The operand of `result` and `thrown` names a call. It must stay a variable even if the call's
   // first result is a known constant.
-  if (operation.opcode != Opcode::Result && operation.opcode != Opcode::Thrown) {
+  if (!is_outcome_of_call(operation)) {
     for (Value& argument : operation.arguments) {
       argument = known(argument);
     }

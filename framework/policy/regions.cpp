@@ -187,11 +187,11 @@ void Regions::inline_callees(RegionPlan& plan) const {
   std::size_t guards = guards_in(plan.members);
   for (const RegionPlan::Member& member : plan.members) {
     const TraceProfile& trace = *member.trace;
+    if (flow_into(trace) * parameters_.rare_call < 1) {
+      continue;
+    }
     for (const PortalCall& call : trace.calls) {
-      std::optional<RegionPlan::Members> callee =
-          flow_into(trace) * parameters_.rare_call >= 1
-              ? plan_callee(call.callee, forest_, parameters_)
-              : std::nullopt;
+      std::optional<RegionPlan::Members> callee = plan_callee(call.callee, forest_, parameters_);
       if (callee && guards + guards_in(*callee) <= parameters_.region_guards) {
         guards += guards_in(*callee);
         plan.callees.push_back({&trace.guards[call.guard], std::move(*callee)});
