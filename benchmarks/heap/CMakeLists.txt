@@ -1,6 +1,6 @@
 find_package(fmt REQUIRED)
 
-add_executable(weft-heap-bench compactors.cpp main.cpp scaling.cpp trees.cpp)
+add_executable(weft-heap-bench compactors.cpp main.cpp replacement.cpp scaling.cpp trees.cpp)
 target_link_libraries(weft-heap-bench PRIVATE Weft::heap fmt::fmt)
 
 find_path(BOEHM_INCLUDE_DIR gc/gc.h)

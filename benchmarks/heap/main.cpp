@@ -13,6 +13,7 @@ struct Part {
 
 constexpr auto parts = std::to_array<Part>({{"trees", bench::binary_trees},
                                             {"pauses", bench::pauses},
+                                            {"replacement", bench::replacement},
                                             {"memory", bench::memory},
                                             {"compactors", bench::compactors}});
 
@@ -23,7 +24,8 @@ int main(int argc, char** argv) try {
   for (const std::string_view name : std::vector<std::string_view>(argv + 1, argv + argc)) {
     const auto* part = std::ranges::find(parts, name, &Part::name);
     if (part == parts.end()) {
-      std::fputs("usage: weft-heap-bench [trees] [pauses] [memory] [compactors]\n", stderr);
+      std::fputs("usage: weft-heap-bench [trees] [pauses] [replacement] [memory] [compactors]\n",
+                 stderr);
       return 2;
     }
     chosen.push_back(*part);

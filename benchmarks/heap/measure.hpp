@@ -23,6 +23,7 @@ inline constexpr int repeats = 3;
 
 void binary_trees();
 void pauses();
+void replacement();
 void memory();
 void compactors();
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/messages.hpp"
+#include "weft/field.hpp"
 #include "weft/room.hpp"
 
 namespace weft::heap {
@@ -15,13 +16,14 @@ namespace {
 constexpr std::size_t eden_divisor = 8;
 
 // Accounts for an object that starts in old space. Remembering it at once spares the stores that
-// fill it their barrier.
+// fill it their barrier; while objects are pretenured, there is nothing young to fill it with.
 Object born_old(HeapState& heap, Object object) {
   heap.totals.allocated_bytes += object.extent().bytes();
-  if (object.has_references()) {
-    heap.remember(object);
+  if (object.has_references() && !heap.pretenuring.is_on()) {
+    heap.remembered.add(object);
   }
-  if (heap.budget.wants_collection(heap.old.used_bytes())) {
+  // The scan of a huge array had better follow its making than surprise the guest later.
+  if (heap.wants_pause() || object.references().size() > megabyte) {
     request_collection();
   }
   return object;
@@ -29,7 +31,11 @@ Object born_old(HeapState& heap, Object object) {
 
 Object create(HeapState& heap, std::uint32_t shape, std::size_t count, Placement placement) {
   const std::size_t words = Object::words_for(count);
-  if (placement == Placement::Anywhere && words <= heap.young.eden().words() / eden_divisor) {
+  if (heap.pretenuring.is_on()) {
+    heap.pretenuring.count(words * word_bytes);
+  } else if (placement == Placement::Anywhere &&
+             words * word_bytes <=
+                 std::max(heap.young.eden().bytes(), heap.options.eden) / eden_divisor) {
     if (Word* const start = heap.young.allocate(words)) {
       return Object::create(start, shape, count);
     }
@@ -67,6 +73,11 @@ using heap::Object;
 Ref detail::allocate_when_eden_is_full(std::uint64_t header_word, std::size_t words) noexcept {
   if (hot.heap == nullptr) {
     support::fatal("an object was allocated on a thread that has no weft::Heap");
+  }
+  if (hot.heap->pretenuring.is_on()) {
+    heap::Word* const start = hot.heap->pretenuring.allocate(words);
+    *start = header_word;
+    return Object(start).ref();
   }
   heap::request_collection();
   heap::Word* const start = hot.heap->old.allocate(words);
@@ -106,7 +117,13 @@ Ref clone(Ref object) {
   if (original.has_overflow_word()) {
     heap::require_budget(state, original.count());
   }
-  return heap::copy_of(state, original, heap::Placement::Anywhere).ref();
+  const Ref copy = heap::copy_of(state, original, heap::Placement::Anywhere).ref();
+  if (original.format() == Format::Fixed) {
+    for (std::size_t index = 0; index < original.count(); ++index) {
+      initialize_slot(copy, index, field_value(copy, index));
+    }
+  }
+  return copy;
 }
 
 }  // namespace weft

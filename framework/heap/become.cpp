@@ -24,7 +24,7 @@ struct Pair {
   Object to;
 };
 
-Object checked_for_become(const HeapState& state, Ref value) {
+Object checked_for_become(HeapState& state, Ref value) {
   value = follow(value);
   if (value == nil()) {
     throw Refused("nil cannot take part in a become");
@@ -36,11 +36,14 @@ Object checked_for_become(const HeapState& state, Ref value) {
   if (state.pins.contains(Object(value).address())) {
     throw Refused("a pinned object cannot take part in a become");
   }
+  if (state.stacks.find(value) != nullptr) {
+    throw Refused("a guest stack cannot take part in a become");
+  }
   return Object(value);
 }
 
 /// Leaves out the pairs of an object with itself, for which there is nothing to do.
-std::vector<Pair> checked_pairs(const HeapState& state, std::span<const Ref> from,
+std::vector<Pair> checked_pairs(HeapState& state, std::span<const Ref> from,
                                 std::span<const Ref> to) {
   if (from.size() != to.size()) {
     throw Refused(fmt::format("a become cannot pair {} objects with {}", from.size(), to.size()));
@@ -85,6 +88,8 @@ void announce_change(HeapState& state, Object object) {
 
 void forward_all(HeapState& state, std::span<const Pair> pairs, bool copy_hash) {
   bool only_young = true;
+  std::vector<heap::Word> forwarders;
+  forwarders.reserve(pairs.size());
   for (const auto& [from, to] : pairs) {
     announce_change(state, from);
     if (copy_hash && from.hash() != 0) {
@@ -93,11 +98,12 @@ void forward_all(HeapState& state, std::span<const Pair> pairs, bool copy_hash) 
     }
     from.forward_to(to);
     write_barrier(from.ref(), to.ref());
+    forwarders.push_back(from.bits());
     only_young = only_young && detail::is_young(from.ref());
   }
-  const auto update = [](Ref& root) { root = follow(root); };
-  heap::VisitorOf visitor(update);
-  state.for_nil_and_frames(update);
+  heap::VisitorOf visitor([](Ref& root) { root = follow(root); });
+  visitor.visit(detail::hot.nil);
+  state.totals.scanned_slots += state.stacks.follow_forwarders(forwarders);
   state.roots.visit_for_become(visitor, only_young);
   state.roots.after_become();
 }
@@ -148,10 +154,27 @@ void change_class(Ref object, ClassIndex index) {
   }
   announce_change(state, Object(object));
   Object(object).set_class_index(index);
+  write_barrier(object, object);  // The marker must see the new class.
   state.roots.after_become();
 }
 
 // ---- Following ---------------------------------------------------------------------------------
+
+// A collector has its own idea of where a chain ends, and another heap's objects may only be read.
+Ref detail::shorten_chain(Ref forwarder) noexcept {
+  Ref end = forwarder;
+  while (is_forwarder(end)) {
+    end = Ref::from_bits(Object(end).target());
+  }
+  if (hot.heap != nullptr && !is_collecting && hot.heap->owns(forwarder)) {
+    for (Ref link = forwarder; link != end;) {
+      const Ref next = Ref::from_bits(std::exchange(Object(link).references().front(), end.bits()));
+      weft::write_barrier(link, end);
+      link = next;
+    }
+  }
+  return end;
+}
 
 Ref follow_slot(Ref object, std::size_t index) {
   object = follow(object);

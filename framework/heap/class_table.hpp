@@ -9,6 +9,7 @@
 #include <memory>
 #include <vector>
 
+#include "weft/detail/storage.hpp"
 #include "weft/heap.hpp"
 
 namespace weft::heap {
@@ -23,7 +24,8 @@ class ClassTable {
 
   /// Whether an object may have `index` in its header.
   [[nodiscard]] bool is_instantiable(ClassIndex index) const {
-    return index >= first_language_class && (index < first_dynamic_class || !at(index).is_null());
+    return index >= detail::first_part_class &&
+           (index < first_dynamic_class || !at(index).is_null());
   }
 
   ClassIndex enter(Ref cls);

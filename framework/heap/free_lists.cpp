@@ -15,18 +15,26 @@ void FreeLists::add(Range range) {
     large_.emplace(size, range.begin);
   } else if (size > 1) {
     range.begin[1] = bits_of(std::exchange(small_[size], range.begin));
-    occupied_ |= std::uint64_t{1} << size;
+    occupied_[size / 64] |= std::uint64_t{1} << (size % 64);
   }
+}
+
+std::size_t FreeLists::first_occupied(std::size_t words) const {
+  for (; words < small_sizes; words = (words / 64 * 64) + 64) {
+    if (const std::uint64_t ahead = occupied_[words / 64] >> (words % 64); ahead != 0) {
+      return words + std::countr_zero(ahead);
+    }
+  }
+  return small_sizes;
 }
 
 Range FreeLists::take(std::size_t words) {
   Range chunk;
-  if (words < small_sizes && (occupied_ >> words) != 0) {
-    const std::size_t size = words + std::countr_zero(occupied_ >> words);
+  if (const std::size_t size = first_occupied(words); size != small_sizes) {
     chunk = {small_[size], small_[size] + size};
     small_[size] = address_of(chunk.begin[1]);
     if (small_[size] == nullptr) {
-      occupied_ &= ~(std::uint64_t{1} << size);
+      occupied_[size / 64] &= ~(std::uint64_t{1} << (size % 64));
     }
   } else if (const auto found = large_.lower_bound({words, nullptr}); found != large_.end()) {
     chunk = {found->second, found->second + found->first};
@@ -37,7 +45,14 @@ Range FreeLists::take(std::size_t words) {
 }
 
 std::size_t FreeLists::largest_words() const {
-  return large_.empty() ? std::bit_width(occupied_ >> 1) : large_.rbegin()->first;
+  if (!large_.empty()) {
+    return large_.rbegin()->first;
+  }
+  std::size_t size = small_sizes - 1;
+  while (size > 0 && small_[size] == nullptr) {
+    --size;
+  }
+  return size;
 }
 
 }  // namespace weft::heap

@@ -1,5 +1,5 @@
 // The free chunks of old space, by size: a list for each small size, linked through the chunks'
-// second words, and a tree for the rest. Chunks are never merged; a full collection starts afresh.
+// second words, and a tree for the rest. Chunks are never merged; each collection starts afresh.
 #pragma once
 
 #include <array>
@@ -35,10 +35,14 @@ class FreeLists {
   }
 
  private:
-  static constexpr std::size_t small_sizes = 64;
+  /// So many that the tree stays small, and is quickly thrown away.
+  static constexpr std::size_t small_sizes = 1024;
+
+  /// The least size from `words` on whose list has a chunk, or `small_sizes`.
+  [[nodiscard]] std::size_t first_occupied(std::size_t words) const;
 
   std::array<Word*, small_sizes> small_{};
-  std::uint64_t occupied_ = 0;  // A bit for each list that has a chunk.
+  std::array<std::uint64_t, small_sizes / 64> occupied_{};  // A bit for each list that has a chunk.
   std::set<std::pair<std::size_t, Word*>> large_;
   std::size_t words_ = 0;
 };

@@ -17,16 +17,23 @@ void print_summary(const HeapStatistics& figures) {
              "heap: {} scavenges in {:.3f} s, {} full collections in {:.3f} s, "
              "longest pause {:.1f} ms\n"
              "heap: {:.1f} MB allocated, {:.1f} MB tenured, {} becomes\n"
+             "heap: {} steps, {:.1f} MB pretenured, {:.1f} MB evacuated\n"
              "heap: old space has {:.1f} MB of objects and {:.1f} MB free, in {} segments\n",
              figures.scavenges, figures.scavenge_seconds, figures.full_collections,
              figures.full_seconds, 1000 * figures.longest_pause_seconds,
              megabytes(figures.allocated_bytes), megabytes(figures.tenured_bytes), figures.becomes,
+             figures.steps, megabytes(figures.pretenured_bytes), megabytes(figures.evacuated_bytes),
              megabytes(figures.old_bytes), megabytes(figures.free_bytes), figures.segments);
 }
 
 template <class Test>
 std::vector<Ref> objects_that(Test test) {
   HeapState& state = serving();
+  if (state.cycle.phase() == Cycle::Phase::Evacuating) {
+    collect_all();  // The dead lie among the new, and may refer to objects that have moved.
+  }
+  state.pretenuring.end_loan();
+  state.cycle.finish_sweeping();
   std::vector<Ref> found;
   for (const Range range :
        {state.old.walkable(), state.young.survivors(), state.young.newborns()}) {
@@ -78,6 +85,10 @@ Heap::~Heap() {
   if (detail::hot.heap != state_.get()) {
     support::fatal("a weft::Heap must end on its own thread, and after any that was made later");
   }
+  if (state_->stacks.running != &state_->stacks.main) {
+    support::fatal("a weft::Heap cannot end on one of its own guest stacks");
+  }
+  state_->natives.destroy_all();
   if (state_->nesting) {
     state_->nesting->check_before_end();
   }
@@ -97,7 +108,8 @@ Heap::Entry::Entry(const Heap& heap) : heap_(*heap.state_) {
 Heap::Entry::~Entry() { heap_.service.leave({heap_before_, collector_before_}); }
 
 HeapStatistics heap_statistics() {
-  const heap::HeapState& state = serving();
+  heap::HeapState& state = serving();
+  state.pretenuring.end_loan();
   HeapStatistics figures = state.totals;
   figures.allocated_bytes += state.young.newborns().bytes();
   figures.eden_bytes = state.young.eden().bytes();
@@ -128,6 +140,19 @@ std::vector<Ref> all_instances(ClassIndex index) {
   return heap::objects_that([index](Object object) { return object.class_index() == index; });
 }
 
+void move_elements(Ref object, std::size_t to, std::size_t from, std::size_t count) noexcept {
+  copy_bytes(object, to * sizeof(Ref), object, from * sizeof(Ref), count * sizeof(Ref));
+  // A long move costs about as much as a scan of the whole object. A short one must not cause that.
+  constexpr std::size_t slots_for_each_moved = 256;
+  if (count * slots_for_each_moved >= slot_count(object)) {
+    detail::remember(object, detail::any_slot);
+    return;
+  }
+  for (std::size_t index = to; index < to + count; ++index) {
+    set_element(object, index, element(object, index));
+  }
+}
+
 ClassIndex register_class(Ref cls) { return serving().classes.enter(heap::checked_class(cls)); }
 
 void bind_class(ClassIndex index, Ref cls) {
@@ -141,12 +166,19 @@ void bind_class(ClassIndex index, Ref cls) {
 
 Ref class_at(ClassIndex index) { return follow(serving().classes.at(index)); }
 
-void detail::remember(Ref holder) noexcept {
+void detail::remember(Ref holder, std::size_t index) noexcept {
   if (hot.heap->nesting && !hot.heap->owns(holder)) {
     heap::report_use_of_older_heap("an object of the older one was written");
   }
-  if (!is_in_young_space(holder)) {
-    hot.heap->remember(Object(holder));
+  if (is_in_young_space(holder)) {
+    return;
+  }
+  // A guest can write much and allocate nothing. The marker would scan all of that a second time.
+  constexpr std::size_t most_load = std::size_t{2} << 20;
+  heap::RememberedSet& remembered = hot.heap->remembered;
+  remembered.add_store(Object(holder), index);
+  if (remembered.load() > (hot.heap->cycle.marker() != nullptr ? most_load / 8 : most_load)) {
+    heap::request_collection();
   }
 }
 
@@ -166,6 +198,9 @@ void detail::report_frames_out_of_order() noexcept {
 }
 
 void detail::throw_stack_overflow() {
+  if (serving().stacks.running->memory) {
+    throw StackOverflow("stack overflow: the frames need more than this guest stack has");
+  }
   throw StackOverflow(fmt::format("stack overflow: the frames need more than stack={}",
                                   heap::size_text(serving().options.stack)));
 }

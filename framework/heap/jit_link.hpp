@@ -33,7 +33,8 @@ class JitLink final : RootProvider {
   struct NoJit final : RootProvider {
   } no_jit_;
   Service& service_;
-  RootRegistration registration_{*this};
+  /// A become has the JIT forget the objects that it changes, so no constant is a forwarder.
+  RootRegistration registration_{*this, {.on_become = RootPolicy::OnBecome::Tell}};
 };
 
 }  // namespace weft::heap

@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "weft/object.hpp"
 
@@ -164,6 +165,15 @@ class Object {
     return body().subspan(extra());
   }
 
+  /// The strong ones of some of its slots, which come first.
+  [[nodiscard]] std::span<Word> strong_among(std::span<Word> slots) const {
+    if (format() != Format::Weak) {
+      return slots;
+    }
+    return slots.first(
+        std::clamp<std::ptrdiff_t>(weak_part().data() - slots.data(), 0, std::ssize(slots)));
+  }
+
   [[nodiscard]] bool is_forwarder() const { return class_index() == forwarder_class; }
   [[nodiscard]] Word target() const {
     assert(is_forwarder());
@@ -208,6 +218,20 @@ class Object {
 
   Word* header_;
 };
+
+/// Follows forwarders for as long as `is_link` holds, and aims all of those at the value that it
+/// returns. Otherwise each reference into a long chain would pay for all of it.
+template <class IsLink>
+Word end_of_chain(Word value, IsLink is_link) {
+  Word end = value;
+  while (is_link(end)) {
+    end = Object(end).target();
+  }
+  while (value != end) {
+    value = std::exchange(address_of(value)[1], end);
+  }
+  return end;
+}
 
 /// Calls `action` with each object of a range, forwarders too.
 template <class Action>

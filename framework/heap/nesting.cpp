@@ -14,7 +14,7 @@ Nesting::Nesting(HeapState& newer) : newer_(newer) { set_older_remembered_flags(
 Nesting::~Nesting() { set_older_remembered_flags(true); }
 
 void Nesting::set_older_remembered_flags(bool on) const {
-  for (const Object object : newer_.service.older()->remembered) {
+  for (const Object object : newer_.service.older()->remembered.entries().objects) {
     object.set_remembered(on);
   }
 }
@@ -29,8 +29,8 @@ void Nesting::check_older_roots() const {
   VisitorOf visitor(check);
   for (HeapState* older = newer_.service.older(); older != nullptr;
        older = older->service.older()) {
-    std::for_each(reinterpret_cast<Ref*>(older->stack_zone.begin()),
-                  older->service.parked().stack_top, check);
+    std::for_each(older->stacks.running->frames_begin, older->service.parked().stack_top, check);
+    older->stacks.visit_all(visitor);
     older->roots.visit_strong(visitor);
     older->roots.visit_weak(visitor);
   }

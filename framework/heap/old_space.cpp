@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cassert>
 #include <functional>
+#include <utility>
 
 #include "support/messages.hpp"
+#include "support/stopwatch.hpp"
 
 namespace weft::heap {
 namespace {
@@ -19,7 +21,8 @@ support::Mapping OldSpace::reserve(std::size_t own_bytes, std::size_t more_bytes
                           usable_margin + granule_bytes);
 }
 
-OldSpace::OldSpace(const support::Mapping& addresses) : mapping_(addresses) {
+OldSpace::OldSpace(const support::Mapping& addresses, double patience)
+    : mapping_(addresses), patience_(patience) {
   mapping_.prefer_huge_pages();
   reserved_ = {align_up(reinterpret_cast<Word*>(mapping_.begin()), granule_bytes),
                align_down(reinterpret_cast<Word*>(mapping_.end()), granule_bytes)};
@@ -38,14 +41,57 @@ Range OldSpace::walkable() {
 void OldSpace::forget_free_space() {
   free_ = {};
   run_ = {};
+  unswept_bytes_ = withheld_bytes_ = 0;
+}
+
+void OldSpace::begin_sweeping(std::size_t live_bytes, std::function<bool()> sweep_more) {
+  forget_free_space();
+  unswept_bytes_ = capacity_bytes_ - live_bytes;
+  sweep_more_ = std::move(sweep_more);
+}
+
+void OldSpace::add_swept(Range hole, bool is_withheld) {
+  unswept_bytes_ -= hole.bytes();
+  if (is_withheld && hole.words() > 1) {
+    withhold(hole);
+  } else {
+    free_.add(hole);
+  }
+}
+
+void OldSpace::withhold(Range range) {
+  write_filler(range, free_chunk_class);
+  withheld_bytes_ += range.bytes();
+}
+
+Range OldSpace::lend(std::size_t least_words, std::size_t most_words) {
+  Word* const start = allocate(least_words);
+  run_.take(std::min(most_words - least_words, run_.words()));
+  return {start, run_.begin};
+}
+
+void OldSpace::take_back(Range rest) {
+  if (rest.end == run_.begin) {
+    run_.begin = rest.begin;
+  } else {
+    free_.add(rest);
+  }
 }
 
 // Allocation bumps through one chunk, so objects that are tenured together lie together. Taking the
 // smallest chunk that fits uses the crumbs up and keeps large chunks whole.
 bool OldSpace::start_run(std::size_t words) {
   Range chunk = free_.take(words);
+  // Sweeping is bounded, since it may be part of a pause, and the next hole may be far.
+  for (std::size_t tries = 8 + (8 * words / granule_words);
+       chunk.empty() && tries > 0 && sweep_more_ && sweep_more_(); --tries) {
+    chunk = free_.take(words);
+  }
   if (chunk.empty()) {
     chunk = grow(words);
+  }
+  while (chunk.empty() && sweep_more_ && sweep_more_()) {
+    chunk = free_.take(words);
   }
   if (chunk.empty()) {
     return false;
@@ -71,6 +117,7 @@ Range OldSpace::grow(std::size_t words) {
     if (!mapping_.make_usable(Range{reserved_.begin, fresh.end}.bytes() + usable_margin)) {
       break;
     }
+    touch(fresh.end);
     segments_[i].end = fresh.end;
     if (i + 1 < segments_.size() && fresh.end + 1 == gap_end(i)) {
       ++fresh.end;  // The gap has closed, and needs no bridge.
@@ -81,6 +128,21 @@ Range OldSpace::grow(std::size_t words) {
     return fresh;
   }
   return {};
+}
+
+// Where the system must compact its memory for a huge page, or a virtual machine must get one from
+// its host, the first touch stops the guest for many milliseconds. Small pages spread that cost. A
+// small heap asks too seldom for it to matter.
+void OldSpace::touch(Word* fresh) {
+  constexpr std::size_t small_heap = 8 * granule_bytes;
+  if (has_huge_pages_ && capacity_bytes_ > small_heap) {
+    const support::ThreadStopwatch stopwatch;
+    *static_cast<volatile Word*>(fresh) = 0;
+    if (stopwatch.seconds() > patience_) {
+      mapping_.avoid_huge_pages();
+      has_huge_pages_ = false;
+    }
+  }
 }
 
 void OldSpace::shrink(std::size_t spare_bytes) {

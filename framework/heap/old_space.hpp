@@ -8,6 +8,7 @@
 // tables such as the marks are flat arrays.
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "heap/free_lists.hpp"
@@ -20,7 +21,8 @@ class OldSpace {
  public:
   /// Reserves addresses for itself, and `more_bytes` above them.
   static support::Mapping reserve(std::size_t own_bytes, std::size_t more_bytes);
-  explicit OldSpace(const support::Mapping& addresses);
+  /// `patience` is how many seconds the system may take to supply a huge page.
+  OldSpace(const support::Mapping& addresses, double patience);
 
   /// Null only when the reserved range, or the system's memory, is used up.
   Word* try_allocate(std::size_t words) {
@@ -35,12 +37,27 @@ class OldSpace {
     return run_.take(words);
   }
 
+  /// Takes at least `least_words`, and up to `most_words` if they adjoin. Fails as allocate() does.
+  Range lend(std::size_t least_words, std::size_t most_words);
+  void take_back(Range rest);
+  /// Makes allocated words free, but keeps them from being used until the next sweep.
+  void withhold(Range range);
+
   /// The range from the first segment to the last bridge, made fit for a walk.
   Range walkable();
 
   /// In address order, without their bridges.
   [[nodiscard]] const std::vector<Range>& segments() const { return segments_; }
   [[nodiscard]] Range extent() const { return {reserved_.begin, segments_.back().end + 1}; }
+
+  [[nodiscard]] Range reserved() const { return reserved_; }
+  [[nodiscard]] bool has_huge_pages() const { return has_huge_pages_; }
+
+  /// All but `live_bytes` counts as free from now on, and a sweeper reports where it lies. Before
+  /// the space grows, it calls `sweep_more`, which returns false if nothing is left.
+  void begin_sweeping(std::size_t live_bytes, std::function<bool()> sweep_more);
+  void add_swept(Range hole, bool is_withheld);
+  void end_sweeping() { sweep_more_ = nullptr; }
 
   /// A compactor forgets all free space, and then reports each gap that it leaves.
   void forget_free_space();
@@ -53,24 +70,32 @@ class OldSpace {
   /// The chunk that is being allocated from. It is on no list.
   [[nodiscard]] Range run() const { return run_; }
   [[nodiscard]] std::size_t free_bytes() const {
-    return (free_.words() * word_bytes) + run_.bytes();
+    return (free_.words() * word_bytes) + run_.bytes() + unswept_bytes_ + withheld_bytes_;
   }
+  [[nodiscard]] std::size_t withheld_bytes() const { return withheld_bytes_; }
   [[nodiscard]] std::size_t used_bytes() const { return capacity_bytes_ - free_bytes(); }
+
+  [[noreturn]] static void exhausted();
 
  private:
   bool start_run(std::size_t words);
   Range grow(std::size_t words);
+  void touch(Word* fresh);
   void cut_gap(Range chunk, std::size_t most_bytes);
   void segments_changed();
   [[nodiscard]] Word* gap_end(std::size_t segment) const;
-  [[noreturn]] static void exhausted();
 
   const support::Mapping& mapping_;
+  const double patience_;
+  bool has_huge_pages_ = true;
   Range reserved_;
   std::vector<Range> segments_;
   std::size_t capacity_bytes_ = 0;
   FreeLists free_;
   Range run_;
+  std::size_t unswept_bytes_ = 0;
+  std::size_t withheld_bytes_ = 0;
+  std::function<bool()> sweep_more_;
 };
 
 }  // namespace weft::heap

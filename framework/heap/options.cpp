@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 #include <cctype>
 #include <charconv>
@@ -9,6 +10,7 @@
 #include <optional>
 #include <string>
 
+#include "support/machine_share.hpp"
 #include "support/option_table.hpp"
 
 namespace weft::heap {
@@ -57,12 +59,28 @@ CompactorKind compactor_named(std::string_view name) {
 Option eden_option(Options& options) {
   Option option = size_option("eden", options.eden, 16 * kilobyte, gigabyte,
                               "fix the space for new objects at this size");
-  option.initial = fmt::format("{} to {}", size_text(options.eden), size_text(options.most_eden));
+  option.initial = fmt::format("{} at first", size_text(options.eden));
   option.set = [&options, set_least = option.set](std::string_view text) {
     set_least(text);
     options.most_eden = options.eden;
+    options.is_eden_fixed = true;
   };
   return option;
+}
+
+Option pause_option(Options& options) {
+  const auto set = [&options](std::string_view text) {
+    constexpr unsigned most = 100'000;
+    unsigned milliseconds = 0;
+    const auto [end, error] = std::from_chars(text.begin(), text.end(), milliseconds);
+    if (error != std::errc() || end != text.end() || milliseconds < 1 || milliseconds > most) {
+      throw OptionError(
+          fmt::format("'pause' takes milliseconds from 1 to {}, not '{}'", most, text));
+    }
+    options.pause_seconds = milliseconds / 1000.0;
+  };
+  return {"pause", "MS", "the longest pause to aim for", set,
+          fmt::format("{:.0f}", 1000 * options.pause_seconds)};
 }
 
 auto table_for(Options& options) {
@@ -70,8 +88,11 @@ auto table_for(Options& options) {
       eden_option(options),
       size_option("max", options.max, megabyte, 1024 * gigabyte, "the most that may stay alive"),
       size_option("stack", options.stack, 4 * kilobyte, 16 * gigabyte, "the space for frames"),
-      {"compactor", "pig|slide", "how old space is compacted",
+      pause_option(options),
+      {"compactor", "pig|slide", "how all of old space is compacted",
        [&options](std::string_view name) { options.compactor = compactor_named(name); }, "slide"},
+      flag_option("unsealed", options.unsealed, "never write-protect the frames of a deep stack"),
+      flag_option("restless", options.restless, "collect old space all the time, in tiny steps"),
       flag_option("stress", options.stress, "collect at every safepoint"),
       flag_option("verify", options.verify, "check the heap before and after each collection"),
       flag_option("lemming", options.lemming, "try each collection in a child process first"),
@@ -89,6 +110,13 @@ std::string size_text(std::size_t bytes) {
     unit = units.substr(i, 1);
   }
   return fmt::format("{}{}", bytes, unit);
+}
+
+// Old space may reach twice `max` before the guest is stopped, and a `ulimit` refuses what passes
+// it.
+std::size_t default_max() {
+  const std::size_t bytes = std::min(support::usable_memory() / 4, support::granted_bytes() / 3);
+  return std::clamp(bytes / megabyte * megabyte, 4 * megabyte, 1024 * gigabyte);
 }
 
 Options Options::from_user(std::string_view flag) {

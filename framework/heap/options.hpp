@@ -18,13 +18,20 @@ std::string size_text(std::size_t bytes);
 
 enum class CompactorKind { Pig, Slide };
 
+/// A quarter of the memory that this process may use.
+std::size_t default_max();
+
 struct Options {
   std::size_t eden = 4 * megabyte;
   /// How large eden may grow. The option `eden` sets both this and the size above.
   std::size_t most_eden = support::fitted_to_limits(128 * megabyte);
-  std::size_t max = support::fitted_to_limits(gigabyte);
+  bool is_eden_fixed = false;
+  std::size_t max = default_max();
   std::size_t stack = support::fitted_to_limits(256 * megabyte);
   CompactorKind compactor = CompactorKind::Slide;
+  double pause_seconds = 0.010;
+  bool unsealed = false;
+  bool restless = false;
   bool stress = false;
   bool verify = false;
   bool lemming = false;

@@ -1,5 +1,6 @@
 #include "heap/roots.hpp"
 
+#include <algorithm>
 #include <cassert>
 
 #include "heap/state.hpp"
@@ -73,7 +74,9 @@ void RootRegistry::note_young(RootRegistration& registration) { enter(Young, reg
 void RootRegistry::visit_noting(RootRegistration& registration, Visit visit, RootVisitor& visitor) {
   heap::VisitorOf noting([&](Ref& root) {
     visitor.visit(root);
-    registration.note(root);
+    if (is_young(root)) {
+      registration.note(root);
+    }
   });
   (registration.provider_->*visit)(noting);
 }
@@ -82,6 +85,15 @@ void RootRegistry::visit_strong(RootVisitor& visitor) {
   for (RootRegistration* registration : lists_[All]) {
     registration->provider_->visit_strong(visitor);
   }
+}
+
+std::size_t RootRegistry::visit_strong_below(std::size_t position, std::size_t count,
+                                             RootVisitor& visitor) {
+  position = std::min(position, lists_[All].size());
+  for (; count > 0 && position > 0; --count) {
+    visit_strong(*lists_[All][--position], visitor);
+  }
+  return position;
 }
 
 void RootRegistry::visit_weak(RootVisitor& visitor) {
@@ -109,11 +121,11 @@ void RootRegistry::visit_young_weak(RootVisitor& visitor) {
   }
 }
 
-void RootRegistry::visit_old(RootVisitor& visitor) {
+void RootRegistry::visit_old(RootVisitor& strong, RootVisitor& weak) {
   for (RootRegistration* registration : lists_[All]) {
     if (!is_in(Young, *registration)) {
-      registration->provider_->visit_strong(visitor);
-      registration->provider_->visit_weak(visitor);
+      registration->provider_->visit_strong(strong);
+      registration->provider_->visit_weak(weak);
     }
   }
 }

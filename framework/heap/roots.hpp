@@ -39,12 +39,22 @@ class RootRegistry {
   void visit_strong(RootVisitor& visitor);
   void visit_weak(RootVisitor& visitor);
 
+  /// For a marker that takes them a few at a time: visits up to `count` providers before the one at
+  /// `position`, and returns the position of the last. Going down, it misses none that ends or
+  /// begins meanwhile but those that are `written()`.
+  std::size_t visit_strong_below(std::size_t position, std::size_t count, RootVisitor& visitor);
+  /// The providers that the next scavenge will visit.
+  [[nodiscard]] const std::vector<RootRegistration*>& written() const { return lists_[Young]; }
+  static void visit_strong(RootRegistration& registration, RootVisitor& visitor) {
+    registration.provider_->visit_strong(visitor);
+  }
+
   /// The two steps of a scavenge. The second drops providers that now hold only old objects.
   void visit_young_strong(RootVisitor& visitor);
   void visit_young_weak(RootVisitor& visitor);
 
   /// Visits, strongly and weakly, the providers that a scavenge would skip.
-  void visit_old(RootVisitor& visitor);
+  void visit_old(RootVisitor& strong, RootVisitor& weak);
 
   /// Visits the providers that must not be left with forwarders, all of which may be young.
   void visit_for_become(RootVisitor& visitor, bool only_young);

@@ -24,18 +24,29 @@ class Scavenger {
     const auto keep = [this](Ref& root) { root = Ref::from_bits(evacuate(root.bits())); };
     VisitorOf strong(keep);
     // The set is emptied first, since scanning remembers objects anew.
-    const std::vector<Object> remembered = std::exchange(heap_.remembered, {});
-    heap_.for_nil_and_frames(keep);
+    const RememberedSet::Entries remembered = heap_.remembered.take();
+    keep(hot.nil);
+    heap_.totals.scanned_slots +=
+        heap_.stacks.visit_young([&](std::span<Ref> roots) { std::ranges::for_each(roots, keep); });
     heap_.classes.visit_young(strong);
     heap_.roots.visit_young_strong(strong);
-    for (const Object object : remembered) {
+    for (const RememberedSet::Card& card : remembered.cards) {
+      if (!card.holder.is_remembered()) {
+        heap_.totals.scanned_slots += card.slots().size();
+        scan_part(card.holder, card.slots());
+      }
+    }
+    for (const Object object : remembered.objects) {
       object.set_remembered(false);
+      heap_.totals.scanned_slots += object.references().size();
       scan(object);
     }
     ephemerons_.settle(*this, heap_.mourners);
 
-    for (const Object object : weak_objects_) {
-      clear_dead_slots(object);
+    for (const auto& [holder, slots] : weak_slots_) {
+      for (Word& slot : slots) {
+        store(holder, slot, survivor_or(slot, nil().bits()));
+      }
     }
     VisitorOf weak([this](Ref& root) { root = Ref::from_bits(survivor_or(root.bits(), 0)); });
     heap_.roots.visit_young_weak(weak);
@@ -44,10 +55,11 @@ class Scavenger {
 
   // A stack rather than Cheney's queue: it serves both destinations, and going depth first puts
   // children near their parents.
-  void drain() {
+  bool drain() {
     while (top_ != bottom_) {
       scan(Object(*--top_));
     }
+    return true;
   }
 
   void scan_strongly(Object object) { scan_slots(object, object.references()); }
@@ -58,22 +70,24 @@ class Scavenger {
   }
 
  private:
-  [[nodiscard]] Word skip_forwarders(Word value) const {
-    while (from_.holds(value) && Object(value).is_forwarder()) {
-      value = Object(value).target();
-    }
-    return value;
+  [[nodiscard, gnu::noinline]] Word skip_forwarders(Word value) const {
+    return end_of_chain(
+        value, [this](Word link) { return from_.holds(link) && Object(link).is_forwarder(); });
   }
 
   [[gnu::always_inline]] Word evacuate(Word value) {
-    while (from_.holds(value)) {
-      const Object object(value);
-      if (!object.is_forwarder()) {
-        return copy(object).bits();
-      }
-      value = object.target();
+    if (!from_.holds(value)) {
+      return value;
     }
-    return value;
+    if (Object(value).is_forwarder()) {
+      // Only a become leaves a forwarder to another young object.
+      const Word target = Object(value).target();
+      value = from_.holds(target) ? skip_forwarders(value) : target;
+      if (!from_.holds(value)) {
+        return value;
+      }
+    }
+    return copy(Object(value)).bits();
   }
 
   [[gnu::always_inline]] Object copy(Object object) {
@@ -100,13 +114,22 @@ class Scavenger {
   }
 
   [[gnu::noinline]] void scan_special(Object object) {
-    if (kind_ == Scavenge::Ordinary && object.format() == Format::Weak) {
-      scan_slots(object, object.strong_part());
-      weak_objects_.push_back(object);
-    } else if (kind_ == Scavenge::Ordinary && is_armed(object)) {
+    if (object.format() == Format::Weak) {
+      scan_part(object, object.body());
+    } else if (kind_ != Scavenge::TenureAll && is_armed(object)) {
       ephemerons_.set_aside(object);
     } else {
       scan_strongly(object);
+    }
+  }
+
+  /// For slots of any object but an ephemeron.
+  void scan_part(Object holder, std::span<Word> slots) {
+    const std::span<Word> strong =
+        kind_ == Scavenge::TenureAll ? slots : holder.strong_among(slots);
+    scan_slots(holder, strong);
+    if (strong.size() != slots.size()) {
+      weak_slots_.emplace_back(holder, slots.subspan(strong.size()));
     }
   }
 
@@ -125,19 +148,13 @@ class Scavenger {
   void store(Object holder, Word& slot, Word value) {
     slot = value;
     if (!to_.holds(holder.bits()) && to_.holds(value)) [[unlikely]] {
-      heap_.remember(holder);
+      heap_.remembered.add_slot(holder, &slot - holder.body().data());
     }
   }
 
   [[nodiscard]] Word survivor_or(Word value, Word otherwise) const {
     value = skip_forwarders(value);
     return from_.holds(value) ? otherwise : value;
-  }
-
-  void clear_dead_slots(Object object) {
-    for (Word& slot : object.weak_part()) {
-      store(object, slot, survivor_or(slot, nil().bits()));
-    }
   }
 
   HeapState& heap_;
@@ -148,7 +165,7 @@ class Scavenger {
   Range free_;  // What is left of to-space.
   Word* const bottom_;
   Word* top_;  // The top of the stack of copied objects that are yet to be scanned.
-  std::vector<Object> weak_objects_;
+  std::vector<std::pair<Object, std::span<Word>>> weak_slots_;  // With their holders.
   PendingEphemerons ephemerons_;
 };
 
@@ -159,6 +176,7 @@ void poison(Range range) { std::fill(range.begin, range.end, Word{0x00DEAD00FFFF
 
 void scavenge_young_space(HeapState& heap, Scavenge kind) {
   const std::size_t old_before = heap.old.used_bytes();
+  heap.cycle.before_scavenge();
   Word* const top = Scavenger(heap, kind).run();
   heap.totals.allocated_bytes += heap.young.newborns().bytes();
   heap.totals.tenured_bytes += heap.old.used_bytes() - old_before;
@@ -167,6 +185,7 @@ void scavenge_young_space(HeapState& heap, Scavenge kind) {
     poison(heap.young.survivors());
   }
   heap.young.flip(top);
+  heap.cycle.after_scavenge();
 }
 
 }  // namespace weft::heap

@@ -11,6 +11,8 @@ namespace weft::heap {
 
 enum class Scavenge {
   Ordinary,
+  /// Tenures all survivors, and so empties young space.
+  TenureSurvivors,
   /// Empties young space for a full collection. It treats weak slots and ephemerons as strong and
   /// leaves them to the marker, which knows whether their holders are alive.
   TenureAll,

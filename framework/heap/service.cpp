@@ -76,6 +76,9 @@ Server Service::exchange_server(Server next, Service* coming) {
       (going != nullptr && going->is_detached_) || (coming != nullptr && coming->is_detached_);
   const std::uint32_t moved = is_change_of_vm ? ~0U : detail::request::collect;
   if (going != nullptr) {
+    if (going != coming) {
+      hot.heap->stacks.seals.break_all();  // The handler of faults knows only the serving heap.
+    }
     if (is_change_of_vm) {
       going->send_interrupts_to(going->parked_.requests);
     }
@@ -133,6 +136,10 @@ void Service::attach_for_destruction() {
 }
 
 void Service::renew_version() { detail::heap_version = version_ = ++last_heap_version; }
+
+void Service::set_marking(bool is_marking) const {
+  hot.barrier_values_begin = is_marking || older() != nullptr ? 0 : hot.old_end;
+}
 
 void Service::interrupt() noexcept {
   ++interrupters_;

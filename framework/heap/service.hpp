@@ -34,6 +34,8 @@ class Service final : public Collector {
   /// Says that objects have moved or changed, which a runtime that is not entered has missed.
   void renew_version();
   void interrupt() noexcept;
+  /// While the marker is at work, the barrier is for stores of old objects too.
+  void set_marking(bool is_marking) const;
 
   [[nodiscard]] bool is_detached() const { return is_detached_; }
   /// The heap that waits behind this one for as long as it lives, or null.

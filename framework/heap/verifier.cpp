@@ -18,6 +18,11 @@ struct Headers {
     return range.holds(value) && bits.test(address_of(value));
   }
 
+  template <class Action>
+  void for_each(Action action) const {
+    bits.for_each_run(range, true, [&](Range header) { action(Object(header.begin)); });
+  }
+
   Range range;
   Bitmap bits;
 };
@@ -40,11 +45,14 @@ class Verifier {
     }
     check_bridges();
     check_free_lists();
-    for (const Range range : {survivors_.range, newborns_.range, old_.range}) {
-      for_each_object(range, [this](Object object) { check_slots(object); });
+    for (const Headers* headers : {&survivors_, &newborns_, &old_}) {
+      headers->for_each([this](Object object) { check_slots(object); });
     }
     check_remembered_set();
     check_roots();
+    if (const Marker* const marker = heap_.cycle.marker()) {
+      check_marks(*marker);
+    }
   }
 
  private:
@@ -61,9 +69,22 @@ class Verifier {
     return !is_object(value) || old_.has(value) || newborns_.has(value) || survivors_.has(value);
   }
 
+  /// The marks do not cover what old space has gained since the last pause.
+  [[nodiscard]] bool is_unmarked(Word value) const {
+    const Bitmap& marks = *heap_.cycle.marks();
+    return old_.range.holds(value) && !marks.covers_and_has(address_of(value));
+  }
+
   // A walk that trusts no size.
   void parse(Range range, Bitmap& headers) {
+    const Sweeper* const sweeper = heap_.cycle.sweeper();
     while (!range.empty()) {
+      if (const Range dead = sweeper != nullptr ? sweeper->dead_run_at(range.begin) : Range{};
+          !dead.empty()) {
+        free_bytes_ += dead.bytes();
+        range.begin = dead.end;
+        continue;
+      }
       const bool is_free = is_filler(*range.begin);
       const Object object = Object::starting_at(range.begin);
       const Range piece = is_free ? filler_at(range.begin) : object.extent();
@@ -93,7 +114,10 @@ class Verifier {
 
   void check_header(Object object) {
     const ClassIndex index = object.class_index();
-    if (index != forwarder_class && index != float_class && !heap_.classes.is_instantiable(index)) {
+    const bool may_have_lost_class =
+        heap_.cycle.phase() == Cycle::Phase::Evacuating && is_unmarked(object.bits());
+    if (index != forwarder_class && index != float_class && index != float_cell_class &&
+        !may_have_lost_class && !heap_.classes.is_instantiable(index)) {
       fail(object, "has a class index that is not in use");
     }
     const Format kind = object.format();
@@ -127,19 +151,23 @@ class Verifier {
                          bits_of(chunk.begin)));
       }
     });
-    if (!unlisted_chunks_.empty() || free_bytes_ != heap_.old.free_bytes()) {
+    std::size_t unlisted_bytes = 0;
+    for (Word* const chunk : unlisted_chunks_) {
+      unlisted_bytes += filler_at(chunk).bytes();
+    }
+    if (unlisted_bytes != heap_.old.withheld_bytes() || free_bytes_ != heap_.old.free_bytes()) {
       fail("the free lists do not match the free chunks");
     }
   }
 
   void check_slots(Object object) const {
-    const bool may_hold_young = young_.holds(object.bits()) || object.is_remembered();
     const std::span<Word> slots = object.references();
     for (std::size_t i = 0; i < slots.size(); ++i) {
       if (!is_valid(slots[i]) || (object.is_forwarder() && !is_object(slots[i]))) {
         fail(object, fmt::format("holds {:#x} in slot {}, which is no object", slots[i], i));
       }
-      if (!may_hold_young && young_.holds(slots[i])) {
+      if (young_.holds(slots[i]) && !young_.holds(object.bits()) &&
+          !heap_.remembered.covers(object, i)) {
         fail(object, fmt::format("got a young object in slot {} without the write barrier", i));
       }
     }
@@ -147,10 +175,15 @@ class Verifier {
 
   void check_remembered_set() const {
     std::set<Word> members;
-    for (const Object object : heap_.remembered) {
+    for (const Object object : heap_.remembered.entries().objects) {
       if (!old_.has(object.bits()) || !object.is_remembered() ||
           !members.insert(object.bits()).second) {
         fail(fmt::format("{:#x} does not belong in the remembered set", object.bits()));
+      }
+    }
+    for (const RememberedSet::Card& card : heap_.remembered.entries().cards) {
+      if (!old_.has(card.holder.bits())) {
+        fail(fmt::format("{:#x} does not belong in the remembered set", card.holder.bits()));
       }
     }
     if (members.size() != flagged_) {
@@ -171,7 +204,13 @@ class Verifier {
         problem = fmt::format("a root provider took the young {:#x} without note()", root.bits());
       }
     });
-    heap_.roots.visit_old(only_old);
+    VisitorOf unwritten([&](Ref& root) {
+      if (young_.holds(root.bits())) {
+        problem = fmt::format("a waiting stack's frame was given the young {:#x}", root.bits());
+      }
+    });
+    heap_.roots.visit_old(only_old, only_old);
+    heap_.stacks.visit_old(unwritten);
     heap_.visit_every_root(any);
     if (!problem.empty()) {
       fail(problem);
@@ -183,13 +222,50 @@ class Verifier {
     }
   }
 
+  // The invariant of marker.hpp. An armed ephemeron's slots are not strong.
+  void check_marks(const Marker& marker) const {
+    Bitmap is_unscanned(old_.range);
+    marker.unscanned().for_each([&](Range slots) {
+      for (Word* slot = slots.begin; slot != slots.end; ++slot) {
+        if (!is_unscanned.test(slot)) {
+          is_unscanned.flip({slot, slot + 1});
+        }
+      }
+    });
+    old_.for_each([&](Object object) {
+      if (is_unmarked(object.bits()) || object.is_remembered()) {
+        return;
+      }
+      if (object.class_index() >= first_dynamic_class &&
+          !marker.keeps_class(object.class_index())) {
+        fail(object, "is marked, but the marker has not seen its class");
+      }
+      const std::span<Word> slots = object.strong_among(object.references());
+      for (std::size_t i = 0; i < slots.size() && !is_armed(object); ++i) {
+        if (is_unmarked(slots[i]) && !is_unscanned.test(&slots[i]) &&
+            !heap_.remembered.covers(object, i) && !marker.is_undecided(object)) {
+          fail(object, fmt::format("is marked, and got an unmarked object in slot {} without the "
+                                   "write barrier",
+                                   i));
+        }
+      }
+    });
+    Word missed = 0;
+    VisitorOf strong([&](Ref& root) { missed = is_unmarked(root.bits()) ? root.bits() : missed; });
+    VisitorOf weak([](Ref& /*root*/) {});
+    heap_.roots.visit_old(strong, weak);
+    if (missed != 0 && marker.has_visited_providers()) {
+      fail(fmt::format("a root provider took the unmarked {:#x} without note()", missed));
+    }
+  }
+
   HeapState& heap_;
   std::string_view occasion_;
   Range young_;
   Headers survivors_;
   Headers newborns_;
   Headers old_;
-  std::set<const Word*> unlisted_chunks_;
+  std::set<Word*> unlisted_chunks_;
   std::size_t free_bytes_ = 0;
   std::size_t flagged_ = 0;  // Objects with the remembered flag.
 };

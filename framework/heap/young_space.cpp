@@ -48,36 +48,48 @@ void YoungSpace::flip(Word* top) {
   detail::hot.eden_top = bits_of(eden_.begin);
 }
 
-void YoungSpace::adapt(std::size_t born, std::size_t survived, std::size_t bound) {
-  if (born < eden_.bytes() / 2) {
+void YoungSpace::open(std::size_t bytes) const {
+  assert(newborns().empty());
+  detail::hot.eden_limit = bits_of(eden_.begin) + std::min(bytes, eden_.bytes());
+}
+
+void YoungSpace::adapt(std::size_t born, std::size_t survived, double of_its_time,
+                       std::size_t bound) {
+  const std::size_t size = eden_.bytes();
+  if (born < size / 2 || least_eden_bytes_ == most_eden_bytes_) {
     return;  // A scavenge before its time says nothing about the size.
   }
-  if (survived > born / crowded_divisor) {
+  const bool is_crowded = survived > born / crowded_divisor;
+  const bool may_double = of_its_time < 0.5;
+  if (of_its_time > 1 && is_crowded) {
+    resize_eden(size / 2, least_eden_bytes_ / 8);
+  } else if (size < least_eden_bytes_) {
+    resize_eden(may_double || !is_crowded ? 2 * size : size, size);
+  } else if (is_crowded) {
     // Fresh memory has its price too, so first wait until the copying has cost as much.
     copied_at_this_size_ += survived;
-    if (copied_at_this_size_ > 2 * eden_.bytes() || eden_.bytes() < peak_eden_bytes_) {
-      resize_eden(std::min(2 * eden_.bytes(), std::max(bound, eden_.bytes())));
+    if (may_double && (copied_at_this_size_ > 2 * size || size < peak_eden_bytes_)) {
+      resize_eden(std::min(2 * size, std::max(bound, size)), size);
     }
   } else if (survived < born / sparse_divisor) {
-    resize_eden(eden_.bytes() / 2);
+    resize_eden(size / 2, least_eden_bytes_);
   }
 }
 
 void YoungSpace::shrink(std::size_t bound) {
-  assert(newborns().empty() && survivors_.empty());
+  assert(is_empty());
   if (peak_eden_bytes_ > std::max(bound, least_eden_bytes_)) {
     support::Mapping::release(all_.begin, all_.bytes());
     peak_eden_bytes_ = 0;
-    resize_eden(std::min(bound, eden_.bytes()));
+    resize_eden(std::min(bound, eden_.bytes()), least_eden_bytes_);
   }
 }
 
-void YoungSpace::resize_eden(std::size_t bytes) {
+void YoungSpace::resize_eden(std::size_t bytes, std::size_t floor_bytes) {
   assert(newborns().empty());
-  eden_.end = eden_.begin + (std::clamp(bytes, least_eden_bytes_, most_eden_bytes_) / word_bytes);
+  eden_.end = eden_.begin + (std::clamp(bytes, floor_bytes, most_eden_bytes_) / word_bytes);
   peak_eden_bytes_ = std::max(peak_eden_bytes_, eden_.bytes());
   copied_at_this_size_ = 0;
-  detail::hot.eden_limit = bits_of(eden_.end);
 }
 
 }  // namespace weft::heap

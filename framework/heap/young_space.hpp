@@ -6,7 +6,7 @@
 // empties are always adjacent, so one range check tells whether an object must move.
 //
 // A small eden stays in the cache, but a large one gives objects time to die. So each space can
-// grow, and eden's size follows the fraction of it that survives.
+// grow, and eden's size follows the fraction of it that survives, as far as the pause allows.
 #pragma once
 
 #include "heap/layout.hpp"
@@ -28,6 +28,7 @@ class YoungSpace {
   [[nodiscard]] Range eden() const { return eden_; }
   [[nodiscard]] Range newborns() const { return {eden_.begin, address_of(detail::hot.eden_top)}; }
   [[nodiscard]] Range survivors() const { return survivors_; }
+  [[nodiscard]] bool is_empty() const { return newborns().empty() && survivors_.empty(); }
 
   /// What the next scavenge empties, and what it fills.
   [[nodiscard]] Range from_space() const {
@@ -41,16 +42,20 @@ class YoungSpace {
   /// Ends a scavenge that has filled to-space up to `top`.
   void flip(Word* top);
 
-  /// After a scavenge in which `survived` of `born` bytes were copied, resizes eden up to `bound`.
-  void adapt(std::size_t born, std::size_t survived, std::size_t bound);
+  /// Ends a pause. The next is requested when `bytes` have been allocated, or eden is full.
+  void open(std::size_t bytes) const;
+
+  /// Resizes eden up to `bound`, after a scavenge that has copied `survived` of `born` bytes, and
+  /// taken the fraction `of_its_time`.
+  void adapt(std::size_t born, std::size_t survived, double of_its_time, std::size_t bound);
 
   /// Gives memory back if eden has been larger than `bound`. Young space must be empty.
   void shrink(std::size_t bound);
 
  private:
-  void resize_eden(std::size_t bytes);
+  void resize_eden(std::size_t bytes, std::size_t floor_bytes);
 
-  std::size_t least_eden_bytes_;
+  std::size_t least_eden_bytes_;  // Only long pauses make it smaller than this.
   std::size_t most_eden_bytes_;
   std::size_t peak_eden_bytes_;
   std::size_t copied_at_this_size_ = 0;

@@ -4,6 +4,9 @@
 #include <link.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cstdint>
+#include <span>
 #include <utility>
 
 #include "support/thread_key.hpp"
@@ -14,11 +17,25 @@ namespace {
 /// Its destructor is dlclose itself, so that no code of the library is running when it goes.
 constinit ThreadKey closing_key;
 
-/// Empty in a program. Unlike dladdr, this does not wait for a dlopen or dlclose on another thread.
+/// Empty in a program. Unlike dladdr, this does not wait for the constructors and destructors that
+/// a dlopen or dlclose runs on another thread.
 const char* library_name() {
   static const char* const name = [] {
-    dl_find_object found{};
-    return _dl_find_object(&closing_key, &found) == 0 ? found.dlfo_link_map->l_name : "";
+    const char* found = "";
+    dl_iterate_phdr(
+        [](dl_phdr_info* object, std::size_t /*size*/, void* result) {
+          const auto offset = reinterpret_cast<std::uintptr_t>(&closing_key) - object->dlpi_addr;
+          const bool holds_this_code = std::ranges::any_of(
+              std::span(object->dlpi_phdr, object->dlpi_phnum), [offset](const auto& segment) {
+                return segment.p_type == PT_LOAD && offset - segment.p_vaddr < segment.p_memsz;
+              });
+          if (holds_this_code) {
+            *static_cast<const char**>(result) = object->dlpi_name;
+          }
+          return static_cast<int>(holds_this_code);
+        },
+        static_cast<void*>(&found));
+    return found;
   }();
   return name;
 }

@@ -62,6 +62,8 @@ class Mapping {
 
   /// Asks for huge pages, which are faster to touch first and to reach. The system may decline.
   void prefer_huge_pages() const { madvise(begin_, size_, MADV_HUGEPAGE); }
+  /// Those that it has already stay.
+  void avoid_huge_pages() const { madvise(begin_, size_, MADV_NOHUGEPAGE); }
 
   /// Offers whole pages back to the system. Their contents may be lost.
   static void release(void* start, std::size_t bytes) { madvise(start, bytes, MADV_DONTNEED); }

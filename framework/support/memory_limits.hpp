@@ -16,12 +16,17 @@ inline std::size_t limit_on(int resource) {
   return limit.rlim_cur;
 }
 
+/// The bytes of data that those limits allow, if each needs two bytes of addresses.
+inline std::size_t granted_bytes() {
+  return std::min(limit_on(RLIMIT_DATA), limit_on(RLIMIT_AS) / 2);
+}
+
 /// The default sizes of stacks and spaces are meant for 3 GB of data, in twice as many addresses.
 /// Under a lower limit they all shrink in proportion, to whole megabytes.
 inline std::size_t fitted_to_limits(std::size_t default_bytes) {
   constexpr std::size_t ample_megabytes = 3072;
   constexpr std::size_t least_megabytes = 4;
-  const std::size_t granted = std::min(limit_on(RLIMIT_DATA), limit_on(RLIMIT_AS) / 2) >> 20;
+  const std::size_t granted = granted_bytes() >> 20;
   const std::size_t megabytes =
       (default_bytes >> 20) * std::min(granted, ample_megabytes) / ample_megabytes;
   return std::max(megabytes, least_megabytes) << 20;

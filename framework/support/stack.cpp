@@ -5,11 +5,10 @@
 #include <exception>
 
 #include "support/mapping.hpp"
+#include "support/sanitizer_fibers.hpp"
 
-// Null unless the program has AddressSanitizer, which must know the stack that an exception clears.
+// Null unless the program has LeakSanitizer.
 extern "C" {
-[[gnu::weak]] void __sanitizer_start_switch_fiber(void** saved, const void* bottom, size_t size);
-[[gnu::weak]] void __sanitizer_finish_switch_fiber(void* saved, const void** bottom, size_t* size);
 [[gnu::weak]] void __lsan_register_root_region(const void* bottom, size_t size);
 [[gnu::weak]] void __lsan_unregister_root_region(const void* bottom, size_t size);
 }
@@ -17,31 +16,13 @@ extern "C" {
 namespace weft {
 namespace {
 
-struct Extent {
-  const void* bottom = nullptr;
-  std::size_t size = 0;
-};
-
-/// Tells AddressSanitizer of the stack that comes next. `saved` gets the locals that
-/// AddressSanitizer keeps off the stack.
-[[gnu::no_sanitize_address]] void announce_switch(void** saved, Extent next) {
-  if (&__sanitizer_start_switch_fiber != nullptr) {
-    __sanitizer_start_switch_fiber(saved, next.bottom, next.size);
-  }
-}
-
-/// Tells AddressSanitizer that the switch is done, and returns the stack that was left.
-Extent confirm_switch(void* saved) {
-  Extent left;
-  if (&__sanitizer_finish_switch_fiber != nullptr) {
-    __sanitizer_finish_switch_fiber(saved, &left.bottom, &left.size);
-  }
-  return left;
-}
+using support::announce_switch;
+using support::confirm_switch;
+using support::StackExtent;
 
 /// Has LeakSanitizer search the waiting stack. The body may call exit, and then what its callers
 /// own must not look like a leak.
-void set_is_root(Extent stack, bool is_root) {
+void set_is_root(StackExtent stack, bool is_root) {
   if (auto* const change = is_root ? __lsan_register_root_region : __lsan_unregister_root_region) {
     change(stack.bottom, stack.size);
   }
@@ -69,7 +50,7 @@ thread_local Task* starting_task = nullptr;
 
 [[gnu::no_sanitize_address]] void run_task() {
   Task& task = *starting_task;
-  const Extent caller = confirm_switch(task.saved);
+  const StackExtent caller = confirm_switch(task.saved);
   set_is_root(caller, true);
   try {
     task.body();

@@ -39,9 +39,13 @@ TEST_CASE("an object is tenured at its second scavenge, or when survivors crowd"
 }
 
 TEST_CASE("eden grows while much survives, and shrinks again", "[collection]") {
-  const Heap heap;
+  const Heap heap("pause=100000");
   const Frame frame(1);
-  grow_list(frame.view(), 3'000'000);
+  for (int i = 1; i <= 3'000'000; ++i) {
+    frame.set(0, cell(i, frame.get(0)));
+    cell(0);
+    safepoint();
+  }
   CHECK(heap_statistics().eden_bytes > 4 * megabyte);
   for (int i = 0; i < 5'000'000; ++i) {
     cell(i);

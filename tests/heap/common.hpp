@@ -46,6 +46,14 @@ inline std::int64_t sum_of_list(Ref list) {
   return sum;
 }
 
+/// A provider that leaves it to the test to call note().
+struct Forgetful final : RootProvider {
+  void visit_strong(RootVisitor& visitor) override { visitor.visit(value); }
+
+  Ref value;
+  RootRegistration registration{*this, {.on_scavenge = RootPolicy::OnScavenge::VisitIfYoung}};
+};
+
 /// Runs the calling test once with each compactor.
 inline std::string each_compactor() {
   return GENERATE(as<std::string>(), "compactor=slide", "compactor=pig");

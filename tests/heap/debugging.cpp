@@ -1,17 +1,12 @@
 // `verify`, `lemming` and `stress` against planted faults.
+#include <csignal>
+
 #include "common.hpp"
 
 namespace weft::test {
 namespace {
 
 const Ref wild = Ref::from_bits(0x7000'0000'0000'0000);
-
-struct Forgetful final : RootProvider {
-  void visit_strong(RootVisitor& visitor) override { visitor.visit(value); }
-
-  Ref value;
-  RootRegistration registration{*this, {.on_scavenge = RootPolicy::OnScavenge::VisitIfYoung}};
-};
 
 }  // namespace
 
@@ -69,6 +64,16 @@ TEST_CASE("a lemming dies in the parent's place, whose heap stays as it was", "[
   collect_all();
   CHECK(sum_of_list(root.get()) == 4);
   CHECK(heap_statistics().full_collections == 2);
+}
+
+TEST_CASE("a lemming reports although the host ignores SIGCHLD", "[debugging]") {
+  const auto before = std::signal(SIGCHLD, SIG_IGN);
+  const Heap heap("lemming");
+  const Root root(cell(1));
+  CHECK_NOTHROW(collect_all());
+  initialize_slot(root.get(), 1, wild);
+  CHECK_THROWS_AS(collect_all(), HeapCorruption);
+  std::signal(SIGCHLD, before);
 }
 
 TEST_CASE("stress collects at every safepoint, and exposes a stale reference", "[debugging]") {

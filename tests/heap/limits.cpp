@@ -16,6 +16,8 @@ TEST_CASE("a bad option is named", "[limits]") {
       {"max=-1G", "not '-1G'"},
       {"max=17179869185G", "'max' takes a size"},
       {"compactor=cow", "pig or slide, not 'cow'"},
+      {"pause=0", "'pause' takes milliseconds from 1 to 100000, not '0'"},
+      {"pause=5ms", "not '5ms'"},
       {"verify=1", "'verify' takes no value"},
   }));
   CHECK_THROWS_AS(Heap(options), OptionError);

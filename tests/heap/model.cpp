@@ -2,7 +2,8 @@
 //
 // The model has no addresses, spaces or forwarders: a become rewrites every edge at once. A full
 // collection must clear and fire exactly what the model says. A scavenge takes all of old space to
-// be alive, so it may do any part of that, and the model adopts its choice.
+// be alive, so it may do any part of that, and the model adopts its choice. The same goes for the
+// step that comes with each scavenge under `restless`.
 #include <algorithm>
 #include <map>
 #include <optional>
@@ -97,7 +98,7 @@ struct Model {
 
 class Session {
  public:
-  explicit Session(unsigned seed) : random_(seed) {}
+  Session(unsigned seed, bool is_restless) : random_(seed), is_restless_(is_restless) {}
 
   void step() {
     const std::size_t choice = below(200);
@@ -114,8 +115,10 @@ class Session {
     } else if (choice < 194) {
       const auto [ref, value] = pick_object();
       model_.nodes[value].hash = identity_hash(ref);
-    } else if (choice < 199) {
+    } else if (choice < 199 || (is_restless_ && below(20) != 0)) {
       check_scavenge();
+    } else if (is_restless_ && below(2) == 0) {
+      check_walk();
     } else {
       check_full_collection();
     }
@@ -178,7 +181,8 @@ class Session {
     Node node;
     node.kind = kinds.at(below(kinds.size()));
     node.is_armed = node.kind == Format::Ephemeron;
-    const std::size_t count = below(400) == 0  ? below(400'000) + 4
+    const std::size_t count = below(400) == 0  ? below(is_restless_ ? 20'000 : 400'000) + 4
+                              : below(80) == 0 ? below(20) + 1015  // Some have cards.
                               : below(10) == 0 ? below(20) + 245
                                                : below(6) + 4;
     ClassIndex index = other_class;
@@ -187,7 +191,7 @@ class Session {
       node.cls = cls.value;
       model_.nodes[cls.value].hash = index;
     }
-    if (count > 1000) {
+    if (count > 2000) {
       node.kind = Format::Words;
       node.is_armed = false;
     }
@@ -267,10 +271,25 @@ class Session {
     return mourners;
   }
 
-  void check_scavenge() {
+  void check_scavenge() { check_partial(scavenge); }
+
+  /// In any phase, a walk finds all that is alive.
+  void check_walk() {
     Values alive;
     model_.trace(alive, model_.roots);
-    scavenge();
+    check_partial([&] {
+      for (const Ref object : all_objects()) {
+        alive.erase(value_of(object));
+      }
+    });
+    expect(alive.empty(), "a walk missed an object");
+  }
+
+  template <class Collection>
+  void check_partial(Collection collection) {
+    Values alive;
+    model_.trace(alive, model_.roots);
+    collection();
     const std::vector<Both> mourners = mourn();
     for (const Both mourner : mourners) {
       Node& node = model_.nodes.at(mourner.value);
@@ -338,6 +357,7 @@ class Session {
   }
 
   std::mt19937 random_;
+  bool is_restless_;
   Model model_;
   Frame frame_{root_count};
   Value last_number_ = 0;
@@ -352,13 +372,31 @@ TEST_CASE("the heap agrees with a model of its graph", "[model]") {
   CAPTURE(seed, options);
   const Heap heap(options);
   set_nil(allocate(other_class, Format::Empty, 0));
-  Session session(seed);
+  Session session(seed, false);
   for (int i = 0; i < 15'000; ++i) {
     session.step();
   }
   CHECK(session.fired > 0);
   CHECK(session.cleared > 0);
   CHECK(heap_statistics().becomes > 0);
+}
+
+TEST_CASE("it does so in every phase of a cycle", "[restless_model]") {
+  const unsigned seed = GENERATE(range(1U, 9U));
+  CAPTURE(seed);
+  const Heap heap(seed % 2 == 0 ? "restless,verify,eden=16K" : "restless,verify,eden=256K");
+  set_nil(allocate(other_class, Format::Empty, 0));
+  Session session(seed, true);
+  for (int i = 0; i < 15'000; ++i) {
+    session.step();
+  }
+  const HeapStatistics figures = heap_statistics();
+  CHECK(session.fired > 0);
+  CHECK(session.cleared > 0);
+  CHECK(figures.full_collections > 5);
+  CHECK(figures.steps > 5 * figures.full_collections);
+  CHECK(figures.evacuated_bytes > 0);
+  CHECK(figures.pretenured_bytes > 0);
 }
 
 }  // namespace weft::test

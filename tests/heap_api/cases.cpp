@@ -5,8 +5,18 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <memory>
+#include <weft/backtrace.hpp>
+#include <weft/call_depth.hpp>
+#include <weft/guest_stack.hpp>
+#include <weft/instance.hpp>
 #include <weft/jit.hpp>
+#include <weft/list.hpp>
+#include <weft/native.hpp>
 #include <weft/room.hpp>
+#include <weft/singletons.hpp>
+#include <weft/string_table.hpp>
+#include <weft/variable_frame.hpp>
 
 #include "probe.hpp"
 
@@ -49,6 +59,35 @@ struct Holder final : RootProvider {
   void visit_strong(RootVisitor& visitor) override { visitor.visit(value); }
   Ref value;
 };
+
+Ref numeral(std::int64_t n) { return make_string(n % 3 == 0 ? "three times" : "other"); }
+
+/// A class with sites for one name. The object in a probe's `root` owns it.
+struct Class {
+  Class() { tree.define_method(name, box_integer(1)); }
+
+  NameTable names;
+  Name name = names.intern("x");
+  Name other = names.intern("y");
+  ShapeTree tree{1};
+  Field field;
+  ReadSite read{name};
+  WriteSite write{name};
+};
+
+Class& class_of(Probe& p) {
+  conditional_call(
+      p.root.get().is_null(),
+      [](Probe* probe) { probe->root.set(make_native(new_class, std::make_unique<Class>())); }, &p);
+  return *promote(&native_data<Class>(p.root.get()));
+}
+
+/// Gives each Pair that it is sent a new number, and answers with a new object.
+Ref update_pairs(Ref first) {
+  for (Ref pair = first;; pair = suspend(cell(unbox_integer(slot(pair, 0))))) {
+    set_slot(pair, 0, box_integer(unbox_integer(slot(pair, 0)) + 1));
+  }
+}
 
 #define CASE(name)                                                        \
   #name, []([[maybe_unused]] Probe & p, [[maybe_unused]] FrameView frame, \
@@ -130,6 +169,14 @@ constexpr Case cases[] = {
     {CASE(bytes) {
       set_byte(frame.get(Bytes), 3, byte_at(frame.get(Bytes), 10) + n);
       p.see(word_at(frame.get(Bytes), 0));
+    }},
+    {CASE(move_elements) {
+      frame.set(Scratch, allocate(new_class, Format::Indexed, 3));
+      set_element(frame.get(Scratch), 0, cell(n));
+      set_element(frame.get(Scratch), 1, frame.get(Pair));
+      move_elements(frame.get(Scratch), 1, 0, 2);
+      see_cell(p, element(frame.get(Scratch), 1));
+      p.see(element(frame.get(Scratch), 2) == frame.get(Pair));
     }},
     {CASE(copy_bytes) {
       copy_bytes(frame.get(Bytes), 2, frame.get(Words), 0, 1 + (n % 9));
@@ -354,6 +401,142 @@ constexpr Case cases[] = {
       scavenge();
       see_cell(p, assigned.get());
       p.see(copy.get() == frame.get(Pair));
+    }},
+
+    // ---- The parts ----
+    {CASE(singletons) {
+      set_slot(frame.get(Other), 1, box_boolean(n % 3 == 0));
+      const Ref truth = slot(frame.get(Other), 1);
+      p.see(class_index(truth));
+      p.see((truth == the_true()) << 2 | (truth == the_false()) << 1 | is_boolean(the_nil()));
+      p.see(unbox_address<Probe>(box_address(&p)) == &p);
+    }},
+    {CASE(strings) {
+      const Ref both = concatenate(numeral(n), numeral(n + 1));
+      p.see(string_size(both) << 8 | string_at(both, 6));
+      p.see(string_hash(substring(both, 1, 4)));
+      p.see(is_string(both) << 1 | strings_equal(numeral(n), numeral(n + 1)));
+      p.see(compare_strings(both, numeral(0)) < 0);
+      p.see(string_text(both).size());
+    }},
+    {CASE(string_builder) {
+      const Ref builder = make_string_builder();
+      append_text(builder, "a");
+      append_string(builder, numeral(n));
+      p.see(string_hash(build_string(builder)));
+    }},
+    {CASE(string_table) {
+      StringTable table;
+      frame.set(Scratch, table.intern(numeral(n)));
+      scavenge();
+      p.see(table.intern(numeral(n + 1)) == frame.get(Scratch));
+    }},
+    {CASE(lists) {
+      const Ref list = make_list(1);
+      list_append(list, frame.get(Pair));
+      list_append(list, cell(n));
+      list_insert(list, 1, frame.get(Other));
+      list_set(list, 0, box_integer(n));
+      p.see(list_at(list, 1));
+      p.see(list_remove(list, 0));
+      see_cell(p, list_pop(list));
+      p.see(list_size(list) << 1 | is_list(list));
+    }},
+    {CASE(dictionaries) {
+      const Ref table = make_dictionary();
+      p.see(dictionary_find(table, numeral(n)));
+      dictionary_set(table, frame.get(Pair), cell(n));
+      dictionary_set(table, numeral(n), frame.get(Other));
+      p.see(dictionary_get(table, numeral(n + 1), frame.get(Words)));
+      see_cell(p, dictionary_value(table, dictionary_find(table, frame.get(Pair))));
+      p.see(dictionary_remove(table, frame.get(Pair)));
+      p.see(string_size(dictionary_key(table, dictionary_next(table, 0))));
+      p.see(dictionary_version(table) << 8 | dictionary_size(table) << 1 | is_dictionary(table));
+    }},
+    {CASE(instances) {
+      Class& cls = class_of(p);
+      const Ref instance = make_instance(new_class, cls.tree, frame.get(Other));
+      p.see(cls.read.find(instance).is_in(instance));
+      cls.write.set(instance, frame.get(Pair));
+      set_property(instance, cls.other, cell(n));
+      p.see(cls.read.find(instance).get(instance));
+      p.see(remove_property(instance, cls.read.name()));
+      see_cell(p, find_property(instance, cls.other).get(instance));
+      p.see(property_names(instance).size());
+      p.see(instance_class(instance));
+    }},
+    {CASE(field) {
+      Field& field = class_of(p).field;
+      field.set(frame.get(Other), 1, box_float(static_cast<double>(n)));
+      p.see(field.get(frame.get(Other), 1));
+      p.see(field_value(frame.get(Other), 1));
+      set_slot(frame.get(Other), 1, box_boolean(field.has_cells() && n < 0));
+    }},
+    {CASE(methods) {
+      Class& cls = class_of(p);
+      const Ref instance = make_instance(new_class, cls.tree);
+      p.see(cls.read.find(instance).method());
+      seldom(n, [](Class* each, Ref method) { each->tree.define_method(each->name, method); },
+             &cls, box_integer(n));
+      p.see(shape_tree(instance).find_method(cls.name));
+    }},
+    {CASE(variable_frame) {
+      VariableFrame stack(1);
+      stack.push(cell(n));
+      stack.set(0, frame.get(Pair));
+      scavenge();
+      see_cell(p, stack.pop());
+      stack.resize(3);
+      p.see(stack.get(0));
+      p.see(stack.view().get(stack.size() - 1));
+    }},
+    {CASE(backtrace) {
+      const ActivationFrame activation(2);
+      activation.set(0, cell(n));
+      activation.set(1, box_integer(1));
+      const CallSite site(activation.view(), &p);
+      const Caller caller = Backtrace().innermost();
+      see_cell(p, caller.get(0));
+      p.see(caller.position<Probe>() == &p && caller.identity() == activation.view().identity());
+      caller.set(1, box_integer(n % 97 == 0 ? 2 : 1));
+      p.see(activation.get(1));
+      p.see(!caller.next() && !Caller());
+      const Backtrace walk(running_stack());
+      p.see(walk.begin() == Backtrace::end());
+    }},
+    {CASE(call_depth) {
+      bool overflows = false;
+      try {
+        static_cast<void>(CallDepth(n % 3).deeper().deeper());
+      } catch (const StackOverflow&) {
+        overflows = true;
+      }
+      p.see(overflows);
+      seldom(n, [](Probe* probe) { run_with_call_depth(1, 0, [&](CallDepth) { ++probe->digest; }); }, &p);
+    }},
+
+    // ---- weft/guest_stack.hpp ----
+    {CASE(resume) {
+      frame.set(Scratch, make_guest_stack(new_class, update_pairs));
+      see_cell(p, resume(frame.get(Scratch), frame.get(Pair)));
+      scavenge();
+      see_cell(p, resume(frame.get(Scratch), cell(n)));
+      p.see(guest_stack_count());
+      p.see(has_ended(frame.get(Scratch)));
+      abandon(frame.get(Scratch));
+      p.see(has_ended(frame.get(Scratch)));
+    }},
+    {CASE(transfer) {
+      frame.set(Scratch, make_guest_stack(new_class, [](Ref) {
+        set_resumer(Ref());
+        scavenge();
+        return box_integer(is_in_resumer_chain(Ref()) ? 1 : 0);
+      }));
+      p.see(is_in_resumer_chain(frame.get(Scratch)));
+      p.see(transfer(frame.get(Scratch), cell(n)));
+      p.see(running_stack());
+      check_guest_stack();
+      p.see(guest_stack_room());
     }},
 
     // ---- weft/room.hpp ----

@@ -12,7 +12,7 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 INCLUDE = HERE.parents[1] / "framework" / "include"
-NOT_OF_THE_HEAP = {"collector.hpp", "jit.hpp", "runtime.hpp", "stack.hpp"}
+NOT_OF_THE_HEAP = {"collector.hpp", "jit.hpp", "main.hpp", "runtime.hpp", "stack.hpp"}
 HEADERS = [each for each in sorted(INCLUDE.glob("weft/*.hpp")) if each.name not in NOT_OF_THE_HEAP]
 FUNCTIONS = {"FunctionDecl", "CXXMethodDecl", "CXXConstructorDecl", "FunctionTemplateDecl"}
 # The last two mark the definition of what has been declared before.
