@@ -15,8 +15,9 @@
 /// A trace does without the object until it escapes.
 #define WEFT_ALLOCATOR WEFT_DETAIL_ANNOTATE("weft.allocator")
 
-/// Marks the function `void (Ref holder, Ref value) noexcept` that goes with a store. A trace drops
-/// it for a new holder or an immediate value.
+/// Marks the function `void (Ref holder, Ref value) noexcept` that goes with a store. It may take a
+/// `std::size_t` too, such as the slot's index. A trace drops it for a new holder, for an immediate
+/// value, and for arguments that it has had since the last collection.
 #define WEFT_WRITE_BARRIER WEFT_DETAIL_ANNOTATE("weft.write_barrier")
 
 /// Marks a slow path of those, or another function that changes nothing that a trace has read.

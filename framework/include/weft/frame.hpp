@@ -68,7 +68,9 @@ class FrameView {
   }
 
  private:
+  friend class ActivationView;
   friend class Frame;
+  friend class VariableFrame;
   explicit FrameView(detail::FramePointer slots) noexcept : slots_(slots) {}
 
   detail::FramePointer slots_;

@@ -81,7 +81,7 @@ class Heap {
 
 struct HeapStatistics {
   std::uint64_t scavenges = 0;
-  std::uint64_t full_collections = 0;
+  std::uint64_t full_collections = 0;  ///< Of old space, in steps or all at once.
   std::uint64_t becomes = 0;
   std::uint64_t allocated_bytes = 0;  ///< By the program, ever.
   std::uint64_t tenured_bytes = 0;    ///< Copied from young space to old, ever.
@@ -96,8 +96,14 @@ struct HeapStatistics {
   std::size_t free_bytes = 0;          ///< The rest of old space's segments.
   std::size_t largest_free_bytes = 0;  ///< The most of that in one piece.
   std::size_t segments = 0;
-  std::size_t remembered = 0;  ///< Old objects that the next scavenge will scan.
+  std::size_t remembered = 0;  ///< Old objects and cards that the next scavenge will scan.
   std::size_t classes = 0;     ///< Dynamic class indices in use.
+
+  // Further totals.
+  std::uint64_t steps = 0;             ///< Pauses that did a part of a collection of old space.
+  std::uint64_t pretenured_bytes = 0;  ///< Allocated in old space because nearly all survived.
+  std::uint64_t evacuated_bytes = 0;   ///< Moved by steps, out of fragmented memory.
+  std::uint64_t scanned_slots = 0;  ///< Of frames and remembered objects, by scavenges and becomes.
 };
 
 [[nodiscard]] HeapStatistics heap_statistics();
@@ -140,6 +146,10 @@ WEFT_MAY_COLLECT void verify_heap();
 /// Every object, or every one with a class index. Call collect_all() first to leave out the dead.
 [[nodiscard]] WEFT_MAY_COLLECT std::vector<Ref> all_objects();
 [[nodiscard]] WEFT_MAY_COLLECT std::vector<Ref> all_instances(ClassIndex index);
+
+/// Copies `count` elements of one object from the index `from` to the index `to`, as memmove does.
+/// It has the write barrier, and is much faster than a loop of set_element().
+void move_elements(Ref object, std::size_t to, std::size_t from, std::size_t count) noexcept;
 
 // ---- Classes -----------------------------------------------------------------------------------
 // Any object can be a class. Its instances keep it alive, and when it dies its index is used again.
@@ -221,7 +231,7 @@ class RootRegistration {
 
   /// The write barrier of a provider with the policy VisitIfYoung.
   void note(Ref value) noexcept {
-    if (detail::is_young(value) && !holds_young_) [[unlikely]] {
+    if (detail::needs_barrier(value) && !holds_young_) [[unlikely]] {
       holds_young_ = true;
       note_young();
     }

@@ -17,6 +17,7 @@
 #include <utility>
 #include <vector>
 
+#include "weft/detail/exceptions.hpp"
 #include "weft/detail/greens.hpp"
 #include "weft/detail/markers.hpp"
 #include "weft/jit.h"

@@ -36,6 +36,8 @@ inline constexpr ClassIndex character_class = 2;
 inline constexpr ClassIndex float_class = 4;
 /// No class has this index, so a forwarder misses every cache.
 inline constexpr ClassIndex forwarder_class = 8;
+/// Of what a weft::Field keeps a float in. Only all_objects() shows one.
+inline constexpr ClassIndex float_cell_class = 9;
 /// From here to `first_dynamic_class`, a language gives indices their meaning. They need no class.
 inline constexpr ClassIndex first_language_class = 16;
 /// From here on, register_class() hands them out.
@@ -104,10 +106,8 @@ inline bool is_forwarder(Ref value) noexcept { return class_index(value) == forw
 namespace detail {
 
 [[gnu::cold]] inline Ref follow_forwarder(Ref forwarder) noexcept {
-  do {
-    forwarder = forwarder.load<Ref, Area::Shape>(header::body_offset);
-  } while (is_forwarder(forwarder));
-  return forwarder;
+  const Ref target = forwarder.load<Ref, Area::Shape>(header::body_offset);
+  return is_forwarder(target) ? shorten_chain(forwarder) : target;
 }
 
 [[gnu::cold]] inline std::uint32_t assign_hash(Ref object) noexcept {
@@ -156,18 +156,27 @@ inline void set_watched(Ref object, bool watched = true) noexcept {
 /// What new slots and dead weak slots hold. Null, until set_nil().
 using detail::nil;
 
-/// Goes with each store of `value` into `holder`, so that a scavenge need not search old space.
-WEFT_WRITE_BARRIER inline void write_barrier(Ref holder, Ref value) noexcept {
-  using namespace detail::header;
-  if (holder.bits() > detail::hot.barrier_holders_end) [[likely]] {
+namespace detail {
+
+WEFT_WRITE_BARRIER inline void write_barrier(Ref holder, Ref value, std::size_t index) noexcept {
+  if (holder.bits() > hot.barrier_holders_end) [[likely]] {
     return;
   }
-  if ((holder.load<std::uint8_t>(flags_offset) & remembered_flag) != 0) {
+  if ((holder.load<std::uint8_t>(header::flags_offset) & header::remembered_flag) != 0) {
     return;
   }
-  if (value.bits() > detail::hot.barrier_values_begin && value.tag() == 0) [[unlikely]] {
-    detail::remember(holder);
+  if (value.bits() > hot.barrier_values_begin && value.tag() == 0) [[unlikely]] {
+    remember(holder, index);
   }
+}
+
+}  // namespace detail
+
+/// Goes with each store of `value` into `holder`, so that a scavenge need not search old space, and
+/// the marker misses nothing. It has all of `holder` scanned; set_slot() only the part near its
+/// slot.
+inline void write_barrier(Ref holder, Ref value) noexcept {
+  detail::write_barrier(holder, value, detail::any_slot);
 }
 
 inline Ref slot(Ref object, std::size_t index) noexcept {
@@ -187,7 +196,7 @@ inline void initialize_slot(Ref object, std::size_t index, Ref value) noexcept {
 
 inline void set_slot(Ref object, std::size_t index, Ref value) noexcept {
   initialize_slot(object, index, value);
-  write_barrier(object, value);
+  detail::write_barrier(object, value, index);
 }
 
 // The same three for the indexed part of an object. A trace knows that writing an element changes
@@ -203,7 +212,7 @@ inline void initialize_element(Ref object, std::size_t index, Ref value) noexcep
 
 inline void set_element(Ref object, std::size_t index, Ref value) noexcept {
   initialize_element(object, index, value);
-  write_barrier(object, value);
+  detail::write_barrier(object, value, index);
 }
 
 inline std::uint64_t word_at(Ref object, std::size_t index) noexcept {

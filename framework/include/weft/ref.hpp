@@ -29,6 +29,11 @@
 /// is zero or false, it gives it for no other Ref. Only a call that may collect changes a result.
 #define WEFT_BOX_TEST WEFT_DETAIL_PRIMITIVE("weft.box_test")
 
+/// Marks a function `Ref () noexcept` that returns an immediate such as `nil`, which is the only
+/// one of its kind: a test gives no other Ref the same result, unless that is zero or false. A
+/// trace then compares with it instead of testing.
+#define WEFT_SINGLETON WEFT_DETAIL_PRIMITIVE("weft.singleton")
+
 namespace weft {
 
 class Ref;

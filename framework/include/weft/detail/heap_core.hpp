@@ -69,7 +69,8 @@ struct HotState {
   std::uintptr_t eden_limit = 0;
   std::uintptr_t old_end = 0;  ///< Young space lies above.
   /// The barrier's slow path is for a holder up to the first and a value above the second. Both are
-  /// `old_end`, unless an older heap waits: then it is for every store of an object.
+  /// `old_end`, but the second is zero while old space is being marked. While an older heap waits,
+  /// it is for every store of an object.
   std::uintptr_t barrier_holders_end = 0;
   std::uintptr_t barrier_values_begin = 0;
   Ref* stack_top = nullptr;
@@ -92,13 +93,22 @@ inline bool is_in_young_space(Ref object) noexcept { return object.bits() > hot.
 
 inline bool is_young(Ref value) noexcept { return is_in_young_space(value) && value.tag() == 0; }
 
+/// Whether the heap must hear where `value` is stored: it is young, or the marker is at work.
+inline bool needs_barrier(Ref value) noexcept {
+  return value.bits() > hot.barrier_values_begin && value.tag() == 0;
+}
+
 // ---- Slow paths --------------------------------------------------------------------------------
 
 [[gnu::cold]] WEFT_HEAP_INTERNAL Ref allocate_when_eden_is_full(std::uint64_t header_word,
                                                                 std::size_t words) noexcept;
 /// Makes an object of any size, filled with nil or with zeros. Throws OutOfMemory.
 WEFT_HEAP_INTERNAL Ref allocate_large(std::uint32_t shape, std::size_t count);
-WEFT_HEAP_INTERNAL void remember(Ref holder) noexcept;
+/// As the index of a slot: any of them may have been written.
+inline constexpr std::size_t any_slot = SIZE_MAX;
+WEFT_HEAP_INTERNAL void remember(Ref holder, std::size_t index) noexcept;
+/// Returns the end of a chain of forwarders, and aims each of them straight at it.
+[[gnu::cold]] WEFT_HEAP_INTERNAL Ref shorten_chain(Ref forwarder) noexcept;
 /// Never zero.
 WEFT_HEAP_INTERNAL std::uint32_t next_hash() noexcept;
 [[noreturn]] WEFT_HEAP_INTERNAL void throw_stack_overflow();

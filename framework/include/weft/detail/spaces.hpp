@@ -13,6 +13,8 @@ inline constexpr int slot = 3;
 inline constexpr int element = 4;
 inline constexpr int raw = 5;
 inline constexpr int shape = 6;
+inline constexpr int shared = 7;      ///< Anything may change it, so each read is made.
+inline constexpr int exceptions = 8;  ///< The thread's record of those that are thrown and caught.
 }  // namespace space
 
 #ifdef WEFT_TRANSLATING
