@@ -1,4 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
+
+option(WEFT_BUILD_WITH_CLANG "Compile Weft itself with the clang that it uses for interpreters" OFF)
+include(framework/cmake/WeftLLVM.cmake)
+if(WEFT_BUILD_WITH_CLANG AND NOT CMAKE_CXX_COMPILER)
+  _weft_compile_with_clang()
+endif()
+
 project(Weft VERSION 0.1.0 LANGUAGES C CXX  # LLVM's package probes with the C compiler.
         DESCRIPTION "Turns an interpreter written in C++ into a JIT compiler")
 
@@ -34,7 +41,13 @@ endif()
 
 add_subdirectory(framework)
 
-if(PROJECT_IS_TOP_LEVEL)
+get_property(has_jit GLOBAL PROPERTY _WEFT_HAS_JIT)
+if(PROJECT_IS_TOP_LEVEL AND NOT has_jit)  # The tools and the tests are all about the JIT.
+  add_subdirectory(languages/smalltalk)
+  add_subdirectory(examples)
+  install(TARGETS weft-st RUNTIME DESTINATION bin)
+elseif(PROJECT_IS_TOP_LEVEL)
+  include(tools/PythonCommands.cmake)
   add_subdirectory(tools/cc)
   add_subdirectory(tools/inspect)
   add_subdirectory(tools/narrow)
@@ -45,5 +58,6 @@ if(PROJECT_IS_TOP_LEVEL)
     add_subdirectory(examples)
     add_subdirectory(tests)
     add_subdirectory(benchmarks/heap)
+    add_subdirectory(benchmarks/stacks)
   endif()
 endif()

@@ -16,7 +16,8 @@ FRAMEWORK = Path("framework")
 EDGES = {
     "include": "",
     "target": "target/x86_64",  # For what must be inline.
-    "support": "target",
+    "support": "target llvm",
+    "assumptions": "",
     "heap": "",
     "policy": "",
     "options": "policy",
@@ -25,7 +26,7 @@ EDGES = {
     "optimizer": "ir",
     "backend": "ir target llvm",
     "baseline": "ir backend target",
-    "target/x86_64": "target ir backend baseline llvm",
+    "target/x86_64": "target ir backend baseline assumptions llvm",
     "translator": "ir jitcode target llvm",
     "invalidation": "ir",
     "code": "policy options ir jitcode optimizer backend baseline invalidation",

@@ -19,9 +19,22 @@ function(weft_add_interpreter name)
     message(FATAL_ERROR
       "usage: weft_add_interpreter(NAME [STATIC|SHARED|MODULE] SOURCES file... [PLAIN])")
   endif()
-  _weft_find_clang()
-
   _weft_add_target(${name} "${kind}" ${arg_SOURCES})
+  if(arg_PLAIN)
+    _weft_add_plain_twin(${name} "${kind}" ${arg_SOURCES})
+  endif()
+  get_property(has_jit GLOBAL PROPERTY _WEFT_HAS_JIT)
+  if(NOT has_jit)
+    message(STATUS "${name} gets no JIT, since Weft has none for this processor")
+    if(CMAKE_CXX_COMPILER_LOADED)
+      _weft_link(${name} Weft::plain)
+    else()
+      _weft_link(${name} Weft::c)
+    endif()
+    return()
+  endif()
+
+  _weft_find_clang()
   if(CMAKE_CXX_COMPILER_LOADED)
     _weft_link(${name} Weft::runtime)
   else()  # The run time's need of C++20 and Boost must not reach a project that has only C.
@@ -30,9 +43,6 @@ function(weft_add_interpreter name)
   endif()
   _weft_translate(${name} "${kind}")
   _weft_point_to_backend(${name} "${kind}")
-  if(arg_PLAIN)
-    _weft_add_plain_twin(${name} "${kind}" ${arg_SOURCES})
-  endif()
 endfunction()
 
 # `kind` is that of a library, or empty for a program.
@@ -70,7 +80,8 @@ function(_weft_translate target kind)
   # Precompiled headers and modules would be in the format of the project's own compiler.
   set_target_properties(${target} PROPERTIES
     DISABLE_PRECOMPILE_HEADERS ON CXX_SCAN_FOR_MODULES OFF UNITY_BUILD_BATCH_SIZE 0
-    LINK_DEPENDS "${translator}" ADDITIONAL_CLEAN_FILES "${object}" _WEFT_OBJECT "${object}")
+    LINK_DEPENDS "${translator}" ADDITIONAL_CLEAN_FILES "${object};${object}.pieces"
+    _WEFT_OBJECT "${object}")
   add_dependencies(${target} Weft::translate)
   add_custom_command(TARGET ${target} PRE_LINK
     COMMAND "${scripts}/translate-bitcode" ${library} "${translator}" "${object}"
@@ -115,11 +126,15 @@ endfunction()
 function(_weft_add_plain_twin name kind)
   _weft_add_target(${name}-plain "${kind}" ${ARGN})
   # As the translator does, or the two would differ by where their jumps happen to lie.
-  foreach(language C CXX)
-    target_compile_options(${name}-plain PRIVATE
-      $<$<COMPILE_LANG_AND_ID:${language},GNU>:-Wa,-mbranches-within-32B-boundaries>
-      $<$<COMPILE_LANG_AND_ID:${language},Clang>:-mbranches-within-32B-boundaries>)
-  endforeach()
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    foreach(language C CXX)
+      target_compile_options(${name}-plain PRIVATE
+        $<$<COMPILE_LANG_AND_ID:${language},GNU>:-Wa,-mbranches-within-32B-boundaries>
+        $<$<COMPILE_LANG_AND_ID:${language},Clang>:-mbranches-within-32B-boundaries>)
+    endforeach()
+  endif()
+  # The time to align the jumps of a section grows with the square of its size.
+  target_compile_options(${name}-plain PRIVATE $<$<COMPILE_LANGUAGE:C,CXX>:-ffunction-sections>)
   # The caller describes NAME after this call, perhaps from another folder.
   cmake_language(EVAL CODE
     "cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]] CALL _weft_finish_plain_twin ${name})")

@@ -15,10 +15,11 @@ set(CPACK_PACKAGE_FILE_NAME "weft-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCES
 set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
 set(CPACK_SOURCE_GENERATOR "")
 
+get_property(llvm_version GLOBAL PROPERTY _WEFT_LLVM_VERSION)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, libllvm19, libboost-dev, libfmt-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${llvm_version}, libllvm${llvm_version}, libboost-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake (>= 3.25), g++, make | ninja-build, python3")
 
 include(CPack)

@@ -2,10 +2,13 @@
 //
 // The translator writes these tables into the program as constant data, and the run time reads them
 // in place, so starting up costs nothing. Only `constants` holds addresses for the linker to fix.
+// The instructions would outweigh the rest of the program, so they are compressed until needed.
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <cstdint>
+#include <mutex>
 #include <span>
 
 #include "ir/abi.hpp"
@@ -72,6 +75,7 @@ enum class CallHint : std::uint8_t {
   None,
   LookInside,
   PassesLocal,  ///< Equal arguments may point to different values, so it is never elided.
+  OwnLoop,  ///< Of a loop that was part of the caller, so it is traced if that was looked inside.
 };
 
 struct Instruction {
@@ -114,11 +118,31 @@ enum class Opacity : std::uint8_t {
   Primitive,
 };
 
+/// What ends the loops of one function.
+struct LoopFacts {
+  std::uint32_t source = 0;  ///< The first loop's own line, or 0 if there is no loop.
+  /// A bit for each parameter that the number of rounds depends on.
+  std::uint32_t parameters = 0;
+  bool is_counted = false;   ///< Each loop has a count that is known before it begins.
+  bool reads_count = false;  ///< Such a count comes from memory.
+  bool searches = false;     ///< One may end because of what it finds on its way.
+  std::uint8_t reserved = 0;
+};
+
+/// What only the log wants to know of a function.
+struct Notes {
+  std::uint32_t parameters = 0;  ///< Their names with commas between, in `strings`.
+  LoopFacts loops = {};
+  bool collects = false;  ///< It is marked as a collector.
+  std::array<std::uint8_t, 3> reserved = {};
+};
+
 struct Function {
   Operand address = 0;
   std::uint32_t name = 0;  ///< An offset into `strings`.
   std::uint32_t source = 0;
   Run code = {};                      ///< Empty for most opaque functions.
+  std::uint32_t compressed_code = 0;  ///< An offset into the table of that name.
   std::uint32_t parameter_count = 0;  ///< Parameters are the first registers.
   std::uint32_t register_count = 0;
   std::uint32_t locals_size = 0;  ///< A multiple of 16.
@@ -133,6 +157,7 @@ struct Function {
   bool allocates = false;
   bool makes_tail_calls = false;
   bool is_authors_allocator = false;  ///< It is marked WEFT_MALLOC.
+  Notes notes = {};
   // Only a function with a role has these:
   std::uint32_t pair = 0;  ///< The name that a box and its unbox have in common, in `strings`.
   std::uint32_t signature = 0;
@@ -169,6 +194,7 @@ struct SourceLine {
   std::uint32_t file = 0;
   std::uint32_t function = 0;
   std::uint32_t line = 0;
+  std::uint32_t column = 0;
   std::uint32_t is_library = 0;  ///< Not 0 if the line is in a header of Weft or of the system.
 };
 
@@ -189,10 +215,16 @@ struct Table {
   [[nodiscard]] const T* end() const { return entries + size; }
 };
 
+/// Whether a function's instructions have been expanded. It starts as zero bytes.
+struct Expansion {
+  std::atomic<bool> is_done;
+  std::once_flag once;
+};
+
 struct Image {
   Table<ir::Word> constants;
   Table<ir::Type> constant_types;
-  Table<Instruction> instructions;
+  Table<std::uint8_t> compressed_code;
   Table<Operand> lists;
   Table<Function> functions;
   Table<Signature> signatures;
@@ -201,7 +233,19 @@ struct Image {
   Table<ReadOnly> read_only;
   Table<char> strings;
   ir::AliasTable aliases;
+  /// Room for all instructions. A function's are there once `code_of` has been asked for them.
+  Instruction* instructions;
+  Expansion* expansions;  ///< One for each function.
 
+  /// `function` must be an entry of `functions`, and not a copy.
+  [[nodiscard]] std::span<const Instruction> code_of(const Function& function) const {
+    Expansion& expansion = expansions[&function - functions.entries];
+    if (!expansion.is_done.load(std::memory_order_acquire)) [[unlikely]] {
+      expand_code(function, expansion);
+    }
+    return {instructions + function.code.first, function.code.count};
+  }
+  void expand_code(const Function& function, Expansion& expansion) const;
   [[nodiscard]] ir::Word constant(Operand operand) const { return constants[~operand]; }
   [[nodiscard]] const char* string(std::uint32_t offset) const { return &strings[offset]; }
 };

@@ -28,7 +28,7 @@ void make_room() asm("weft_make_room");
 /// Leaves tier 1's code through an exit that is only a row of data.
 void leave_by_row() asm("weft_leave_by_row");
 
-/// Calls its third argument, a C function, on the first two. It saves the registers that LLVM's
+/// Calls its fourth argument, a C function, on the first three. It saves the registers that LLVM's
 /// convention `preserve_all` promises, but only the low 128 bits of a vector register.
 void call_rarely() asm("weft_call_rarely");
 

@@ -10,6 +10,10 @@
 
 namespace weft::translator {
 
+/// Notes which accesses are to the elements of arrays. Call it before instcombine, which in newer
+/// versions of LLVM takes the types out of addresses.
+void mark_array_elements(llvm::Module& module);
+
 class AliasClasses {
  public:
   /// The alias class of a load or a store.

@@ -6,6 +6,7 @@
 #include <llvm/IR/Module.h>
 #include <llvm/IR/PatternMatch.h>
 
+#include "support/llvm_versions.hpp"
 #include "translator/words.hpp"
 
 namespace weft::translator {
@@ -139,7 +140,7 @@ class Calculation {
   std::optional<Typed> test_of_width() {
     using namespace llvm::PatternMatch;
     constexpr unsigned fewest_bits = 33;
-    CmpInst::Predicate relation{};
+    llvm_versions::MatchedPredicate relation{};
     llvm::Value* number = nullptr;
     const llvm::APInt* addend = nullptr;
     const llvm::APInt* limit = nullptr;
@@ -177,7 +178,7 @@ class Calculation {
   }
 
   Typed element_address(const llvm::GetElementPtrInst& element) {
-    llvm::MapVector<llvm::Value*, llvm::APInt> scaled;
+    llvm_versions::ScaledIndices scaled;
     llvm::APInt offset(64, 0);
     element.collectOffset(element.getDataLayout(), 64, scaled, offset);
     const auto word = [&](const llvm::APInt& bits) {

@@ -59,10 +59,13 @@ void check_primitive(const Function& function) {
       std::to_array<Form>({{"Rn", "Ref (Number)"},
                            {"nR", "Number (Ref)"},
                            {"nR", "Number (Ref)"},
+                           {"R", "Ref ()"},
                            {"Rww", "Ref (std::uint64_t header, std::size_t words)"},
                            {"-RR", "void (Ref holder, Ref value)"}});
   const Form& form = forms.at(static_cast<std::size_t>(role_of(function)) - 1);
-  if (!has_shape(function, form.shape) || !function.doesNotThrow()) {
+  const bool is_barrier_with_index =
+      role_of(function) == ir::Role::Barrier && has_shape(function, "-RRw");
+  if (!(has_shape(function, form.shape) || is_barrier_with_index) || !function.doesNotThrow()) {
     throw SourceError(
         source_line_of(function),
         fmt::format("'{}' has the wrong type for its hint", name_of(function)),
@@ -159,7 +162,7 @@ void check_annotations(const Module& module) {
     }
     if (function.hasFnAttribute(annotation::malloc)) {
       check_malloc(function);
-    } else if (role_of(function) != ir::Role::None) {
+    } else if (role_of(function) != ir::Role::None && role_of(function) < ir::Role::New) {
       check_primitive(function);
     }
     if (function.hasFnAttribute(annotation::conditional)) {

@@ -4,11 +4,13 @@
 #include <llvm/ADT/SetVector.h>
 #include <llvm/Support/CommandLine.h>
 
+#include "translator/aliases.hpp"
 #include "translator/checks.hpp"
 #include "translator/containers.hpp"
 #include "translator/hints.hpp"
 #include "translator/legalize.hpp"
 #include "translator/library.hpp"
+#include "translator/loops.hpp"
 #include "translator/references.hpp"
 #include "translator/tail_calls.hpp"
 #include "translator/vtables.hpp"
@@ -19,6 +21,7 @@ namespace {
 using namespace llvm;
 
 constexpr StringLiteral kept_apart = "weft.kept_apart";
+constexpr StringLiteral declared_cold = "weft.declared_cold";
 constexpr StringLiteral called_helper = "weft.called_helper";
 
 /// Jump threading untangles the shared exits of clang's scopes, through which dead values seem to
@@ -54,6 +57,16 @@ void keep_apart(Function& function) {
     function.removeFnAttr(Attribute::AlwaysInline);
     function.addFnAttr(Attribute::NoInline);
     function.addFnAttr(kept_apart);
+  }
+}
+
+/// A cold function is not traced. Newer versions of LLVM also call one cold that always throws, or
+/// always calls one that does, but only the author's word must count.
+void drop_inferred_coldness(Module& module) {
+  for (Function& function : module) {
+    if (!function.hasFnAttribute(declared_cold)) {
+      function.removeFnAttr(Attribute::Cold);
+    }
   }
 }
 
@@ -94,6 +107,7 @@ void drop_inlined_transfers(Module& module) {
 }  // namespace
 
 void clean_up(Module& module, Toolchain& toolchain) {
+  const ReferenceVariables variables(module);
   if (module.getFunction("llvm.coro.id") != nullptr) {  // Makes ordinary functions of coroutines.
     toolchain.run_passes("coro-early,cgscc(coro-split),coro-cleanup");
   }
@@ -104,10 +118,14 @@ void clean_up(Module& module, Toolchain& toolchain) {
     if (is_annotated(function)) {
       keep_apart(function);
     }
+    if (function.hasFnAttribute(Attribute::Cold)) {
+      function.addFnAttr(declared_cold);
+    }
   }
   toolchain.run_passes(
       "globaldce,always-inline,inferattrs,"
       "function(lower-expect,sroa<preserve-cfg>,simplifycfg<no-speculate-blocks>)");
+  drop_inferred_coldness(module);
 
   for (Function& function : module) {
     if (!find_markers(function, Marker::MergePoint).empty()) {
@@ -119,6 +137,7 @@ void clean_up(Module& module, Toolchain& toolchain) {
       keep_apart(function);
     }
   }
+  mark_array_elements(module);
   check_annotations(module);
   check_containers(module);
   mark_library_primitives(module);
@@ -133,11 +152,13 @@ void clean_up(Module& module, Toolchain& toolchain) {
                   "function(lower-constant-intrinsics,{0},adce),globaldce",
                   simplify));
   sinking = true;
+  drop_inferred_coldness(module);
   drop_inlined_transfers(module);
   mark_tail_calls(module);
   check_drivers(module);
-  check_references(module);
+  check_references(module, variables);
   thaw_at_construction(module);
+  outline_rare_loops(module);
 }
 
 void allow_inlining(Module& module) {

@@ -27,9 +27,16 @@ class Collecting {
   llvm::DenseSet<const llvm::FunctionType*> types_;
 };
 
-/// Describes the fault that `user` needs something which `collection` may have moved. `use` says
-/// what that is, as in "a weft::Ref from before it is used".
-Problem use_after_collection(const llvm::CallBase& collection, const llvm::Instruction& user,
-                             std::string_view use);
+/// Something that a collection may have moved, in the words of an error.
+struct Stale {
+  std::string variable;   ///< Empty if it has no name.
+  std::string_view kind;  ///< As in "a weft::Ref".
+  std::string_view verb;  ///< As in "used".
+};
+
+/// Describes the fault that `user` needs it after `collection`. A fault within a library's function
+/// is reported at each of the author's calls that lead there.
+std::set<Problem> use_after_collection(const llvm::CallBase& collection,
+                                       const llvm::Instruction& user, const Stale& stale);
 
 }  // namespace weft::translator

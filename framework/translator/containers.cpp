@@ -6,9 +6,11 @@
 #include <map>
 #include <set>
 
+#include "support/llvm_versions.hpp"
 #include "translator/collecting.hpp"
 #include "translator/container_uses.hpp"
 #include "translator/source.hpp"
+#include "translator/variables.hpp"
 
 namespace weft::translator {
 namespace {
@@ -52,8 +54,10 @@ class ContainerChecker {
   void check(ContainerHandle local, const Function& function) {
     if (is_unrooted_container(local)) {
       if (const Outcome outcome = follow(local, function, {}); outcome.reader != nullptr) {
-        faults.insert(use_after_collection(*outcome.collection, *outcome.reader,
-                                           "a container of weft::Refs from before it is read"));
+        const std::string name =
+            variable_name(*local.first, source_line_beside(*outcome.reader, *outcome.collection));
+        faults.merge(use_after_collection(*outcome.collection, *outcome.reader,
+                                          {name, "a container of weft::Refs", "read"}));
       }
     }
   }
@@ -142,7 +146,8 @@ class ContainerChecker {
       const BasicBlock* block = pending.pop_back_val();
       Contents contents = at_starts[block];
       for (const Instruction& instruction : *block) {
-        if (instruction.isLifetimeStartOrEnd() && instruction.getOperand(1) == handle.first) {
+        if (instruction.isLifetimeStartOrEnd() &&
+            llvm_versions::local_of_lifetime(instruction) == handle.first) {
           contents = {};
         }
         step(instruction, uses.all().lookup(&instruction), contents, outcome);

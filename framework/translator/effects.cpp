@@ -1,6 +1,5 @@
 #include "translator/effects.hpp"
 
-#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -9,9 +8,11 @@
 #include <llvm/Support/Regex.h>
 #include <llvm/TargetParser/Triple.h>
 
+#include "support/llvm_versions.hpp"
 #include "translator/hints.hpp"
 #include "translator/library.hpp"
 #include "translator/local_accesses.hpp"
+#include "translator/loops.hpp"
 #include "translator/marks.hpp"
 #include "translator/members.hpp"
 
@@ -33,7 +34,7 @@ Effects effects_of_unseen_code(const Collecting& collecting) {
 
 bool tells_stack_position(const Instruction& instruction) {
   if (isa<AllocaInst>(instruction)) {
-    return PointerMayBeCaptured(&instruction, true, true);
+    return llvm_versions::may_be_captured(instruction);
   }
   const auto* call = dyn_cast<IntrinsicInst>(&instruction);
   return call != nullptr &&
@@ -166,7 +167,7 @@ class Analysis {
   }
 
   static void note_write(const Instruction& write, const Value* address, Effects& effects) {
-    if (isa<AllocaInst>(getUnderlyingObject(address))) {
+    if (isa<AllocaInst>(getUnderlyingObject(address)) || is_result_of_loop(*address)) {
       return;
     }
     if (const MDNode* tag = write.getMetadata(LLVMContext::MD_tbaa)) {

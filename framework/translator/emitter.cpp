@@ -9,6 +9,7 @@
 
 #include "translator/hints.hpp"
 #include "translator/locals.hpp"
+#include "translator/loops.hpp"
 #include "translator/portal.hpp"
 #include "translator/register_map.hpp"
 #include "translator/tail_calls.hpp"
@@ -70,7 +71,7 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     into.register_count =
         pack_registers(code, find_live_registers(code), parameter_count, registers_.count());
     order_moves(code, static_cast<Operand>(into.register_count++));
-    into.code = image_.code(code);
+    image_.add_code(code, into);
     for (const Draft& draft : code) {
       if (draft.instruction.kind == Kind::MergePoint) {
         jitcode::Site& site = image_.sites[draft.instruction.index];
@@ -357,6 +358,9 @@ class Emitter final : public InstVisitor<Emitter>, Calculator {
     if (function_.hasFnAttribute(annotation::look_inside) &&
         (callee == nullptr || !callee->hasFnAttribute(annotation::elidable))) {
       return jitcode::CallHint::LookInside;
+    }
+    if (callee != nullptr && is_outlined_loop(*callee)) {
+      return jitcode::CallHint::OwnLoop;
     }
     const bool passes_local = any_of(call.args(), [](const Value* argument) {
       return argument->getType()->isPointerTy() && isa<AllocaInst>(getUnderlyingObject(argument));

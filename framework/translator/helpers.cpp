@@ -2,8 +2,10 @@
 
 #include <llvm/IR/Module.h>
 
+#include "translator/exceptions.hpp"
 #include "translator/hints.hpp"
 #include "translator/words.hpp"
+#include "weft/detail/catching.hpp"
 
 namespace weft::translator {
 namespace {
@@ -144,13 +146,45 @@ Function* Matchers::write(const LandingPadInst& pad, Module& module) {
   if (types.empty()) {
     return nullptr;
   }
+  Function* by_raising = write_by_raising(types, *pad.getFunction());
+  Function* by_types = stand_in_for("the personality", module);
+  if (by_types == nullptr) {
+    return by_raising;
+  }
   IRBuilder<> builder(module.getContext());
-  Type* number = builder.getInt32Ty();
-  Function* matcher = new_helper("weft.match", number, {builder.getPtrTy()}, *pad.getFunction());
+  Function* matcher =
+      new_helper("weft.match", builder.getInt32Ty(), {builder.getPtrTy()}, *pad.getFunction());
+  matcher->removeFnAttr(annotation::dont_look_inside);
+  const auto new_block = [&] { return BasicBlock::Create(builder.getContext(), "", matcher); };
+  BasicBlock* in_doubt = new_block();
+  builder.SetInsertPoint(in_doubt);
+  builder.CreateRet(builder.CreateCall(by_raising, {matcher->getArg(0)}));
+
   builder.SetInsertPoint(&matcher->getEntryBlock());
-  const InvokeInst* invoke = invoke_and_stop(
-      builder, module.getOrInsertFunction("_Unwind_Resume_or_Rethrow", number, builder.getPtrTy()),
-      {matcher->getArg(0)}, types);
+  for (Constant* type : types) {
+    BasicBlock* caught = new_block();
+    BasicBlock* next = new_block();
+    IRBuilder<>(caught).CreateRet(builder.getInt32(number_of(type)));
+    SwitchInst* answer =
+        builder.CreateSwitch(builder.CreateCall(by_types, {matcher->getArg(0), type}), in_doubt);
+    answer->addCase(builder.getInt32(detail::CatchesSurely), caught);
+    answer->addCase(builder.getInt32(detail::CatchesNot), next);
+    builder.SetInsertPoint(next);
+  }
+  builder.CreateRet(builder.getInt32(0));
+  return matcher;
+}
+
+Function* Matchers::write_by_raising(ArrayRef<Constant*> types, const Function& model) {
+  IRBuilder<> builder(model.getContext());
+  Type* number = builder.getInt32Ty();
+  Function* matcher = new_helper("weft.match_by_raising", number, {builder.getPtrTy()}, model);
+  builder.SetInsertPoint(&matcher->getEntryBlock());
+  const InvokeInst* invoke =
+      invoke_and_stop(builder,
+                      matcher->getParent()->getOrInsertFunction("_Unwind_Resume_or_Rethrow", number,
+                                                                builder.getPtrTy()),
+                      {matcher->getArg(0)}, types);
   builder.CreateUnreachable();
 
   builder.SetInsertPoint(invoke->getUnwindDest());

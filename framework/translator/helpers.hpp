@@ -16,7 +16,8 @@ llvm::Function* write_thunk(const llvm::CallBase& call, llvm::AttributeList pass
 void outline(llvm::Instruction& instruction);
 
 /// Writes the functions that match exceptions with handlers. Jitcodes hold an exception in a
-/// register while it is in flight. Which handler it belongs to, only the C++ run time can say.
+/// register while it is in flight. Where the types do not tell which handler it belongs to, it is
+/// raised once more, so that the C++ run time says.
 class Matchers {
  public:
   /// Numbers the caught types from 1.
@@ -27,6 +28,9 @@ class Matchers {
   llvm::Function* write(const llvm::LandingPadInst& pad, llvm::Module& module);
 
  private:
+  llvm::Function* write_by_raising(llvm::ArrayRef<llvm::Constant*> types,
+                                   const llvm::Function& model);
+
   llvm::DenseMap<llvm::Value*, unsigned> numbers_;
 };
 

@@ -25,7 +25,7 @@ constexpr StringLiteral annotated = "weft.annotated";
 
 /// In the order of ir::Role.
 constexpr auto role_names = std::to_array<StringLiteral>(
-    {"weft.no_role", "weft.box", "weft.unbox", "weft.box_test", "weft.allocator",
+    {"weft.no_role", "weft.box", "weft.unbox", "weft.box_test", "weft.singleton", "weft.allocator",
      "weft.write_barrier", "weft.new", "weft.delete", "weft.take", "weft.drop"});
 
 StringRef marker_name(Marker marker) { return marker_names.at(static_cast<std::size_t>(marker)); }
@@ -45,7 +45,9 @@ void read_annotations(Module& module) {
         text.starts_with("weft.")) {
       const auto [name, pair] = text.split(':');
       function->addFnAttr(name, pair);
-      function->addFnAttr(annotated);
+      if (role_of(*function) != ir::Role::Singleton) {  // Its calls are best inlined as constants.
+        function->addFnAttr(annotated);
+      }
       if (name == annotation::malloc) {
         give_role(*function, ir::Role::New);
       }
@@ -137,6 +139,8 @@ std::optional<ir::AliasId> area_of(const Instruction& access) {
     case space::element: return ir::object_element;
     case space::raw: return ir::object_raw;
     case space::shape: return ir::object_shape;
+    case space::shared: return ir::shared_memory;
+    case space::exceptions: return ir::exception_state;
     default:
       // A store keeps its own class, since plain loads may read what it writes.
       return load != nullptr && !load->isSimple() ? std::optional(ir::shared_memory) : std::nullopt;

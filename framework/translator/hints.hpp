@@ -52,6 +52,8 @@ inline constexpr llvm::StringLiteral may_collect = "weft.may_collect";
 inline constexpr llvm::StringLiteral heap_internal = "weft.heap_internal";
 inline constexpr llvm::StringLiteral malloc = "weft.malloc";
 inline constexpr llvm::StringLiteral collector = "weft.collector";
+inline constexpr llvm::StringLiteral stands_in_for = "weft.stands_in_for";
+inline constexpr llvm::StringLiteral outlined_loop = "weft.outlined_loop";
 inline constexpr llvm::StringLiteral portal = "weft.portal";
 inline constexpr llvm::StringLiteral lasting_locals = "weft.lasting_locals";
 }  // namespace annotation

@@ -2,6 +2,7 @@
 
 #include <llvm/IR/Module.h>
 
+#include "jitcode/compression.hpp"
 #include "translator/helpers.hpp"
 #include "translator/words.hpp"
 
@@ -21,10 +22,19 @@ bool is_plain(const CallBase& call, const AttributeList& passing) {
          });
 }
 
-Constant* constant_global(Module& module, Constant* contents, const Twine& name) {
+GlobalVariable* constant_global(Module& module, Constant* contents, const Twine& name) {
   auto* global = new GlobalVariable(module, contents->getType(), true, GlobalValue::InternalLinkage,
                                     contents, name);
   global->setAlignment(Align(alignof(ir::Word)));
+  return global;
+}
+
+/// Room that the run time fills, and that takes none in the program's file.
+GlobalVariable* zeroed_global(Module& module, std::size_t bytes) {
+  Type* type = ArrayType::get(Type::getInt8Ty(module.getContext()), bytes);
+  GlobalVariable* global = constant_global(module, Constant::getNullValue(type), "weft.room");
+  global->setConstant(false);
+  global->setAlignment(Align(sizeof(jitcode::Instruction)));  // Each then fills one cache line.
   return global;
 }
 
@@ -66,7 +76,7 @@ std::uint32_t ImageBuilder::source(const SourceLine& source_line) {
   const auto [known, is_new] = known_sources_.try_emplace(source_line, sources_.size());
   if (is_new) {
     sources_.push_back({string(source_line.file), string(source_line.function), source_line.line,
-                        is_library(source_line.file) ? 1U : 0U});
+                        source_line.column, is_library(source_line.file) ? 1U : 0U});
   }
   return known->second;
 }
@@ -81,15 +91,17 @@ jitcode::Run ImageBuilder::list(ArrayRef<Operand> operands) {
   return known->second;
 }
 
-jitcode::Run ImageBuilder::code(const std::vector<Draft>& drafts) {
-  const jitcode::Run run{static_cast<std::uint32_t>(instructions_.size()),
-                         static_cast<std::uint32_t>(drafts.size())};
+void ImageBuilder::add_code(const std::vector<Draft>& drafts, jitcode::Function& function) {
+  std::vector<jitcode::Instruction> code;
   for (const Draft& draft : drafts) {
-    jitcode::Instruction& instruction = instructions_.emplace_back(draft.instruction);
+    jitcode::Instruction& instruction = code.emplace_back(draft.instruction);
     instruction.list = list(draft.list);
     instruction.live = list(draft.live);
   }
-  return run;
+  function.code = {instruction_count_, static_cast<std::uint32_t>(code.size())};
+  function.compressed_code = compressed_code_.size();
+  instruction_count_ += code.size();
+  jitcode::compress(code, compressed_code_);
 }
 
 std::uint32_t ImageBuilder::signature(const CallBase& call) {
@@ -157,10 +169,15 @@ Constant& ImageBuilder::write() {
   // In the order of the fields of jitcode::Image.
   add_field(ConstantArray::get(ArrayType::get(word, constants_.size()), constants_),
             constants_.size());
-  add_tables(constant_types_, instructions_, lists_, functions, signatures_, sites, sources_,
+  add_tables(constant_types_, compressed_code_, lists_, functions, signatures_, sites, sources_,
              read_only, strings_);
   add_field(bytes_of(aliases.matrix(module_)), aliases.row_bytes());
-  return *constant_global(module_, ConstantStruct::getAnon(fields), "weft.image");
+  fields.push_back(zeroed_global(module_, instruction_count_ * sizeof(jitcode::Instruction)));
+  fields.push_back(zeroed_global(module_, functions.size() * sizeof(jitcode::Expansion)));
+  GlobalVariable* image = constant_global(module_, ConstantStruct::getAnon(fields), "weft.image");
+  // No piece of native code may look into it, or each edit would change that piece.
+  image->setExternallyInitialized(true);
+  return *image;
 }
 
 }  // namespace weft::translator

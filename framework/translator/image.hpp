@@ -22,7 +22,7 @@ class ImageBuilder {
   std::uint32_t string(const std::string& text);
   std::uint32_t source(const SourceLine& source_line);
   jitcode::Run list(llvm::ArrayRef<jitcode::Operand> operands);
-  jitcode::Run code(const std::vector<Draft>& drafts);
+  void add_code(const std::vector<Draft>& drafts, jitcode::Function& function);
   /// Returns the number of the call's signature, and writes its thunk if it is new. Throws
   /// Unsupported.
   std::uint32_t signature(const llvm::CallBase& call);
@@ -43,7 +43,8 @@ class ImageBuilder {
   llvm::Module& module_;
   std::vector<llvm::Constant*> constants_;
   std::vector<ir::Type> constant_types_;
-  std::vector<jitcode::Instruction> instructions_;
+  std::uint32_t instruction_count_ = 0;
+  std::vector<std::uint8_t> compressed_code_;
   std::vector<jitcode::Operand> lists_;
   std::vector<jitcode::Signature> signatures_;
   std::vector<jitcode::SourceLine> sources_;

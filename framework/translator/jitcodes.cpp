@@ -1,6 +1,5 @@
 #include "translator/jitcodes.hpp"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -8,8 +7,11 @@
 #include <deque>
 
 #include "translator/emitter.hpp"
+#include "translator/exceptions.hpp"
 #include "translator/hints.hpp"
 #include "translator/legalize.hpp"
+#include "translator/loop_facts.hpp"
+#include "translator/loops.hpp"
 #include "translator/marks.hpp"
 #include "translator/portal.hpp"
 #include "translator/tail_calls.hpp"
@@ -19,6 +21,14 @@ namespace weft::translator {
 namespace {
 
 using namespace llvm;
+
+struct Eraser {
+  void operator()(auto* value) const { value->eraseFromParent(); }
+};
+
+/// Takes a function or an instruction out of its module again.
+template <class T>
+using Temporary = std::unique_ptr<T, Eraser>;
 using jitcode::Opacity;
 
 Opacity opacity_of(const Function& function) {
@@ -43,7 +53,8 @@ Opacity opacity_of(const Function& function) {
   if (!has_known_body(function)) {
     return Opacity::External;
   }
-  if (function.doesNotReturn() || function.hasFnAttribute(Attribute::Cold)) {
+  if ((function.doesNotReturn() && !ends_in_throw(function)) ||
+      function.hasFnAttribute(Attribute::Cold)) {
     return function.doesNotReturn() ? Opacity::NoReturn : Opacity::Cold;
   }
   const bool may_loop = function.hasFnAttribute(annotation::unroll_safe) ||
@@ -89,6 +100,7 @@ class JitcodeWriter {
       entry.allocates = effects.at(function).allocates;
       entry.makes_tail_calls = !tail_calls_of(*function).empty();
       entry.has_lasting_locals = function->hasFnAttribute(annotation::lasting_locals);
+      entry.notes = notes_on(*function);
       if (role_of(*function) != ir::Role::None) {
         describe_primitive(*function, entry);
       }
@@ -108,6 +120,18 @@ class JitcodeWriter {
     return traced;
   }
 
+  jitcode::Notes notes_on(Function& function) {
+    std::string names;
+    for (const Argument& parameter : function.args()) {
+      const StringRef name = parameter.hasStructRetAttr() ? "" : parameter.getName();
+      names += (parameter.getArgNo() != 0 ? "," : "") + name.split('.').first.str();
+    }
+    return {.parameters = image_.string(names),
+            .loops = describe_loops(function, image_),
+            .collects = function.hasFnAttribute(annotation::collector) ||
+                        function.hasFnAttribute(annotation::may_collect)};
+  }
+
   void reach(Function& function, bool looks_inside) {
     const auto [entry, is_new] = entries_.insert({&function, {}});
     Opacity& opacity = entry->second.opacity;
@@ -119,6 +143,11 @@ class JitcodeWriter {
                             (opacity == Opacity::Primitive && !function.isDeclaration());
     if (needs_code && wanted_.insert(&function).second) {
       pending_.push_back(&function);
+    }
+    if (looks_inside && opacity == Opacity::None) {
+      for (Function* loop : outlined_loops_of(function)) {
+        reach(*loop, true);
+      }
     }
   }
 
@@ -133,7 +162,13 @@ class JitcodeWriter {
           caller.hasFnAttribute(annotation::look_inside) || tail_call_number(*call).has_value();
       if (Function* callee = call->getCalledFunction()) {
         reach(*callee, looks_inside);
+        if (auto* destructor = destructor_passed_by(*call)) {
+          reach(*destructor, false);
+        }
         continue;
+      }
+      if (is_stand_in(caller)) {
+        continue;  // It calls only those destructors.
       }
       for (Function* target : indirect_targets_.lookup(call->getFunctionType())) {
         reach(*target, looks_inside);
@@ -144,7 +179,7 @@ class JitcodeWriter {
   void translate(Function& function) {
     ValueToValueMapTy unused;
     Function* copy = CloneFunction(&function, unused);
-    const auto discard = make_scope_exit([&] { copy->eraseFromParent(); });
+    const Temporary<Function> discard(copy);
     try {
       legalize(*copy, matchers_);
       emit(*copy, collecting_, image_, entries_[&function]);
@@ -168,7 +203,7 @@ class JitcodeWriter {
     }
     CallInst* model =
         IRBuilder<>(caller.getEntryBlock().getTerminator()).CreateCall(&callee, arguments);
-    const auto discard = make_scope_exit([&] { model->eraseFromParent(); });
+    const Temporary<CallInst> discard(model);
     return image_.signature(*model);
   }
 

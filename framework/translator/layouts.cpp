@@ -4,6 +4,7 @@
 #include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfo.h>
 #include <algorithm>
+#include "support/llvm_versions.hpp"
 
 namespace weft::translator {
 namespace {
@@ -109,7 +110,7 @@ Layouts::Layouts(const Module& module) {
   for (const DISubprogram* function : finder.subprograms()) {
     for (const DINode* kept : function->getRetainedNodes()) {
       if (const auto* variable = dyn_cast<DILocalVariable>(kept)) {
-        finder.processVariable(module, variable);
+        llvm_versions::find_type_of(*variable, module, finder);
       }
     }
   }
@@ -202,7 +203,8 @@ const Layouts::Rivalry& Layouts::rivalry(Reached a, Reached b) const {
     return (!variant.is_nested || reached.second) && are_the_same(*variant.type, *reached.first);
   };
   const auto [found, is_new] = rivalries_.try_emplace({a, b}, Rivalry::None);
-  for (const std::vector<Variant>& variants : is_new ? ArrayRef(unions_) : std::nullopt) {
+  for (const std::vector<Variant>& variants :
+       ArrayRef(unions_).take_front(is_new ? unions_.size() : 0)) {
     for (const Variant& first : variants) {
       for (const Variant& second : variants) {
         if (&first != &second && may_be(first, a) && may_be(second, b)) {

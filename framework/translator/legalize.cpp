@@ -7,6 +7,7 @@
 
 #include "target/llvm_hooks.hpp"
 #include "translator/arithmetic.hpp"
+#include "translator/exceptions.hpp"
 #include "translator/hints.hpp"
 #include "translator/library.hpp"
 #include "translator/locals.hpp"
@@ -71,8 +72,9 @@ void expand_constant_expressions(Instruction& instruction) {
     if (auto* expression = dyn_cast<ConstantExpr>(operand)) {
       auto* phi = dyn_cast<PHINode>(&instruction);
       Instruction* expanded = expression->getAsInstruction();
-      expanded->insertBefore(phi != nullptr ? phi->getIncomingBlock(operand)->getTerminator()
-                                            : &instruction);
+      expanded->insertBefore(
+          (phi != nullptr ? phi->getIncomingBlock(operand)->getTerminator() : &instruction)
+              ->getIterator());
       operand.set(expanded);
       expand_constant_expressions(*expanded);
     } else if (auto* global = dyn_cast<GlobalVariable>(operand);
@@ -177,7 +179,7 @@ void call_only_for_errno(CallInst& call) {
   Instruction* side = SplitBlockAndInsertIfThen(is_negative, &call, false);
   PHINode* either = IRBuilder<>(&call).CreatePHI(call.getType(), 2);
   call.replaceAllUsesWith(either);
-  call.moveBefore(side);
+  call.moveBefore(*side->getParent(), side->getIterator());
   either->addIncoming(root, head);
   either->addIncoming(&call, side->getParent());
 }
@@ -287,6 +289,7 @@ void legalize(Function& copy, Matchers& matchers) {
       throw Unsupported{source_line_of(instruction), need};
     }
   }
+  use_stand_ins(copy);
   const auto snapshot = [&] { return to_vector(make_pointer_range(instructions(copy))); };
   for (Instruction* instruction : snapshot()) {
     expand_constant_expressions(*instruction);

@@ -8,6 +8,7 @@
 #include "translator/jitcodes.hpp"
 #include "translator/members.hpp"
 #include "translator/native.hpp"
+#include "translator/object.hpp"
 #include "translator/portal.hpp"
 #include "translator/source.hpp"
 
@@ -30,7 +31,12 @@ void apply_sanitizers(const llvm::Module& module, Toolchain& toolchain) {
   }
 }
 
-void translate(llvm::Module& module, const std::string& object_path, bool prints_clean_code) {
+void optimize_native_code(llvm::Module& module, Toolchain& toolchain) {
+  toolchain.run_passes("default<O3>");
+  apply_sanitizers(module, toolchain);
+}
+
+void translate(llvm::Module& module, const ObjectOptions& object, bool prints_clean_code) {
   Toolchain toolchain(module);
   clean_up(module, toolchain);
 
@@ -56,11 +62,11 @@ void translate(llvm::Module& module, const std::string& object_path, bool prints
     make_native_portal(*portal, *continuation, image);
   }
   remove_hints(module);
+  drop_unwanted_debug_info(module);
   untag_members(module);
   allow_inlining(module);
-  toolchain.run_passes("default<O3>");
-  apply_sanitizers(module, toolchain);
-  toolchain.write_object(object_path);
+  module.getContext().setDiscardValueNames(true);  // Errors and the log have had their use of them.
+  make_object(module, optimize_native_code, object);
 }
 
 }  // namespace
@@ -77,13 +83,20 @@ int main(int argc, char** argv) {
                             cl::cat(ours));
   const cl::opt<bool> library("library", cl::desc("Make code that a shared library can hold"),
                               cl::cat(ours));
+  const cl::opt<std::string> cache("cache", cl::desc("A folder that keeps the compiled pieces"),
+                                   cl::cat(ours));
+  const cl::opt<unsigned> jobs("jobs", cl::desc("Use this many threads, whatever the load"),
+                               cl::cat(ours));
+  const cl::opt<bool> count("count-pieces", cl::desc("Print how many pieces were compiled"),
+                            cl::cat(ours));
   cl::HideUnrelatedOptions(ours);
   cl::ParseCommandLineOptions(argc, argv, "Gives an interpreter its jitcodes.\n");
   try {
     llvm::LLVMContext context;
     const auto module = weft::translator::link_files({&inputs[0], inputs.size()}, context);
     weft::translator::set_destination(*module, library);
-    weft::translator::translate(*module, output, print);
+    weft::translator::translate(
+        *module, {.path = output, .cache = cache, .threads = jobs, .reports = count}, print);
     return EXIT_SUCCESS;
   } catch (const weft::translator::SourceError& error) {
     llvm::errs() << error.what() << '\n';

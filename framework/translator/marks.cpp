@@ -84,6 +84,7 @@ const char* mark_of(const Function& function) {
     case ir::Role::Box: return "WEFT_BOX";
     case ir::Role::Unbox: return "WEFT_UNBOX";
     case ir::Role::Test: return "WEFT_BOX_TEST";
+    case ir::Role::Singleton: return "WEFT_SINGLETON";
     case ir::Role::Allocator: return "WEFT_ALLOCATOR";
     case ir::Role::Barrier: return "WEFT_WRITE_BARRIER";
     default:
@@ -136,7 +137,8 @@ class MarkChecker {
   }
 
   static bool must_only_read(const Function& marked) {
-    return role_of(marked) == ir::Role::Unbox || role_of(marked) == ir::Role::Test;
+    return role_of(marked) == ir::Role::Unbox || role_of(marked) == ir::Role::Test ||
+           role_of(marked) == ir::Role::Singleton;
   }
 
   static void check_call(const Function& marked, const CallBase& call) {

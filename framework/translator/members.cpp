@@ -8,6 +8,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/Operator.h>
+#include "support/llvm_versions.hpp"
 
 namespace weft::translator {
 namespace {
@@ -57,7 +58,7 @@ bool has_described_type(Value* address) {
   if (const auto* global = dyn_cast<GlobalVariable>(address)) {
     return global->hasMetadata(LLVMContext::MD_dbg);
   }
-  return !findDVRDeclares(address).empty() || !findDbgDeclares(address).empty();
+  return !findDVRDeclares(address).empty();
 }
 
 /// The way from an access out to the structs that hold it.
@@ -212,7 +213,7 @@ class Tagger {
 
 bool describes_c_types(const DICompileUnit* unit) {
   return unit->getEmissionKind() == DICompileUnit::FullDebug &&
-         dwarf::isC(static_cast<dwarf::SourceLanguage>(unit->getSourceLanguage()));
+         dwarf::isC(static_cast<dwarf::SourceLanguage>(llvm_versions::language_of(*unit)));
 }
 
 }  // namespace
@@ -228,6 +229,14 @@ void tag_members(Module& unit) {
         tagger.tag_access(instruction);
       } else if (auto* copy = dyn_cast<MemCpyInst>(&instruction)) {
         tagger.tag_assignment(*copy);
+      }
+    }
+  }
+  // Every pass would carry the variables' locations along. Their types stay in the subprograms.
+  if ((*unit.debug_compile_units_begin())->getFlags().contains("weft-types-only")) {
+    for (Function& function : unit) {
+      for (Instruction& instruction : instructions(function)) {
+        instruction.dropDbgRecords();
       }
     }
   }

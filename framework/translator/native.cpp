@@ -113,7 +113,7 @@ class NativePortal {
     BasicBlock* body = entry.splitBasicBlock(entry.begin());
     for (Instruction& instruction : make_early_inc_range(*body)) {
       if (isa<AllocaInst>(instruction)) {
-        instruction.moveBefore(entry.getTerminator());
+        instruction.moveBefore(entry, entry.getTerminator()->getIterator());
       }
     }
     return body;

@@ -9,6 +9,7 @@
 #include <llvm/Transforms/Utils/SSAUpdater.h>
 
 #include "ir/abi.hpp"
+#include "support/llvm_versions.hpp"
 #include "translator/hints.hpp"
 #include "translator/locals.hpp"
 #include "translator/source.hpp"
@@ -267,7 +268,7 @@ class Splitter {
       Instruction*& copy = copies[position];
       if (copy == nullptr) {
         copy = instruction.clone();
-        copy->insertBefore(position);
+        copy->insertBefore(position->getIterator());
       }
       use.set(copy);
     }
@@ -283,7 +284,7 @@ class Splitter {
       if (marker_of(*next) == Marker::MergePoint) {
         return true;
       }
-      if (next->isLifetimeStartOrEnd() && next->getOperand(1) == &local) {
+      if (next->isLifetimeStartOrEnd() && llvm_versions::local_of_lifetime(*next) == &local) {
         continue;
       }
       if (!next->isTerminator()) {
@@ -352,7 +353,8 @@ class Splitter {
         continue;
       }
       if (isa<Argument>(value)) {
-        auto* copy = new FreezeInst(value, "", portal_.getEntryBlock().getTerminator());
+        auto* copy =
+            new FreezeInst(value, "", portal_.getEntryBlock().getTerminator()->getIterator());
         value->replaceUsesWithIf(copy,
                                  [&](Use& use) { return block_of(use) != copy->getParent(); });
         value = copy;

@@ -82,7 +82,8 @@ class WalkBack {
 
 class Checker {
  public:
-  explicit Checker(const Module& module) : collecting_(module) {}
+  Checker(const Module& module, const ReferenceVariables& variables)
+      : collecting_(module), variables_(variables) {}
 
   void check(const Function& function) {
     if (!collecting_(function)) {
@@ -105,9 +106,10 @@ class Checker {
     return isa<CallBase>(instruction) && collecting_(cast<CallBase>(instruction));
   }
 
-  void report(const Instruction& call, const Instruction& user) {
-    faults.insert(
-        use_after_collection(cast<CallBase>(call), user, "a weft::Ref from before it is used"));
+  void report(const Value& value, const Instruction& call, const Instruction& user) {
+    faults.merge(
+        use_after_collection(cast<CallBase>(call), user,
+                             {variables_.name_of(value, call, user), "a weft::Ref", "used"}));
   }
 
   void check_value(const Value& value) {
@@ -124,7 +126,7 @@ class Checker {
     WalkBack walk(goes_on);
     for (const Use& use : value.uses()) {
       if (walk.from(use); call != nullptr) {
-        report(*call, *cast<Instruction>(use.getUser()));
+        report(value, *call, *cast<Instruction>(use.getUser()));
         return;
       }
     }
@@ -147,7 +149,7 @@ class Checker {
       WalkBack walk(up_to_collection);
       walk.from_before(*reader);
       if (call != nullptr) {
-        report(*call, *reader);
+        report(local, *call, *reader);
       }
     }
   }
@@ -173,12 +175,13 @@ class Checker {
   }
 
   Collecting collecting_;
+  const ReferenceVariables& variables_;
 };
 
 }  // namespace
 
-void check_references(const Module& module) {
-  Checker checker(module);
+void check_references(const Module& module, const ReferenceVariables& variables) {
+  Checker checker(module, variables);
   for (const Function& function : module) {
     checker.check(function);
   }

@@ -7,10 +7,12 @@
 
 #include <llvm/IR/Module.h>
 
+#include "translator/variables.hpp"
+
 namespace weft::translator {
 
 /// Throws one SourceError for all the references that are live across such a call, as values or in
 /// locals. It cannot see into a local whose address is kept, nor into any other memory.
-void check_references(const llvm::Module& module);
+void check_references(const llvm::Module& module, const ReferenceVariables& variables);
 
 }  // namespace weft::translator

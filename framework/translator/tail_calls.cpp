@@ -1,13 +1,13 @@
 #include "translator/tail_calls.hpp"
 
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/CaptureTracking.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <map>
 
+#include "support/llvm_versions.hpp"
 #include "translator/helpers.hpp"
 #include "translator/hints.hpp"
 
@@ -32,7 +32,7 @@ bool is_in_tail_position(CallInst& call) {
   BasicBlock* last = call.getParent();
   if (auto* jump = dyn_cast<BranchInst>(next); jump != nullptr && jump->isUnconditional()) {
     last = jump->getSuccessor(0);
-    next = skip_lifetime_markers(last->getFirstNonPHI());
+    next = skip_lifetime_markers(&*last->getFirstNonPHIIt());
   }
   const auto* exit = dyn_cast<ReturnInst>(next);
   if (exit == nullptr || exit->getReturnValue() == nullptr) {
@@ -55,7 +55,7 @@ bool returns_like_its_caller(const CallInst& call) {
 
 bool may_lend_out_locals(Function& function) {
   return any_of(instructions(function), [](const Instruction& each) {
-    return isa<AllocaInst>(each) && PointerMayBeCaptured(&each, true, true);
+    return isa<AllocaInst>(each) && llvm_versions::may_be_captured(each);
   });
 }
 

@@ -9,12 +9,11 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Passes/PassBuilder.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/TargetSelect.h>
-#include <llvm/Support/ToolOutputFile.h>
 
+#include <mutex>
 #include <stdexcept>
 
 #include "target/llvm_hooks.hpp"
@@ -70,9 +69,12 @@ void set_destination(Module& module, bool is_library) {
 bool is_for_library(const Module& module) { return module.getPIELevel() == PIELevel::Default; }
 
 Toolchain::Toolchain(Module& module) : module_(module) {
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmPrinter();
-  InitializeNativeTargetAsmParser();  // For inline assembly.
+  static std::once_flag is_initialized;
+  std::call_once(is_initialized, [] {
+    InitializeNativeTarget();
+    InitializeNativeTargetAsmPrinter();
+    InitializeNativeTargetAsmParser();  // For inline assembly.
+  });
   target::set_llvm_options();
   std::string problem;
   const Target* target = TargetRegistry::lookupTarget(module.getTargetTriple(), problem);
@@ -113,19 +115,16 @@ void Toolchain::run_passes(StringRef pipeline) {
   passes.run(module_, modules);
 }
 
-void Toolchain::write_object(const std::string& path) {
-  std::error_code error;
-  ToolOutputFile file(path, error, sys::fs::OF_None);
-  if (error) {
-    throw std::system_error(error, "cannot write " + path);
-  }
+std::string Toolchain::emit_object() {
+  SmallString<0> object;
+  raw_svector_ostream stream(object);
   legacy::PassManager passes;
   passes.add(new TargetLibraryInfoWrapperPass(Triple(module_.getTargetTriple())));
-  if (machine_->addPassesToEmitFile(passes, file.os(), nullptr, CodeGenFileType::ObjectFile)) {
-    throw std::runtime_error("LLVM cannot make code for " + module_.getTargetTriple());
+  if (machine_->addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::ObjectFile)) {
+    throw std::runtime_error("LLVM cannot make code for " + machine_->getTargetTriple().str());
   }
   passes.run(module_);
-  file.keep();
+  return std::string(object);
 }
 
 }  // namespace weft::translator

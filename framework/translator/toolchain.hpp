@@ -23,7 +23,8 @@ class Toolchain {
 
   /// `pipeline` is in the syntax of `opt -passes`.
   void run_passes(llvm::StringRef pipeline);
-  void write_object(const std::string& path);
+  /// Returns the contents of an object file.
+  std::string emit_object();
 
  private:
   llvm::Module& module_;

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support import BUILD, PackageTest, attempt, run
+from support import BUILD, LLVM, PackageTest, attempt, run
 
 SUM = "300000\n"
 CURE = "link with weft-cc"
@@ -117,14 +117,14 @@ class Driver(PackageTest):
 
     def test_precompiled_header(self):
         self.write("all.h", "#include <weft/jit.h>")
-        self.cc("all.h -o all.h.pch")
+        self.cc("-c all.h -o all.h.pch")
         for words in "-include all.h", "-include-pch all.h.pch":
             self.cc(f"{words} vm.c main.o step.o")
             self.assert_has_jit()
 
     def test_queries(self):
-        self.assertIn("clang version 19", self.cc("--version").stdout)
-        self.assertIn("clang version 19", self.cc("-v").stderr)
+        self.assertIn(f"clang version {LLVM}", self.cc("--version").stdout)
+        self.assertIn(f"clang version {LLVM}", self.cc("-v").stderr)
         self.assertIn("x86_64", self.cc("-dumpmachine").stdout)
         self.assertIn("GNU ld", self.cc("-Wl,--version").stdout)
         self.assertIn("weft_driver", self.cc("-E vm.c").stdout)
@@ -147,7 +147,12 @@ class Driver(PackageTest):
         self.assert_refused(self.attempt_cc("vm.c -o"), "-o lacks its value")
         self.assertFalse({"broken.o", "a.out"} & {path.name for path in self.here.iterdir()})
         self.assert_refused(attempt(self.driver, "--version", WEFT_CLANG="/no/clang"),
-                            "needs clang 19", "cure: apt-get install clang-19")
+                            f"needs clang {LLVM}", f"cure: apt-get install clang-{LLVM}")
+
+    def test_an_error_counts_although_sigchld_is_ignored(self):
+        self.write("broken.c", "int broken(")
+        self.assert_refused(attempt("env", "--ignore-signal=CHLD", self.driver, "-fsyntax-only",
+                                    self.here / "broken.c"), "broken.c:1")
 
     def test_types_are_in_the_bitcode_whether_or_not_the_project_asks(self):
         for flags, is_added in ("-g0", True), ("-g1", True), ("-g", False):

@@ -5,7 +5,7 @@ import shlex
 import shutil
 import unittest
 
-from support import CHECKOUT, VERSION, PackageTest, attempt, build, configure, files_in, run
+from support import CHECKOUT, VERSION, PackageTest, build, configure, files_in, run
 
 
 class Fetched(PackageTest):
@@ -54,17 +54,6 @@ class Fetched(PackageTest):
         folder = configure(self.copy_of_c_project(), "-GNinja", self.fetch_weft)
         build(folder, "--target", "STATIC-host-plain")
         self.assertEqual(run(folder / "STATIC-host-plain").stdout, "300000\n")
-
-    def test_wrong_llvm(self):
-        package = self.folder / "other llvm/lib/cmake/llvm"
-        package.mkdir(parents=True)
-        (package / "LLVMConfig.cmake").touch()
-        (package / "LLVMConfigVersion.cmake").write_text("set(PACKAGE_VERSION 14.0.6)\n")
-        done = attempt("cmake", "-S", CHECKOUT, "-B", self.folder / "with other llvm",
-                       f"-DCMAKE_FIND_ROOT_PATH={self.folder / 'other llvm'}",
-                       "-DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY", f"-DLLVM_DIR={package}")
-        self.assert_refused(done, "Weft needs LLVM 19.1, and found 14.0.6",
-                            "cure: apt-get install llvm-19-dev")
 
 
 if __name__ == "__main__":

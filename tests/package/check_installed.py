@@ -2,9 +2,12 @@
 
 import os
 import shutil
+import tempfile
 import unittest
+from pathlib import Path
 
-from support import BUILD, CHECKOUT, VERSION, PackageTest, attempt, build, configure, files_in, run
+from support import (BUILD, CHECKOUT, LLVM, VERSION, PackageTest, attempt, build, configure,
+                     files_in, run)
 
 COUNT = "| sum | sum := 0. 1 to: 100000 do: [ :i | sum := sum + i ]. sum"
 
@@ -33,7 +36,9 @@ class Installed(PackageTest):
         binaries = [self.prefix / "bin/weft-st", self.prefix / "bin/weft-inspect",
                     *self.prefix.glob("lib/weft/*.so"), self.prefix / "lib/weft/weft-translate"]
         texts += [run("readelf", "--dynamic", path).stdout for path in binaries]
+        environment = os.environ.get("CONDA_PREFIX")  # It may lie within the checkout.
         for text in texts:
+            text = text.replace(environment, "") if environment else text
             for folder in CHECKOUT, BUILD, self.folder / "first":
                 self.assertNotIn(f"{folder}/", text)
 
@@ -47,7 +52,7 @@ class Installed(PackageTest):
             self.assertEqual(files_in(prefix), files_in(self.prefix))
             self.assert_programs_work(prefix)
         depends = run("dpkg-deb", "--field", deb, "Depends").stdout
-        for package in "clang-19", "libllvm19", "libboost-dev", "libfmt-dev", "libgmp10":
+        for package in f"clang-{LLVM}", f"libllvm{LLVM}", "libboost-dev", "libgmp10":
             self.assertIn(package, depends)
 
     def test_project_with_make(self):
@@ -63,6 +68,15 @@ class Installed(PackageTest):
     def test_starter(self):
         program = self.build_example("starter", "weft-starter") / "weft-starter"
         self.assertEqual(self.assert_compiles_traces(program), "5000000050000000\n")
+
+    def test_links_once_where_the_linker_lists_its_inputs(self):
+        with tempfile.TemporaryDirectory() as without_spaces:
+            prefix, folder = Path(without_spaces, "weft"), Path(without_spaces, "build")
+            prefix.symlink_to(self.prefix)
+            run("cmake", "-GNinja", "-S", prefix / "share/doc/weft/examples/starter", "-B", folder,
+                f"-DCMAKE_PREFIX_PATH={prefix}")
+            self.assertIn("Linking", build(folder, "--target", "weft-starter"))
+            self.assertNotIn("Linking", build(folder, "--target", "weft-starter"))
 
     def test_brainfuck(self):
         program = self.build_example("brainfuck", "weft-bf") / "weft-bf"
@@ -92,14 +106,16 @@ class Installed(PackageTest):
                  f"-DCMAKE_CXX_COMPILER={shutil.which('g++')}"]
         done = self.configure_starter(*tools, f"-DCMAKE_FIND_ROOT_PATH={self.folder}",
                                       "-DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=ONLY")
-        self.assert_refused(done, "needs clang 19", "found none", "cure: apt-get install clang-19")
+        self.assert_refused(done, f"needs clang {LLVM}", "found none",
+                            f"cure: apt-get install clang-{LLVM}")
 
     def test_wrong_clang(self):
         clang = self.folder / "clang++"
         clang.write_text("#!/bin/sh\necho 'Debian clang version 14.0.6'\n")
         clang.chmod(0o755)
         self.assert_refused(self.configure_starter(f"-DWEFT_CLANG={clang}"),
-                            "needs clang 19", "is not that", "cure: apt-get install clang-19")
+                            f"needs clang {LLVM}", "is not that",
+                            f"cure: apt-get install clang-{LLVM}")
 
     def test_clang_is_gone_after_configuring(self):
         clang = self.folder / "passing clang++"
@@ -108,7 +124,7 @@ class Installed(PackageTest):
                            f"-DWEFT_CLANG={clang}")
         clang.unlink()
         self.assert_refused(attempt("cmake", "--build", folder, "--target", "weft-starter"),
-                            "is gone", "cure: apt-get install clang-19")
+                            "is gone", "cure: install it again")
 
     def test_no_merge_point(self):
         source = self.copy(CHECKOUT / "examples/starter")

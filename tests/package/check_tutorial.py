@@ -69,13 +69,16 @@ class Tutorial(PackageTest):
                 sizes.append(tree["operations"])
                 traces.append(self.inspect("show", "hottest", "--bare"))
 
-        _, immutable, elidable, promoted = traces
+        _, immutable, elidable, promoted, with_table = traces
         self.assertGreater(sizes[0], sizes[1] + 50)
         self.assertGreater(sizes[1], sizes[2] + 50)
         self.assertIn(" call", immutable)
         self.assertNotIn(" call", elidable)
         self.assertRegex(elidable, r"urem v\d+, v\d+")
         self.assertRegex(promoted, r"urem v\d+, 7\b")
+        searches = [line for line in with_table.splitlines()
+                    if "= call " in line and "primitive=" not in line]
+        self.assertEqual(len(searches), 2, with_table)
 
 
 if __name__ == "__main__":

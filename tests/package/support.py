@@ -12,6 +12,7 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["WEFT_BUILD"])
 VERSION = os.environ["WEFT_VERSION"]
+LLVM = os.environ["WEFT_LLVM"]  # Its major version.
 
 # Those that would change what is built, or how it runs.
 SETTINGS = ("CMAKE_", "WEFT_", "GIT_", "CFLAGS", "CXXFLAGS", "LDFLAGS", "LD_LIBRARY_PATH",
@@ -33,7 +34,8 @@ def run(*command, **options):
 def configure(source, *options):
     """Answers the build folder."""
     folder = source / "the build"
-    run("cmake", "-S", source, "-B", folder, *options)
+    # GNU ld lists its inputs without quoting, so in folders with spaces CMake would always link.
+    run("cmake", "-S", source, "-B", folder, "-DCMAKE_LINK_DEPENDS_USE_LINKER=OFF", *options)
     return folder
 
 

@@ -15,7 +15,9 @@ def as_if_by_llvm_14(bitcode):
         return "".join(f"{alphabet.index(each):06b}" for each in reversed(text))
 
     whole = f"{int.from_bytes(bitcode, 'little'):b}"
-    return int(whole.replace(bits("LLVM19."), bits("LLVM14.")), 2).to_bytes(len(bitcode), "little")
+    for version in range(19, 100):
+        whole = whole.replace(bits(f"LLVM{version}."), bits("LLVM14."))
+    return int(whole, 2).to_bytes(len(bitcode), "little")
 
 
 def complaint(source, clang, translator, includes):
@@ -24,7 +26,8 @@ def complaint(source, clang, translator, includes):
         language = "--driver-mode=gcc" if source.suffix == ".c" else "-std=c++20"
         subprocess.run([clang, language, "-w", "-gline-tables-only", "-I", includes,
                         "-DWEFT_TRANSLATING", "-O2", "-Xclang", "-disable-llvm-passes",
-                        "-emit-llvm", "-c", source, "-o", bitcode], check=True)
+                        "-fno-discard-value-names", "-emit-llvm",
+                        "-c", source, "-o", bitcode], check=True)
         if source.stem == "other_clang":
             bitcode.write_bytes(as_if_by_llvm_14(bitcode.read_bytes()))
         result = subprocess.run([translator, "-o", output, bitcode], capture_output=True, text=True)

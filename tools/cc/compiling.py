@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Optional
 
 import embedded
 from command_line import Argument, words_of
-from installation import Failure, Installation, attempt, run
+from installation import Failure, Installation, Word, attempt, run
 
 # The options that write files beside the object, or that instrument it.
 ONLY_FOR_MACHINE_CODE = re.compile(
@@ -44,28 +45,50 @@ def is_position_independent(options: list[Argument]) -> bool:
     return choices[-1:] == ["-fpic"]
 
 
-def compile_bitcode(weft: Installation, options: list[Argument], source: Argument,
-                    text: Optional[bytes], folder: Path) -> bytes:
+def start_bitcode(weft: Installation, options: list[Argument], source: Argument,
+                  text: Optional[bytes], folder: Path) -> "subprocess.Popen[bytes]":
+    """Writes module.bc in `folder`. Its errors wait there, since they may repeat the others."""
     kept = [each for option in options if not ONLY_FOR_MACHINE_CODE.fullmatch(option.option)
             for each in without_precompiled_header(weft, option)]
     mode = ["--c"] if source.language == "c" else []
     mode += ["--library"] if is_position_independent(options) else []
-    run([weft.scripts / "compile-bitcode", *mode, weft.clang, "--", weft.clang, "-c",
-         *words_of(kept), "-idirafter", weft.include, "-w", *words_of([source]),
-         "-o", folder / "module"], text)
-    return (folder / "module.bc").read_bytes()
+    command: list[Word] = [
+        weft.scripts / "compile-bitcode", *mode, "--no-object", weft.clang, "--", weft.clang, "-c",
+        *words_of(kept), "-idirafter", weft.include, "-w", *words_of([source]),
+        "-o", folder / "module"]
+    (folder / "input").write_bytes(text or b"")
+    with (folder / "input").open("rb") as given, (folder / "errors").open("wb") as errors:
+        return subprocess.Popen(command, stdin=given, stderr=errors)
+
+
+def mentions_merge_point(source: Argument) -> bool:
+    path = Path(str(source.value))
+    return path.is_file() and b"jit_merge_point" in path.read_bytes()
 
 
 def compile_object(weft: Installation, options: list[Argument], source: Argument, output: Path,
                    scratch: Path) -> None:
     text = sys.stdin.buffer.read() if source.value == "-" else None
     # This is the compilation that the user sees: it warns, and writes the list of dependencies.
-    run([*compiler(weft, options, str(source.language).startswith("c++")), "-c",
-         *words_of([source]), "-o", output], text)
-    if source.language not in ("c", "c++") or not output.is_file():
+    command: list[Word] = [*compiler(weft, options, str(source.language).startswith("c++")), "-c",
+                           *words_of([source]), "-o", output]
+    if source.language not in ("c", "c++") or (output.exists() and not output.is_file()):
+        run(command, text)
         return
     folder = Path(tempfile.mkdtemp(dir=scratch))
-    machine_code = shutil.move(output, folder / "machine.o")  # A failure must leave no object.
-    carrier = embedded.write_carrier(compile_bitcode(weft, options, source, text, folder), folder)
+    bitcode = folder / "module.bc"
+    with start_bitcode(weft, options, source, text, folder) as compiling:
+        # A dispatch loop is slow to optimize, and only the translator's copy of it will run.
+        if (mentions_merge_point(source) and compiling.wait() == 0
+                and embedded.has_merge_point(bitcode.read_bytes())):
+            command += ["-idirafter", Path(__file__).parent, "-include", "weft-unoptimized.h"]
+        run(command, text)
+        if not output.is_file():
+            return
+        machine_code = shutil.move(output, folder / "machine.o")  # A failure must leave no object.
+    sys.stderr.buffer.write((folder / "errors").read_bytes())
+    if compiling.returncode != 0:
+        raise subprocess.CalledProcessError(compiling.returncode, compiling.args)
+    carrier = embedded.write_carrier(bitcode.read_bytes(), folder)
     machine = [each for each in options if each.option in ("-m32", "-mx32", "-m64")]
     run([*weft.cc, *words_of(machine), "-r", "-nostdlib", machine_code, carrier, "-o", output])

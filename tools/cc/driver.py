@@ -76,6 +76,7 @@ def drive(weft: Installation, line: CommandLine, scratch: Path) -> None:
 def main(language: str) -> None:
     for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:  # So that the folder is removed.
         signal.signal(number, lambda received, _: sys.exit(128 + received))
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # If it is ignored, every tool seems to succeed.
     try:
         with tempfile.TemporaryDirectory(prefix="weft-") as scratch:
             drive(Installation(language), CommandLine(sys.argv[1:], language), Path(scratch))

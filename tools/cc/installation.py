@@ -38,13 +38,13 @@ def replay(done: "subprocess.CompletedProcess[bytes]") -> None:
     done.check_returncode()
 
 
-def find_clang(built_with: str) -> str:
+def find_clang(built_with: str, version: str) -> str:
     chosen = os.environ.get("WEFT_CLANG")
-    for name in [chosen] if chosen else [built_with, "clang-19"]:
+    for name in [chosen] if chosen else [built_with, f"clang-{version}"]:
         if found := shutil.which(name):
             return found
-    raise Failure(f"Weft needs clang 19, and {chosen or built_with} is not there",
-                  "apt-get install clang-19, or set WEFT_CLANG to its path")
+    raise Failure(f"Weft needs clang {version}, and {chosen or built_with} is not there",
+                  f"apt-get install clang-{version}, or set WEFT_CLANG to its path")
 
 
 class Installation:
@@ -53,7 +53,7 @@ class Installation:
         prefix = here.parents[2]
         paths: dict[str, str] = json.loads((here / "installation.json").read_text())
         self.language = language
-        self.clang = find_clang(paths["clang"])
+        self.clang = find_clang(paths["clang"], paths["clang_version"])
         self.cc = [self.clang, "--driver-mode=" + ("gcc" if language == "c" else "g++")]
         self.include = prefix / paths["include"]
         self.scripts = prefix / paths["scripts"]

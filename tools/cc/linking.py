@@ -22,6 +22,13 @@ ELF, RELOCATABLE = b"\x7fELF", b"\x01\x00"
 # Any other failure stands. A probe for a library must not succeed through the run time's libraries.
 SYMBOL_OF_WEFT = re.compile(rb"link with weft-cc|\bweft(::|_)|N4weft")
 
+# The names of strings, of tables for unwinding, and of the libraries' templates as the run time's
+# own parts use them. They would be a twentieth of a small program.
+NEEDLESS_SYMBOLS = ["weft.string.*", "GCC_except_table*", "!_ZN4weft*", "!_ZNK4weft*", *(
+    f"_Z*4weft{len(part)}{part}*"
+    for part in "baseline code events invalidation ir optimizer policy recorder runtime".split())]
+KEEPS_SYMBOLS = re.compile(r"-g(?!0).*|-q|--?emit-relocs")
+
 
 def start_of(path: Path) -> bytes:
     if not os.path.isfile(path):
@@ -86,6 +93,7 @@ class Link:
         self.scratch = scratch
         self.output = Path(line.output or "a.out")
         self.is_partial = line.has("-r")
+        self.has_runtime = False
         self.runtime = [] if self.is_partial else weft.runtime
 
     def command(self, arguments: list[Argument], output: Path, *more: Word) -> list[Word]:
@@ -96,14 +104,24 @@ class Link:
         return [*self.weft.cc, "-Wno-unknown-warning-option", "-Wno-ignored-optimization-argument",
                 "-Qunused-arguments", f"@{listed}", "-fno-lto", *more, "-o", output]
 
+    def shrinking_flags(self) -> list[str]:
+        """Only for GNU's linker. Gold cannot pack relocations, and lld would collect the sections
+        that a program reaches by __start_NAME. Nor can glibc before 2.36 load packed ones."""
+        asked = self.command(self.line.options(), self.scratch / "probe", "-Wl,--version")
+        if not attempt(asked).stdout.startswith(b"GNU ld"):
+            return []
+        glibc = tuple(map(int, re.findall(r"\d+", os.confstr("CS_GNU_LIBC_VERSION") or "")))
+        return ["--gc-sections", *(["-z", "pack-relative-relocs"] if glibc >= (2, 36) else [])]
+
     def link_as_usual(self) -> "subprocess.CompletedProcess[bytes]":
         return attempt(self.command(self.line.arguments, self.output))
 
     def link_with_runtime(self) -> None:
         definition, trial = self.scratch / "definition.s", self.scratch / "trial"
         definition.write_text(embedded.DRIVER_DEFINITION)
+        # Unoptimized code may need symbols that the translated code does not. The last link tells.
         tried = attempt(self.command(self.line.arguments, trial, definition, *self.runtime,
-                                     "-Wl,--trace"))
+                                     "-Wl,--trace,--unresolved-symbols=ignore-all"))
         if tried.returncode != 0:
             tried.stdout = b""
             replay(tried)
@@ -114,6 +132,9 @@ class Link:
             # It comes first, so that its copies of inline functions win.
             arguments = [Argument("", str(self.translate(modules))),
                          *untranslated(arguments, os.fsdecode(tried.stdout), self.scratch)]
+        if not self.is_partial:  # These come first, so that the user's flags overrule them.
+            arguments = [Argument("-Xlinker", each) for each in self.shrinking_flags()] + arguments
+            self.has_runtime = True
         run(self.command(arguments, self.output, *self.runtime))
 
     def translate(self, modules: list[bytes]) -> Path:
@@ -122,13 +143,21 @@ class Link:
             path.write_bytes(module)
         translated = self.scratch / "translated.o"
         is_library = self.is_partial or self.line.has("-shared")
-        run([self.weft.translator, *(["--library"] if is_library else []), "-o", translated,
-             *paths])
+        options = ["--library"] if is_library else []
+        if self.output.is_file() or not self.output.exists():  # It may be /dev/null.
+            options.append(f"--cache={self.output.parent / f'.{self.output.name}.weft-pieces'}")
+        run([self.weft.translator, *options, "-o", translated, *paths])
         return translated
 
-    def remove_bitcode(self) -> None:
-        if self.output.is_file() and embedded.modules_in(self.output):
-            run(["objcopy", f"--remove-section={embedded.SECTION}", self.output])
+    def remove_ballast(self) -> None:
+        if not self.output.is_file():
+            return
+        removals = [f"--remove-section={embedded.SECTION}"] * bool(embedded.modules_in(self.output))
+        flags = words_of(self.line.options())
+        if self.has_runtime and not any(map(KEEPS_SYMBOLS.fullmatch, flags)):
+            removals += ["--wildcard", *(f"--strip-symbol={each}" for each in NEEDLESS_SYMBOLS)]
+        if removals:
+            run(["objcopy", *removals, self.output])
 
 
 def link(weft: Installation, line: CommandLine, scratch: Path, translates_part: bool) -> None:
@@ -140,4 +169,4 @@ def link(weft: Installation, line: CommandLine, scratch: Path, translates_part: 
     else:
         replay(usual)
     if translates_part or not job.is_partial:
-        job.remove_bitcode()
+        job.remove_ballast()

@@ -122,6 +122,7 @@ def parse_arguments(parser: argparse.ArgumentParser) -> tuple[argparse.Namespace
 
 
 def start(main: Callable[[], None]) -> NoReturn:
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # If it is ignored, every run seems to succeed.
     name = Path(sys.argv[0]).name
     try:
         main()

@@ -2,6 +2,8 @@
 // written here and run elsewhere.
 #pragma once
 
+// A narrow operation reads the low bytes of a whole slot, which newer versions would refuse.
+#define XBYAK_STRICT_CHECK_MEM_REG_SIZE 0
 #include <xbyak/xbyak.h>
 
 #include <span>

@@ -4,8 +4,14 @@
 
 namespace weft::target {
 
-std::uintptr_t program_counter(const void* signal_context) {
-  return static_cast<const ucontext_t*>(signal_context)->uc_mcontext.gregs[REG_RIP];
+const int dwarf_stack_pointer = 7;
+const int dwarf_frame_pointer = 6;
+
+NativeFrame interrupted_frame(const void* signal_context) {
+  const auto saved = [&](int index) -> std::uintptr_t {
+    return static_cast<const ucontext_t*>(signal_context)->uc_mcontext.gregs[index];
+  };
+  return {saved(REG_RIP), saved(REG_RSP), saved(REG_RBP)};
 }
 
 }  // namespace weft::target

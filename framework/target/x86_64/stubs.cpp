@@ -147,7 +147,7 @@ weft_call_rarely:
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     movaps %xmm\n, 16*\n(%rsp)
   .endr
-  call *%rdx
+  call *%rcx
   .irp n, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
     movaps 16*\n(%rsp), %xmm\n
   .endr

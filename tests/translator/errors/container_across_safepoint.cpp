@@ -17,7 +17,7 @@ int run() {
     driver.jit_merge_point({0});
     std::vector<weft::Ref> arguments;
     arguments.push_back(weft::allocate_words(16, 1));
-    weft::scavenge();  // error: a container of weft::Refs from before it is read at
+    weft::scavenge();  // error: 'arguments', a container of weft::Refs from before it
     sum += count_objects(arguments);
   }
   return sum;

@@ -15,7 +15,7 @@ int run() {
     Stacks stacks;
     const auto declare = [&stacks](weft::Ref value) { stacks.scopes.push_back({value}); };
     declare(weft::allocate_words(16, 1));
-    weft::scavenge();  // error: a container of weft::Refs from before it is read at
+    weft::scavenge();  // error: 'stacks', a container of weft::Refs from before it
     stacks.handlers.clear();
     sum += static_cast<int>(stacks.scopes[0][0].tag());
   }

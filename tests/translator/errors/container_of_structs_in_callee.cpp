@@ -10,7 +10,7 @@ struct Binding {
 using Scope = std::unordered_map<int, Binding>;
 
 int look_up_later(Scope& scope) {
-  weft::collect_all();  // error: a container of weft::Refs from before it is read at
+  weft::collect_all();  // error: 'scope', a container of weft::Refs from before it
   return static_cast<int>(scope.at(0).value.tag());
 }
 

@@ -5,7 +5,7 @@
 #include "driver.hpp"
 
 int first_tag(std::span<const weft::Ref> arguments) {
-  weft::safepoint();  // error: a container of weft::Refs from before it is read at
+  weft::safepoint();  // error: 'arguments', a container of weft::Refs from before it
   return static_cast<int>(arguments[0].tag());
 }
 

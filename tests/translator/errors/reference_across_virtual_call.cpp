@@ -13,7 +13,7 @@ weft::Ref Node::evaluate() const {
 
 weft::Ref both(const Node& left, const Node& right) {
   const weft::Ref first = left.evaluate();
-  const weft::Ref second = right.evaluate();  // error: this indirect call may collect
+  const weft::Ref second = right.evaluate();  // error: this indirect call may collect, and 'first',
   return weft::allocate_with(weft::first_language_class, first, second);
 }
 

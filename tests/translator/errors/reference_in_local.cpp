@@ -8,6 +8,6 @@ weft::Ref run() {
   driver.jit_merge_point({0});
   weft::Ref held;
   fill(held);
-  weft::scavenge();  // error: may collect, and a weft::Ref from before it is used at
+  weft::scavenge();  // error: 'scavenge' may collect, and 'held', a weft::Ref from before it
   return held;
 }
