@@ -15,7 +15,7 @@ using llvm::BasicBlock;
 namespace {
 
 bool suits_rare_call(const Operation& call) {
-  return call.arguments.size() <= 3 && !is_float(call.type()) &&
+  return call.arguments.size() <= 4 && !is_float(call.type()) &&
          std::ranges::none_of(call.arguments, ir::is_float, &Value::type);
 }
 
@@ -75,7 +75,7 @@ void Lowering::after_native_code(const Operation& call) {
 
 llvm::Value* Lowering::call_rarely(llvm::Value* target, llvm::ArrayRef<llvm::Value*> words) {
   llvm::SmallVector<llvm::Value*> arguments(words);
-  arguments.resize(2, llvm::UndefValue::get(word_));
+  arguments.resize(3, llvm::UndefValue::get(word_));
   arguments.push_back(target);
   llvm::CallInst* made =
       call(word_, load(pointer_, context_, offsetof(Context, call_rarely)), arguments);

@@ -1,10 +1,8 @@
 // Compiles modules, and links them into the process with ORC.
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/ExecutionEngine/Orc/Core.h>
-#include <llvm/ExecutionEngine/Orc/DebugObjectManagerPlugin.h>
 #include <llvm/ExecutionEngine/Orc/JITTargetMachineBuilder.h>
 #include <llvm/ExecutionEngine/Orc/ObjectLinkingLayer.h>
-#include <llvm/ExecutionEngine/Orc/TargetProcess/JITLoaderGDB.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/SmallVectorMemoryBuffer.h>
 #include <llvm/Support/TargetSelect.h>
@@ -18,6 +16,7 @@
 #include "backend/code_generator.hpp"
 #include "backend/listing.hpp"
 #include "backend/lowering.hpp"
+#include "support/llvm_versions.hpp"
 #include "target/llvm_hooks.hpp"
 
 namespace weft::backend {
@@ -62,11 +61,7 @@ struct Session {
 
   void tell_gdb() {
     if (!std::exchange(tells_gdb, true)) {
-      auto registrar = std::make_unique<orc::EPCDebugObjectRegistrar>(
-          execution, orc::ExecutorAddr::fromPtr(&llvm_orc_registerJITLoaderGDBWrapper));
-      linker.addPlugin(std::make_unique<orc::DebugObjectManagerPlugin>(
-          execution, std::move(registrar), /*RequireDebugSections=*/false,
-          /*AutoRegisterCode=*/true));
+      check(llvm_versions::add_gdb_plugin(linker));
     }
   }
 
@@ -160,7 +155,7 @@ class OrcBackend : public Backend {
   std::unique_ptr<llvm::Module> new_module(llvm::LLVMContext& context) const {
     auto module = std::make_unique<llvm::Module>("trace", context);
     module->setDataLayout(machine_->createDataLayout());
-    module->setTargetTriple(machine_->getTargetTriple().str());
+    module->setTargetTriple(llvm_versions::triple_argument(machine_->getTargetTriple()));
     return module;
   }
 

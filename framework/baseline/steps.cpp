@@ -52,7 +52,7 @@ bool can_inline(const ir::Primitive& primitive) {
     return !primitive.body.blocks.empty();
   }
   const std::vector<Value>& parameters = primitive.body.blocks[0].parameters;
-  bool can = parameters.size() <= 2 && std::ranges::none_of(parameters, [&](Value each) {
+  bool can = parameters.size() <= 3 && std::ranges::none_of(parameters, [&](Value each) {
                return is_float(each.type()) && parameters.size() > 1;
              });
   bool has_written = false;  // After a store, it is too late to call the function from its start.

@@ -9,6 +9,7 @@
 #include <memory>
 #include <utility>
 
+#include "ir/alias.hpp"
 #include "ir/evaluator.hpp"
 #include "ir/semantics.hpp"
 #include "jitcode/program.hpp"
@@ -61,7 +62,7 @@ Machine::Machine(const Surroundings& surroundings, const code::Location& locatio
   const jitcode::Function& portal = image_.functions[site.function];
   frames_.clear();
   frames_.push_back({.function = &portal,
-                     .next = &image_.instructions[portal.code.first + site.instruction + 1],
+                     .next = &image_.code_of(portal)[site.instruction + 1],
                      .entered_at = location.id,
                      .position = location.id});
   activate_top_frame();
@@ -241,7 +242,7 @@ void Machine::step_into(const jitcode::Function& callee) {
   const Words arguments = words_of((frame().next++)->list);
   const Frame caller = frame();
   frames_.push_back({.function = &callee,
-                     .next = &image_.instructions[callee.code.first],
+                     .next = image_.code_of(callee).data(),
                      .first_register = caller.first_register + caller.function->register_count,
                      .locals_offset = caller.locals_offset + caller.function->locals_size,
                      .position = caller.position});
@@ -252,7 +253,7 @@ void Machine::step_into(const jitcode::Function& callee) {
 void Machine::jump_into(const jitcode::Function& callee) {
   const Words arguments = words_of(frame().next->list);
   frame().function = &callee;
-  go_to(0);
+  frame().next = image_.code_of(callee).data();
   activate_top_frame();
   std::ranges::copy(arguments, current_);
 }
@@ -304,6 +305,10 @@ void Machine::fence() const {
           ir::compute(now.opcode, now.type, now.from, word(now.a), word(now.b), word(now.c));
       break;
     case Kind::Load:
+      current_[now.result] = now.index == ir::shared_memory
+                                 ? load_at_once(now.type, address_of(now))
+                                 : ir::load(now.type, address_of(now));
+      break;
     case Kind::LoadVTable: current_[now.result] = ir::load(now.type, address_of(now)); break;
     case Kind::Store: ir::store(now.type, address_of(now), word(now.b)); break;
     case Kind::Goto:

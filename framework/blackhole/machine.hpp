@@ -77,9 +77,6 @@ class Machine {
     return address >= locals_begin_ && address < locals_end_ && search_locals_for(address);
   }
 
-  void go_to(std::uint32_t target) {
-    frame().next = &image_.instructions[frame().function->code.first + target];
-  }
   /// Does the next instruction, of which the caller has worked out the result.
   void step_with(jitcode::Operand result, ir::Word bits) {
     current_[result] = bits;

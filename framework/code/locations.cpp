@@ -1,6 +1,7 @@
 #include "code/locations.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include "support/jit_section.hpp"
 
 namespace weft::code {

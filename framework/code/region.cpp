@@ -16,18 +16,6 @@ using policy::RegionPlan;
 
 using Operations = std::span<const Operation>;
 
-/// The caller's side of an inlined call. Its variables are those of the caller's own trace.
-struct Caller {
-  /// Those from before the call that are needed after it. Each label has them as its last
-  /// parameters.
-  std::vector<Value> kept;
-  std::vector<Value> results;  ///< By their numbers. One that is not needed is Value().
-  /// For each value of the call's exit, its index among the kept, unless it is an outcome.
-  std::vector<std::optional<std::size_t>> exit_values;
-  const InlinedCall* call = nullptr;
-  BlockId continuation = 0;
-};
-
 /// What a region is made from.
 struct Materials {
   const RegionPlan& plan;
@@ -100,7 +88,7 @@ class Assembly {
 
   void write(BlockId block, Operation&& operation) {
     if (caller_ != nullptr) {
-      lead_back_to_caller(operation);
+      caller_->lead_back(operation, kept_);
     }
     body_.blocks[block].operations.push_back(std::move(operation));
   }
@@ -154,13 +142,6 @@ class Assembly {
     }
   }
 
-  // ---- The caller's side ----
-
-  static Operations after_outcomes(Operations from_call) {
-    return {std::find_if_not(from_call.begin() + 1, from_call.end(), ir::is_outcome_of_call),
-            from_call.end()};
-  }
-
   /// Null unless `rest` begins with a call that is to be inlined.
   [[nodiscard]] const RegionPlan::Members* callee_of(Operations rest) const {
     if (rest.front().opcode != Opcode::CallPortal || !after_outcomes(rest).front().snapshot) {
@@ -176,9 +157,9 @@ class Assembly {
   BlockId inline_call(Operations& rest, const RegionPlan::Members& callee, BlockId block,
                       ir::Renaming& renaming) {
     const Operation& call = rest.front();
-    const Operations outcomes(rest.begin() + 1, after_outcomes(rest).begin());
+    const Operations outcomes = outcomes_of(rest);
+    Caller caller(rest, renaming, region_.links.calls.emplace_back(), region_.links.callee_exits);
     rest = after_outcomes(rest);
-    Caller caller = describe_caller(call, outcomes, rest, renaming);
 
     Assembly assembly(region_, materials_, callee, &caller);
     Operation jump{.opcode = Opcode::Jump, .target = assembly.first_label(), .origin = call.origin};
@@ -202,88 +183,6 @@ class Assembly {
     return caller.continuation;
   }
 
-  Caller describe_caller(const Operation& call, Operations outcomes, Operations rest,
-                         const ir::Renaming& renaming) {
-    Caller caller;
-    for (const Operation& later : rest) {
-      for_each_use(later, [&](Value value) {
-        const bool is_from_before = value.is_variable() && renaming(value) != Value();
-        if (is_from_before && std::ranges::count(caller.kept, value) == 0) {
-          caller.kept.push_back(value);
-        }
-      });
-    }
-    caller.results.resize(call.size);
-    if (call.size != 0) {
-      caller.results.front() = call.result;
-    }
-    for (const Operation& outcome : outcomes) {
-      if (outcome.opcode == Opcode::Result) {
-        caller.results.at(outcome.offset) = outcome.result;
-      }
-    }
-
-    InlinedCall& inlined = region_.links.calls.emplace_back();
-    caller.call = &inlined;
-    inlined.exit = &exit_of(rest.front());
-    for (const Value value : rest.front().snapshot->values) {
-      caller.exit_values.push_back(index_in(caller.kept, value));
-      if (!caller.exit_values.back()) {
-        inlined.outcomes.push_back(
-            {inlined.value_count, value.type(), index_in(caller.results, value)});
-      }
-      ++inlined.value_count;
-    }
-    return caller;
-  }
-
-  static std::optional<std::size_t> index_in(const std::vector<Value>& values, Value value) {
-    const auto found = std::ranges::find(values, value);
-    return found != values.end() ? std::optional(found - values.begin()) : std::nullopt;
-  }
-
-  // ---- The callee's side ----
-
-  void lead_back_to_caller(Operation& operation) {
-    if (operation.opcode == Opcode::Finish) {
-      turn_to_continuation(operation);
-    } else if (operation.opcode == Opcode::Leave) {
-      operation.address = exit_for(operation.address, operation.arguments);
-    } else if (operation.snapshot) {
-      ir::Snapshot snapshot = *operation.snapshot;
-      operation.address = exit_for(operation.address, snapshot.values);
-      operation.snapshot = std::make_shared<ir::Snapshot>(std::move(snapshot));
-      operation.failure_rate =
-          0;  // The way back is slow in any case, so it may as well be a detour.
-    }
-  }
-
-  void turn_to_continuation(Operation& finish) {
-    const ir::Arguments results = std::exchange(finish.arguments, {});
-    for (std::size_t index = 0; index < caller_->results.size(); ++index) {
-      // A trace that was split ends in a `finish` without results, which is never reached.
-      if (const Value wanted = caller_->results[index]; wanted.is_variable()) {
-        finish.arguments.push_back(index < results.size() ? results[index]
-                                                          : Value::constant(wanted.type(), 0));
-      }
-    }
-    finish.arguments.insert(finish.arguments.end(), kept_.begin(), kept_.end());
-    finish.opcode = Opcode::Jump;
-    finish.target = caller_->continuation;
-  }
-
-  /// Returns the exit that stands in for `link`, and adds the caller's values to the link's.
-  ir::Word exit_for(ir::Word link, auto& values) {
-    CalleeExit& exit = region_.links.callee_exits.emplace_back();
-    exit.link = ir::pointer_at<ir::Link>(link);
-    exit.value_count = values.size();
-    exit.call = caller_->call;
-    for (const std::optional<std::size_t> index : caller_->exit_values) {
-      values.push_back(index ? kept_[*index] : Value::word(0));
-    }
-    return ir::word_of<ir::Link>(&exit);
-  }
-
   Region& region_;
   ir::Trace& body_;
   const Materials& materials_;
@@ -295,15 +194,6 @@ class Assembly {
 };
 
 }  // namespace
-
-void InlinedCall::fill_in(ir::Word* values, const ir::Word* results, void* exception) const {
-  for (const Outcome& each : outcomes) {
-    const ir::Word bits = !each.result           ? ir::word_of(exception)
-                          : exception == nullptr ? results[*each.result]
-                                                 : 0;
-    values[each.position] = bits & all_ones(each.type);
-  }
-}
 
 Region assemble_region(const RegionPlan& plan, const TracesById& traces, std::int64_t& countdown,
                        optimizer::PassSet passes) {

@@ -32,7 +32,7 @@ std::vector<policy::PortalCall> calls_to_inline(const std::vector<Operation>& op
     if (call->opcode != Opcode::CallPortal || call->address == 0) {
       continue;
     }
-    const Operation& next = *std::find_if_not(call + 1, operations.end(), ir::is_outcome_of_call);
+    const Operation& next = ir::after_outcomes({call, operations.end()}).front();
     if (next.opcode == Opcode::GuardValid && !ties_to_own_activation(next)) {
       calls.push_back({exit_of(next).number, link_at<Location>(call->address).id});
     }

@@ -2,6 +2,7 @@
 // another trace. A root and all its bridges are a tree.
 #pragma once
 
+#include <boost/container/static_vector.hpp>
 #include <deque>
 #include <list>
 #include <map>
@@ -48,9 +49,12 @@ struct Tree {
 /// How often a value has changed at one line of a trace, as a probe of the log has counted it.
 struct ValueChanges {
   std::uint32_t line = 0;
+  std::uint32_t argument = 0;  ///< Which one of a call's it is, from 1, or else 0.
+  ir::Word address = 0;        ///< Where it is loaded from, if that is a constant.
   ir::Word last = 0;
   std::uint64_t runs = 0;
   std::uint64_t changes = 0;
+  boost::container::static_vector<ir::Word, 9> values = {};  ///< The first distinct ones.
 };
 
 struct Trace final : invalidation::Dependent, std::enable_shared_from_this<Trace> {

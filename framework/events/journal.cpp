@@ -1,8 +1,21 @@
 #include "events/journal.hpp"
 
 #include <fmt/format.h>
+#include <sys/file.h>
 
 namespace weft::events {
+namespace {
+
+/// All runtimes of a process append to one map, but a process that had this number before may have
+/// left one. So the first empties it, and keeps a lock on it until the process ends.
+void claim_perf_map(const std::string& path) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW, 0666);
+  if (file >= 0 && (flock(file, LOCK_EX | LOCK_NB) != 0 || ftruncate(file, 0) != 0)) {
+    close(file);
+  }
+}
+
+}  // namespace
 
 Journal::Journal(const options::Options& options, const ir::Context& context,
                  support::CurrentActivity& activity, code::Locations& locations)
@@ -13,7 +26,9 @@ Journal::Journal(const options::Options& options, const ir::Context& context,
     log_ = std::make_unique<Log>(options, activity, locations);
   }
   if (options.perf_map) {
-    perf_map_.emplace(fmt::format("/tmp/perf-{}.map", getpid()), O_APPEND);  // Where perf looks.
+    const std::string path = fmt::format("/tmp/perf-{}.map", getpid());  // Where perf looks.
+    claim_perf_map(path);
+    perf_map_.emplace(path, O_APPEND | O_NOFOLLOW);
   }
 }
 

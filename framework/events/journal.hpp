@@ -24,6 +24,7 @@ class Journal final : public code::CacheListener {
     if (log_) {
       const support::SavedGuestState guest_state;
       log_->reached(location);
+      log_->sampler().note_report(location.serial);
     }
     activity_.begin({support::Activity::Kind::Interpreter, ++stretches_, location.serial});
   }

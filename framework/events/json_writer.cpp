@@ -49,7 +49,7 @@ std::string_view JsonWriter::finish() {
 }
 
 void JsonWriter::write_string(std::string_view text) {
-  if (is_ascii(text)) {
+  if (is_ascii(text) || is_utf8(text)) {
     stream_->writer.String(text.data(), text.size());
   } else {
     const std::string repaired = repair_utf8(text);

@@ -20,6 +20,16 @@ inline bool is_ascii(std::string_view text) {
   return all_bits < 0x80;
 }
 
+inline bool is_utf8(std::string_view text) {
+  rapidjson::MemoryStream bytes(text.data(), text.size());
+  for (unsigned code_point = 0; bytes.Tell() < text.size();) {
+    if (!rapidjson::UTF8<>::Decode(bytes, &code_point)) {
+      return false;
+    }
+  }
+  return true;
+}
+
 /// Returns the text with U+FFFD for each byte that is not part of a UTF-8 character. JSON must be
 /// UTF-8, but the names in a guest program and the paths of files need not be.
 inline std::string repair_utf8(std::string_view text) {
@@ -37,7 +47,7 @@ inline std::string repair_utf8(std::string_view text) {
 /// Begins within the record's object.
 class JsonWriter {
  public:
-  /// Once it is made, the writer allocates nothing for a record that is ASCII and fits in
+  /// Once it is made, the writer allocates nothing for a record that is UTF-8 and fits in
   /// `capacity` bytes. So a signal handler may use it.
   explicit JsonWriter(std::size_t capacity = 0);
   JsonWriter(JsonWriter&& other) noexcept;

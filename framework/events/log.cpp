@@ -1,6 +1,7 @@
 #include "events/log.hpp"
 
 #include "events/probes.hpp"
+#include "events/reloads.hpp"
 #include "ir/text.hpp"
 
 namespace weft::events {
@@ -12,42 +13,19 @@ using ir::Operation;
 /// Raised when a field changes its meaning or goes. New fields and events do not raise it.
 constexpr int log_version = 1;
 
-constexpr auto opacity_names =
-    std::to_array<std::string_view>({"none", "loop", "dont_look_inside", "elidable", "conditional",
-                                     "cold", "cold", "external", "untranslatable", "primitive"});
-constexpr auto role_names = std::to_array<std::string_view>(
-    {"", "box", "unbox", "test", "allocator", "barrier", "new", "delete", "take", "drop"});
 constexpr auto guard_kind_names = std::to_array<std::string_view>({"condition", "value", "final"});
 constexpr auto removal_names = std::to_array<std::string_view>(
     {"invalidated", "outgrown", "stale", "cold", "cache_full", "dead", "refused"});
 
-template <std::size_t Count, class Enum>
-std::string_view name_in(const std::array<std::string_view, Count>& names, Enum value) {
-  return names.at(static_cast<std::size_t>(value));
-}
-
-/// The line of the interpreter that made the most operations.
-std::uint32_t busiest_source(const ir::Trace& raw) {
-  std::map<std::uint32_t, std::size_t> counts{{0, 0}};
+/// The line of the interpreter that made the most operations, in all its columns.
+std::uint32_t busiest_source(const ir::Trace& raw, const jitcode::Image& image) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::size_t> counts;
+  std::pair<std::size_t, std::uint32_t> busiest;
   for (const Operation& operation : raw.blocks[0].operations) {
-    ++counts[operation.origin.source];
+    const jitcode::SourceLine& line = image.sources[operation.origin.source];
+    busiest = std::max(busiest, {++counts[{line.file, line.line}], operation.origin.source});
   }
-  return std::ranges::max_element(counts, {}, [](const auto& each) { return each.second; })->first;
-}
-
-bool is_first_time(std::vector<bool>& seen, std::uint32_t number) {
-  if (number >= seen.size()) {
-    seen.resize(number + 1);
-  }
-  const bool is_first = !seen[number];
-  seen[number] = true;
-  return is_first;
-}
-
-JsonWriter record_of(std::string_view event) {
-  JsonWriter record;
-  record.add("event", event);
-  return record;
+  return busiest.second;
 }
 
 void add_instructions(JsonWriter& record, std::string_view stage,
@@ -62,6 +40,18 @@ void add_instructions(JsonWriter& record, std::string_view stage,
       });
     }
   });
+}
+
+void add_probe(JsonWriter& record, const code::ValueChanges& probe, const WatchedMemory& memory) {
+  record.add("line", probe.line).add("runs", probe.runs).add("changes", probe.changes);
+  record.add("values", probe.values.size());
+  if (probe.argument != 0) {
+    record.add("argument", probe.argument);
+  } else if (probe.address != 0) {
+    const WatchedMemory::Watch watch = memory.at(probe.address);
+    record.add("address", probe.address).add("looks", watch.looks);
+    record.add("changes_seen", watch.changes);
+  }
 }
 
 /// `describe` adds to the line of each operation.
@@ -88,10 +78,7 @@ class Log::Batch {
   explicit Batch(Log& log) : log_(log), pause_(log.sampler_) {}
   Batch(const Batch&) = delete;
   Batch& operator=(const Batch&) = delete;
-  ~Batch() {
-    log_.file_.write(log_.unwritten_);
-    log_.unwritten_.clear();
-  }
+  ~Batch() { log_.records_.flush(); }
 
  private:
   Log& log_;
@@ -102,98 +89,19 @@ Log::Log(const options::Options& options, const support::CurrentActivity& activi
          code::Locations& locations)
     : options_(options), locations_(locations), file_(options.log), sampler_(activity, file_) {
   const Batch batch(*this);
-  write(record_of("start")
-            .add("format", "weft-log")
-            .add("version", log_version)
-            .add("program", program_invocation_short_name)
-            .add("off", options.off)
-            .add("tier", options.parameters.tier.value));
-}
-
-void Log::write(JsonWriter& record) { unwritten_ += record.add("time", file_.seconds()).finish(); }
-
-// ---- Things that are written once, and then named by number ------------------------------------
-
-std::uint32_t Log::source_number(invalidation::SourceLine source) {
-  if (source.line == 0) {
-    return 0;
-  }
-  const auto [known, is_new] =
-      sources_.try_emplace({source.file, source.line}, sources_.size() + 1);
-  if (is_new) {
-    write(record_of("source")
-              .add("source", known->second)
-              .add("file", source.file)
-              .add("line", source.line));
-  }
-  return known->second;
-}
-
-std::uint32_t Log::source_number(const jitcode::Image& image, std::uint32_t source) {
-  const jitcode::SourceLine& line = image.sources[source];
-  const auto [known, is_new] = sources_by_address_.try_emplace(&line);
-  if (is_new) {
-    known->second = source_number({image.string(line.file), line.line});
-  }
-  return known->second;
-}
-
-std::uint32_t Log::frame_number(std::uint32_t stack) {
-  if (stack != 0 && is_first_time(written_frames_, stack)) {
-    const recorder::GuestStacks::Top& top = stacks[stack];
-    write(record_of("frame")
-              .add("frame", stack)
-              .add("guest", top.position)
-              .add("entered", top.function)
-              .add("caller", frame_number(top.caller)));
-  }
-  return stack;
-}
-
-std::uint32_t Log::function_number(const jitcode::Image& image, ir::Word address) {
-  const auto [known, is_new] = functions_.try_emplace(address);
-  if (!is_new) {
-    return known->second;
-  }
-  const auto* function = std::ranges::find(
-      image.functions, address, [&](const auto& each) { return image.constant(each.address); });
-  if (function == image.functions.end()) {
-    return 0;
-  }
-  known->second = functions_.size();
-  JsonWriter record = record_of("function");
-  record.add("function", known->second)
-      .add("name", image.string(function->name))
-      .add("source", source_number(image, function->source))
-      .add("opacity", name_in(opacity_names, function->opacity));
-  if (function->role == ir::Role::Box && function->effects.has(ir::Flag::Elidable)) {
-    record.add("role", "immediate_box");
-  } else if (function->role != ir::Role::None) {
-    record.add("role", name_in(role_names, function->role));
-  }
-  write(record);
-  return known->second;
-}
-
-std::uint32_t Log::location_number(const code::Location& location) {
-  if (is_first_time(written_locations_, location.serial)) {
-    const jitcode::Image& image = *location.image;
-    const jitcode::Run portal = image.functions[location.site->function].code;
-    const std::uint32_t source =
-        image.instructions[portal.first + location.site->instruction].source;
-    write(record_of("anchor")
-              .add("anchor", location.serial)
-              .add("driver", location.driver().name)
-              .add("guest", location.describe())
-              .add("source", source_number(image, source)));
-  }
-  return location.serial;
+  records_.add(record_of("start")
+                   .add("format", "weft-log")
+                   .add("version", log_version)
+                   .add("program", program_invocation_short_name)
+                   .add("off", options.off)
+                   .add("tier", options.parameters.tier.value));
+  sampler_.native_code.read_modules();
 }
 
 void Log::reached(const code::Location& location) {
-  if (!is_written(location)) {
+  if (!definitions_.is_written(location)) {
     const Batch batch(*this);
-    location_number(location);
+    definitions_.location_number(location);
   }
 }
 
@@ -212,7 +120,7 @@ JsonWriter Log::start_of(const code::Trace& trace, std::string_view event, const
                          double seconds) {
   const code::Location& location = *trace.tree->location;
   JsonWriter record = record_of(event);
-  record.add("trace", trace.id()).add("anchor", location_number(location));
+  record.add("trace", trace.id()).add("anchor", definitions_.location_number(location));
   if (const code::Exit* parent = trace.parent) {
     record.add("parent", parent->owner->id()).add("exit", parent->number);
   }
@@ -223,21 +131,43 @@ JsonWriter Log::start_of(const code::Trace& trace, std::string_view event, const
 
 void Log::add_origin(JsonWriter& line, const Operation& operation, const jitcode::Image& image) {
   const ir::Origin origin = operation.origin;
-  line.add("source", source_number(image, origin.source)).add("frame", frame_number(origin.guest));
+  line.add("source", definitions_.source_number(image, origin.source))
+      .add("frame", definitions_.frame_number(origin.guest));
+  if (operation.opcode == Opcode::Load || operation.opcode == Opcode::Store ||
+      operation.opcode == Opcode::Call) {
+    line.add("column", image.sources[origin.source].column);
+  }
   if (origin.remark != 0) {
     line.add("remark", name_of(static_cast<recorder::Remark>(origin.remark)));
   }
-  add_target(line, operation, image);
+  add_target(line, operation);
 }
 
-void Log::add_target(JsonWriter& line, const Operation& operation, const jitcode::Image& image) {
+void Log::add_target(JsonWriter& line, const Operation& operation) {
   if (operation.opcode == Opcode::Call && operation.left().is_constant()) {
-    line.add("function", function_number(image, operation.left().bits()));
+    line.add("function", definitions_.function_number(operation.left().bits()));
   } else if (operation.opcode == Opcode::CallPortal && operation.address != 0) {
-    line.add("anchor", location_number(code::link_at<code::Location>(operation.address)));
+    line.add("anchor",
+             definitions_.location_number(code::link_at<code::Location>(operation.address)));
   } else if (const code::Location* location = code::destination_of(operation)) {
-    line.add("anchor", location_number(*location));
+    line.add("anchor", definitions_.location_number(*location));
   }
+}
+
+/// The optimizer may drop a store, as when a counter goes up and down again. Its field is still not
+/// immutable.
+void Log::add_stores(JsonWriter& record, const ir::Trace& raw, const jitcode::Image& image) {
+  std::set<ir::Word> written{0};
+  record.add_array("stores", [&] {
+    for (const Operation& each : raw.blocks[0].operations) {
+      if (each.opcode == Opcode::Store && written.insert(constant_address_of(each)).second) {
+        record.push_object([&] {
+          record.add("address", constant_address_of(each))
+              .add("source", definitions_.source_number(image, each.origin.source));
+        });
+      }
+    }
+  });
 }
 
 void Log::recorded(code::Trace& trace, const ir::Trace& raw, double seconds) {
@@ -249,7 +179,8 @@ void Log::recorded(code::Trace& trace, const ir::Trace& raw, double seconds) {
     operation.origin.trace = trace.id();
     operation.origin.line = ++number;
   }
-  add_probes(trace);
+  add_probes(trace, sampler_.watched_memory,
+             [&](ir::Word function) { return definitions_.has_loop(function); });
 
   JsonWriter record = start_of(trace, "trace", raw, seconds);
   if (trace.profile.is_tracelet) {
@@ -258,16 +189,21 @@ void Log::recorded(code::Trace& trace, const ir::Trace& raw, double seconds) {
   if (trace.profile.serves_any_value) {
     record.add("any_value", true);
   }
+  add_stores(record, raw, image);
   if (options_.log_stages.raw) {
     add_lines(record, "raw", raw, [&](const Operation& each) { add_origin(record, each, image); });
   }
+  const auto reloads = find_reloads(trace.body, image.aliases);
   add_lines(record, "optimized", trace.body, [&](const Operation& each) {
     add_origin(record, each, image);
+    if (const auto reload = reloads.find(&each); reload != reloads.end()) {
+      record.add("forgotten_at", reload->second);
+    }
     if (each.snapshot) {
       record.add("guard", name_in(guard_kind_names, code::exit_of(each).profile().kind));
     }
   });
-  write(record);
+  records_.add(record);
 }
 
 void Log::aborted(const code::Trace& trace, recorder::Abort abort, const ir::Trace& raw,
@@ -277,12 +213,13 @@ void Log::aborted(const code::Trace& trace, recorder::Abort abort, const ir::Tra
   JsonWriter record = start_of(trace, "abort", raw, seconds);
   record.add("reason", text.name)
       .add("meaning", text.meaning)
-      .add("source", source_number(trace.image(), abort.source))
-      .add("busiest", source_number(trace.image(), busiest_source(raw)));
+      .add("source", definitions_.source_number(trace.image(), abort.source))
+      .add("busiest",
+           definitions_.source_number(trace.image(), busiest_source(raw, trace.image())));
   if (abort.callee != 0) {
     record.add("callee", stacks.name_of(abort.callee));
   }
-  write(record);
+  records_.add(record);
 }
 
 void Log::add_region(JsonWriter& record, const code::Unit& unit) {
@@ -290,7 +227,7 @@ void Log::add_region(JsonWriter& record, const code::Unit& unit) {
     if (each.origin.trace != 0) {
       record.add("trace", each.origin.trace).add("line", std::uint32_t{each.origin.line});
     }
-    add_target(record, each, unit.members.front()->image());
+    add_target(record, each);
   });
   for (const std::shared_ptr<code::Trace>& member : unit.members) {
     write_counts(*member);  // In case the program never comes to its end.
@@ -322,7 +259,7 @@ void Log::compiled(const code::Unit& unit) {
   if (!listing.assembly.empty()) {
     add_instructions(record, "asm", listing.assembly);
   }
-  write(record);
+  records_.add(record);
 }
 
 void Log::write_counts(const code::Trace& trace) {
@@ -335,12 +272,10 @@ void Log::write_counts(const code::Trace& trace) {
   });
   record.add_array("probes", [&] {
     for (const code::ValueChanges& probe : trace.value_changes) {
-      record.push_object([&] {
-        record.add("line", probe.line).add("runs", probe.runs).add("changes", probe.changes);
-      });
+      record.push_object([&] { add_probe(record, probe, sampler_.watched_memory); });
     }
   });
-  write(record);
+  records_.add(record);
 }
 
 // ---- Endings -----------------------------------------------------------------------------------
@@ -359,20 +294,21 @@ void Log::invalidated(const invalidation::Cause& cause,
   };
   JsonWriter record = record_of("invalidate");
   record.add("cause", cause.name)
-      .add("read", source_number(trace(dependents.front()).image(), cause.read_at))
-      .add("written", source_number(cause.written_at));
+      .add("read", definitions_.source_number(trace(dependents.front()).image(), cause.read_at))
+      .add("written", definitions_.source_number(cause.written_at));
   record.add_array("traces", [&] {
     for (const std::shared_ptr<invalidation::Dependent>& dependent : dependents) {
       record.push(trace(dependent).id());
     }
   });
-  write(record);
+  records_.add(record);
 }
 
 void Log::discarded(const code::Trace& trace, policy::Removal why) {
   const Batch batch(*this);
   write_counts(trace);
-  write(record_of("discard").add("trace", trace.id()).add("reason", name_in(removal_names, why)));
+  records_.add(
+      record_of("discard").add("trace", trace.id()).add("reason", name_in(removal_names, why)));
 }
 
 void Log::finish(std::span<const code::Trace* const> live, const Statistics& statistics,
@@ -388,14 +324,14 @@ void Log::finish(std::span<const code::Trace* const> live, const Statistics& sta
       .add("held_back", statistics.held_back_seconds);
   record.add_array("waiting", [&] {
     for (const code::Location* location : locations_.living()) {
-      if (is_written(*location) && !policy.has_code(location->id)) {
+      if (definitions_.is_written(*location) && !policy.has_code(location->id)) {
         record.push_object([&] {
           record.add("anchor", location->serial).add("arrivals", policy.heat(location->id));
         });
       }
     }
   });
-  write(record);
+  records_.add(record);
 }
 
 }  // namespace weft::events

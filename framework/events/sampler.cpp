@@ -100,12 +100,12 @@ void Sampler::add_code(std::uint32_t unit, ir::Word address, const backend::List
 void Sampler::on_signal(int /*number*/, siginfo_t* info, void* registers) {
   if (info->si_code == SI_TIMER) {
     const int error = errno;
-    static_cast<Sampler*>(info->si_value.sival_ptr)->take(target::program_counter(registers));
+    static_cast<Sampler*>(info->si_value.sival_ptr)->take(target::interrupted_frame(registers));
     errno = error;
   }
 }
 
-void Sampler::take(ir::Word program_counter) {
+void Sampler::take(target::NativeFrame frame) {
   const std::int64_t now = cpu_microseconds();
   const std::int64_t elapsed = now - std::exchange(accounted_until_, now);
   if (pauses_ != 0) {
@@ -115,7 +115,10 @@ void Sampler::take(ir::Word program_counter) {
   if (unaccounted_ != 0) {
     pending_.push_back({std::exchange(unaccounted_, 0), {"log"}});
   }
-  pending_.push_back({elapsed, occupation_at(program_counter)});
+  pending_.push_back({elapsed, occupation_at(frame)});
+  pending_.back().time = file_.seconds();
+  reports_at_last_sample_ = reports_;
+  watched_memory.look_at_some();
   const bool has_room_for_a_tick = pending_.size() + 2 <= most_pending_samples;
   if (now - flushed_at_ >= microseconds_between_writes || !has_room_for_a_tick) {
     flushed_at_ = now;
@@ -123,16 +126,36 @@ void Sampler::take(ir::Word program_counter) {
   }
 }
 
-Sampler::Occupation Sampler::occupation_at(ir::Word program_counter) const {
-  if (const auto after = code_.upper_bound(program_counter); after != code_.begin()) {
-    const auto& [address, code] = *std::prev(after);
-    if (program_counter - address < code.size) {
-      const auto offset = static_cast<std::uint32_t>(program_counter - address);
+std::optional<Sampler::CodeAddress> Sampler::in_code(ir::Word address) const {
+  if (const auto after = code_.upper_bound(address); after != code_.begin()) {
+    const auto& [start, code] = *std::prev(after);
+    if (address - start < code.size) {
+      const auto offset = static_cast<std::uint32_t>(address - start);
       const auto next = std::ranges::upper_bound(code.lines, offset, {},
                                                  [](const auto& each) { return each.first; });
-      return {"compiled",
-              {{"unit", code.unit}, {"line", std::prev(next)->second}, {"offset", offset}}};
+      return CodeAddress{code.unit, std::prev(next)->second, offset};
     }
+  }
+  return std::nullopt;
+}
+
+/// When compiled code has returned to the interpreter, no location is known until the next report.
+/// But if reports keep coming, then guest code is being interpreted, and the latest is a fair
+/// guess.
+Sampler::Occupation Sampler::interpreting(support::Activity activity,
+                                          const NativeCode::Stack& stack) const {
+  constexpr std::uint32_t fewest_steady_reports = 16;  // Such an interpreter makes hundreds a tick.
+  if (activity.subject == 0 && reports_ - reports_at_last_sample_ >= fewest_steady_reports &&
+      std::ranges::any_of(stack.functions, &NativeFunction::is_portal)) {
+    return {"interpreter", {{"anchor", latest_reporter_}, {"stretch", reports_}}};
+  }
+  return {"interpreter",
+          {{"anchor", activity.subject}, {"stretch", std::uint32_t{activity.detail}}}};
+}
+
+Sampler::Occupation Sampler::occupation_at(target::NativeFrame frame) {
+  if (const std::optional<CodeAddress> at = in_code(frame.program_counter)) {
+    return {"compiled", {{"unit", at->unit}, {"line", at->line}, {"offset", at->offset}}};
   }
   if (is_collecting_->load(std::memory_order_relaxed)) {
     return {"collector"};
@@ -141,20 +164,53 @@ Sampler::Occupation Sampler::occupation_at(ir::Word program_counter) const {
   const std::uint32_t subject = activity.subject;
   const std::uint32_t detail = activity.detail;
   switch (activity.kind) {
-    case Kind::Interpreter: return {"interpreter", {{"anchor", subject}, {"stretch", detail}}};
     case Kind::Recorder: return {"tracer", {{"trace", subject}}};
     case Kind::Compiler: return {"compiler", {{"trace", subject}}};
-    case Kind::Blackhole: return {"blackhole", {{"trace", subject}, {"exit", detail}}};
-    case Kind::Call: return {"call", {{"unit", subject}, {"line", detail}}};
     case Kind::Log: return {"log"};
-    case Kind::Runtime: break;
+    default: break;
   }
-  return {"runtime"};
+  const NativeCode::Stack stack = native_code.stack_of(frame);
+  Occupation occupation{"runtime"};
+  switch (activity.kind) {
+    case Kind::Interpreter: occupation = interpreting(activity, stack); break;
+    case Kind::Blackhole: occupation = {"blackhole", {{"trace", subject}, {"exit", detail}}}; break;
+    case Kind::Call: occupation = {"call", {{"unit", subject}, {"line", detail}}}; break;
+    default: break;
+  }
+  occupation.stack = stack.functions;
+  if (const auto caller = in_code(stack.called_from); caller && activity.kind != Kind::Call) {
+    occupation.details.emplace_back("unit", caller->unit);
+    occupation.details.emplace_back("line", caller->line);
+  }
+  return occupation;
+}
+
+void Sampler::define(NativeFunction& function) {
+  if (function.number != 0) {
+    return;
+  }
+  const auto add_text = [&](std::string_view key, std::string_view text) {
+    if (!text.empty() && text.size() <= longest_name && is_utf8(text)) {
+      record_.add(key, text);
+    }
+  };
+  function.number = ++defined_functions_;
+  record_.restart();
+  record_.add("event", "native").add("native", function.number);
+  add_text("name", function.name);
+  add_text("module", function.module);
+  add_text("file", function.file);
+  record_.add("line", function.line);
+  record_.add("portal", function.is_portal).add("collector", function.collects);
+  file_.write(record_.add("time", file_.seconds()).finish());
 }
 
 void Sampler::flush() {
   if (pending_.empty()) {
     return;
+  }
+  for (const Sample& sample : pending_) {
+    std::ranges::for_each(sample.occupation.stack, [&](NativeFunction* each) { define(*each); });
   }
   record_.restart();
   record_.add("event", "samples").add_array("samples", [&] {
@@ -163,6 +219,16 @@ void Sampler::flush() {
         record_.add("us", sample.microseconds).add("in", sample.occupation.name);
         for (const auto& [key, number] : sample.occupation.details) {
           record_.add(key, number);
+        }
+        if (!sample.occupation.stack.empty()) {
+          record_.add_array("stack", [&] {
+            for (const NativeFunction* function : sample.occupation.stack) {
+              record_.push(function->number);
+            }
+          });
+        }
+        if (sample.time != 0) {
+          record_.add("time", sample.time);
         }
       });
     }

@@ -20,7 +20,7 @@ inline constexpr unsigned first_area_bit = 24;
 inline constexpr AliasId area_bits = ~AliasId{0} << first_area_bit;
 
 inline constexpr auto area_names = std::to_array<std::string_view>(
-    {"frame_slot", "frame_top", "slot", "element", "raw", "shape", "shared"});
+    {"frame_slot", "frame_top", "slot", "element", "raw", "shape", "shared", "exceptions"});
 
 constexpr AliasId area(unsigned number) {
   return no_memory | (AliasId{1} << (first_area_bit + number));
@@ -34,9 +34,16 @@ inline constexpr AliasId object_element = area(3);
 inline constexpr AliasId object_raw = area(4);
 inline constexpr AliasId object_shape = area(5);
 inline constexpr AliasId shared_memory = area(6);  ///< Another thread may write it at any time.
+/// The thread's record of its exceptions. Any call may read and write it, whatever its other
+/// effects.
+inline constexpr AliasId exception_state = area(7);
 
 constexpr bool is_area(AliasId alias) { return (alias & area_bits) != 0; }
 constexpr bool is_in_stack_zone(AliasId alias) { return alias == frame_slot || alias == frame_top; }
+/// Whether its stores wait until something may look; see optimizer/frames.hpp.
+constexpr bool is_delayed(AliasId alias) {
+  return is_in_stack_zone(alias) || alias == exception_state;
+}
 
 /// A bit matrix, with a row for each writer and a column for each class. It is not a partition:
 /// one field has different classes when reached through its struct and through a reference.

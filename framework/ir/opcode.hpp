@@ -200,6 +200,7 @@ enum class Role : std::uint8_t {
   Box,
   Unbox,
   Test,
+  Singleton,
   Allocator,
   Barrier,
   // The primitives of C++'s library:

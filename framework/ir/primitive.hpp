@@ -35,8 +35,14 @@ struct Primitive {
   // Only for an unbox of integers: the least and the greatest number that it returns.
   std::int64_t least = INT64_MIN;
   std::int64_t greatest = INT64_MAX;
-  // Only for a test: the boxes for which its result is known.
+  // Only for a test: the boxes for which its result is known, and the results that only one
+  // immediate has.
   std::vector<const Primitive*> boxes = {};
+  struct Singleton {
+    Value result;
+    Value immediate;
+  };
+  std::vector<Singleton> singletons = {};
 
   /// What `test` returns for a box of this kind.
   [[nodiscard]] Value result_of(const Primitive& test) const {

@@ -3,6 +3,7 @@
 // is reached by jumps, or a bridge, which one branch reaches.
 #pragma once
 
+#include <algorithm>
 #include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <memory>
@@ -65,6 +66,16 @@ inline bool may_run_unseen_code(const Operation& call) {
 
 inline bool is_outcome_of_call(const Operation& operation) {
   return operation.opcode == Opcode::Result || operation.opcode == Opcode::Thrown;
+}
+
+/// The outcomes of the call with which `from_call` begins.
+inline std::span<const Operation> outcomes_of(std::span<const Operation> from_call) {
+  return {from_call.begin() + 1,
+          std::find_if_not(from_call.begin() + 1, from_call.end(), is_outcome_of_call)};
+}
+
+inline std::span<const Operation> after_outcomes(std::span<const Operation> from_call) {
+  return from_call.subspan(1 + outcomes_of(from_call).size());
 }
 
 /// Whether a store overwrites all that an earlier one has written.

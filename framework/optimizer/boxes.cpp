@@ -65,17 +65,34 @@ const Primitive* pair_with_result(const Primitive& test, Value result) {
   return found;
 }
 
-/// Turns a guard on a test that tells all kinds apart into one on the pair's own test, if it has
-/// one, since that is cheaper.
+/// The call of a test whose result `value` is, perhaps widened. Null if there is none, or if a
+/// collection may have changed that result since.
+const Operation* test_behind(Value value, const Sweep& sweep) {
+  const Operation* widening = sweep.defined_by(Opcode::ZExt, value);
+  const Operation* call = sweep.definition(widening != nullptr ? widening->left() : value);
+  return role_of(call) == Role::Test && sweep.is_current(*call) ? call : nullptr;
+}
+
+/// Turns a guard on a test that tells all kinds apart into a cheaper one, if the expected kind has
+/// one: a comparison with its singleton, or its pair's own test.
 void use_own_test(Operation& guard, Sweep& sweep) {
-  const Operation* widening = sweep.defined_by(Opcode::ZExt, guard.left());
-  const Operation* call = sweep.definition(widening != nullptr ? widening->left() : guard.left());
-  if (role_of(call) != Role::Test || call->type() == ir::Type::I1 || !sweep.is_current(*call)) {
+  const Operation* call = test_behind(guard.left(), sweep);
+  if (call == nullptr || call->type() == ir::Type::I1) {
     return;
   }
   const Value result = Value::constant(call->type(), guard.right().bits());
+  if (result.bits() != guard.right().bits()) {
+    return;
+  }
+  for (const Primitive::Singleton& singleton : call->primitive->singletons) {
+    if (singleton.result == result) {
+      guard.arguments = {sweep.emit(Opcode::Eq, ir::Type::I1, {call->right(), singleton.immediate}),
+                         Value::boolean(true)};
+      return;
+    }
+  }
   const Primitive* pair = pair_with_result(*call->primitive, result);
-  if (pair == nullptr || result.bits() != guard.right().bits()) {
+  if (pair == nullptr) {
     return;
   }
   for (const auto& [test, own_result] : pair->test_results) {
@@ -147,7 +164,7 @@ Folded contents_of(Value value, const Primitive& box, Sweep& sweep) {
 }
 
 Folded Boxes::simplify(Operation& operation, Sweep& sweep) const {
-  if (operation.opcode == Opcode::Guard) {
+  if (operation.opcode == Opcode::Guard || operation.opcode == Opcode::Branch) {
     use_own_test(operation, sweep);
   }
   if (operation.opcode == Opcode::Eq && operation.left().type() == ir::Type::Ref) {

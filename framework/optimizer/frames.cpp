@@ -14,7 +14,7 @@ using ir::Value;
 
 bool is_zone_access(const Operation& operation) {
   return (operation.opcode == Opcode::Load || operation.opcode == Opcode::Store) &&
-         ir::is_in_stack_zone(operation.alias);
+         ir::is_delayed(operation.alias);
 }
 
 Frames::Cell zone_cell_of(const Operation& access, const Sweep& sweep) {
@@ -148,6 +148,9 @@ void Frames::prepare(const Operation& operation, Sweep& sweep) {
     for (const Value argument : operation.arguments) {
       escape(argument, sweep);
     }
+  }
+  if (is_call(operation.opcode) && operation.primitive == nullptr) {
+    release([](const Cell& cell) { return cell.alias == ir::exception_state; }, sweep);
   }
   if (is_terminator(operation.opcode)) {
     release([](const Cell&) { return true; }, sweep);

@@ -9,6 +9,8 @@
 // A frame that is pushed in the trace is *fresh* until its address escapes: no other pointer leads
 // to it, so only a collection makes it be written. Two other frames may be one, so using the second
 // writes the first. The zone's top is delayed like a slot, and storing it ends the frames above.
+//
+// The thread's record of its exceptions is delayed too, up to the next call.
 #pragma once
 
 #include <functional>

@@ -149,9 +149,10 @@ class GraphRewriter : Rewriter {
       jump_to_inner_label(std::move(operation));
       return;
     }
-    // A rare call, such as a collection, would cost every round what it makes the loop forget. So
-    // its path goes through the first round again.
-    const bool restarts = path_.has_written_by_call && path_.likelihood < rare_path;
+    // A call would cost every round what it makes the loop forget. So its path goes through the
+    // first round again, unless most rounds have a call anyway.
+    const bool restarts =
+        path_.has_written_by_call && (!has_first_round_called_ || path_.likelihood < rare_path);
     if (is_back_edge && loop_ != nullptr && !restarts) {
       operation.arguments = loop_->arrive(operation.arguments, sweep_);
       operation.target = loop_->label();
@@ -264,6 +265,7 @@ class GraphRewriter : Rewriter {
     const std::size_t block_count = sweep_.output.blocks.size();
     LoopState loop(jump.arguments, sweep_);
     loop_ = &loop;
+    has_first_round_called_ = path_.has_written_by_call;
     do {
       discard_blocks_from(block_count);
       sweep_.block = first_round;
@@ -312,6 +314,7 @@ class GraphRewriter : Rewriter {
   Path path_;
   unsigned rounds_peeled_ = 0;  // Before the one that is being swept.
   LoopState* loop_ = nullptr;
+  bool has_first_round_called_ = false;  // On its way to that loop.
 };
 
 }  // namespace

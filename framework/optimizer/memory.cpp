@@ -23,6 +23,11 @@ Cell cell_of(const Operation& access, const Sweep& sweep) {
           true,         access.flags};
 }
 
+/// No call says whether it writes these, so nothing is remembered of them.
+bool is_untracked(const Operation& access) {
+  return access.alias == ir::shared_memory || access.alias == ir::exception_state;
+}
+
 Word size(const Cell& cell) { return byte_size(cell.value.type()); }
 
 bool overlap(const Cell& a, const Cell& b) {
@@ -85,7 +90,7 @@ const Cell* Memory::find(const Cell& like) const {
 
 std::optional<Value> Memory::simplify(const Operation& operation, Sweep& sweep) const {
   if ((operation.opcode != Opcode::Load && operation.opcode != Opcode::Store) ||
-      operation.alias == ir::shared_memory) {
+      is_untracked(operation)) {
     return std::nullopt;
   }
   const Cell wanted = cell_of(operation, sweep);
@@ -144,7 +149,7 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
     cells.resize(kept);
   };
 
-  if (operation.opcode == Opcode::Load && operation.alias != ir::shared_memory) {
+  if (operation.opcode == Opcode::Load && !is_untracked(operation)) {
     remember(cell_of(operation, sweep));
   } else if (operation.opcode == Opcode::Store) {
     const Cell stored = cell_of(operation, sweep);
@@ -158,7 +163,7 @@ void Memory::learn(const Operation& operation, const Sweep& sweep) {
              !are_distinct_objects(cell.base, stored.base, sweep) &&
              !are_apart_in_objects(cell, stored, sweep) && is_lost_to_class(cell);
     });
-    if (operation.alias != ir::shared_memory) {  // No load may take its value from such a store.
+    if (!is_untracked(operation)) {  // No load may take its value from such a store.
       remember(stored);
     }
   } else if (operation.opcode == Opcode::Nested) {

@@ -13,9 +13,11 @@ using ir::Opcode;
 using ir::Operation;
 using ir::Value;
 
+/// A barrier has done all that it can for its two references, until the next collection.
 bool is_repeatable(const Operation& operation) {
   return is_pure(operation.opcode) || operation.opcode == Opcode::Result ||
-         operation.opcode == Opcode::Thrown || operation.flags.has(ir::Flag::Elidable);
+         operation.opcode == Opcode::Thrown || operation.flags.has(ir::Flag::Elidable) ||
+         role_of(&operation) == ir::Role::Barrier;
 }
 
 const Operation* call_that_returned(const Operation& guard, const Sweep& sweep) {

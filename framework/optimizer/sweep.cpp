@@ -93,8 +93,7 @@ Value Sweep::declare(Operation& operation) {
 }
 
 bool Sweep::is_left_to_frames(const Operation& operation) const {
-  return passes_.has(Pass::Frames) && !is_call(operation.opcode) &&
-         ir::is_in_stack_zone(operation.alias);
+  return passes_.has(Pass::Frames) && !is_call(operation.opcode) && ir::is_delayed(operation.alias);
 }
 
 Value Sweep::write(Operation&& operation) {

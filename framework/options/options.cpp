@@ -1,12 +1,13 @@
 #include "options/options.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <charconv>
 #include <cstdlib>
 
+#include "support/machine_share.hpp"
 #include "support/option_table.hpp"
 #include "weft/runtime.hpp"
 
@@ -140,8 +141,7 @@ void print_parameters(const policy::Parameters& parameters) {
 
 policy::Parameters parameters_for_this_machine() {
   policy::Parameters parameters;
-  cpu_set_t cores;
-  if (sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) == 1) {
+  if (support::usable_cores() == 1) {
     parameters.tier2_threshold.value = policy::runs_that_repay_llvm;
   }
   return parameters;

@@ -49,11 +49,7 @@ struct Budget {
         traces(parameters, calendar, parameters.saving_of_trace) {}
 
   Account& of(const TraceProfile& trace) {
-    const TraceProfile* first = &trace;
-    while (first->parent != nullptr) {
-      first = first->parent;
-    }
-    return first->is_tracelet ? tracelets : traces;
+    return trace.tree->is_of_tracelets ? tracelets : traces;
   }
 
   Account tracelets;

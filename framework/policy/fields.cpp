@@ -22,9 +22,9 @@ void Fields::count_write(FieldId field, Cost cost) {
   }
   State& state = touch(field);
   state.resting_since.reset();
-  const std::uint32_t weight = cost == Cost::Recording ? parameters_.rewrite_in_recording.value
-                               : cost == Cost::Code    ? 1
-                                                       : 0;
+  const std::uint32_t weight = cost == Cost::NewCode ? parameters_.rewrite_of_new_code.value
+                               : cost == Cost::Code  ? 1
+                                                     : 0;
   state.is_demoted |= state.rewrites.add(weight, calendar_.era()) >= parameters_.most_rewrites;
 }
 

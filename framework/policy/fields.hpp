@@ -23,8 +23,8 @@ class Fields {
   /// `is_new` says that no recording has met this object before. Another may have had its address.
   bool may_fold(FieldId field, bool is_new);
 
-  /// What a write has thrown away.
-  enum class Cost : std::uint8_t { Nothing, Code, Recording };
+  /// What a write has thrown away. New code is being recorded, or has run at most once.
+  enum class Cost : std::uint8_t { Nothing, Code, NewCode };
   void count_write(FieldId field, Cost cost);
 
   /// Call when the field's next write will be reported.

@@ -7,8 +7,10 @@ namespace weft::policy {
 bool Guide::ends_trace(const Visit& visit) {
   Joins& joins = advisers_.joins;
   const LocationId location = visit.location;
-  if (joins.is_revisited(location, trace_.id) || visit.took_back_edge ||
-      location == visit.function) {
+  const bool is_revisited = joins.is_revisited(location, trace_.id);
+  trace_.goes_forward = visit.marks_back_edges && location != trace_.tree->location &&
+                        (is_revisited || !visit.took_back_edge);
+  if (is_revisited || visit.took_back_edge || location == visit.function) {
     joins.set_loop(location, true);
     return true;
   }

@@ -125,8 +125,8 @@ struct Parameters {
   // ---- Quasi-immutables: fields.hpp ----
   Parameter most_rewrites{"most_rewrites", 16,
     "A field whose writes have cost code so often stops folding, until it has come to rest."};
-  Parameter rewrite_in_recording{"rewrite_in_recording", 8,
-    "A write during a recording counts so many times, since it is likely to be part of the loop."};
+  Parameter rewrite_of_new_code{"rewrite_of_new_code", 8,
+    "A write that costs only new code counts so many times, since it is likely part of the loop."};
 
   // ---- Tier 2: regions.hpp ----
   Parameter poll_interval{"poll_interval", 1024,
@@ -153,12 +153,16 @@ struct Parameters {
     "One in so many runs may leave an inlined callee's code. Each returns through the blackhole."};
   Parameter rare_call{"rare_call", 30,
     "A call that under one in so many of its tree's runs make is not inlined."};
+  Parameter most_nested_rounds{"most_nested_rounds", 64,
+    "An inner loop with more rounds for each arrival keeps its entry, and so starts afresh."};
   Parameter longest_stretch{"longest_stretch", 80,
     "Operations whose guards share one exit, and which are repeated slowly if one of them fails."};
   Parameter most_detours{"most_detours", 50'000,
     "Of one region, in an era. By then its slow exits have cost about as much as LLVM did."};
   Parameter fewest_rounds_to_peel{"fewest_rounds_to_peel", 4,
     "Peeling doubles a loop's code, so it pays only with so many rounds for each entry."};
+  Parameter fewest_plain_rounds{"fewest_plain_rounds", 1,
+    "Likewise for rounds without a guest call, of which peeling leaves much less."};
 
   // ---- Watching tier 2 code: samples.hpp ----
   Parameter checkpoint_interval{"checkpoint_interval", 65'521,
@@ -173,6 +177,8 @@ struct Parameters {
     "Takes the place of `sample_rarity` while a tree may soon be found stale."};
   Parameter most_hurried_samples{"most_hurried_samples", 16,
     "Samples hurry only if so many more of them could settle the matter."};
+  Parameter price_of_sample{"price_of_sample", 2000,
+    "Of taking one tree to tier 1 and back, which rewrites code and asks the system twice."};
   Parameter tier1_speed{"tier1_speed", 4,
     "Tier 1 loses a nanosecond to tier 2 on so many operations."};
   Parameter call_weight{"call_weight", 40,

@@ -41,7 +41,7 @@ Guide Policy::new_guide(TraceProfile& trace) {
 Guide Policy::begin_root(TraceProfile& root) {
   const LocationId location = root.tree->location;
   root.tree->thresholds = hotness_.thresholds(location);
-  root.is_tracelet = hotness_.take(location);
+  root.tree->is_of_tracelets = root.is_tracelet = hotness_.take(location);
   forest_.set_being_recorded(root, true);
   return new_guide(root);
 }

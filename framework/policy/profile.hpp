@@ -81,7 +81,9 @@ struct PortalCall {
 struct TraceProfile {
   TraceId id = 0;
   TreeProfile* tree = nullptr;
-  TraceProfile* parent = nullptr;  ///< Null for a root.
+  /// Null for a root. A bridge that is being recorded keeps only its parent and its tree alive, so
+  /// the chain may be followed further only from a trace that is in the forest.
+  TraceProfile* parent = nullptr;
   GuardProfile* origin = nullptr;  ///< The parent's guard at which a bridge starts.
   bool is_tracelet = false;
   bool is_for_lasting_value = false;  ///< It is a bridge for a value that changes seldom.
@@ -112,6 +114,8 @@ struct TraceProfile {
   /// A guest call or return within one dispatch loop is a jump, so `next` may be in another
   /// function.
   enum class Ending : std::uint8_t { InFunction, InCallee, InCaller } ending = Ending::InFunction;
+  /// It comes to `next` from before that, and not by the back edge of a loop that it began in.
+  bool goes_forward = false;
 
   /// Written by Bridges: it is the bridge for a value that has had none here lately.
   bool is_for_new_value = false;
@@ -173,6 +177,7 @@ inline std::uint64_t GuardProfile::times_taken() const {
 struct TreeProfile {
   LocationId location = 0;
   Thresholds thresholds = {};
+  bool is_of_tracelets = false;  ///< Its root is a tracelet.
 
   // Written by Forest.
   std::vector<TraceProfile*> traces = {};  ///< Each stands after its parent.

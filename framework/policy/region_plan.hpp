@@ -12,8 +12,10 @@ struct RegionPlan {
     TraceProfile* trace;
     /// It can be entered from outside. Otherwise a bridge becomes a branch, and a root a label.
     bool is_entry = false;
+    /// It is the root of a loop within another of the region, and has no entry for that reason.
+    bool is_nested = false;
     bool widens = false;  ///< It is an entry whose range checks may become one.
-    bool peels = false;   ///< Its end is the back edge by which its entry's loop is peeled.
+    bool peels = false;   ///< Its end is the back edge by which its loop is peeled.
     /// Its end counts down to a stop in the run time. Tier 2 code reports nothing else, so every
     /// path has a checkpoint that could become the reason to trace its tree anew.
     bool has_checkpoint = false;

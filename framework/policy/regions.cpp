@@ -7,6 +7,7 @@
 
 #include "policy/callees.hpp"
 #include "policy/flow.hpp"
+#include "policy/nests.hpp"
 
 namespace weft::policy {
 namespace {
@@ -30,6 +31,22 @@ bool has_cause_for_review(const TraceProfile& trace) {
          (trace.parent != nullptr && has_cause_for_review(*trace.parent));
 }
 
+bool has_call_on_path(const TraceProfile& trace) {
+  for (const TraceProfile* later = &trace; later->parent != nullptr; later = later->parent) {
+    const std::ptrdiff_t fork = later->origin - later->parent->guards.data();
+    if (std::ranges::any_of(later->parent->calls,
+                            [&](const PortalCall& call) { return call.guard <= fork; })) {
+      return true;
+    }
+  }
+  return trace.calls_guest;
+}
+
+/// Whether it is a root that has got hot in tier 1, although a region holds it without an entry.
+bool is_entered_from_outside(const TraceProfile& hot) {
+  return hot.parent == nullptr && hot.tiering.region != 0 && !hot.tiering.is_entry;
+}
+
 /// The parts of a loop's runs that reach the ends of a region's members, within that loop's tree or
 /// behind its joins.
 class LoopFlows {
@@ -51,7 +68,7 @@ class LoopFlows {
  private:
   [[nodiscard]] bool is_join(const TreeProfile& tree) const {
     const auto root = std::ranges::find(members_, &tree.root(), &RegionPlan::Member::trace);
-    return root != members_.end() && !root->is_entry;
+    return root != members_.end() && !root->is_entry && !root->is_nested;
   }
 
   const RegionPlan::Members& members_;
@@ -84,7 +101,9 @@ bool Regions::count_poll(TraceProfile& trace) const {
 class Regions::Selection {
  public:
   Selection(const Regions& regions, TraceProfile& hot)
-      : regions_(regions), parameters_(regions.parameters_) {
+      : regions_(regions),
+        parameters_(regions.parameters_),
+        nest_(is_entered_from_outside(hot) ? hot.tiering.host : 0) {
     // With its ancestors if they may be compiled again: then a loop closes within the region.
     std::vector<TraceProfile*> lineage{&hot};
     std::size_t guards = hot.guards.size();
@@ -151,6 +170,7 @@ class Regions::Selection {
     const bool has_enough_copies = (is_entry || (is_root && trace.tiering.is_entry)) &&
                                    times_optimized(trace) >= parameters_.region_copies;
     if (!chosen_.contains(&trace) && !has_enough_copies &&
+        (!is_entry || trace.tree->location != nest_) &&
         guards_ + trace.guards.size() <= parameters_.region_guards) {
       add(trace, is_entry);
     }
@@ -158,6 +178,8 @@ class Regions::Selection {
 
   const Regions& regions_;
   const Parameters& parameters_;
+  /// The outer loop of a region that holds the hot one. That region stays as it is.
+  LocationId nest_;
   std::priority_queue<std::tuple<std::uint64_t, TraceId, TraceProfile*>> offers_;
   std::unordered_set<const TraceProfile*> chosen_;
   /// These roots get no entry, so that the optimizer can carry into them what their paths know.
@@ -170,6 +192,7 @@ RegionPlan Regions::plan(TraceProfile& hot) {
   // The tier 1 code of an entry gets hot only if its widened checks fall back on it.
   hot.tiering.may_widen = hot.tiering.may_widen && !hot.tiering.is_entry;
   RegionPlan plan = Selection(*this, hot).plan;
+  nest_loops(plan.members, is_entered_from_outside(hot) ? &hot : nullptr, parameters_);
   for (RegionPlan::Member& member : plan.members) {
     member.trace->tiering.times_optimized.add(1, calendar_.era());
     member.widens = member.is_entry && member.trace->tiering.may_widen;
@@ -208,7 +231,7 @@ void Regions::fill_in(RegionPlan::Members& members) {
     member.failure_rates = failure_rates(trace);
     member.has_checkpoint =
         trace.next != 0 && (has_cause_for_review(trace) || !is_common_path(trace, parameters_));
-    if (trace.parent == nullptr && member.is_entry) {
+    if (trace.parent == nullptr && (member.is_entry || member.is_nested)) {
       choose_back_edge_to_peel(members, trace);
     }
   }
@@ -225,17 +248,24 @@ void Regions::choose_back_edge_to_peel(RegionPlan::Members& members,
     return trace->parent == nullptr;
   };
   LoopFlows flows(members, entry);
-  RegionPlan::Member* hottest = nullptr;
-  double rounds = 0;
-  for (RegionPlan::Member& member : members) {
-    if (member.trace->next == entry.tree->location && is_below_root(member.trace)) {
-      const double flow = flows.to_end_of(*member.trace);
-      rounds += flow;
-      hottest = hottest == nullptr || flow > flows.to_end_of(*hottest->trace) ? &member : hottest;
+  // Rounds without a call keep far more of what the first has learnt, so they go first.
+  for (const bool admits_calls : {false, true}) {
+    RegionPlan::Member* hottest = nullptr;
+    double rounds = 0;
+    for (RegionPlan::Member& member : members) {
+      if (member.trace->next == entry.tree->location && is_below_root(member.trace) &&
+          (admits_calls || !has_call_on_path(*member.trace))) {
+        const double flow = flows.to_end_of(*member.trace);
+        rounds += flow;
+        hottest = hottest == nullptr || flow > flows.to_end_of(*hottest->trace) ? &member : hottest;
+      }
     }
-  }
-  if (hottest != nullptr && rounds >= parameters_.fewest_rounds_to_peel * (1 - rounds)) {
-    hottest->peels = true;
+    const double fewest =
+        admits_calls ? parameters_.fewest_rounds_to_peel : parameters_.fewest_plain_rounds;
+    if (hottest != nullptr && rounds >= fewest * (1 - rounds)) {
+      hottest->peels = true;
+      return;
+    }
   }
 }
 

@@ -125,7 +125,8 @@ Samples::Interval Samples::end(TreeProfile& tree) {
     update_shares(tree, 1 / static_cast<float>(parameters_.samples_in_share));
   }
   if (std::exchange(sampling.is_set_aside, false)) {
-    cost_ += for_summing_up + for_fetching + (operations_run / parameters_.tier1_speed);
+    cost_ += parameters_.price_of_sample + for_summing_up + for_fetching +
+             (operations_run / parameters_.tier1_speed);
   }
   sampling.due = now + std::max<Nanoseconds>(parameters_.sample_interval,
                                              for_summing_up * parameters_.sample_rarity);

@@ -101,6 +101,9 @@ void Recorder::load(const Instruction& instruction) {
   }
   if (address - last_immutable_.first < last_immutable_.second) {
     builder_.remark(base.is_constant() ? Remark::Rewritten : Remark::VariableOwner);
+  } else if (builder_.guest_stacks != nullptr && base.is_variable() &&
+             assignment_.frozen.is_frozen(address)) {  // Only a log is worth this search.
+    builder_.remark(Remark::VariableOwner);
   }
   add_flags(operation, instruction);
   const Value loaded = builder_.record(std::move(operation), instruction.type);

@@ -58,12 +58,16 @@ bool Recorder::is_primitive(const Instruction& call, const Function& callee) con
 
 bool Recorder::may_inline(const Instruction& call, const Function& callee) const {
   // A handler's loop is traced like a portal's, since a call of it might never come back.
-  const bool may_loop = call.hint == CallHint::LookInside ||
+  const std::span<const Frame> frames = machine_.frames();
+  const Instruction& asked = call.hint == CallHint::OwnLoop && frames.size() > 1
+                                 ? frames[frames.size() - 2].next[-1]
+                                 : call;
+  const bool may_loop = asked.hint == CallHint::LookInside ||
                         (call.is_tail_call && callee.effects.has(Flag::Reenters));
   const bool is_wanted =
       callee.opacity == Opacity::None || (callee.opacity == Opacity::Loop && may_loop);
   return is_wanted && callee.code.count != 0 && callee.parameter_count == call.list.count &&
-         machine_.frames().size() < assignment_.guide.parameters().deepest_inlining;
+         frames.size() < assignment_.guide.parameters().deepest_inlining;
 }
 
 void Recorder::inline_call(const Instruction& call, const Function& callee) {
@@ -114,7 +118,8 @@ void Recorder::call_primitive(const Instruction& call, const ir::Primitive& prim
   }
   // A box that is an object stays a virtual: as a constant, nothing would keep it alive.
   const ir::Word result = machine_.word(call.result);
-  const bool folds = operation.flags.has(Flag::Elidable) && arguments[0].is_constant() &&
+  const bool folds = operation.flags.has(Flag::Elidable) &&
+                     std::ranges::all_of(arguments, &Value::is_constant) &&
                      (primitive.role != ir::Role::Box || !ir::is_address(result));
   const Type type = operation.type();
   bind_results(call, {folds ? constant(type, result) : builder_.record(std::move(operation), type)},

@@ -105,7 +105,7 @@ class Primitives::Unfolder {
   bool unfold(ir::BlockId block, std::uint32_t next, Registers registers) {
     const auto at = [&](Operand operand) { return value(operand, registers); };
     while (++steps_ < most_steps_in_body) {
-      const Instruction& now = image_.instructions[function_.code.first + next++];
+      const Instruction& now = image_.code_of(function_)[next++];
       const std::span<const Operand> list = image_.lists[now.list];
       switch (now.kind) {
         case Kind::Compute: {
@@ -247,6 +247,8 @@ void Primitives::describe_all() {
     }
     if (primitive.role == Role::Box) {
       relate(primitive, function->pair);
+    } else if (primitive.role == Role::Singleton) {
+      relate_singleton(primitive);
     }
   }
 }
@@ -261,6 +263,19 @@ void Primitives::relate(Primitive& box, std::uint32_t pair) {
           &other,
           Value::constant(other.result, call_natively(other.thunk, other.function, sample)));
       other.boxes.push_back(&box);
+    }
+  }
+}
+
+void Primitives::relate_singleton(const Primitive& singleton) {
+  const Word immediate = call_natively(singleton.thunk, singleton.function, 0);
+  for (auto& [function, test] : all_) {
+    if (test.role == Role::Test && !ir::is_address(immediate)) {
+      const Value result =
+          Value::constant(test.result, call_natively(test.thunk, test.function, immediate));
+      if (!result.is(0)) {
+        test.singletons.push_back({result, Value::constant(Type::Ref, immediate)});
+      }
     }
   }
 }

@@ -1,5 +1,5 @@
 // Makes an `ir::Primitive` of each function that has a role: unfolds its jitcode into a tree, and
-// asks each test about a sample of each box.
+// asks each test about a sample of each box, and about each singleton.
 #pragma once
 
 #include <unordered_map>
@@ -23,6 +23,7 @@ class Primitives {
 
   void describe_all();
   void relate(ir::Primitive& box, std::uint32_t pair);
+  void relate_singleton(const ir::Primitive& singleton);
 
   const jitcode::Image& image_;
   const jitcode::Program& program_;

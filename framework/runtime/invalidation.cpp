@@ -43,9 +43,13 @@ void Engine::thaw_owner(ir::Word owner, invalidation::SourceLine written_at) {
   Dependents invalidated;
   const auto [read_at, is_quasi, was_in_recording] = frozen_.thaw(owner, invalidated);
   if (is_quasi) {
-    policy_.count_write(owner, was_in_recording      ? Cost::Recording
-                               : invalidated.empty() ? Cost::Nothing
-                                                     : Cost::Code);
+    const auto is_in_first_run = [](const auto& dependent) {
+      return support::downcast<code::Trace>(*dependent).profile.runs <= 1;
+    };
+    policy_.count_write(owner, was_in_recording                                    ? Cost::NewCode
+                               : invalidated.empty()                               ? Cost::Nothing
+                               : std::ranges::all_of(invalidated, is_in_first_run) ? Cost::NewCode
+                                                                                   : Cost::Code);
   }
   discard(invalidated, {is_quasi ? "quasi_immutable" : "immutable", read_at, written_at});
 }

@@ -30,8 +30,9 @@ Runtime::~Runtime() {
 Statistics Runtime::statistics() const { return state_->engine.statistics(); }
 
 void Runtime::exit(int code) const {
-  state_->engine.shut_down(false);
-  Entries::for_each_engine([](runtime::Engine& each) { each.shut_down(false); });
+  const bool waits = runtime::must_wait_for_compiler();
+  state_->engine.shut_down(waits);
+  Entries::for_each_engine([&](runtime::Engine& each) { each.shut_down(waits); });
   std::exit(code);
 }
 

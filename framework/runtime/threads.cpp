@@ -20,7 +20,7 @@ bool has_thread_locals_in_primitives(const jitcode::Image& image, const jitcode:
   };
   return std::ranges::any_of(image.functions, [&](const jitcode::Function& function) {
     return function.role != ir::Role::None &&
-           std::ranges::any_of(image.instructions[function.code], is_bound);
+           std::ranges::any_of(image.code_of(function), is_bound);
   });
 }
 

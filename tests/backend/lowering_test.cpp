@@ -37,6 +37,22 @@ TEST_CASE("compiled operations have their known results") {
   }
 }
 
+TEST_CASE("tier 2's test whether a number fits some bits is right at both ends") {
+  const int bits = GENERATE(33, 34, 61, 63);
+  const bool is_negated = GENERATE(false, true);
+  const std::int64_t end = std::int64_t{1} << (bits - 1);
+  const std::string text = fmt::format(
+      "entry b0(v0:i64):\n v1:i64 = shl v0, {0}\n v2:i64 = ashr v1, {0}\n v3:i1 = eq v2, v0\n"
+      "v4:i1 = xor v3, {1}\n finish v4",
+      64 - bits, is_negated);
+  const auto code = compile(Tier::Optimized, {.trace = ir::parse(text)});
+  for (const std::int64_t number : {INT64_MIN, -end - 1, -end, -1L, 0L, end - 1, end, INT64_MAX}) {
+    CAPTURE(bits, is_negated, number);
+    const bool fits = -end <= number && number < end;
+    CHECK((run(*code, {static_cast<Word>(number)}).result != 0) == (fits != is_negated));
+  }
+}
+
 TEST_CASE("a guard that holds fails on purpose when the count runs out") {
   const Tier tier = GENERATE(Tier::Quick, Tier::Optimized);
   ir::Link link;

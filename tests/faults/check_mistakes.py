@@ -12,6 +12,7 @@ MISTAKES = {
     "older_object": "two heaps, and an object of the older one was written",
     "older_object_in_newer": "two heaps, and the newer one holds an object of the older",
     "newer_root": "two heaps, and a root of the newer one outlives it",
+    "unchecked_guest_stack": "a guest stack has overflowed",
     "frames_of_fibers": "a weft::Frame has ended before one that was made later",
 }
 

@@ -1,6 +1,7 @@
 """Without executable memory, a thread or the back end, a program runs on after one warning."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -48,7 +49,11 @@ class Refusals(Case):
     def test_no_back_end(self):
         for guest in GUESTS:
             with self.subTest(guest.interpreter):
-                done = run([LOADER, "--inhibit-rpath", "", *self.command(guest)], IN_LINE)
+                command = self.command(guest)
+                # The run path may also lead to libraries that the program cannot start without.
+                needed = re.findall(r"=> (.*)/", run([LOADER, "--list", command[0]]).stdout)
+                done = run([LOADER, "--inhibit-rpath", "", "--library-path", ":".join(needed),
+                            *command], IN_LINE)
                 self.assert_runs(guest, done, "going on without tier 2: libweft-backend")
 
 

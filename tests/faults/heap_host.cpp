@@ -3,11 +3,12 @@
 #include <ucontext.h>
 
 #include <array>
+#include <csignal>
 #include <cstdio>
 #include <map>
 #include <optional>
 #include <string_view>
-#include <weft/heap.hpp>
+#include <weft/guest_stack.hpp>
 
 #include "loops.hpp"
 
@@ -93,10 +94,23 @@ void frames_of_fibers() {
   take_turns(0);
 }
 
+/// The volatile local keeps each call on the stack.
+[[gnu::noinline]] int64_t recurse(int64_t depth) {
+  const volatile int64_t kept = depth;
+  return depth < 0 ? 0 : recurse(depth + 1) + kept;
+}
+
+void unchecked_guest_stack() {
+  const Heap heap;
+  const auto body = [](Ref) { return weft::box_integer(recurse(0)); };
+  weft::resume(weft::make_guest_stack(weft::first_language_class, body), {});
+}
+
 }  // namespace
 }  // namespace faults
 
 int main(int /*argc*/, char** argv) {
+  std::signal(SIGSEGV, SIG_DFL);  // Weft would leave a sanitizer's handler in its place.
   using namespace faults;
   const std::map<std::string_view, void (*)()> ways = {
       {"older_frame", older_frame},
@@ -104,6 +118,7 @@ int main(int /*argc*/, char** argv) {
       {"older_object", older_object},
       {"older_object_in_newer", older_object_in_newer},
       {"newer_root", newer_root_that_outlives_its_heap},
+      {"unchecked_guest_stack", unchecked_guest_stack},
       {"frames_of_fibers", frames_of_fibers}};
   std::puts("begun");
   ways.at(argv[1])();

@@ -25,6 +25,7 @@ std::span<const ir::Primitive> primitives() {
     made[2].body =
         ir::parse("entry b0(v0:ref):\n v1:i64 = bitcast v0\n v2:i64 = and v1, 7\n finish v2");
     made[2].boxes = {made.data()};
+    made[2].singletons = {{ir::Value::word(6), ir::Value::constant(ir::Type::Ref, 14)}};
     return made;
   }();
   return all;
@@ -149,6 +150,19 @@ TEST_CASE("the barrier stays only for an older holder and a value that may be an
   becomes({Boxes}, "v1:ref = new(7, 2) | v2:i1 = barrier(v1, vx) | finish",
           "v1:ref = new(7, 2) | finish");
   stays({Boxes}, "v1:i1 = barrier(vx, vy) | v2:i1 = barrier(vx, 0x1000:ref) | finish");
+}
+
+TEST_CASE("the barrier of a pair is not repeated, until a collection") {
+  const std::string first = "v1:i1 = barrier(vx, vy) |";
+  becomes({Reuse}, first + "v2:i1 = barrier(vx, vy) | finish", first + "finish");
+  stays({Reuse}, first + "v2:i1 = barrier(vy, vx) | finish");
+  stays({Reuse}, first + "collect | v2:i1 = barrier(vx, vy) | finish");
+}
+
+TEST_CASE("a guard on the kind of a singleton compares with it") {
+  becomes({Boxes, Reuse, Dead}, "v1:i64 = kind(vx) | guard v1, 6 [] | finish",
+          "v1:i1 = eq vx, 14:ref | guard v1, true [] | finish");
+  stays({Boxes, Reuse, Dead}, "v1:i64 = kind(vx) | guard v1, 5 [] | finish");
 }
 
 // ---- Objects ----

@@ -391,27 +391,27 @@ TEST_CASE("a cell that the loop changes becomes a parameter") {
 
 TEST_CASE("a cell that any back edge may change is loaded in every round") {
   rewrites({Peel, Memory}, R"(
-    entry b0(v0:i64):
+    entry b0(v0:i64, v9:i64):
       v1:i64 = load v0
       branch v1, 0 target=1
-      jump v0 target=0 peel
+      jump v0, v9 target=0 peel
     b1():
-      v2:i1 = call 1
-      jump v0 target=0)",
+      store v9, 1
+      jump v0, v9 target=0)",
            R"(
-    entry b0(v0:i64):
+    entry b0(v0:i64, v9:i64):
       v1:i64 = load v0
       branch v1, 0 target=1
       jump target=2
     b1():
-      v2:i1 = call 1
-      jump v0 target=0
+      store v9, 1
+      jump v0, v9 target=0
     b2():
       v3:i64 = load v0
       branch v3, 0 target=3
       jump target=2
     b3():
-      v4:i1 = call 1
+      store v9, 1
       jump target=2)");
 }
 

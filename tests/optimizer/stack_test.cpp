@@ -229,16 +229,24 @@ TEST_CASE("a second round is peeled if a round copies the virtual of the one bef
   CHECK(count_in(loop_with("").front(), ir::Opcode::Guard) == 1);
 }
 
-TEST_CASE("only a rare call goes through the first round again, so that the loop keeps its loads") {
-  const auto loads_in_loop = [](const std::string& rate) {
+TEST_CASE("a call goes through the first round again, so that the loop keeps its loads") {
+  const std::vector<ir::Block> blocks = blocks_of(
+      "entry b0(va:i64, vb:i64): | v1:i64 = load va | v2:i64 = add vb, v1 |"
+      "branch v2, 0 target=1 rate=0.3 | jump va, v2 target=0 peel |"
+      "b1(): | v3:i1 = call 2 | jump va, v2 target=0");
+  CHECK(count_in(blocks.at(2), ir::Opcode::Load) == 0);
+}
+
+TEST_CASE("where the usual round has a call too, only a rare one does so") {
+  const auto jumps_to_start = [](const std::string& rate) {
     const std::vector<ir::Block> blocks = blocks_of(
-        "entry b0(va:i64, vb:i64): | v1:i64 = load va | v2:i64 = add vb, v1 |"
-        "branch v2, 0 target=1 rate=" +
-        rate + "| jump va, v2 target=0 peel | b1(): | v3:i1 = call 2 | jump va, v2 target=0");
-    return count_in(blocks.at(2), ir::Opcode::Load);
+        "entry b0(va:i64, vb:i64): | v1:i1 = call 1 | v2:i64 = load va | v3:i64 = add vb, v2 |"
+        "branch v3, 0 target=1 rate=" +
+        rate + "| jump va, v3 target=0 peel | b1(): | v4:i1 = call 2 | jump va, v3 target=0");
+    return blocks.back().operations.back().target == 0;
   };
-  CHECK(loads_in_loop("0.01") == 0);
-  CHECK(loads_in_loop("0.3") == 1);
+  CHECK(jumps_to_start("0.01"));
+  CHECK_FALSE(jumps_to_start("0.3"));
 }
 
 }  // namespace

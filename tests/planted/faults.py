@@ -1,4 +1,4 @@
-"""Ten small mistakes, each of which still compiles and leaves most programs right."""
+"""Fourteen small mistakes, each of which still compiles and leaves most programs right."""
 
 from typing import NamedTuple
 
@@ -30,11 +30,20 @@ FAULTS = [
     Fault("exits", "a rare exit of tier 2 skips its deferred work", "code/detours.cpp",
           "ir::execute(*operation, slots, locals);", "(void)locals;"),
     Fault("collector", "an old weak object is not remembered for its young survivors",
-          "heap/scavenger.cpp", "store(object, slot, survivor_or(slot, nil().bits()));",
+          "heap/scavenger.cpp", "store(holder, slot, survivor_or(slot, nil().bits()));",
           "slot = survivor_or(slot, nil().bits());"),
     Fault("collector", "the marker skips a slot between the pieces of a long array",
-          "heap/marker.cpp", "slots.end = unscanned_.back().begin += piece_slots;",
-          "slots.end = (unscanned_.back().begin += piece_slots) - 1;"),
+          "heap/marker.cpp", "slots.end = top++->begin += piece_slots;",
+          "slots.end = (top++->begin += piece_slots) - 1;"),
+    Fault("collector", "the barrier lets old objects pass while the marker is at work",
+          "heap/cycle.cpp", "heap_.service.set_marking(true);", ""),
+    Fault("collector", "a become has no barrier", "heap/become.cpp",
+          "write_barrier(from.ref(), to.ref());",
+          "if (detail::is_young(to.ref())) { write_barrier(from.ref(), to.ref()); }"),
+    Fault("collector", "the marker does not scan a written card again", "heap/marker.cpp",
+          "push(card.holder.strong_among(card.slots()));", ""),
+    Fault("collector", "the marker does not scan a stack again that has run", "heap/marker.cpp",
+          "if (stack->is_reached && stack != &heap_.stacks.main) {", "if (stack == nullptr) {"),
 ]
 
 # For each part, the tests to try in turn, as a build target and a pattern for ctest.

@@ -82,6 +82,22 @@ TEST_CASE("a debt holds new tracelets back, until those that exist have paid it"
   CHECK(script.arrivals_until_hot(second, Arrival::Call, 1000) != 0);
 }
 
+TEST_CASE("a bridge whose root has gone while it was recorded is paid for by the right account") {
+  Script script{Parameters()};
+  TraceProfile& root = script.record_hot(script.new_location(), Arrival::Call);
+  REQUIRE(root.is_tracelet);
+  TraceProfile& parent = script.record_bridge(root);
+  TraceProfile bridge{.tree = parent.tree, .parent = &parent, .origin = &parent.guards.front()};
+  const Guide guide = script.policy.begin_bridge(bridge, BridgeKind::Ordinary);
+
+  script.remove(root, Removal::Invalidated);
+  root = {};  // Its memory serves something else.
+  bridge.recorded = costly.operations;
+  script.policy.abandon(guide, Abandonment::Failed);
+  script.policy.end_recording(guide, costly.recording_time);
+  CHECK(script.arrivals_until_hot(script.new_location(), Arrival::Call, 10'000) == 0);
+}
+
 TEST_CASE("traces have an account of their own, which tracelets do not fill") {
   Script script{Parameters()};
   const LocationId first = script.new_location();

@@ -157,8 +157,8 @@ TEST_CASE("a demoted field folds again once it has come to rest, on probation") 
   const LocationId loop = script.new_location();
   bool folds = false;
   const Shape reads{.while_recording = [&](Guide& guide) { folds = guide.may_fold(field, false); }};
-  script.policy.count_write(field, Fields::Cost::Recording);
-  script.policy.count_write(field, Fields::Cost::Recording);
+  script.policy.count_write(field, Fields::Cost::NewCode);
+  script.policy.count_write(field, Fields::Cost::NewCode);
   TraceProfile& demoted = script.record_root(loop, reads);
   REQUIRE_FALSE(folds);
 

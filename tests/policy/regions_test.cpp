@@ -46,6 +46,46 @@ TEST_CASE("a join gets no entry, and a loop is peeled through it") {
   CHECK_FALSE(member_for(across_a_call, tail)->peels);
 }
 
+TEST_CASE("a short loop within another gets no entry") {
+  const auto inner_member = [](std::uint64_t rounds, bool is_entered_forwards) {
+    Script script;
+    const LocationId outer = script.new_location();
+    const LocationId inner = script.new_location();
+    const auto come_to_loop = [&](Guide& guide) {
+      guide.ends_trace({.location = inner, .took_back_edge = true});
+    };
+    TraceProfile& around =
+        script.record_root(outer, {.next = inner, .while_recording = come_to_loop});
+    TraceProfile& loop = script.record_root(inner);
+    TraceProfile& exit = script.record_bridge(loop, {.next = outer});
+    around.goes_forward = is_entered_forwards;
+    around.runs = exit.runs = 1000;
+    loop.runs = 1000 * rounds;
+    const RegionPlan plan = script.policy.plan_region(around);
+    CHECK(member_for(plan, around)->is_entry);
+    return *member_for(plan, loop);
+  };
+  const RegionPlan::Member nested = inner_member(10, true);
+  CHECK(nested.is_nested);
+  CHECK(nested.peels);
+  CHECK_FALSE(nested.is_entry);
+  CHECK(inner_member(100, true).is_entry);
+  CHECK(inner_member(10, false).is_entry);
+}
+
+TEST_CASE("a loop of three rounds is peeled only if they call no guest code") {
+  const auto peels = [](bool calls_guest) {
+    Script script;
+    TraceProfile& loop = script.record_root(script.new_location());
+    script.record_bridge(loop, {.next = 0}).runs = 1000;
+    loop.runs = 3000;
+    loop.calls_guest = calls_guest;
+    return member_for(script.policy.plan_region(loop), loop)->peels;
+  };
+  CHECK(peels(false));
+  CHECK_FALSE(peels(true));
+}
+
 TEST_CASE("the usual path has a checkpoint too if it has a compromise") {
   Script script;
   TraceProfile& root = script.record_root(script.new_location());

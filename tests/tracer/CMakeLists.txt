@@ -9,7 +9,7 @@ target_link_libraries(weft-observer PUBLIC weft-catch weft-headers PRIVATE weft-
 set_source_files_properties(elsewhere.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 weft_add_interpreter(tracer-tests
   SOURCES calls_test.cpp elsewhere.cpp forgetting_test.cpp hints_test.cpp owners_test.cpp
-          callees_test.cpp portals_test.cpp values_test.cpp)
+          callees_test.cpp exceptions_test.cpp portals_test.cpp values_test.cpp)
 target_link_libraries(tracer-tests PRIVATE weft-observer)
 add_test(NAME tracer COMMAND tracer-tests "~[unsanitized]")
 
@@ -39,16 +39,18 @@ add_test(NAME tracer.c COMMAND tracer-c-tests "~[unsanitized]")
 add_test(NAME tracer.c.unsanitized COMMAND tracer-c-tests "[unsanitized]")
 set_tests_properties(tracer.c.unsanitized PROPERTIES LABELS unsanitized)
 
-add_library(tracer-counting-new OBJECT counting_new.cpp)
-weft_add_interpreter(tracer-replaced-new-tests SOURCES replaced_new_test.cpp)
-target_link_libraries(tracer-replaced-new-tests PRIVATE weft-observer tracer-counting-new)
-add_test(NAME tracer.replaced_new COMMAND tracer-replaced-new-tests)
-set_tests_properties(tracer.replaced_new PROPERTIES LABELS unsanitized)
+if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")  # Its `new` cannot be replaced.
+  add_library(tracer-counting-new OBJECT counting_new.cpp)
+  weft_add_interpreter(tracer-replaced-new-tests SOURCES replaced_new_test.cpp)
+  target_link_libraries(tracer-replaced-new-tests PRIVATE weft-observer tracer-counting-new)
+  add_test(NAME tracer.replaced_new COMMAND tracer-replaced-new-tests)
+  set_tests_properties(tracer.replaced_new PROPERTIES LABELS unsanitized)
+endif()
 
 weft_add_interpreter(tracer-lies SOURCES lies.cpp)
 add_test(NAME tracer.lies COMMAND Python3::Interpreter -B
          "${CMAKE_CURRENT_SOURCE_DIR}/check_lies.py" $<TARGET_FILE:tracer-lies>)
 
-weft_add_interpreter(tracer-heap-tests SOURCES heap_test.cpp random_heap_test.cpp)
+weft_add_interpreter(tracer-heap-tests SOURCES guest_stacks_test.cpp heap_test.cpp random_heap_test.cpp)
 target_link_libraries(tracer-heap-tests PRIVATE weft-observer Weft::heap)
 add_test(NAME tracer.heap COMMAND tracer-heap-tests)

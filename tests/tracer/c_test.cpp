@@ -43,7 +43,7 @@ TEST_CASE("a store is seen by each access that C lets share its bytes") {
 
 // ---- Hints -------------------------------------------------------------------------------------
 
-TEST_CASE("each volatile access is an operation of each round") {
+TEST_CASE("each volatile access is an operation of each round", "[unsanitized]") {
   Counts loop = check_result(poll_volatile_flag, C_ROUNDS - 1).loop();
   CHECK(loop["load"] == 2);
   CHECK(loop["store"] == 2);

@@ -1,6 +1,7 @@
 // What a trace leaves of objects, boxes and frames, and that collections cannot tell.
 #include <array>
 #include <cstdlib>
+#include <weft/field.hpp>
 #include <weft/heap.hpp>
 
 #include "repeat.hpp"
@@ -20,6 +21,7 @@ int64_t number_in(Ref object) { return unbox_integer(slot(object, 0)); }
 struct Globals {
   QuasiImmutableRoot constant;
   Root variable;
+  Field field;
 };
 
 /// Sums `body(globals, frame, round)`, which `set_up(globals, frame)` prepares for.
@@ -41,7 +43,7 @@ auto program(SetUp set_up, Body body, const char* heap_options) {
 template <class SetUp, class Body>
 Observed check_heaps(SetUp set_up, Body body) {
   const int64_t stressed = check_modes(program(set_up, body, "eden=16K,stress")).result;
-  const int64_t crowded = check_modes(program(set_up, body, "eden=16K,verify")).result;
+  const int64_t crowded = check_modes(program(set_up, body, "eden=16K,verify,restless")).result;
   Observed roomy = check_modes(program(set_up, body, "eden=1M"));
   CHECK(stressed == roomy.result);
   CHECK(crowded == roomy.result);
@@ -208,6 +210,38 @@ TEST_CASE("a local whose address is taken may be a root, or be filled again afte
     held[1] = root.get();
     return first + number_in(held[round / 2 % 2]);
   });
+}
+
+TEST_CASE("a float that is rewritten lies in a cell, which a copy does not share") {
+  const Observed observed = check_heaps(
+      [](Globals& globals, FrameView frame) {
+        frame.set(0, pair(nil(), nil()));
+        for (int write = 0; write < 20; ++write) {
+          globals.field.set(frame.get(0), 0, box_float(0));
+        }
+        CHECK(globals.field.has_cells());
+      },
+      [](Globals& globals, FrameView frame, int64_t round) {
+        Field& field = globals.field;
+        if (round % 100 == 0) {
+          frame.set(1, clone(frame.get(0)));
+          field.set(frame.get(1), 0, box_float(-1));
+        }
+        const double before = unbox_float(field.get(frame.get(0), 0));
+        field.set(frame.get(0), 0, box_float(before + 1));
+        return static_cast<int64_t>(before);
+      });
+  CHECK(observed.result == rounds * (rounds - 1) / 2);
+  CHECK(observed.calls_of("box_float") == 0);
+}
+
+TEST_CASE("a field that is set once in each object gets no cells") {
+  const Observed observed = check_heaps(nothing, [](Globals& globals, FrameView, int64_t round) {
+    globals.variable.set(pair(nil(), nil()));
+    globals.field.set(globals.variable.get(), 0, box_float(static_cast<double>(round)));
+    return int64_t{globals.field.has_cells() ? 1 : 0};
+  });
+  CHECK(observed.result == 0);
 }
 
 TEST_CASE("writing an element spoils no slot") {

@@ -89,6 +89,19 @@ TEST_CASE("a quasi-immutable that keeps changing becomes an ordinary field") {
   CHECK(observed.trace().at("load") == 1);
 }
 
+WEFT_DONT_LOOK_INSIDE void set_steady(Machine& machine, int64_t value) {
+  machine.steady.set(value);
+}
+
+TEST_CASE("so does one that each round writes before it reads, which a recording survives") {
+  const Observed observed = check_on<Machine>([](Machine& machine, int64_t round) {
+    set_steady(machine, round);
+    return machine.steady.get();
+  });
+  CHECK(observed.result == rounds * (rounds - 1) / 2);
+  CHECK(observed.statistics.invalidations == 2);
+}
+
 TEST_CASE("a new object at the address of a dead one gets new code") {
   const Observed observed = check_modes([] {
     int64_t total = 0;
@@ -138,6 +151,39 @@ TEST_CASE("a function with a loop stays a call unless it is unroll-safe") {
   CHECK(called.result == unrolled.result);
 }
 
+int64_t operate(int64_t operation, int64_t limit, int64_t step) {
+  switch (operation) {
+    case 0: return limit + step;
+    case 1: return limit ^ step;
+    case 2: return -step;
+    case 3: {
+      int64_t sum = 0;
+      int64_t last = 0;
+      for (int64_t each = 0; each < limit; ++each) {
+        last = std::exchange(sum, triple(sum) + step);
+      }
+      return sum - last;
+    }
+    default: return 0;
+  }
+}
+
+TEST_CASE("a loop in one case is a call, and the rest of its function is traced") {
+  const Observed beside = check_on<Machine>(
+      [](Machine& machine, int64_t round) { return operate(1, machine.fixed, round); });
+  CHECK(beside.trace() == bare_loop_and({{"xor", 1}}));
+
+  const Observed reached = check_on<Machine>(
+      [](Machine& machine, int64_t round) { return operate(3, machine.fixed, round); });
+  CHECK(reached.trace().at("call") == 1);
+
+  const Observed unrolled = check_on<Machine>([](Machine& machine, int64_t round) {
+    return weft::look_inside_iff(true, operate, 3, machine.fixed.get(), round);
+  });
+  CHECK_FALSE(unrolled.trace().contains("call"));
+  CHECK(unrolled.result == reached.result);
+}
+
 TEST_CASE("look_inside_iff decides at each call") {
   const Observed observed = check_on<Machine>([](Machine& machine, int64_t round) {
     const auto sum = [&](int64_t limit) {
@@ -156,6 +202,29 @@ TEST_CASE("conditional_call needs no bridge") {
   });
   CHECK(observed.result == (7 * rounds) + (4 * 124 * 125 / 2));
   CHECK(observed.statistics.bridges == 0);
+}
+
+/// As in docs/hints.md, "Code that the guest can write".
+struct WritableCode {
+  [[nodiscard]] std::uint32_t fetch(std::size_t pc) const {
+    weft_quasi_freeze(&words[pc], &words[pc], sizeof words[pc]);
+    return words[pc];
+  }
+  void store(std::size_t index, std::uint32_t word) {
+    weft_thaw(&words[index]);
+    words[index] = word;
+  }
+  std::array<std::uint32_t, 8> words{};
+};
+
+TEST_CASE("a fetch from writable code folds, and only a store to that word ends the trace") {
+  const Observed observed = check_on<WritableCode>([](WritableCode& memory, int64_t round) {
+    memory.store(round == 400 ? 0 : 1 + (round % 7), round);
+    return int64_t{memory.fetch(0)};
+  });
+  CHECK(observed.result == 400 * (rounds - 400));
+  CHECK_FALSE(observed.trace().contains("load"));
+  CHECK(observed.statistics.invalidations == 1);
 }
 
 TEST_CASE("an assumed fact removes a guard") {

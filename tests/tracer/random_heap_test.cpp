@@ -165,7 +165,8 @@ uint64_t fingerprint(std::vector<Ref> pending) {
 
 int64_t run_seed(unsigned seed) {
   std::mt19937 random(seed);
-  const Heap heap(seed % 8 == 0 ? "eden=16K,verify" : "eden=16K");
+  const Heap heap(std::string(seed % 8 < 2 ? "eden=16K,verify" : "eden=16K") +
+                  (seed % 2 != 0 ? ",restless" : ""));
   if (seed % 2 == 0) {
     set_nil(allocate(node_class + 1, Format::Empty, 0));
     collect_all();

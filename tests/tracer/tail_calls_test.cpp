@@ -132,7 +132,8 @@ TEST_CASE("a chain of tail calls is one loop") {
   CHECK(observed.trace().count("call") + observed.trace().count("load") == 0);
 }
 
-TEST_CASE("tail calls need no attribute where the plain build needs none") {
+// With a sanitizer, the optimizer makes no such tail call.
+TEST_CASE("tail calls need no attribute where the plain build needs none", "[unsanitized]") {
   const Observed observed =
       check_threaded(Loop<op_add_implicitly, op_add_implicitly, op_loop_implicitly>::code);
   CHECK(observed.result == 2 * sum_of_laps);

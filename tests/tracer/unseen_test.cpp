@@ -239,7 +239,8 @@ TEST_CASE("another thread changes a field between two runs") {
 
 // ---- The thread's state ------------------------------------------------------------------------
 
-TEST_CASE("the JIT leaves errno and the floating-point flags alone") {
+// ThreadSanitizer calls the sampler's signal handler itself, and so does not restore the flags.
+TEST_CASE("the JIT leaves errno and the floating-point flags alone", "[unsanitized]") {
   const Observed observed = check_modes([] {
     std::feclearexcept(FE_ALL_EXCEPT);
     errno = EDOM;
@@ -253,7 +254,7 @@ TEST_CASE("the JIT leaves errno and the floating-point flags alone") {
   CHECK(observed.result == 0);
 }
 
-TEST_CASE("the JIT's own arithmetic does not trap") {
+TEST_CASE("the JIT's own arithmetic does not trap", "[unsanitized]") {
   const Observed observed = check_modes([] {
     std::feclearexcept(FE_ALL_EXCEPT);
     feenableexcept(FE_ALL_EXCEPT);

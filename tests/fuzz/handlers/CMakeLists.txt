@@ -8,8 +8,8 @@ add_dependencies(weft-fuzz-handlers-main weft-translate weft-backend weft-runtim
                  weft-heap)
 
 # `run` builds its interpreters in a temporary folder, with these.
-set(main "$<TARGET_FILE:weft-fuzz-handlers-main>;$<TARGET_FILE:weft-heap>")
-set(common "$<TARGET_FILE:weft-support>;$<TARGET_FILE:fmt::fmt>")
+set(main "$<TARGET_FILE:weft-fuzz-handlers-main>;$<TARGET_FILE:weft-heap>;${BOOST_CONTEXT_LIBRARY}")
+set(common "$<TARGET_FILE:weft-support>")
 # The first two need each other.
 set(jit weft-runtime weft-exports weft-runtime weft-compilers weft-optimizer weft-policy weft-ir
         weft-target)

@@ -11,7 +11,7 @@ from statements import BUFFER_BYTES, SHAPES, Body, Unit
 
 HANDLERS = 8
 # What only some interpreters use, with the share of them that do.
-FEATURES = {"heap": 0.6, **dict.fromkeys(library_statements.KINDS, 0.25)}
+FEATURES = {"heap": 0.6, "parts": 0.35, **dict.fromkeys(library_statements.KINDS, 0.25)}
 REPEAT, SKIP, CALL, OBSERVE, RETURN, FIRST_HANDLER = range(6)  # As in prelude.hpp.
 
 PORTAL = """\
@@ -73,7 +73,7 @@ def define_machine(unit: Unit) -> str:
         "std::shared_ptr<u64> shared = std::make_shared<u64>(1);",
         "WEFT_DONT_LOOK_INSIDE void observe() { Machine& m = *this;", *observation,
         "m.see(*shared); m.see(shared.use_count()); m.see(stack.size());",
-        "m.see(cells.digest()); }", "};"])
+        "m.see(cells.digest());", "m.see(parts.digest());" * ("parts" in unit.features), "}", "};"])
 
 
 def declare_shapes() -> list[str]:

@@ -11,6 +11,7 @@
 #include "callbacks.hpp"
 #include "cells.hpp"
 #include "guest.hpp"
+#include "parts.hpp"
 
 namespace fuzz {
 
@@ -72,6 +73,7 @@ struct Common {
   weft::QuasiImmutable<i32> setting = 5;
   weft::ImmutableArray<i16> table = {3, -1, 32767, 0, -32768, 77, 2, 9};
   Cells cells;
+  Parts parts;
   library::Socket socket;
   library::Arena arena;
   library::Fiber fiber;
@@ -124,7 +126,7 @@ Outcome run_guest(const std::vector<Instruction>& code, Portal<Machine> portal) 
   const Program program(code);
   const auto handler = std::ranges::find_if(code, [](auto each) { return each.op > Return; });
   const Program nested = {*handler, {Repeat, 3, 0}, {Return, 0, 0}};
-  const weft::Heap heap("eden=16K");
+  const weft::Heap heap("eden=16K,restless");
   const auto machine = std::make_unique<Machine>();
   machine->nested = &nested;
   for (int call = 0; call < 6; ++call) {

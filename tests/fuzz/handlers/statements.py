@@ -15,6 +15,7 @@ from cpp_types import (I32, I64, INTEGERS, U8, U32, U64, Array, Scalar, Struct, 
                        declaration)
 from expressions import Expressions, Place, is_integer, is_scalar, seeing
 from heap_statements import Heap
+from part_statements import Parts
 
 SHAPES = 3
 BUFFER_BYTES = 40
@@ -88,6 +89,7 @@ class Body(Expressions):
                       self.use_stack, self.witness, self.change_setting]
             kinds += [self.use_shapes] * (2 * self.may_use_shapes)
             kinds += [Heap(self).statement] * (12 * ("heap" in self.unit.features))
+            kinds += [Parts(self).statement] * (8 * ("parts" in self.unit.features))
             kinds += [partial(make, self) for name, make in library_statements.KINDS.items()
                       if name in self.unit.features
                       and (self.depth > 0 or name not in library_statements.NESTING)] * 2
