@@ -1,5 +1,6 @@
 add_subdirectory(brainfuck)
 add_subdirectory(lox)
+add_subdirectory(python)
 add_subdirectory(reed)
 add_subdirectory(sprig)
 add_subdirectory(starter)

@@ -1,18 +1,13 @@
-// Files and the standard streams. Every function here throws std::system_error when it fails.
+// The standard streams. Every function here throws std::system_error when it fails.
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <weft/jit.hpp>
 
 namespace brainfuck {
 
-std::string read_file(const std::string& path);
-
 // These two stay calls: tracing into stdio would only add guards on the state of its buffers.
 WEFT_DONT_LOOK_INSIDE std::uint8_t read_byte_or(std::uint8_t at_end_of_input);
 WEFT_DONT_LOOK_INSIDE void write_byte(std::uint8_t byte);
-
-void flush_output();
 
 }  // namespace brainfuck

@@ -1,9 +1,9 @@
 #include "calls.hpp"
 
 #include <string>
+#include <weft/instance.hpp>
 
 #include "function.hpp"
-#include "instance.hpp"
 #include "natives.hpp"
 
 namespace lox {
@@ -30,7 +30,7 @@ WEFT_UNROLL_SAFE void receive(const Function& function, Activation arguments, Ac
 Ref run_function(const Function* function, Ref closure, Activation arguments) {
   call_driver.jit_merge_point({function});
   const weft::Frame storage(function->frame_size);  // Made in the trace, so it can be left out.
-  const Activation frame{storage.view(), arguments.depth + 1};
+  const Activation frame{storage.view(), arguments.depth.deeper()};
   if (!function->captures.empty()) {
     frame.slots.set(closure_slot, closure);
   }
@@ -66,7 +66,7 @@ Ref Arguments::call_method(Ref receiver, const Method& method, Activation frame)
   // Most methods capture nothing, and then the shape has told all that the call needs.
   const Ref closure = method.function->captures.empty()
                           ? nil()
-                          : part_of(class_of(frame.slots.get(slot_)), method.index);
+                          : part_of(weft::instance_class(frame.slots.get(slot_)), method.index);
   return enter(method.function, closure, true, frame);
 }
 
@@ -79,7 +79,7 @@ WEFT_UNROLL_SAFE void Arguments::evaluate(Ref first, Activation frame) const {
 
 Ref Arguments::construct(Ref cls, Activation frame) const {
   const Blueprint* blueprint = weft::promote(blueprint_of(cls));
-  const Ref instance = make_instance(cls, blueprint->first_shape());
+  const Ref instance = weft::make_instance(InstanceKind, *blueprint, cls);
   const Method& initializer = blueprint->initializer();
   if (initializer.function == nullptr) {
     check_arity(0);
@@ -95,9 +95,6 @@ Ref Arguments::enter(const Function* function, Ref closure, bool has_receiver,
   // constant, so is its whole body.
   function = weft::promote(function);
   check_arity(function->parameters.size() - (has_receiver ? 1 : 0));
-  if (frame.depth >= max_call_depth) {
-    fail(place_, "Stack overflow.");
-  }
   try {
     return run_function(function, closure, frame.from(has_receiver ? slot_.get() : slot_ + 1));
   } catch (RuntimeError& error) {

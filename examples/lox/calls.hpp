@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "blueprint.hpp"
 #include "node.hpp"
-#include "shapes.hpp"
 
 namespace lox {
 

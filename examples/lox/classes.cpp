@@ -1,24 +1,22 @@
 #include "classes.hpp"
 
 #include "function.hpp"
-#include "instance.hpp"
 
 namespace lox {
 namespace {
 
-const Property& find_in_shape(Shape* shape, const ReadSite& site, const Place& place) {
-  const Property& property = site.ask(shape);
-  if (!property.is_field && property.method.function == nullptr) {
-    fail_undefined(place, "property", site.name());
-  }
-  return property;
-}
-
-const Property& find_property(Ref object, const ReadSite& site, const Place& place) {
+weft::Property find_property(Ref object, const weft::ReadSite& site, const Place& place) {
   if (!is_a(InstanceKind, object)) {
     fail(place, "Only instances have properties.");
   }
-  return find_in_shape(shape_of(object), site, place);
+  return site.find(object);
+}
+
+const Method& require_method(Ref found, Name name, const Place& place) {
+  if (found.is_null()) {
+    fail_undefined(place, "property", name);
+  }
+  return unbox_method(found);
 }
 
 }  // namespace
@@ -40,7 +38,7 @@ Ref MakeClass::evaluate(Activation frame) const {
 /// A class has a copy of each method that it inherits, so no look-up walks a chain.
 Ref MakeClass::make(Ref superclass, Activation frame) const {
   const Blueprint* inherited = superclass != nil() ? blueprint_of(superclass) : nullptr;
-  const Blueprint& blueprint = declaration_.blueprint(inherited);
+  Blueprint& blueprint = declaration_.blueprint(inherited);
   const Ref cls = make_with_parts(ClassKind, &blueprint, blueprint.members().methods.size());
   if (inherited != nullptr) {
     for (std::size_t index = 0; index < inherited->members().methods.size(); ++index) {
@@ -48,23 +46,30 @@ Ref MakeClass::make(Ref superclass, Activation frame) const {
     }
   }
   for (const Function* function : declaration_.own().methods) {
-    initialize_part(cls, blueprint.method(function->name).index, function->make_closure(frame));
+    const Method& method = unbox_method(blueprint.find_method(function->name));
+    initialize_part(cls, method.index, function->make_closure(frame));
   }
   return cls;
 }
 
 Ref GetProperty::evaluate(Activation frame) const {
   const Ref object = object_->evaluate(frame);
-  const Property& property = find_property(object, site_, place_);
-  return property.is_field ? read_field(object, property.field)
-                           : bind(object, part_of(class_of(object), property.method.index));
+  const weft::Property property = find_property(object, site_, place_);
+  if (property.is_in(object)) {  // A field hides a method.
+    return property.get(object);
+  }
+  const Method& method = require_method(property.method(), site_.name(), place_);
+  return bind(object, part_of(weft::instance_class(object), method.index));
 }
 
 Ref Invoke::evaluate(Activation frame) const {
   const Ref object = object_->evaluate(frame);
-  const Property& property = find_property(object, site_, place_);
-  return property.is_field ? arguments_.call(read_field(object, property.field), frame)
-                           : arguments_.call_method(object, property.method, frame);
+  const weft::Property property = find_property(object, site_, place_);
+  if (property.is_in(object)) {
+    return arguments_.call(property.get(object), frame);
+  }
+  return arguments_.call_method(object, require_method(property.method(), site_.name(), place_),
+                                frame);
 }
 
 Ref SetProperty::evaluate(Activation frame) const {
@@ -74,16 +79,15 @@ Ref SetProperty::evaluate(Activation frame) const {
   if (!is_a(InstanceKind, object)) {
     fail(place_, "Only instances have fields.");
   }
-  write_field(object, site_.ask(shape_of(object)), value);
+  site_.set(object, value);
   return value;
 }
 
 Ref GetSuper::evaluate(Activation frame) const {
   frame.slots.set(slot_, receiver_->evaluate(frame));
   const Ref superclass = super_->evaluate(frame);
-  // A first shape has no fields, so what it finds is a method.
-  Shape* shape = weft::promote(blueprint_of(superclass))->first_shape();
-  const Method& method = find_in_shape(shape, site_, place_).method;
+  const Ref found = weft::promote(blueprint_of(superclass))->find_method(name_);
+  const Method& method = require_method(found, name_, place_);
   return bind(frame.take(slot_), part_of(superclass, method.index));
 }
 

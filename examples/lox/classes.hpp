@@ -3,10 +3,11 @@
 
 #include <cstddef>
 #include <utility>
+#include <weft/instance.hpp>
 
+#include "blueprint.hpp"
 #include "calls.hpp"
 #include "node.hpp"
-#include "shapes.hpp"
 
 namespace lox {
 
@@ -39,7 +40,7 @@ class GetProperty final : public Expression {
 
  private:
   Operand object_;
-  ReadSite site_;
+  weft::ReadSite site_;
   Place place_;
 };
 
@@ -52,7 +53,7 @@ class Invoke final : public Expression {
 
  private:
   Operand object_;
-  ReadSite site_;
+  weft::ReadSite site_;
   Arguments arguments_;
   Place place_;
 };
@@ -72,7 +73,7 @@ class SetProperty final : public Expression {
   Index slot_;
   Operand object_;
   Operand value_;
-  WriteSite site_;
+  weft::WriteSite site_;
   Place place_;
 };
 
@@ -83,7 +84,7 @@ class GetSuper final : public Expression {
       : slot_(slot),
         receiver_(std::move(receiver)),
         super_(std::move(super)),
-        site_(name),
+        name_(name),
         place_(place) {}
   [[nodiscard]] Ref evaluate(Activation frame) const override;
 
@@ -91,7 +92,7 @@ class GetSuper final : public Expression {
   Index slot_;
   Operand receiver_;
   Operand super_;
-  ReadSite site_;
+  weft::Immutable<Name> name_;
   Place place_;
 };
 

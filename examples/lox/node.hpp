@@ -11,6 +11,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <weft/call_depth.hpp>
 #include <weft/frame.hpp>
 #include <weft/heap.hpp>
 #include <weft/jit.hpp>
@@ -26,7 +27,7 @@ inline constexpr std::size_t closure_slot = 0;
 /// One running call. It is passed by value, in two registers.
 struct Activation {
   weft::FrameView slots;
-  std::size_t depth;
+  weft::CallDepth depth;
 
   /// Reads a temporary and clears its slot. An object that is left in a slot stays alive, and a
   /// trace would have to make it.

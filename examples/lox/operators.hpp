@@ -11,7 +11,9 @@
 namespace lox {
 
 struct Not {
-  static Ref apply(Ref operand, const Place& /*place*/) { return boolean(!is_true(operand)); }
+  static Ref apply(Ref operand, const Place& /*place*/) {
+    return weft::box_boolean(!is_true(operand));
+  }
 };
 
 struct Negate {
@@ -33,7 +35,7 @@ struct Numeric {
   }
 
   static Ref box(double number) { return weft::box_float(number); }
-  static Ref box(bool truth) { return boolean(truth); }
+  static Ref box(bool truth) { return weft::box_boolean(truth); }
 };
 
 struct Add {
@@ -41,10 +43,10 @@ struct Add {
     if (weft::is_float(left) && weft::is_float(right)) [[likely]] {
       return weft::box_float(weft::unbox_float(left) + weft::unbox_float(right));
     }
-    if (!is_a(StringKind, left) || !is_a(StringKind, right)) {
+    if (!weft::is_string(left) || !weft::is_string(right)) {
       fail(place, "Operands must be two numbers or two strings.");
     }
-    return concatenate(left, right, place);
+    return join(left, right, place);
   }
 };
 
@@ -53,8 +55,8 @@ inline bool are_equal(Ref left, Ref right) {
   if (weft::is_float(right)) {
     return weft::is_float(left) && weft::unbox_float(left) == weft::unbox_float(right);
   }
-  if (is_a(StringKind, right)) {
-    return is_a(StringKind, left) && have_same_text(left, right);
+  if (weft::is_string(right)) {
+    return weft::is_string(left) && weft::strings_equal(left, right);
   }
   return left == right;
 }
@@ -62,7 +64,7 @@ inline bool are_equal(Ref left, Ref right) {
 template <bool IfEqual>
 struct Equality {
   static Ref apply(Ref left, Ref right, const Place& /*place*/) {
-    return boolean(are_equal(left, right) == IfEqual);
+    return weft::box_boolean(are_equal(left, right) == IfEqual);
   }
 };
 

@@ -71,7 +71,7 @@ ExpressionPtr Parser::prefix(bool may_assign) {
     default: break;
   }
   if (token.is("nil") || token.is("true") || token.is("false")) {
-    return std::make_unique<Literal>(token.is("nil") ? nil() : boolean(token.is("true")));
+    return std::make_unique<Literal>(token.is("nil") ? nil() : weft::box_boolean(token.is("true")));
   }
   if (token.is("(")) {
     ExpressionPtr inner = expression();
@@ -233,7 +233,7 @@ ExpressionPtr Parser::string_literal(std::string_view quoted) {
         text += quoted[index];
       }
     }
-    string = make_string(text);
+    string = weft::make_string(text);
   }
   return std::make_unique<Literal>(string);
 }

@@ -235,7 +235,7 @@ StatementPtr Parser::for_statement() {
     start = tokens_.accept("var") ? variable_declaration() : expression_statement();
   }
   ExpressionPtr condition =
-      tokens_.peek().is(";") ? std::make_unique<Literal>(boolean(true)) : expression();
+      tokens_.peek().is(";") ? std::make_unique<Literal>(weft::the_true()) : expression();
   tokens_.expect(";", "after loop condition");
   ExpressionPtr step = tokens_.peek().is(")") ? nullptr : expression();
   tokens_.expect(")", "after for clauses");

@@ -1,6 +1,6 @@
 #include "program.hpp"
 
-#include <weft/stack.hpp>
+#include <weft/call_depth.hpp>
 
 #include "calls.hpp"
 #include "natives.hpp"
@@ -27,10 +27,11 @@ void run(Program& program) {
   // Enough for every call to be made from the deepest node, and for each level to be a portal. Only
   // the pages that are used cost memory.
   constexpr std::size_t bytes_per_level = 4096;
-  weft::run_on_large_stack((max_call_depth + 1) * (program.height + 1) * bytes_per_level, [&] {
-    const weft::Frame frame(program.frame_size);
-    static_cast<void>(program.script->execute({frame.view(), 0}));
-  });
+  weft::run_with_call_depth(max_call_depth, (program.height + 1) * bytes_per_level,
+                            [&](weft::CallDepth depth) {
+                              const weft::Frame frame(program.frame_size);
+                              static_cast<void>(program.script->execute({frame.view(), depth}));
+                            });
 }
 
 }  // namespace lox

@@ -2,10 +2,8 @@
 
 #include <cstddef>
 #include <deque>
-#include <string>
 #include <string_view>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "function.hpp"
 #include "node.hpp"
@@ -15,7 +13,7 @@ namespace lox {
 
 /// Owns all that nodes and values point to. These containers never move an element.
 struct Program {
-  std::unordered_set<std::string> names;
+  weft::NameTable names;
   std::unordered_map<Name, Global> globals;
   std::deque<Local> locals;
   std::deque<Function> functions;
@@ -23,7 +21,7 @@ struct Program {
   std::size_t frame_size = 0;  ///< Of the script.
   std::size_t height = 0;      ///< How deeply the source nests.
 
-  Name intern(std::string_view text) { return &*names.emplace(text).first; }
+  Name intern(std::string_view text) { return names.intern(text); }
   Global& global(Name name);
 };
 

@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "io.hpp"
 #include "node.hpp"
+#include "text.hpp"
 
 namespace lox {
 

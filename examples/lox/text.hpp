@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <weft/jit.hpp>
 
 #include "error.hpp"
@@ -10,15 +9,13 @@
 
 namespace lox {
 
-Ref make_string(std::string_view text);
-
 /// Collects if garbage is in its way.
-Ref concatenate(Ref left, Ref right, const Place& place);
-
-/// Strings never change, so for two constants this folds.
-WEFT_ELIDABLE bool have_same_text(Ref left, Ref right);
+Ref join(Ref left, Ref right, const Place& place);
 
 /// What `print` shows.
 std::string to_text(Ref value);
+
+/// Throws std::system_error.
+WEFT_DONT_LOOK_INSIDE void print_line(Ref value);
 
 }  // namespace lox

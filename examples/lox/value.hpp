@@ -1,56 +1,42 @@
-// A Lox value is a weft::Ref. Numbers are Weft's floats; this file adds the other kinds.
+// A Lox value is a weft::Ref. Numbers, Booleans and strings are Weft's; this file adds the other
+// kinds.
 //
 // A kind is told only by is_float, class_index, or == with a constant. A trace can answer those for
 // an object or a number that it has not made, and so need never make it.
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
-#include <string>
-#include <weft/object.hpp>
+#include <weft/address.hpp>
+#include <weft/names.hpp>
+#include <weft/singletons.hpp>
+#include <weft/string.hpp>
 
 namespace lox {
 
+using weft::Name;
 using weft::Ref;
 
 class Blueprint;
 struct Function;
 struct Native;
 
-/// An identifier. Equal ones have one address.
-using Name = const std::string*;
-
 // ---- Immediates --------------------------------------------------------------------------------
-// Lox has no characters and no integers, so those immediates are free for other uses.
 
 /// Null, which is also what Weft fills new frames and objects with.
 inline Ref nil() { return {}; }
-inline Ref boolean(bool truth) { return weft::box_character(truth ? 1 : 0); }
 /// What an undefined global holds, and what a statement returns unless it is a `return`.
-inline Ref no_value() { return weft::box_character(2); }
+inline Ref no_value() { return weft::box_character(0); }
 
-inline bool is_true(Ref value) { return value != boolean(false) && value != nil(); }
-
-/// Lets an object point to something of the Program, which outlives it and never moves.
-inline Ref box_address(const void* address) {
-  return weft::box_integer(reinterpret_cast<std::intptr_t>(address));
-}
-
-template <class T>
-T* unbox_address(Ref address) {
-  return reinterpret_cast<T*>(weft::unbox_integer(address));
-}
+inline bool is_true(Ref value) { return value != weft::the_false() && value != nil(); }
 
 // ---- Objects -----------------------------------------------------------------------------------
 
 enum Kind : weft::ClassIndex {
-  StringKind = weft::first_language_class,  ///< Bytes.
-  NativeKind,                               ///< [Native]
+  NativeKind = weft::first_language_class,  ///< [Native]
   ClosureKind,                              ///< [Function, captured variables...]
   BoundMethodKind,                          ///< [receiver, closure]
   ClassKind,                                ///< [Blueprint, a closure for each method...]
-  InstanceKind,                             ///< See instance.hpp.
-  AnnexKind,                                ///< Likewise.
+  InstanceKind,                             ///< See <weft/instance.hpp>.
   CellKind,                                 ///< [value]: a variable that is shared, and changes.
 };
 
@@ -59,7 +45,7 @@ inline bool is_a(Kind kind, Ref value) { return weft::class_index(value) == kind
 /// An object of `count` nils behind an address. The caller gives it them, with initialize_part().
 inline Ref make_with_parts(Kind kind, const void* address, std::size_t count) {
   const Ref object = weft::allocate(kind, weft::Format::Fixed, 1 + count);
-  weft::initialize_slot(object, 0, box_address(address));
+  weft::initialize_slot(object, 0, weft::box_address(address));
   return object;
 }
 
@@ -73,15 +59,15 @@ inline Ref part_of(Ref object, std::size_t index) {
 }
 
 inline const Native* native_of(Ref native) {
-  return unbox_address<const Native>(weft::immutable_slot(native, 0));
+  return weft::unbox_address<const Native>(weft::immutable_slot(native, 0));
 }
 
 inline const Function* function_of(Ref closure) {
-  return unbox_address<const Function>(weft::immutable_slot(closure, 0));
+  return weft::unbox_address<const Function>(weft::immutable_slot(closure, 0));
 }
 
 inline Blueprint* blueprint_of(Ref cls) {
-  return unbox_address<Blueprint>(weft::immutable_slot(cls, 0));
+  return weft::unbox_address<Blueprint>(weft::immutable_slot(cls, 0));
 }
 
 inline Ref bind(Ref receiver, Ref closure) {

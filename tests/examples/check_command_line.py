@@ -147,6 +147,8 @@ class AnyLanguage:
 
     @needs_jit
     def test_runs_on_when_the_back_end_cannot_be_loaded(self):
+        if "(RPATH)" in subprocess.check_output(["readelf", "-d", INTERPRETER], text=True):
+            self.skipTest("this linker's run path outranks LD_LIBRARY_PATH")
         version = subprocess.check_output([INTERPRETER, "--version"], text=True).split()[-1]
         (self.folder / f"libweft-backend-{version}.so").write_text("damaged")
         self.path.write_text(self.HOT)

@@ -4,7 +4,8 @@ import os
 import subprocess
 from typing import NamedTuple
 
-TIME_LIMIT = 60  # Seconds. Only a hang comes near it.
+IS_SANITIZED = "ASAN_OPTIONS" in os.environ or "TSAN_OPTIONS" in os.environ  # The presets set them.
+TIME_LIMIT = 600 if IS_SANITIZED else 60  # Seconds. Only a hang comes near it.
 
 
 class Outcome(NamedTuple):

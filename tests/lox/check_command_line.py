@@ -50,7 +50,7 @@ class CommandLine(unittest.TestCase):
             self.assertIn(text, outcome.stdout)
 
     def test_wrong_command_lines(self):
-        self.assert_fails(run([INTERPRETER]), USAGE_ERROR, "one FILE")
+        self.assert_fails(run([INTERPRETER]), USAGE_ERROR, "no FILE")
         self.assert_fails(self.lox("", "other.lox"), USAGE_ERROR, "one FILE")
         for flag in ("--colour", "--jit=colour", "--heap=colour"):
             self.assert_fails(self.lox("", flag), USAGE_ERROR, "colour")

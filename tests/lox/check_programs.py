@@ -30,13 +30,13 @@ MODES = {
     "background": [f"--jit={TINY}"],
     "eager": [f"--jit={EAGER}"],
     "failing_guards": [f"--jit={TIER1},fail_guards=7"],
-    "tracelets": [f"--jit={TRACELETS}", "--heap=eden=16K"],
+    "tracelets": [f"--jit={TRACELETS}", "--heap=eden=16K,restless"],
     "all_tiers": [f"--jit={TRACELETS},threshold=8,function_threshold=8,bridge_threshold=4,"
                   "tier2_threshold=50"],
     "checked_hints": [f"--jit={TIER1},check"],
     "short_traces": [f"--jit={TIER1},trace_limit=30"],
     "small_nursery": ["--jit=sync,verify,threshold=30,function_threshold=30,bridge_threshold=10,"
-                      "budget=100,tier2_threshold=100", "--heap=eden=16K,verify"],
+                      "budget=100,tier2_threshold=100", "--heap=eden=16K,verify,restless"],
     "stress": [f"--jit={TIER1}", "--heap=stress"],
     "verified_stress": [f"--jit={EAGER}", "--heap=stress,verify"],
 }

@@ -2,6 +2,7 @@
 #include "error.hpp"
 #include "json.hpp"
 #include "memory_file.hpp"
+#include "page_data.hpp"
 #include "show.hpp"
 
 namespace {
@@ -15,7 +16,7 @@ void report_on(const Log& log) {
     to_json_text(report);
   };
   in_both_forms(summarize(log), print_summary);
-  in_both_forms(diagnose(log), print_findings);
+  in_both_forms(advise(log), print_advice);
   in_both_forms(compare(log, log), print_difference);
   in_both_forms(compare(Log(), log), print_difference);
   weft::testing::require(page_data(log).find("</") == std::string::npos,

@@ -36,6 +36,7 @@ def options() -> Iterator[bytes]:
 SEEDS = {
     "smalltalk": lambda: files("*.som", "*.st"),
     "lox": lambda: files("*.lox"),
+    "python": lambda: files("programs/*.py"),
     "trace": traces,
     "options": options,
     "log": lambda: files("*.jsonl"),
