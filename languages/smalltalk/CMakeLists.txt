@@ -1,6 +1,7 @@
-find_package(Boost 1.74 REQUIRED)
+find_package(Boost 1.74 REQUIRED CONFIG)
 find_package(CLI11 2.1 REQUIRED)
 find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
 find_library(GMP_LIBRARY gmp REQUIRED)
 find_library(EDIT_LIBRARY edit REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
@@ -34,14 +35,14 @@ add_custom_command(
   VERBATIM)
 
 add_library(weft-st-front STATIC
-  cli/command_line.cpp cli/commands.cpp cli/completion.cpp cli/input.cpp cli/keyboard.cpp
-  cli/line_editor.cpp cli/main.cpp cli/receivers.cpp cli/repl.cpp cli/saving.cpp
-  files/open_files.cpp
+  cli/command_line.cpp cli/commands.cpp cli/completion.cpp cli/debugger.cpp cli/input.cpp
+  cli/keyboard.cpp cli/line_editor.cpp cli/main.cpp cli/receivers.cpp cli/repl.cpp cli/saving.cpp
+  files/open_files.cpp objects/alarm.cpp
   kernel_files.cpp)
 target_compile_definitions(weft-st-front PRIVATE VERSION="${Weft_VERSION}")
 target_link_libraries(weft-st-front
   PUBLIC weft-st-compiler
-  PRIVATE Boost::headers CLI11::CLI11 "${EDIT_LIBRARY}")
+  PRIVATE Boost::headers CLI11::CLI11 Threads::Threads "${EDIT_LIBRARY}")
 set_target_properties(weft-st-front PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
 # CLI11 is slow to compile, so an edit of another file should not compile it again.
 set_source_files_properties(cli/command_line.cpp PROPERTIES
@@ -50,18 +51,19 @@ set_source_files_properties(kernel_files.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSI
 
 weft_add_interpreter(weft-st PLAIN SOURCES
   objects/class.cpp objects/code.cpp objects/code_space.cpp objects/integers.cpp
-  objects/known_classes.cpp objects/method_table.cpp objects/stop.cpp objects/strings.cpp
+  objects/known_classes.cpp objects/method_table.cpp objects/strings.cpp
   objects/vm.cpp
   interpreter/interpreter.cpp interpreter/interrupts.cpp interpreter/lookup.cpp
   interpreter/send.cpp interpreter/session.cpp
   loading/definition.cpp loading/linker.cpp loading/loader.cpp loading/methods.cpp
   loading/migration.cpp loading/packages.cpp loading/traits.cpp
+  debugging/context.cpp debugging/stack_view.cpp debugging/suspension.cpp
   browsing/browser.cpp browsing/file_out.cpp browsing/file_out_method.cpp
   layers/composition.cpp layers/dispatch.cpp
   primitives/arithmetic.cpp primitives/arrays.cpp primitives/classes.cpp primitives/clock.cpp
-  primitives/control.cpp primitives/files.cpp primitives/floats.cpp primitives/integers.cpp
-  primitives/layers.cpp primitives/loading.cpp primitives/methods.cpp primitives/objects.cpp
-  primitives/primitives.cpp primitives/strings.cpp primitives/system.cpp)
+  primitives/control.cpp primitives/debugging.cpp primitives/files.cpp primitives/floats.cpp
+  primitives/integers.cpp primitives/layers.cpp primitives/loading.cpp primitives/methods.cpp primitives/objects.cpp
+  primitives/primitives.cpp primitives/processes.cpp primitives/strings.cpp primitives/system.cpp)
 target_compile_options(weft-st PRIVATE -fno-math-errno)  # Then sqrt is one instruction.
 target_link_libraries(weft-st PRIVATE weft-st-front Boost::headers Weft::heap)
 set_target_properties(weft-st-plain PROPERTIES UNITY_BUILD_BATCH_SIZE 0)  # All in one.

@@ -10,7 +10,7 @@ set(eager "sync,verify,budget=100,threshold=2,function_threshold=2,bridge_thresh
 function(add_smalltalk_test name script)
   add_test(NAME smalltalk.${name} COMMAND Python3::Interpreter -B "${script}" ${ARGN}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(smalltalk.${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "PYTHONPATH=${examples}"
+  set_tests_properties(smalltalk.${name} PROPERTIES TIMEOUT 1500 ENVIRONMENT "PYTHONPATH=${examples}"
                        ENVIRONMENT_MODIFICATION "${trace_lines_environment}")
 endfunction()
 
@@ -27,7 +27,7 @@ add_smalltalk_mode(forgetful "--against=${jit}"
                    "--options=${eager},${forgetful},function_threshold=20,threshold=20,tier2_threshold=500")
 add_smalltalk_mode(checked "--against=${jit}" --options=check,tier=1,threshold=2,function_threshold=2)
 add_smalltalk_mode(small_nursery "--against=${jit}" --options=sync,budget=100,threshold=50,function_threshold=50
-                   --heap=eden=16K,verify)
+                   --heap=eden=16K,verify,restless)
 
 add_smalltalk_test(command_line check_command_line.py "${jit}")
 add_smalltalk_test(dialects check_dialects.py "${jit}")
@@ -39,6 +39,7 @@ add_smalltalk_test(primitives check_primitives.py "${jit}")
 add_smalltalk_test(kernel check_kernel.py "${plain}" "${jit}")
 add_smalltalk_test(repl check_repl.py "${jit}")
 add_smalltalk_test(repl_commands check_repl_commands.py "${jit}")
+add_smalltalk_test(debugger check_debugger.py "${jit}")
 add_smalltalk_test(traces check_traces.py "${jit}")
 add_smalltalk_test(layers check_layers.py "${jit}")
 add_smalltalk_test(policy check_policy.py "${jit}")

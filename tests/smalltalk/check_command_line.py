@@ -29,6 +29,46 @@ class Case(InFolder):
             self.assertIn(phrase, outcome.stderr)
 
 
+class Processes(Case):
+    def test_an_unhandled_error_ends_only_its_process(self):
+        outcome = evaluate("[ [ 1 / 0 ] ensure: [ 1 printNl ] ] forkAt: 50. 2")
+        self.assertEqual((outcome.code, outcome.stdout), (0, b"1\n2\n"))
+        self.assertRegex(outcome.stderr,
+                         r"(?s)^ZeroDivide.*\(-e:1\).*in a process, which has ended")
+
+    def test_an_unhandled_error_in_a_generator_ends_its_reader(self):
+        self.assert_fails(evaluate("(Generator on: [ :out | out yield: 1. 1 / 0 ]) next"),
+                          "ZeroDivide", "Generator>>next")
+
+    def test_a_deadlock_is_an_error(self):
+        self.assert_fails(evaluate("[ Semaphore new wait ] fork. Semaphore new wait"), "Deadlock")
+
+    def test_any_process_can_exit(self):
+        self.assertEqual(evaluate("Generator on: [ :out | [ system exit: 7 ] forkAndWait ]"),
+                         Outcome(b"", "", 7))
+
+    def test_the_program_ends_with_its_main_process(self):
+        self.assertEqual(evaluate("[ [ Processor yield ] repeat ] fork. Processor yield. 1"),
+                         Outcome(b"1\n"))
+
+    @unittest.skipIf("TSAN_OPTIONS" in os.environ, "it has no room for so many fibers")
+    def test_100000_wait_at_once(self):
+        self.assertEqual(evaluate("""| gate count | gate := Semaphore new. count := 0.
+            100000 timesRepeat: [ [ gate wait. count := count + 1 ] fork ].
+            Processor yield. system fullGC. gate size printNl.
+            gate signalAll. Processor yield. count"""), Outcome(b"100000\n100000\n"))
+
+    def test_a_collection_at_every_safepoint_changes_nothing(self):
+        for name in "processes", "synchronizing", "generators":
+            with self.subTest(name):
+                path = os.path.join(os.path.dirname(__file__), "programs", f"{name}.st")
+                self.assertEqual(run([INTERPRETER, "--heap=stress,verify", path]),
+                                 run([INTERPRETER, path]))
+
+    def test_too_many_processes(self):
+        self.assert_fails(evaluate("[ [ ] fork ] repeat", "--heap=max=8M"), "OutOfMemory")
+
+
 class Flags(Case):
     def test_help(self):
         for flags, phrase in [(["--help"], b"-cp A:B"), (["--jit", "help"], b"threshold=N"),

@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 from kernel_cases import PRELUDE, SCRIPT, Case, Finder, ends_the_process, signalled_by
 from kernel_names import faults_of_names
-from kernel_samples import LEFT_OUT, VARYING
+from kernel_samples import INNER, LEFT_OUT, VARYING
 from kernel_source import DIALECTS, END, Classes, braces, execute, send
 from traces import compiled_rounds
 
@@ -121,7 +121,8 @@ def main():
     faults = faults_of_names(classes)
     for dialect in DIALECTS:
         methods = [method for method in classes.kernel_methods() if method.dialect == dialect
-                   and not LEFT_OUT.fullmatch(f"{method.file} {method}")
+                   and not any(each.fullmatch(f"{method.file} {method}")
+                               for each in (LEFT_OUT, INNER))
                    and (method.holder.split()[0] in OPTIONS.classes or not OPTIONS.classes)]
         found = Finder(OPTIONS.plain, classes, dialect).cases(methods, 3 if OPTIONS.all else 1)
         faults += [f"no send of {method} succeeds; add to kernel_samples.py"

@@ -41,6 +41,7 @@ ARGUMENTS = list(dict.fromkeys([*IMMEDIATES, *PERMANENT, *METHODS, *OBJECTS, *FO
 SPECIAL_RECEIVERS = [
     "Transcript", "ClassBuilder new", "Delay new", "Time", "DiskStore", "Symbol", "WideString",
     "ByteArray", "(Random seed: 1)", "Random basicNew",
+    "Processor", "Coroutine", "Coroutine forGenerator", "([ :a | thisContext ] value: 1)",
     "(Random basicNew instVarAt: 1 put: -1; instVarAt: 2 put: -1; yourself)",
     "(Probe toRead: #(195 169 13 10 97))", "(Probe toRead: #(226 134))", "(Probe toRead: #())",
     "(Probe fileWith: #(97))", "((Probe fileWith: #(97)) close; yourself)",
@@ -49,6 +50,7 @@ SPECIAL_RECEIVERS = [
 # While one argument varies, the others are acceptable, so that its checks are reached. 1 is the
 # default.
 ACCEPTABLE = {
+    "moveFrom:to:by:": ["1", "1", "0"],
     "allows:to:": ["1", "'ab'"],
     "classVarNamed:": ["#A"],
     "classVarNamed:put:": ["#A", "1"],
@@ -69,9 +71,11 @@ ACCEPTABLE = {
     "remove:": ["Probe newFolder"],
     "rename:to:": ["Probe newFolder", "'moved'"],
     "replaceFrom:to:with:startingAt:": ["1", "2", "('-1' + '2')", "1"],
+    "resume:": ["(Generator basicNew instVarNamed: #block put: [ :a | a ]; yourself)"],
     "statusOf:followingLinks:": ["'script.st'", "true"],
     "storing:at:": ["$a", "1"],
     "storingAll:at:": ["'ab'", "1"],
+    "transferTo:": ["nil"],
     "with:do:": ["{ Tracing }", "[ 0 ]"],
     "without:do:": ["{ Tracing }", "[ 0 ]"],
     "String>>at:put:": ["1", "$a"],
@@ -85,8 +89,9 @@ OWN_CLASSES = ["Spot", "Spot class", "Pack", "Tracing"]
 # These hash their objects, or depend on the calls before them.
 UNLIKE_FOR_FORWARDERS = {"hashcode", "identityHash", "open:forWriting:", "makeDirectory:",
                          "remove:", "rename:to:", "removeSelector:"}
-ALWAYS_FAILING = {"SOM Object>>size", "SOM Object>>at:", "SOM Object>>at:put:"}
-ENDING = {"exit:", "abort:"}
+ALWAYS_FAILING = {"SOM Object>>size", "SOM Object>>at:", "SOM Object>>at:put:",
+                  "Coroutine class>>suspend"}  # The main stack has no resumer.
+ENDING = {"exit:", "abort:", "abortAtHalt:"}
 ENDED = "the process ends"
 CONSTANT_CASES = 8  # For each primitive.
 HOT = "sync,budget=100,threshold=2,function_threshold=2,bridge_threshold=2,trace_limit=300"

@@ -19,7 +19,7 @@ from pathlib import Path
 from process import TIME_LIMIT, Outcome, environment, run
 
 INTERPRETER = os.path.abspath(sys.argv[1])
-PROMPT, MORE, SHELL_PROMPT = r"st> $", r"  > $", r"sh\$ $"
+PROMPT, MORE, DEBUG, SHELL_PROMPT = r"st> $", r"  > $", r"debug> $", r"sh\$ $"
 UP, DOWN, ALT_ENTER, BACKSPACE = "\x1b[A", "\x1b[B", "\x1b\r", "\x7f"
 CTRL_A, CTRL_C, CTRL_D, CTRL_E, CTRL_U, CTRL_Z = "\x01", "\x03", "\x04", "\x05", "\x15", "\x1a"
 
@@ -106,6 +106,23 @@ class OnATerminal(unittest.TestCase):
         self.assertIn("expected an expression", self.enter("1 + )")[0])
         self.assertEqual(self.enter("größe size"), ["2"])
 
+    def test_the_debugger_looks_into_a_compiled_loop_after_ctrl_c_and_resumes_it(self):
+        self.terminal.type("[ :goes | | n | n := 0. [ goes ] whileTrue: [ n := n + 1."
+                           " n = 300000 ifTrue: [ 42 printNl ] ]. n min: 300000 ] value: true\n")
+        self.terminal.wait_for(r"\n42\n")
+        self.terminal.type(CTRL_C)
+        self.assertIn(":debug looks", self.terminal.wait_for(r"Interrupted(?s:.*)" + PROMPT))
+        self.assertEqual(self.enter(":debug", DEBUG)[0], "> 0 [] in top level (input:1)")
+        self.assertRegex(self.enter(":stats", DEBUG)[0], r"JIT:  [1-9]\d* traces")
+        self.assertEqual(self.enter("goe\t := false", DEBUG), ["false"])
+        self.assertEqual(self.enter(":resume"), ["300000"])
+
+    def test_a_halt_enters_the_debugger(self):
+        shown = self.enter("[ :x | self halt ] value: 3", DEBUG)
+        self.assertIn("  ->    1  [ :x | self halt ] value: 3", shown)
+        self.assertEqual(self.enter("x", DEBUG), ["3"])
+        self.assertEqual(self.enter(":abandon"), [])
+
     def test_input_goes_on_while_something_is_open(self):
         self.assertEqual(self.enter("Greeter = (", MORE), [])
         self.assertEqual(self.enter("hello = ( ^ 'a)", MORE), [])
@@ -158,7 +175,7 @@ class OnATerminal(unittest.TestCase):
         (self.home / "my code").mkdir()
         (self.home / "my code/first.st").write_text("'one' displayNl")
         (self.home / "my code/final.st").touch()
-        self.assertEqual(self.terminal.offers(":s"), [":save", ":source", ":stats"])
+        self.assertEqual(self.terminal.offers(":s"), [":save", ":source", ":stack", ":stats"])
         self.assertEqual(self.enter(":lo\t my\tfir\t"), ["one"])
         self.assertEqual(self.enter(":load ~/my\tfir\t"), ["one"])
         self.assertEqual(self.terminal.offers(":load my code/fi"), ["final.st", "first.st"])
@@ -256,6 +273,25 @@ class OnATerminal(unittest.TestCase):
         self.terminal.type(CTRL_C)
         self.terminal.wait_for(PROMPT)
         self.assertEqual(self.enter("A isActive"), ["false"])
+
+    def test_ctrl_c_ends_the_running_process_and_no_other(self):
+        self.enter("gate := Semaphore new. patient := [ gate wait. 7 printNl ] forkAt: 50")
+        self.terminal.type("busy := [[ 42 println. [ ] repeat ] ensure: [ 43 println ]] fork."
+                           " [ Semaphore new wait ] ensure: [ 44 println ]\n")
+        self.terminal.wait_for(r"\n42\n")
+        self.terminal.type(CTRL_C)
+        self.assertRegex(self.terminal.wait_for(PROMPT), "Interrupted")
+        self.assertEqual(self.enter("busy isTerminated"), ["43", "44", "true"])
+        self.assertEqual(self.enter("gate signal isEmpty"), ["7", "true"])
+
+    def test_ctrl_c_ends_a_wait_for_a_sleeper(self):
+        self.terminal.type("sleeper := [ 42 println. 1000 seconds wait ] fork."
+                           " Semaphore new wait\n")
+        self.terminal.wait_for(r"\n42\n")
+        self.terminal.type(CTRL_C)
+        self.assertIn("Interrupted", self.terminal.wait_for(PROMPT))
+        self.enter("sleeper terminate")
+        self.assertIn("Deadlock", self.enter("Semaphore new wait")[0])
 
     def test_ctrl_c_stops_handlers_that_leak(self):
         terminal = self.open("--heap=max=128M")

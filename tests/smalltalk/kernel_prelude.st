@@ -135,6 +135,7 @@ Probe = (
 
   "Running them. Nothing is shown until the loop is over, so that its trace has just the sends."
   run: case rounds: rounds = (
+    Processor yield.  "For the processes that an earlier loop has forked."
     records := Array new: rounds.
     self forgetNotes.
     [ case new run: rounds ] on: Exception do: [ :e | ('␟unexpected ', e description) println ].

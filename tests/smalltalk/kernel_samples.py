@@ -21,6 +21,7 @@ DICTIONARIES = [f"{name} new at: key put: n; at: n put: 2; at: 'to b' + n put: 5
 STREAMS = ["WriteStream on: String new", "WriteStream with: { key }"]
 SOURCES = ["ReadStream on: n printString + '.5e1 b'", "ReadStream on: { 3. key. n. 2 }"]
 PAIRS = ["key -> n", "n -> Spot new"]
+GENERATOR = "Generator on: [ :out | out yield: n; yield: key; yield: 3 ]"
 POINTS = ["n @ 3", "0.5 @ (n + 1)"]
 RECTANGLES = ["0 @ 1 corner: n @ 9", "n @ 0.5 extent: 2 @ 3"]
 DURATIONS = ["(n * 4000) seconds", "-1.5 days * n"]
@@ -81,7 +82,9 @@ RECEIVERS = [
     "Ephemeron key: 1 value: key", "SpotTest selector: #testPassing", "SpotTest suite",
     "Spot methods first", "Spot partialMethods first", "ProtoObject >> #class",
     MATCHER, *REGEX_PARTS, "RegexParser on: 'a{1,' + n + '}]' ignoringCase: n odd",
-    "Semaphore forMutualExclusion",
+    "[ :x | thisContext ] value: n", "Semaphore forMutualExclusion",
+    "[ Probe note: n ] newProcess priority: 50",
+    "SharedQueue new nextPut: n; nextPut: key; yourself", GENERATOR,
     "Announcer new when: Announcement do: [ :a | Probe note: n ] for: key; yourself",
     "Object << #Scratch", "Object class << Scratch class", "Launcher basicNew", *SHARED]
 
@@ -138,6 +141,7 @@ ARGUMENTS = {
     r"position|least|group": ["1"],
     r"rest": [BLOCKS[1]],
     r"range": ["1 to: 2"],
+    r"context": ["[ thisContext ] value"],
     r"event": ["Announcement new"],
     r"generator": ["Random seed: n"],
     r"result": ["TestResult new"],
@@ -222,6 +226,27 @@ SPECIAL = {
     "Layer class>>check:": ["Layer", "Tracing"],
     "Layer class>>deactivate": ["Probe layerThatIs: true"],
     "Object>>unpin": ["key pin; yourself"],
+    "BlockClosure>>(fork|forkAndWait|newProcess)": ["[ n ]"],
+    "BlockClosure>>forkAt:": ["[ Probe note: n ]", "50"],
+    "BlockClosure>>forkAt:named:": ["[ Probe note: n ]", "50", "'a'"],
+    "BlockClosure>>forkNamed:": ["[ n ]", "'a'"],
+    "BlockClosure>>newProcessWith:": ["[ :a | a ]", "{ n }"],
+    "Process>>priority:": ["[ n ] newProcess", "n % 70 + 10"],
+    "Process class>>forBlock:priority:": ["Process", "[ n ]", "30"],
+    "Processor class>>checkPriority:": ["Processor", "n % 70 + 10"],
+    "Semaphore>>wait:": ["Semaphore new signal; signal", "n seconds"],
+    r"Semaphore>>waitTimeout\w+s:": ["Semaphore new signal; signal", "n"],
+    r"Semaphore>>waitTimeout\w+s:onCompletion:onTimeout:":
+        ["Semaphore new signal", "0", "[ n ]", "[ key ]"],
+    "Generator class>>on:": ["Generator", "[ :out | out yield: n ]"],
+    "Generator class>>onDo:": ["Generator", "[ :each | each value: n ]"],
+    "Context>>(argumentAt|tempAt):": ["[ :x | thisContext ] value: n", "1"],
+    "Context>>tempAt:put:": ["[ :x | thisContext ] value: n", "1", "key"],
+    "Context>>evaluate:": ["[ :x | thisContext ] value: n", "'x + 1'"],
+    "Array>>moveFrom:to:by:": ["{ n. key. 3 }", "1", "2", "1"],
+    "HashedCollection>>holdsEntry:hash:": ["Set with: n", "n", "n hash"],
+    "Vector>>formerlyAt:since:":
+        ["(Vector with: n) instVarNamed: #slidBy put: 2; yourself", "3", "0"],
     "Duration>>wait": ["n nanoSeconds"],
     "Smalltalk class>>at:put:": ["Smalltalk", "#Global", "key"],
     "Smalltalk class>>at:ifAbsentPut:": ["Smalltalk", "#Global", "[ key ]"],
@@ -279,8 +304,8 @@ SIGNALLING = {
     r"TestAsserter>>(fail:?|signalFailure:)": "TestFailure",
     r"TestAsserter>>skip:?": "TestSkipped",
 }
-ENDS_THE_PROCESS = re.compile(r"(System|Smalltalk class)>>(exit.*|abort:|quitPrimitive)"
-                              r"|Exception>>defaultAction|TestRunner class>>runAndExit:")
+ENDS_THE_PROCESS = re.compile(r"(System|Smalltalk class)>>(exit.*|abort.*|quitPrimitive)"
+                              r"|(Exception|Halt)>>defaultAction|TestRunner class>>runAndExit:")
 # The results of these differ from run to run, so only their classes are compared.
 VARYING = re.compile(r""".*>>(ticks|time|\w+ToRun:?|\w+ClockValue|\w+Since:|gcStats|address
     |totalCompilationTime|workingDirectory|all(Sub)?Instances|unixMicroseconds|primUTCMicrosecondsClock)
@@ -289,6 +314,15 @@ VARYING = re.compile(r""".*>>(ticks|time|\w+ToRun:?|\w+ClockValue|\w+Since:|gcSt
 # These would make the receiver differ from run to run, or act outside the process.
 LEFT_OUT = re.compile(r"kernel/files/.*|.* Random>>(initialize|useClockBasedSeed)"
                       r"|.* Random class>>new")
+# These work only within a process, a generator or the scheduler's lock. The methods that are tested
+# here reach them, and so does programs/hot_processes.st.
+INNER = re.compile(r""".*[ ](Coroutine([ ]class)?|ProcessTimer|HandlerLink)>>.*
+    |.*[ ]ProcessList>>(add\w+:|join:to:)|.*[ ]Semaphore>>(acquireBy:|giveSignal)
+    |.*[ ]Process>>(setBlock:priority:|run|exitNow|leave|enter|linkInto:.*)
+    |.*[ ]Process>>(state|timer|grant|\w+Link):
+    |.*[ ]Processor[ ]class>>(?!\w+Priority:?$|\w+Process$|yield$).*
+    |.*[ ]Generator>>(setBlock:|yield:|value:|nextPut:|run)
+    |.*[ ]ExceptionHandler[ ]class>>innermost:""", re.X)
 
 
 def first_match(table, text):

@@ -1,6 +1,6 @@
 #include "browsing/file_out_method.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>

@@ -1,6 +1,6 @@
 #include "cli/commands.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <pwd.h>
 
 #include <algorithm>
@@ -20,6 +20,7 @@ struct Command {
   Operand operand;
   std::string_view placeholder;
   std::string_view purpose;
+  bool is_for_debugger = false;
 };
 
 constexpr auto command_table = std::to_array<Command>({
@@ -31,6 +32,15 @@ constexpr auto command_table = std::to_array<Command>({
     {":time", Operand::Code, "STATEMENTS", "run them, and show how long that took"},
     {":stats", Operand::Nothing, "", "figures of the JIT and the heap"},
     {":quit", Operand::Nothing, "", "leave, as Ctrl-D does"},
+    {":debug", Operand::Nothing, "", "enter the debugger, and show where it has stopped", true},
+    {":stack", Operand::Number, "[COUNT]", "list the activations", true},
+    {":frame", Operand::Number, "[NUMBER]", "select one, and show its source", true},
+    {":up", Operand::Nothing, "", "select the sender", true},
+    {":down", Operand::Nothing, "", "select the one that it has called", true},
+    {":vars", Operand::Nothing, "", "show self, its fields and the variables", true},
+    {":resume", Operand::Code, "[STATEMENTS]", "go on; the error answers their value, or nil",
+     true},
+    {":abandon", Operand::Nothing, "", "unwind the stack, running its ensure: blocks", true},
 });
 
 const Command* command_named(const std::string& name) {
@@ -45,7 +55,10 @@ std::string usage_of(const Command& command) {
 std::string help_text() {
   std::string text = "Type statements or class definitions. An assignment declares its variable.\n";
   for (const Command& command : command_table) {
-    text += fmt::format("  {:21}{}\n", usage_of(command), command.purpose);
+    if (command.name == ":debug") {
+      text += "After an error, a halt or Ctrl-C; statements then run in the selected activation:\n";
+    }
+    text += fmt::format("  {:22}{}\n", usage_of(command), command.purpose);
   }
   return text +
          "Tab completes. Up recalls an input, and Alt-Enter adds a line to it.\n"
@@ -68,6 +81,22 @@ std::string counted(std::size_t count, std::string_view one, std::string_view ma
 Operand CommandCall::operand() const {
   const Command* command = command_named(name);
   return command != nullptr ? command->operand : Operand::Nothing;
+}
+
+bool CommandCall::is_for_debugger() const {
+  const Command* command = command_named(name);
+  return command != nullptr && command->is_for_debugger;
+}
+
+void CommandCall::check() const {
+  const Command* command = command_named(name);
+  if (command == nullptr) {
+    throw std::runtime_error("there is no command " + name + "; see :help");
+  }
+  const bool is_optional = command->placeholder.starts_with('[');
+  if (!is_optional && argument.empty() != (command->operand == Operand::Nothing)) {
+    throw std::runtime_error("usage: " + usage_of(*command));
+  }
 }
 
 std::optional<CommandCall> parse_command(const std::string& input) {
@@ -119,12 +148,9 @@ std::string expand_home(const std::string& path) {
 
 Outcome Commands::run(const CommandCall& call) {
   const auto& [name, argument] = call;
-  const Command* command = command_named(name);
-  if (command == nullptr) {
-    throw std::runtime_error("there is no command " + name + "; see :help");
-  }
-  if (argument.empty() != (command->operand == Operand::Nothing)) {
-    throw std::runtime_error("usage: " + usage_of(*command));
+  call.check();
+  if (call.is_for_debugger()) {
+    throw std::runtime_error(name + " must follow an error, a halt or Ctrl-C; nothing has stopped");
   }
   if (name == ":load") {
     return load(path_in(argument));

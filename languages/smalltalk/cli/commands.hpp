@@ -12,7 +12,7 @@
 namespace st {
 
 /// What follows the name of a command.
-enum class Operand { Nothing, Path, Code, Class, Method };
+enum class Operand { Nothing, Path, Code, Class, Method, Number };
 
 struct CommandCall {
   std::string name;  ///< With its colon.
@@ -20,6 +20,9 @@ struct CommandCall {
 
   /// Nothing, if there is no such command.
   [[nodiscard]] Operand operand() const;
+  [[nodiscard]] bool is_for_debugger() const;
+  /// Throws std::runtime_error unless there is such a command, and it takes such an argument.
+  void check() const;
 };
 
 /// Empty unless the input starts with a colon.
@@ -41,7 +44,8 @@ std::string expand_home(const std::string& path);
 
 class Commands {
  public:
-  explicit Commands(Session& session) : session_(session) {}
+  Commands(Session& session, SavedFiles& saved_files)
+      : session_(session), saved_files_(saved_files) {}
 
   /// Throws std::runtime_error for a call that cannot be carried out.
   Outcome run(const CommandCall& call);
@@ -53,7 +57,7 @@ class Commands {
   Outcome save(const std::string& path);
 
   Session& session_;
-  SavedFiles saved_files_;
+  SavedFiles& saved_files_;
 };
 
 }  // namespace st

@@ -122,6 +122,7 @@ Completions complete(const Browser& browser, const std::string& input) try {
     case Operand::Code: return complete_code(browser, argument);
     case Operand::Class: return complete_class(browser, argument);
     case Operand::Method: return complete_method(browser, argument);
+    case Operand::Number:
     case Operand::Nothing: break;
   }
   return {};

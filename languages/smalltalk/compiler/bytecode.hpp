@@ -52,6 +52,7 @@ enum class Op : std::uint8_t {
   LoadGlobal,     ///< a := the global names[n]
   StoreGlobal,    ///< The global names[n], which must exist, := b
   LoadWorkspace,  ///< a := the cell of names[n], a variable of the script or the class
+  LoadContext,    ///< a := thisContext
   LoadField,      ///< a := fields[n] of self
   StoreField,     ///< fields[n] of self := b
   MakeCell,       ///< a := a cell that holds b
@@ -118,6 +119,14 @@ struct InlinedSend {
   std::vector<Argument> arguments = {};
 };
 
+/// A variable as a debugger sees it: in scope for the instructions from `start` up to `end`.
+struct NamedVariable {
+  std::string name;
+  Register place = {};
+  std::size_t start = 0;
+  std::size_t end = SIZE_MAX;
+};
+
 struct FieldUse {
   std::string name;
   std::size_t index;
@@ -136,6 +145,7 @@ struct Bytecode {
   std::vector<Instruction> instructions;
   std::vector<std::uint32_t> lines;  ///< One for each instruction.
   std::vector<InlinedSend> inlined_sends;
+  std::vector<NamedVariable> variables;  ///< One hides an earlier one of its name.
 
   std::vector<ast::Literal> literals;
   std::vector<std::string> names;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <unordered_map>
 #include <utility>
 
@@ -67,6 +68,7 @@ class Generator {
     }
     for (const Variable* captured : scope.captures) {
       registers_[captured] = new_variable();
+      name(*captured);
     }
     if (scope.returns_home) {
       code_.closure = new_variable();
@@ -143,9 +145,16 @@ class Generator {
       if (!registers_.contains(variable)) {
         registers_[variable] = new_variable();
       }
+      name(*variable);
       if (variable->needs_cell()) {
         emit(Op::MakeCell, registers_[variable], registers_[variable]);
       }
+    }
+  }
+
+  void name(const Variable& variable) {
+    if (is_identifier(variable.name)) {
+      code_.variables.push_back({std::string(variable.name), registers_.at(&variable)});
     }
   }
 
@@ -292,7 +301,11 @@ class Generator {
       emit(Op::Copy, result, self);
     } else if (context_.is_script_variable(node.name)) {
       emit(Op::LoadCell, result, workspace_cell(node.name));
-    } else if (!emit_field(Op::LoadField, node.name, result, {})) {
+    } else if (emit_field(Op::LoadField, node.name, result, {})) {
+      return;
+    } else if (node.name == "thisContext") {
+      emit(Op::LoadContext, result);
+    } else {
       emit_named(Op::LoadGlobal, node.name, result);
     }
   }
@@ -306,7 +319,8 @@ class Generator {
       }
       return;
     }
-    if (variable == nullptr && context_.script.assignment_declares) {
+    if (variable == nullptr && context_.script.assignment_declares &&
+        std::ranges::count(context_.fields, node.name) == 0) {
       check_declarable(context_.source, {node.name, node.place});
       context_.declared.insert(node.name);
     }
@@ -421,8 +435,14 @@ class Generator {
         emit(Op::Copy, registers_[variable], parameter);
       }
     }
+    const std::size_t first_name = code_.variables.size();
     open_scope(block);
+    const std::size_t names = code_.variables.size() - first_name;
     statements(block, result);
+    for (NamedVariable& variable : std::span(code_.variables).subspan(first_name, names)) {
+      variable.start = start;
+      variable.end = here();
+    }
     release_variables(variables);
     return {nowhere, start, here(), parameter, result};
   }
@@ -524,10 +544,10 @@ Bytecode compile_method(const ast::Method& method, const std::vector<std::string
   return code;
 }
 
-Bytecode compile_script(const Source& source, const ast::Node& script, ScriptVariables& variables) {
+Bytecode compile_script(const Source& source, const ast::Node& script, ScriptVariables& variables,
+                        const std::vector<std::string>& fields) {
   const Scopes scopes(source, script);
-  const std::vector<std::string> no_fields;
-  Context context{source, scopes, no_fields, variables};
+  Context context{source, scopes, fields, variables};
   Bytecode code = Generator(context, Generator::Role::Script).function(script);
   variables.names.merge(context.declared);
   return code;

@@ -20,8 +20,9 @@ Bytecode compile_method(const ast::Method& method, const std::vector<std::string
                         const ScriptVariables& class_variables);
 
 /// The code answers the value of the last statement. If the script compiles, what it declares is
-/// added to `variables`.
-Bytecode compile_script(const Source& source, const ast::Node& script, ScriptVariables& variables);
+/// added to `variables`. It sees `fields` if it is to run in an activation of a method.
+Bytecode compile_script(const Source& source, const ast::Node& script, ScriptVariables& variables,
+                        const std::vector<std::string>& fields = {});
 
 /// Whether this selector has an instruction of its own.
 bool is_arithmetic(std::string_view selector);

@@ -85,7 +85,7 @@ void Scopes::visit_scope(const Node& block) {
           namesakes.back()->scope == &scope) {
         source_.fail(name.place, "'" + name.text + "' is declared twice");
       }
-      variables_.push_back({&scope, functions_.size(), loop_depth_, is_parameter});
+      variables_.push_back({name.text, &scope, functions_.size(), loop_depth_, is_parameter});
       namesakes.push_back(&variables_.back());
       scope.variables.push_back(&variables_.back());
     }

@@ -17,6 +17,7 @@ namespace st {
 struct Scope;
 
 struct Variable {
+  std::string_view name = {};  ///< Empty if it is hidden.
   const Scope* scope = nullptr;
   std::size_t function_depth = 0;
   int loop_depth = 0;

@@ -9,6 +9,8 @@
 #include "interpreter/registers.hpp"
 #include "layers/dispatch.hpp"
 #include "loading/loader.hpp"
+#include "loading/migration.hpp"
+#include "objects/integers.hpp"
 
 namespace st {
 
@@ -19,6 +21,18 @@ template <class T>
 T& operand_of(const Instruction& instruction) {
   return *reinterpret_cast<T*>(instruction.n);
 }
+
+/// The instruction that is running.
+struct Here {
+  weft::ActivationView frame;
+  const Instruction* instruction;
+  Depth depth;
+
+  /// Must be held around whatever may run guest code, or stop it, so that backtraces find this.
+  [[nodiscard, gnu::always_inline]] weft::CallSite call_site() const {
+    return {frame, instruction};
+  }
+};
 
 WEFT_UNROLL_SAFE inline void clear(weft::FrameView slots, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
@@ -70,13 +84,15 @@ WEFT_ELIDABLE inline ClassIndex superclass_index(const Class& holder, std::uint6
 
 inline Ref send_super(const Code& code, const SendSite& site, Arguments arguments) {
   Vm& vm = *code.vm;
-  const std::uint64_t version = weft::promote(vm.shape_version.get());
   if (vm.has_reshaped) {
-    arguments.slots.set(0, weft::follow(arguments[0]));
+    if (!update_receiver(vm, arguments)) {
+      return unwinding();
+    }
     if (!vm.inherits(weft::promote(class_index_of(arguments[0])), *code.holder)) {
       return signal(vm, arguments.depth, "Error", "self is no longer of the class of this method");
     }
   }
+  const std::uint64_t version = weft::promote(vm.shape_version.get());
   // In the table of clashes, `super` is the way to Pharo's method in the same class.
   const ClassIndex start =
       code.is_clash ? code.holder->index.get() : superclass_index(*code.holder, version);
@@ -93,13 +109,7 @@ inline Ref send_proceed(Vm& vm, const SendSite& site, Arguments arguments) {
 
 struct Times {
   double operator()(double x, double y) const { return x * y; }
-  std::int64_t operator()(std::int64_t x, std::int64_t y) const {
-    std::int64_t product = 0;
-    if (__builtin_mul_overflow(x, y, &product)) [[unlikely]] {
-      return INT64_MAX;  // Fits no immediate.
-    }
-    return product;
-  }
+  std::int64_t operator()(std::int64_t x, std::int64_t y) const { return small_product(x, y); }
 };
 
 inline Ref box_result(bool truth) { return boolean(truth); }
@@ -125,8 +135,8 @@ inline bool is_float_operand(Ref value) {
 }
 
 template <class Operator, class Registers>
-[[gnu::always_inline]] inline Ref arithmetic(Vm& vm, const Instruction& instruction,
-                                             Registers registers, Depth depth) {
+[[gnu::always_inline]] inline Ref arithmetic(Vm& vm, Registers registers, Here here) {
+  const Instruction& instruction = *here.instruction;
   const Ref left = registers.take(instruction.b);
   const Ref right =
       instruction.c.exists() ? registers.take(instruction.c) : weft::box_integer(instruction.small);
@@ -140,7 +150,8 @@ template <class Operator, class Registers>
       return box_result(Operator()(weft::unbox_float(left), weft::unbox_float(right)));
     }
   }
-  return send_binary(vm, operand_of<const SendSite>(instruction), left, right, depth);
+  const weft::CallSite call = here.call_site();
+  return send_binary(vm, operand_of<const SendSite>(instruction), left, right, here.depth);
 }
 
 // ---- Fields ------------------------------------------------------------------------------------
@@ -152,6 +163,9 @@ inline constexpr std::size_t no_field = SIZE_MAX;
 WEFT_ELIDABLE inline std::size_t field_by_name(const Vm& vm, const FieldSite& site,
                                                ClassIndex index, std::uint64_t /*version*/) {
   const Class& cls = *vm.class_at(index);
+  if (cls.index != index) {
+    return no_field;  // It is retired.
+  }
   const Fields& fields = cls.inherits_from(*site.holder) ? site.holder->fields : cls.fields;
   // From the end, because a field hides an inherited one of the same name.
   const auto found = std::find(fields.rbegin(), fields.rend(), site.name);
@@ -169,20 +183,37 @@ inline std::size_t find_field(const Vm& vm, const FieldSite& site, ClassIndex in
   return site.cache.found;
 }
 
-[[gnu::cold]] inline Ref signal_lost_field(Vm& vm, const FieldSite& site, Depth depth) {
-  return signal(vm, depth, "Error", "self no longer has the field " + site.name);
+/// For a field that was not found. Returns failed() if `self` has it after all, once it is up to
+/// date, and otherwise the outcome of the Error.
+[[gnu::cold]] inline Ref recover_field(Vm& vm, const FieldSite& site, Ref self, Depth depth) {
+  self = up_to_date(vm, self, depth);
+  if (self == unwinding()) {
+    return self;
+  }
+  return find_field(vm, site, class_index_of(self)) != no_field
+             ? failed()
+             : signal(vm, depth, "Error", "self no longer has the field " + site.name);
 }
 
-/// Returns `access(self, index)`.
-template <class Access>
-[[gnu::always_inline]] inline Ref with_field(Vm& vm, const FieldSite& site, Ref self, Depth depth,
+/// Returns `access(field, self, index)`.
+template <class Registers, class Access>
+[[gnu::always_inline]] inline Ref with_field(Vm& vm, Registers registers, Here here,
                                              Access access) {
+  const FieldSite& site = operand_of<FieldSite>(*here.instruction);
   if (!vm.has_reshaped) [[likely]] {
-    return access(self, site.index);
+    return access(*site.field, registers.peek(self_register), site.index);
   }
-  self = weft::follow(self);
-  const std::size_t index = find_field(vm, site, class_index_of(self));
-  return index != no_field ? access(self, index) : signal_lost_field(vm, site, depth);
+  Ref self = weft::follow(registers.peek(self_register));
+  std::size_t index = find_field(vm, site, class_index_of(self));
+  if (index == no_field) [[unlikely]] {
+    const weft::CallSite call = here.call_site();
+    if (const Ref outcome = recover_field(vm, site, self, here.depth); outcome != failed()) {
+      return outcome;
+    }
+    self = weft::follow(registers.peek(self_register));
+    index = find_field(vm, site, class_index_of(self));
+  }
+  return access(*site.field, self, index);
 }
 
 // ---- The rest ----------------------------------------------------------------------------------
@@ -209,12 +240,28 @@ WEFT_UNROLL_SAFE Ref make_closure(const Code& block, Registers registers) {
 }
 
 /// Stands at each entry and back edge. Returns nil or unwinding().
-[[gnu::always_inline]] inline Ref poll(Vm& vm, Depth depth) {
+[[gnu::always_inline]] inline Ref poll(Vm& vm, Here here) {
   try {
-    return weft::safepoint() ? serve_interrupt(vm, depth) : nil();
+    if (!weft::safepoint()) [[likely]] {
+      return nil();
+    }
+    const weft::CallSite call = here.call_site();
+    return serve_interrupt(vm, here.depth);
   } catch (const weft::OutOfMemory& error) {
-    return signal_out_of_memory(vm, depth, error);
+    const weft::CallSite call = here.call_site();
+    return signal_out_of_memory(vm, here.depth, error);
   }
+}
+
+/// Stands at each entry. Returns nil or unwinding().
+[[gnu::always_inline]] inline Ref check_entry(Vm& vm, Here here) {
+  if (weft::is_too_deep(here.depth, watched_depth)) [[unlikely]] {
+    const weft::CallSite call = here.call_site();
+    if (check_great_depth(vm, here.depth) == unwinding()) {
+      return unwinding();
+    }
+  }
+  return poll(vm, here);
 }
 
 }  // namespace st

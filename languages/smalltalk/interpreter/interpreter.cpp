@@ -1,6 +1,8 @@
 // The portal and its dispatch loop. A guest call is a C++ call of activate().
 #include "interpreter/interpreter.hpp"
 
+#include "debugging/context.hpp"
+#include "debugging/stopping.hpp"
 #include "interpreter/home.hpp"
 #include "interpreter/instructions.hpp"
 #include "objects/integers.hpp"
@@ -27,33 +29,27 @@ constexpr weft::Driver<Entry> entry_driver{"smalltalk call", {.location = descri
 constexpr weft::Driver<Position> loop_driver{"smalltalk", {.location = describe_position}};
 
 // What happens when an inlined send must be sent after all; see SharedRegisters.
-[[gnu::cold]] Ref finish_shared(const Code* code, std::size_t test, weft::FrameView slots,
+[[gnu::cold]] Ref finish_shared(const Code* code, std::size_t test, weft::ActivationView slots,
                                 Ref receiver, Depth depth);
 [[gnu::cold]] Ref send_inlined(const Code* code, std::size_t test, SharedRegisters registers,
                                Ref receiver, Depth depth);
 
-[[gnu::cold]] void add_to_backtrace(const Code& code, std::size_t pc) {
-  Vm& vm = *code.vm;
-  // The backtrace starts where the exception was signalled, and leaves out how handlers work.
-  const Class& owner = code.holder->instance_side();
-  const bool is_plumbing =
-      owner.space == Space::Kernel &&
-      (owner.name == "ExceptionHandler" ||
-       code.name().find(">>doesNotUnderstand:") != std::string::npos ||
-       (owner.name == "Block1" && code.selector != nullptr && code.selector->name == "ensure:"));
-  const bool is_signalling =
-      !vm.stop->has_activations() && owner.inherits_from(kernel_class(vm, "Exception"));
-  if (!is_plumbing && !is_signalling) {
-    vm.stop->add_activation(code, pc);
+/// The frame of a method or a block. A Context of it outlives it with a copy of its slots.
+class Activation : public weft::ActivationFrame {
+ public:
+  [[gnu::always_inline]] explicit Activation(const Code* code)
+      : ActivationFrame(code->frame_size), code_(code) {}
+  Activation(const Activation&) = delete;
+  Activation& operator=(const Activation&) = delete;
+  [[gnu::always_inline]] ~Activation() {
+    if (code_->live_contexts != 0) [[unlikely]] {
+      Context::outlive(*code_, view());
+    }
   }
-}
 
-Ref unwind(const Code& code, std::size_t pc) {
-  if (code.vm->stop) [[unlikely]] {
-    add_to_backtrace(code, pc);
-  }
-  return unwinding();
-}
+ private:
+  const Code* code_;
+};
 
 enum class Test { Holds, Fails, NeedsSend };
 
@@ -92,13 +88,14 @@ template <class Registers>
     // These are read after the merge point, so that they are constants and not reds.
     Vm& vm = *code->vm;
     const Instruction& instruction = code->instructions[pc++];
+    const Here here{registers.slots(), &instruction, depth};
     const auto operands = [&] { return registers.slots().from(instruction.b.index()); };
 
     // A case that cannot unwind puts its result and continues. The others break.
     Ref result;
     // Most comparisons feed a jump, which is then taken at once.
     const auto compares_and_jumps = [&](auto relation) __attribute__((always_inline)) {
-      result = arithmetic<decltype(relation)>(vm, instruction, registers, depth);
+      result = arithmetic<decltype(relation)>(vm, registers, here);
       const Instruction& next = code->instructions[pc];
       if (Registers::are_shared || next.op != Op::JumpIfFalse || !instruction.a.is_temporary() ||
           next.b != instruction.a) {
@@ -129,26 +126,36 @@ template <class Registers>
       case Op::LoadGlobal:
         result = operand_of<Global>(instruction).value.get();
         if (result == Ref()) [[unlikely]] {
+          const weft::CallSite call = here.call_site();
           result = load_unbound(vm, operand_of<Global>(instruction), registers.peek(self_register),
                                 depth);
         }
         break;
-      case Op::StoreGlobal:
+      case Op::StoreGlobal: {
+        const weft::CallSite call = here.call_site();
         result =
             store_global(vm, operand_of<Global>(instruction), registers.take(instruction.b), depth);
         break;
+      }
+      case Op::LoadContext: {
+        const weft::CallSite call = here.call_site();
+        result = Context::of_innermost(vm);
+        break;
+      }
       case Op::LoadField:
-        result = with_field(
-            vm, operand_of<FieldSite>(instruction), registers.peek(self_register), depth,
-            [](Ref self, std::size_t index) { return guest_value(weft::slot(self, index)); });
+        result =
+            with_field(vm, registers, here, [](weft::Field& field, Ref self, std::size_t index) {
+              return guest_value(field.get(self, index));
+            });
         break;
       case Op::StoreField:
-        result =
-            with_field(vm, operand_of<FieldSite>(instruction), registers.peek(self_register), depth,
-                       [value = registers.take(instruction.b)](Ref self, std::size_t index) {
-                         weft::set_slot(self, index, value);
-                         return guest_value(value);
-                       });
+        result = with_field(
+            vm, registers, here,
+            [registers, source = instruction.b](weft::Field& field, Ref self, std::size_t index) {
+              field.set(self, index, registers.peek(source));
+              return guest_value(registers.peek(source));
+            });
+        static_cast<void>(registers.take(instruction.b));
         break;
       case Op::MakeCell:
         registers.put(instruction.a,
@@ -168,27 +175,33 @@ template <class Registers>
       case Op::MakeBlock:
         registers.put(instruction.a, make_closure(operand_of<Code>(instruction), registers));
         continue;
-      case Op::MakeHome: registers.put(instruction.a, home::make()); continue;
-      case Op::Define:
+      case Op::MakeHome: registers.put(instruction.a, home::make(vm)); continue;
+      case Op::Define: {
+        const weft::CallSite call = here.call_site();
         result = run_definition(vm, operand_of<ast::Class>(instruction), depth);
         break;
+      }
 
-      case Op::Send:
+      case Op::Send: {
+        const weft::CallSite call = here.call_site();
         result = send_at(vm, operand_of<SendSite>(instruction), class_index_of(operands().get(0)),
                          {operands(), depth});
         break;
-      case Op::SendSuper:
+      }
+      case Op::SendSuper: {
+        const weft::CallSite call = here.call_site();
         result = send_super(*code, operand_of<SendSite>(instruction), {operands(), depth});
         break;
-      case Op::Proceed:
+      }
+      case Op::Proceed: {
+        const weft::CallSite call = here.call_site();
         result = send_proceed(vm, operand_of<SendSite>(instruction), {operands(), depth});
         break;
+      }
 
-      case Op::Add: result = arithmetic<std::plus<>>(vm, instruction, registers, depth); break;
-      case Op::Subtract:
-        result = arithmetic<std::minus<>>(vm, instruction, registers, depth);
-        break;
-      case Op::Multiply: result = arithmetic<Times>(vm, instruction, registers, depth); break;
+      case Op::Add: result = arithmetic<std::plus<>>(vm, registers, here); break;
+      case Op::Subtract: result = arithmetic<std::minus<>>(vm, registers, here); break;
+      case Op::Multiply: result = arithmetic<Times>(vm, registers, here); break;
       case Op::Less:
         if (compares_and_jumps(std::less())) {
           continue;
@@ -217,8 +230,8 @@ template <class Registers>
 
       case Op::Jump: pc = instruction.n; continue;
       case Op::Loop:
-        if (poll(vm, depth) == unwinding()) {
-          return unwind(*code, pc - 1);
+        if (poll(vm, here) == unwinding()) {
+          return unwinding();
         }
         pc = instruction.n;
         if constexpr (!Registers::are_shared) {
@@ -252,28 +265,29 @@ template <class Registers>
       case Op::Return:
         if constexpr (Registers::are_shared) {
           if (const Ref block = registers.extras().get(Registers::block); block != nil()) {
+            const weft::CallSite call = here.call_site();
             return home::return_to(vm, registers.extras().get(Registers::home),
                                    registers.take(instruction.b), registers.peek(self_register),
                                    block, depth);
           }
         }
         return guest_value(registers.take(instruction.b));
-      case Op::ReturnHome:
-        result =
-            home::return_to(vm, registers.peek(instruction.c), registers.take(instruction.b),
-                            registers.peek(self_register), registers.peek(code->closure), depth);
-        return result == unwinding() ? unwind(*code, pc - 1) : result;
+      case Op::ReturnHome: {
+        const weft::CallSite call = here.call_site();
+        return home::return_to(vm, registers.peek(instruction.c), registers.take(instruction.b),
+                               registers.peek(self_register), registers.peek(code->closure), depth);
+      }
       default: __builtin_unreachable();
     }
     if (result == unwinding()) [[unlikely]] {
-      return unwind(*code, pc - 1);
+      return unwinding();
     }
     registers.put(instruction.a, result);
   }
 }
 
-WEFT_UNROLL_SAFE void fill_frame(const Code& code, weft::FrameView frame, Ref receiver, Ref first,
-                                 weft::FrameView arguments) {
+WEFT_UNROLL_SAFE void fill_frame(const Code& code, weft::ActivationView frame, Ref receiver,
+                                 Ref first, weft::FrameView arguments) {
   for (std::size_t i = 1; i <= code.arity; ++i) {
     frame.set(i, i == 1 ? first : arguments.get(i));
   }
@@ -284,9 +298,9 @@ WEFT_UNROLL_SAFE void fill_frame(const Code& code, weft::FrameView frame, Ref re
     }
     return;
   }
-  frame.set(0, weft::slot(receiver, closure::self));
+  frame.set(0, weft::immutable_slot(receiver, closure::self));
   for (std::size_t i = 0; i < code.captures.size(); ++i) {
-    frame.set(1 + code.arity + i, weft::slot(receiver, closure::first_capture + i));
+    frame.set(1 + code.arity + i, weft::immutable_slot(receiver, closure::first_capture + i));
   }
   PlainRegisters(frame).put(code.closure, receiver);
 }
@@ -322,10 +336,11 @@ Ref close_over(const Code* code, const InlinedSend& site, const InlinedSend::Arg
 Ref send_inlined(const Code* code, std::size_t test, SharedRegisters registers, Ref receiver,
                  Depth depth) {
   Vm& vm = *code->vm;
+  const weft::CallSite call(registers.slots(), &code->instructions[test]);
   const InlinedSend* site = inlined_send_at(*code, test);
   if (site == nullptr) {
-    signal(vm, depth, "Error", "the condition of a loop is neither true nor false");
-    return unwind(*code, test);
+    return refuse_resumption(
+        vm, signal(vm, depth, "Error", "the condition of a loop is neither true nor false"), depth);
   }
   const weft::Frame message(1 + site->arguments.size());
   message.set(0, receiver);
@@ -336,17 +351,17 @@ Ref send_inlined(const Code* code, std::size_t test, SharedRegisters registers, 
   }
   const Ref result = send(vm, vm.intern(site->selector), {message.view(), depth});
   if (result == unwinding()) {
-    return unwind(*code, test);
+    return unwinding();
   }
   registers.put(site->result, result);
   return nil();
 }
 
 /// Runs the rest of an activation, from its first such send on.
-Ref finish_shared(const Code* code, std::size_t test, weft::FrameView slots, Ref receiver,
+Ref finish_shared(const Code* code, std::size_t test, weft::ActivationView slots, Ref receiver,
                   Depth depth) {
   const weft::Frame extras(SharedRegisters::extra_count);
-  extras.set(SharedRegisters::home, home::make());
+  extras.set(SharedRegisters::home, home::make(*code->vm));
   const SharedRegisters registers(slots, extras.view(), SIZE_MAX);
   const Ref result =
       send_inlined(code, test, registers, receiver, depth) == unwinding()
@@ -365,10 +380,10 @@ WEFT_DONT_LOOK_INSIDE Ref run_inlined_block(Vm& vm, Arguments arguments) {
   if (check_depth(vm, depth) == unwinding()) {
     return unwinding();
   }
-  const auto* code = unbox_address<Code>(weft::slot(arguments[0], inlined::owner));
+  const auto* code = unbox_address<const Code>(weft::slot(arguments[0], inlined::owner));
   const auto& block =
-      *unbox_address<InlinedSend::Argument>(weft::slot(arguments[0], inlined::block));
-  const weft::Frame frame(code->frame_size);
+      *unbox_address<const InlinedSend::Argument>(weft::slot(arguments[0], inlined::block));
+  const Activation frame(code);
   for (std::size_t i = inlined::first_variable; i < weft::slot_count(arguments[0]); ++i) {
     frame.set(i - inlined::first_variable, weft::slot(arguments[0], i));
   }
@@ -391,10 +406,10 @@ WEFT_DONT_LOOK_INSIDE Ref run_inlined_block(Vm& vm, Arguments arguments) {
 Ref activate(const Code* code, const Code* looped_block, Ref receiver, Ref first, Depth depth,
              weft::FrameView slots) {
   entry_driver.jit_merge_point({code, looped_block});
-  const weft::Frame frame(code->frame_size);
+  const Activation frame(code);
   fill_frame(*code, frame.view(), receiver, first, slots);
-  if (check_depth(*code->vm, depth) == unwinding() || poll(*code->vm, depth) == unwinding()) {
-    return unwind(*code, 0);
+  if (check_entry(*code->vm, {frame.view(), &code->instructions[0], depth}) == unwinding()) {
+    return unwinding();
   }
   const Ref result = dispatch(code, looped_block, 0, PlainRegisters(frame.view()), depth);
   return code->home->exists() ? home::leave(*code->vm, frame.get(code->home->index()), result)

@@ -22,6 +22,14 @@ inline constexpr std::size_t native_stack_bytes = std::size_t{3} << 30;
 inline constexpr Depth watched_depth = 1000;
 #endif
 
+/// A process or a generator has a smaller stack. So it starts at a depth that is not far below the
+/// watched one, and from there on looks at how much is left.
+inline constexpr std::size_t coroutine_stack_bytes = std::size_t{40} << 20;
+inline constexpr Depth coroutine_depth = watched_depth - std::min<Depth>(watched_depth, 6000);
+
+/// What Weft calls the stack of a Coroutine, or of nil.
+inline Ref as_stack(Ref coroutine) { return coroutine != nil() ? coroutine : Ref(); }
+
 /// The portal: runs the instructions of a method, or of the block that is `receiver`. `receiver`
 /// and `first` repeat two of the `slots`, so that compiled code gets them in registers.
 /// `looped_block` is the code of the block that the method calls in a loop, or null.
@@ -55,9 +63,9 @@ Ref invoke_primitive(const Code& code, Arguments arguments);
     return run_instructions(code, arguments);
   }
   if (accessor.kind == Accessor::Kind::Getter) {
-    return guest_value(weft::slot(arguments[0], accessor.field));
+    return guest_value(accessor.field->get(arguments[0], accessor.index));
   }
-  weft::set_slot(arguments[0], accessor.field, arguments[1]);
+  accessor.field->set(arguments[0], accessor.index, arguments[1]);
   return guest_value(arguments[0]);
 }
 
@@ -78,7 +86,7 @@ Ref send(Vm& vm, const char* selector, Depth depth, Ref receiver, Refs... argume
   return send(vm, vm.selector_named(selector), {frame.view(), depth});
 }
 
-/// For a send whose lookup found nothing: the receiver is a forwarder, or does not understand.
+/// For a send whose lookup found nothing: the receiver is out of date, or does not understand.
 Ref send_unknown(Vm& vm, Symbol& selector, Arguments arguments);
 
 /// Signals an exception of the kernel class `name`.
@@ -87,13 +95,30 @@ Ref send_unknown(Vm& vm, Symbol& selector, Arguments arguments);
 /// Signals OutOfMemory, or stops the program if the heap has no room left for a handler.
 [[gnu::cold]] Ref signal_out_of_memory(Vm& vm, Depth depth, const weft::OutOfMemory& error);
 
-/// Starts to unwind the whole stack.
+/// Starts to unwind the whole stack, of which `reason` gets a backtrace.
 [[gnu::cold]] Ref stop(Vm& vm, Stop reason);
+
+/// Returns what `guest` does, but turns the errors that no activation has caught into a stop.
+template <class Guest>
+Ref stopping_at_errors(Vm& vm, Guest guest) {
+  try {
+    return guest();
+  } catch (const ProgramError& error) {
+    return stop(vm, Stop(error.what()));
+  } catch (const weft::StackOverflow& error) {
+    return stop(vm, Stop(std::string("StackOverflow: ") + error.what()));
+  } catch (const weft::OutOfMemory& error) {
+    return stop(vm, Stop(std::string("OutOfMemory: ") + error.what()));
+  }
+}
 
 /// Signals StackOverflow, in the room that is kept for its handlers.
 [[gnu::cold]] Ref overflow(Vm& vm);
 
 [[gnu::cold]] Ref check_great_depth(Vm& vm, Depth depth);
+
+/// Whether too little of the stack is left for an ensure: block or the scheduler to be sure to run.
+[[gnu::cold]] bool is_close_to_overflow(const Vm& vm, Depth depth);
 
 /// Every way of recursing passes here, with a depth that grows by one. Returns nil or unwinding().
 inline Ref check_depth(Vm& vm, Depth depth) {

@@ -2,7 +2,9 @@
 
 #include <atomic>
 
+#include "debugging/stopping.hpp"
 #include "interpreter/interpreter.hpp"
+#include "loading/loader.hpp"
 
 namespace st {
 namespace {
@@ -19,12 +21,25 @@ void request_stop() noexcept {
 
 void cancel_stop_request() noexcept { is_stop_requested = false; }
 
+bool has_stop_request() noexcept { return is_stop_requested; }
+
 Ref serve_interrupt(Vm& vm, Depth depth) {
-  if (is_stop_requested.exchange(false)) {
-    return stop(vm, Stop("Interrupted"));
+  vm.processes.has_deferred_interrupt = vm.processes.is_locked;
+  if (vm.processes.is_locked) {
+    return nil();
   }
-  // Near an overflow there is no room for the blocks. They wait for the next collection.
-  if (vm.is_mourning || depth > overflow_depth / 10 * 9) {
+  if (is_stop_requested.exchange(false)) {
+    return stop_or_debug(vm, Stop::interrupt(), depth) == unwinding() ? unwinding() : nil();
+  }
+  // Near an overflow there is no room for more guest code, which waits for the next interrupt.
+  if (depth > overflow_depth / 10 * 9 || is_close_to_overflow(vm, depth)) {
+    return nil();
+  }
+  if (vm.processes.alarm.take_ring() &&
+      send(vm, "wakeSleepers", depth, kernel_class(vm, "Processor").object.get()) == unwinding()) {
+    return unwinding();
+  }
+  if (vm.is_mourning) {
     return nil();
   }
   const Ref ephemeron = weft::next_to_mourn();

@@ -1,4 +1,5 @@
-// What makes a safepoint answer true: Ctrl-C, or a collection that may have fired ephemerons.
+// What makes a safepoint answer true: Ctrl-C, the end of a Delay, or a collection that may have
+// fired ephemerons.
 #pragma once
 
 #include "objects/vm.hpp"
@@ -10,6 +11,8 @@ void request_stop() noexcept;
 
 /// Drops a request that came too late for the guest that it was meant for.
 void cancel_stop_request() noexcept;
+
+[[nodiscard]] bool has_stop_request() noexcept;
 
 /// Returns nil or unwinding().
 [[gnu::cold]] Ref serve_interrupt(Vm& vm, Depth depth);

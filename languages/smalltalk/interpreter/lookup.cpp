@@ -20,7 +20,12 @@ WEFT_ELIDABLE const Code* Vm::lookup_at(ClassIndex index, Symbol& selector, std:
     return cached->second;
   }
   const Code* found = nullptr;
-  for (Class* cls = class_at(index); cls != nullptr && found == nullptr; cls = cls->superclass) {
+  Class* start = class_at(index);
+  if (start != nullptr) {
+    start->looked_up.insert(&selector);
+    start = start->index == index ? start : nullptr;  // A retired index finds nothing.
+  }
+  for (Class* cls = start; cls != nullptr && found == nullptr; cls = cls->superclass) {
     found = own_method(*cls, selector);
     if (!cls->methods.partials_for(*selector.in_pharo).empty()) {
       // Subclasses share the layered method, and so its chains.

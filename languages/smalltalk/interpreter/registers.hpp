@@ -2,6 +2,8 @@
 // them.
 #pragma once
 
+#include <weft/backtrace.hpp>
+
 #include "objects/values.hpp"
 
 namespace st {
@@ -11,9 +13,9 @@ class PlainRegisters {
  public:
   static constexpr bool are_shared = false;
 
-  explicit PlainRegisters(weft::FrameView slots) : slots_(slots) {}
+  explicit PlainRegisters(weft::ActivationView slots) : slots_(slots) {}
 
-  [[nodiscard]] weft::FrameView slots() const { return slots_; }
+  [[nodiscard]] weft::ActivationView slots() const { return slots_; }
   [[nodiscard]] Ref peek(Register place) const { return slots_.get(place.index()); }
 
   [[nodiscard]] Ref take(Register place) const {
@@ -36,7 +38,7 @@ class PlainRegisters {
   void note_value(Ref /*value*/) const {}
 
  private:
-  weft::FrameView slots_;
+  weft::ActivationView slots_;
 };
 
 /// The way of an activation that had to make closures of inlined blocks, because `ifTrue:` or the
@@ -57,10 +59,10 @@ class SharedRegisters {
     extra_count,
   };
 
-  SharedRegisters(weft::FrameView slots, weft::FrameView extras, std::size_t end)
+  SharedRegisters(weft::ActivationView slots, weft::FrameView extras, std::size_t end)
       : slots_(slots), extras_(extras), end_(end) {}
 
-  [[nodiscard]] weft::FrameView slots() const { return slots_; }
+  [[nodiscard]] weft::ActivationView slots() const { return slots_; }
   [[nodiscard]] weft::FrameView extras() const { return extras_; }
   /// Where the running block ends.
   [[nodiscard]] std::size_t end() const { return end_; }
@@ -96,7 +98,7 @@ class SharedRegisters {
  private:
   static bool is_box(Ref value) { return class_index_of(value) == shared_slot_class; }
 
-  weft::FrameView slots_;
+  weft::ActivationView slots_;
   weft::FrameView extras_;
   std::size_t end_;
 };

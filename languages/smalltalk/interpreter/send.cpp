@@ -1,8 +1,12 @@
+#include <weft/guest_stack.hpp>
 #include <weft/room.hpp>
 
+#include "debugging/stack_view.hpp"
+#include "debugging/stopping.hpp"
 #include "interpreter/interpreter.hpp"
 #include "layers/dispatch.hpp"
 #include "loading/loader.hpp"
+#include "loading/migration.hpp"
 #include "objects/strings.hpp"
 #include "primitives/primitives.hpp"
 
@@ -48,6 +52,22 @@ Ref call_primitive(const Code& code, Arguments arguments) {
   return signal(vm, arguments.depth, "PrimitiveFailed", message);
 }
 
+/// What is left of the running native stack, and how much of that is kept for StackOverflow's
+/// handlers.
+struct StackRoom {
+  std::size_t megabytes;
+  std::size_t for_handlers;
+};
+
+StackRoom stack_room(const Vm& vm) {
+  if (vm.processes.running.get() != nil()) {
+    return {weft::guest_stack_room() >> 20, 8};
+  }
+  const std::size_t used =
+      vm.native_stack_start - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  return {(native_stack_bytes - used) >> 20, 64};
+}
+
 }  // namespace
 
 Ref invoke_primitive(const Code& code, Arguments arguments) {
@@ -76,9 +96,8 @@ Ref send_from(Vm& vm, ClassIndex start, Symbol& selector, Arguments arguments) {
 }
 
 WEFT_DONT_LOOK_INSIDE Ref send_unknown(Vm& vm, Symbol& selector, Arguments arguments) {
-  if (weft::is_forwarder(arguments[0])) {
-    arguments.slots.set(0, weft::follow(arguments[0]));
-    return send(vm, selector, arguments);
+  if (weft::is_forwarder(arguments[0]) || vm.is_retired(class_index_of(arguments[0]))) {
+    return update_receiver(vm, arguments) ? send(vm, selector, arguments) : unwinding();
   }
   const auto understands = [&](const char* hook) {
     return vm.lookup(class_index_of(arguments[0]), vm.intern(hook)) != nullptr;
@@ -98,6 +117,7 @@ WEFT_DONT_LOOK_INSIDE Ref send_unknown(Vm& vm, Symbol& selector, Arguments argum
 }
 
 Ref signal(Vm& vm, Depth depth, const char* name, std::string_view message) {
+  vm.processes.is_locked = false;  // A handler might never come back to the scheduler.
   const Ref exception_class = kernel_class(vm, name).object.get();
   return send(vm, "signal:", depth, exception_class, make_string(message));
 }
@@ -114,25 +134,30 @@ WEFT_DONT_LOOK_INSIDE Ref signal_out_of_memory(Vm& vm, Depth depth,
 }
 
 Ref stop(Vm& vm, Stop reason) {
+  add_backtrace(vm, reason);
   vm.stop = std::move(reason);
   return unwinding();
 }
 
 Ref overflow(Vm& vm) {
-  signal(vm, overflow_depth, "StackOverflow", "the recursion is too deep");
-  return unwinding();  // A StackOverflow cannot be resumed.
+  return refuse_resumption(
+      vm, signal(vm, overflow_depth, "StackOverflow", "the recursion is too deep"), overflow_depth);
 }
 
 Ref check_great_depth(Vm& vm, Depth depth) {
-  const std::size_t used =
-      vm.native_stack_start - reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
-  const std::size_t megabytes_left = (native_stack_bytes - used) >> 20;
+  const StackRoom room = stack_room(vm);
   if (depth > overflow_depth) {
-    return depth < fatal_depth && megabytes_left > 16
+    return depth < fatal_depth && room.megabytes > room.for_handlers / 4
                ? nil()
                : stop(vm, Stop("StackOverflow: its handler recursed too"));
   }
-  return depth < overflow_depth && megabytes_left > 64 ? nil() : overflow(vm);
+  return depth < overflow_depth && room.megabytes > room.for_handlers ? nil() : overflow(vm);
+}
+
+bool is_close_to_overflow(const Vm& vm, Depth depth) {
+  constexpr Depth margin = 1000;
+  const StackRoom room = stack_room(vm);
+  return depth + margin > overflow_depth || room.megabytes <= room.for_handlers + 1;
 }
 
 }  // namespace st

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "browsing/browser.hpp"
+#include "debugging/suspension.hpp"
 #include "syntax/source.hpp"
 
 namespace st {
@@ -41,6 +42,17 @@ class Session {
   /// Variables last from one script to the next.
   Outcome run_script(const SourcePointer& source, bool print_result);
 
+  /// Like run_script(), with at most about so many characters of the value.
+  Outcome print_briefly(const SourcePointer& source, std::size_t limit);
+
+  /// It gets a session whose scripts run in the selected activation of the guest that waits, and
+  /// returns whether that guest is to go on.
+  using Debugger = std::function<bool(Session&, Suspension&)>;
+  /// With none, an error, a halt or Ctrl-C stops the guest at once.
+  void set_debugger(Debugger debugger);
+  /// In a debugger's session: runs a script, with whose value the guest is to go on.
+  Outcome prepare_answer(const SourcePointer& source);
+
   /// A file or a folder; see load_path(). A script sees the variables of the others.
   Outcome load(const std::string& path, Lifetime lifetime);
 
@@ -63,9 +75,16 @@ class Session {
  private:
   struct State;
 
-  explicit Session(State& state) : state_(state) {}
+  explicit Session(State& state, Suspension* suspension = nullptr)
+      : state_(state), suspension_(suspension) {}
+
+  template <class Guest>
+  Outcome run(Guest guest);
+  template <class Then>
+  Outcome evaluate(const SourcePointer& source, Then then);
 
   State& state_;
+  Suspension* suspension_;
 };
 
 /// Stops the guest that runs on this thread. Safe in a signal handler.

@@ -1,6 +1,6 @@
 // weft-st-embed OUTPUT FILE... writes the tables that kernel.hpp declares. It also compiles each
 // method, since a running Smalltalk would meet a fault in one only when it is first sent.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fmt/os.h>
 
 #include <cstdio>

@@ -62,6 +62,11 @@ class Layers {
     ScopeId outer_;
   };
 
+  /// Each process has its own scope, which starts as the empty one.
+  static constexpr ScopeId empty_scope{0};
+  [[nodiscard]] ScopeId scope() const { return scope_; }
+  void set_scope(ScopeId scope) { scope_ = scope; }
+
   /// Returns false if the layer is globally so already.
   bool set_globally_active(const Class& layer, bool is_active);
 

@@ -4,8 +4,10 @@
 
 #include <ranges>
 
+#include "debugging/stopping.hpp"
 #include "interpreter/interpreter.hpp"
 #include "loading/loader.hpp"
+#include "loading/migration.hpp"
 
 namespace st {
 namespace {
@@ -28,9 +30,10 @@ Ref applies(Partial& partial, const Composition& composition, Depth depth) {
   if (verdict == boolean(true) || verdict == boolean(false)) {
     partial.verdicts[&composition] = verdict == boolean(true);
   } else if (verdict != unwinding()) {
-    signal(*partial.code->vm, depth, "LayerError",
-           "the guard of " + partial.code->name() + " answered neither true nor false");
-    return unwinding();
+    Vm& vm = *partial.code->vm;
+    const std::string text =
+        "the guard of " + partial.code->name() + " answered neither true nor false";
+    return refuse_resumption(vm, signal(vm, depth, "LayerError", text), depth);
   }
   return verdict;
 }
@@ -92,6 +95,12 @@ const Link* recent_chain(Layers& layers, LayeredMethod* method) {
 
 // ---- Running a chain ---------------------------------------------------------------------------
 
+/// The slots of an `around` method's hidden argument. A block may keep that, and proceed much
+/// later.
+namespace rest {
+enum : std::size_t { link, keeper };
+}
+
 WEFT_UNROLL_SAFE Ref run_partial(const Code& code, Arguments arguments, Ref hidden_argument) {
   const weft::Frame frame(code.arity + 1);
   for (std::size_t i = 0; i < code.arity; ++i) {
@@ -103,7 +112,9 @@ WEFT_UNROLL_SAFE Ref run_partial(const Code& code, Arguments arguments, Ref hidd
 
 Ref run_base(Vm& vm, const Code* base, Symbol& selector, Arguments arguments) {
   if (vm.has_reshaped) {  // A partial method may have made self into something else.
-    arguments.slots.set(0, weft::follow(arguments[0]));
+    if (!update_receiver(vm, arguments)) {
+      return unwinding();
+    }
     if (base != nullptr && !vm.inherits(vm.class_of(arguments[0]).index, *base->holder)) {
       return signal(vm, arguments.depth, "Error", "self is no longer of the class of this method");
     }
@@ -111,14 +122,18 @@ Ref run_base(Vm& vm, const Code* base, Symbol& selector, Arguments arguments) {
   return base != nullptr ? invoke(*base, arguments) : send_unknown(vm, selector, arguments);
 }
 
-WEFT_UNROLL_SAFE Ref run_chain(Vm& vm, const Link* link, Symbol& selector, Arguments arguments) {
+WEFT_UNROLL_SAFE Ref run_chain(Vm& vm, const Link* link, weft::FrameView keeper, Symbol& selector,
+                               Arguments arguments) {
   for (;; link = link->next) {
     // Where a send meets too many chains to promote, its links are variables. It still meets
     // few methods at each step.
     const Code* code = weft::promote(link->code.get());
     switch (code != nullptr ? code->role.get() : ast::Role::Base) {
       case ast::Role::Base: return run_base(vm, code, selector, arguments);
-      case ast::Role::Around: return run_partial(*code, arguments, box_address(link->next.get()));
+      case ast::Role::Around:
+        return run_partial(
+            *code, arguments,
+            weft::allocate_with(keeper_class, box_address(link->next.get()), keeper.get(0)));
       case ast::Role::Before:
         if (run_partial(*code, arguments, nil()) == unwinding()) {
           return unwinding();
@@ -129,7 +144,7 @@ WEFT_UNROLL_SAFE Ref run_chain(Vm& vm, const Link* link, Symbol& selector, Argum
         if (check_depth(vm, deeper.depth) == unwinding()) {
           return unwinding();
         }
-        const Ref result = run_chain(vm, link->next, selector, deeper);
+        const Ref result = run_chain(vm, link->next, keeper, selector, deeper);
         return result == unwinding() ? result : run_partial(*code, arguments, result);
       }
     }
@@ -141,29 +156,32 @@ WEFT_ELIDABLE const Class& root_layer(Vm& vm) { return kernel_class(vm, "Layer")
 }  // namespace
 
 const Code& make_layered_method(Vm& vm, Class& cls, Symbol& selector) {
-  LayeredMethod* method = &vm.new_layered_method();
+  const auto method = std::make_shared<LayeredMethod>();
   method->selector = &selector;
   for (Class* level = &cls; level != nullptr && method->base == nullptr;
        level = level->superclass) {
     method->base = vm.own_method(*level, selector);
     method->levels.push_back(level->methods.partials_for(*selector.in_pharo));
   }
-  if (method->base != nullptr) {
-    ++method->base->holders;  // For good: a block may proceed to it at any time.
-  }
+  method->for_each_method([](const Code& each) { ++each.holders; });
   Code& code = vm.codes.new_code();
   code.vm = &vm;
   code.holder = &cls;
   code.selector = &selector;
   code.arity = selector.arity;
   code.primitive = no_primitive;  // Then invoke() need not look for layers in ordinary methods.
-  code.layered = method;
+  code.layered = method.get();
+  code.layered_owner = method;
+  code.holders = 1;  // Until the selector forgets its lookups.
+  vm.codes.make_transient(code);
   return code;
 }
 
 Ref send_layered(const Code& method, Arguments arguments) {
   Vm& vm = *method.vm;
   LayeredMethod* layered = method.layered;
+  const weft::Frame keeper(1);
+  keeper.set(0, method.keeper_object->get());
   const Link* chain = recent_chain(vm.layers, layered);
   if (chain == nullptr) [[unlikely]] {
     chain = find_and_remember_chain(vm.layers, *layered, arguments.depth);
@@ -171,12 +189,16 @@ Ref send_layered(const Code& method, Arguments arguments) {
       return unwinding();
     }
   }
-  return run_chain(vm, vm.layers.uses_hints ? weft::promote(chain) : chain, *layered->selector,
-                   arguments);
+  return run_chain(vm, vm.layers.uses_hints ? weft::promote(chain) : chain, keeper.view(),
+                   *layered->selector, arguments);
 }
 
 Ref proceed(Vm& vm, Symbol& selector, Arguments arguments) {
-  return run_chain(vm, unbox_address<Link>(arguments[selector.arity + 1]), selector, arguments);
+  const Ref hidden = arguments[selector.arity + 1];
+  const weft::Frame keeper(1);
+  keeper.set(0, weft::immutable_slot(hidden, rest::keeper));
+  return run_chain(vm, unbox_address<const Link>(weft::immutable_slot(hidden, rest::link)),
+                   keeper.view(), selector, arguments);
 }
 
 bool is_layer(Vm& vm, const Class& cls) {

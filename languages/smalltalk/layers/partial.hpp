@@ -31,7 +31,8 @@ struct Link {
 };
 
 /// All that a lookup found for a selector that some layer refines. It never changes: a new method
-/// makes lookups find a new one.
+/// makes lookups find a new one. Its Code is transient, and whatever may still walk one of its
+/// chains holds the keeper of that.
 struct LayeredMethod {
   weft::Immutable<Symbol*> selector;
   /// The partial methods of each class, from the receiver's up to that of the base method.
@@ -41,9 +42,20 @@ struct LayeredMethod {
   /// The first link for each composition; null until the guards have run.
   std::unordered_map<const Composition*, weft::QuasiImmutable<const Link*>> chains;
   Recent<Link> recent_chains;  ///< By the keys of the compositions.
-  /// Equal chains are one, so a trace serves all the compositions that agree on this method. A
-  /// block that may still proceed holds the address of a link.
+  /// Equal chains are one, so a trace serves all the compositions that agree on this method.
   std::map<std::pair<const Code*, const Link*>, Link> links;
+
+  template <class Action>
+  void for_each_method(Action action) const {
+    for (const std::vector<Partial*>& level : levels) {
+      for (const Partial* partial : level) {
+        action(*partial->code);
+      }
+    }
+    if (base != nullptr) {
+      action(*base);
+    }
+  }
 
   const Link* link(const Code* code, const Link* next) {
     return &links.try_emplace({code, next}, Link{code, next}).first->second;

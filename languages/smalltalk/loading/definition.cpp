@@ -250,7 +250,8 @@ Class& redefine_class(Vm& vm, Class& cls, const ast::Class& definition, Class* s
   if (superclass != cls.superclass) {
     cls.set_superclass(superclass);
     cls.metaclass->set_superclass(metaclass_under(vm, definition, superclass));
-    vm.forget_all_lookups();
+    cls.forget_lookups_with_heirs();
+    cls.metaclass->forget_lookups_with_heirs();
   }
   if (!definition.keeps_methods) {
     remove_methods(cls);

@@ -52,18 +52,21 @@ Ref make_literal(Vm& vm, const ast::Literal& literal) {
   return array;
 }
 
-Accessor as_accessor(const Bytecode& bytecode) {
+Accessor as_accessor(Vm& vm, const Bytecode& bytecode) {
   const std::vector<Instruction>& all = bytecode.instructions;
   if (all.size() < 2 || all[1].op != Op::Return) {
     return {};
   }
-  const auto field = [&] { return static_cast<std::uint32_t>(bytecode.fields[all[0].n].index); };
+  const auto of_kind = [&](Accessor::Kind kind) {
+    const auto& field = bytecode.fields[all[0].n];
+    return Accessor{kind, static_cast<std::uint32_t>(field.index), &vm.intern(field.name).field};
+  };
   if (all[0].op == Op::LoadField && all[0].a == all[1].b) {
-    return {Accessor::Kind::Getter, field()};
+    return of_kind(Accessor::Kind::Getter);
   }
   if (all[0].op == Op::StoreField && bytecode.arity == 1 && all[0].b == Register::variable(1) &&
       all[1].b == Register::variable(0)) {
-    return {Accessor::Kind::Setter, field()};
+    return of_kind(Accessor::Kind::Setter);
   }
   return {};
 }
@@ -81,17 +84,23 @@ const void* resolve(Vm& vm, const Instruction& instruction, Bytecode& bytecode, 
     case Op::LoadLiteral:
       return &code.literals.emplace_back(make_literal(vm, bytecode.literals[n]));
     case Op::LoadWorkspace:
-      return &code.literals.emplace_back(cell_of(origin.workspace->cells, bytecode.names[n]));
+      code.literals.emplace_back(cell_of(origin.workspace->cells, bytecode.names[n]));
+      if (origin.selector == nullptr) {
+        code.script_variables.emplace(bytecode.names[n], &code.literals.back());
+      }
+      return &code.literals.back();
     case Op::LoadGlobal:
     case Op::StoreGlobal: return &vm.global(bytecode.names[n], origin.space);
     case Op::LoadField:
     case Op::StoreField:
-      return &code.fields.emplace_back(
-          FieldSite{bytecode.fields[n].index, bytecode.fields[n].name, origin.holder});
+      return &code.fields.emplace_back(FieldSite{bytecode.fields[n].index,
+                                                 &vm.intern(bytecode.fields[n].name).field,
+                                                 bytecode.fields[n].name, origin.holder});
     case Op::Define: return code.definitions.emplace_back(bytecode.definitions[n]).get();
     case Op::MakeBlock: {
       Code& block = link(vm, std::move(bytecode.blocks[n]), origin);
       block.is_block = true;
+      block.outer = &code;
       block.accessor = Accessor();
       return code.blocks.emplace_back(&block);
     }
@@ -111,7 +120,7 @@ Ref cell_of(Cells& cells, const std::string& name) {
 
 Code& link(Vm& vm, Bytecode bytecode, const Origin& origin) {
   Code& code = vm.codes.new_code();
-  code.accessor = as_accessor(bytecode);
+  code.accessor = as_accessor(vm, bytecode);
   code.is_clash = origin.selector != nullptr && origin.selector->is_clash();
   for (Instruction& instruction : bytecode.instructions) {
     if (const void* address = resolve(vm, instruction, bytecode, code, origin)) {
@@ -135,6 +144,8 @@ Code& link(Vm& vm, Bytecode bytecode, const Origin& origin) {
   code.source = origin.source;
   code.excerpt = bytecode.excerpt;
   code.lines = std::move(bytecode.lines);
+  code.variables = std::move(bytecode.variables);
+  vm.codes.index(code);
   if (bytecode.keeper.exists()) {
     vm.codes.make_transient(code);
   }

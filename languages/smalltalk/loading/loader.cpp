@@ -1,6 +1,6 @@
 #include "loading/loader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -121,14 +121,13 @@ Class& note_initializer(Vm& vm, const ast::Class& definition, Class& cls) {
   return cls;
 }
 
-Ref run_block(Vm& vm, Script script, Workspace& workspace, Depth depth) {
-  Bytecode bytecode = compile_script(*script.source, script.block, workspace.variables);
+Ref run_block(Vm& vm, Script script, Workspace& workspace, Class& holder, Arguments self) {
+  Bytecode bytecode =
+      compile_script(*script.source, script.block, workspace.variables, holder.fields);
   script.block = {};  // It may be large, and the script may run for long.
-  const Code& code =
-      link(vm, std::move(bytecode),
-           {script.source, Space::User, vm.class_at(nil_class), nullptr, &workspace});
-  const weft::Frame receiver(1);
-  return invoke(code, {receiver.view(), depth});
+  return invoke(
+      link(vm, std::move(bytecode), {script.source, Space::User, &holder, nullptr, &workspace}),
+      self);
 }
 
 }  // namespace
@@ -267,11 +266,17 @@ Ref run_definition(Vm& vm, const ast::Class& definition, Depth depth) {
 
 WEFT_DONT_LOOK_INSIDE Ref run_script(Vm& vm, const SourcePointer& source, Workspace& workspace,
                                      Depth depth) {
+  const weft::Frame self(1);
+  return run_script_as(vm, source, workspace, *vm.class_at(nil_class), {self.view(), depth});
+}
+
+Ref run_script_as(Vm& vm, const SourcePointer& source, Workspace& workspace, Class& holder,
+                  Arguments self) {
   vm.codes.prepare_for(*source, vm.symbols().size() + workspace.cells.size());
   std::vector<Script> scripts = parse_program(source);
   Ref result = nil();
   for (auto script = scripts.begin(); script != scripts.end() && result != unwinding(); ++script) {
-    result = run_block(vm, std::move(*script), workspace, depth);
+    result = run_block(vm, std::move(*script), workspace, holder, self);
   }
   return result;
 }

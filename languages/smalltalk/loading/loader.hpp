@@ -42,4 +42,8 @@ Class& load_class_file(Vm& vm, const SourcePointer& source, const std::string& n
 /// Runs a script or a file-out. Throws ProgramError if the text does not compile.
 Ref run_script(Vm& vm, const SourcePointer& source, Workspace& workspace, Depth depth);
 
+/// Likewise, but as if it stood in a method of `holder` that was sent to `self[0]`.
+Ref run_script_as(Vm& vm, const SourcePointer& source, Workspace& workspace, Class& holder,
+                  Arguments self);
+
 }  // namespace st

@@ -38,17 +38,20 @@ Partial& link_partial(Vm& vm, const ast::Method& method, Bytecode bytecode, Orig
                  std::string(word_for(method.role)) + ' ' + layer.name;
   Code& code = link(vm, std::move(bytecode), origin);
   code.role = method.role;
+  if (method.role == ast::Role::After) {
+    code.variables.push_back({"thisResult", Register::variable(code.arity)});
+  }
   code.layer = &layer;
-  ++code.holders;  // For good, like the chains that it will be in.
+  code.partial = std::make_shared<Partial>(Partial{&code});
 
-  Partial& partial = vm.new_partial(code);
+  Partial& partial = *code.partial;
   if (method.guard) {
     // A verdict holds for every receiver, so a guard runs as a script does, with nil for self.
     ScriptVariables none;
     partial.guard = &link(vm, compile_script(*origin.source, *method.guard, none),
                           {origin.source, origin.space, vm.class_at(nil_class), nullptr, nullptr,
                            "the guard of " + origin.title});
-    ++partial.guard->holders;
+    ++partial.guard->holders;  // Until `code` is freed.
     partial.guard_text = method.guard_text;
   }
   return partial;

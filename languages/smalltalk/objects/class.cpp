@@ -4,6 +4,20 @@
 
 namespace st {
 
+void Symbol::forget_lookups() {
+  // A map that is only cleared keeps its buckets, and would take as long to clear each time.
+  for (const auto& [index, method] : std::exchange(lookups, {})) {
+    if (method != nullptr && method->layered.get() != nullptr) {
+      method->holders = 0;
+    }
+  }
+  recent_lookups.clear();
+  version.set(version + 1);
+  if (in_som.get() != this) {
+    in_som->forget_lookups();
+  }
+}
+
 bool Class::inherits_from(const Class& ancestor) const {
   const Class* cls = this;
   while (cls != nullptr && cls != &ancestor) {
@@ -43,6 +57,17 @@ void Class::set_superclass(Class* parent) {
   if (parent != nullptr) {
     parent->subclasses.push_back(this);
   }
+}
+
+void Class::forget_lookups() {
+  for (Symbol* selector : std::exchange(looked_up, {})) {
+    selector->forget_lookups();
+  }
+}
+
+void Class::forget_lookups_with_heirs() {
+  forget_lookups();
+  std::ranges::for_each(subclasses, &Class::forget_lookups_with_heirs);
 }
 
 void Class::set_fields(Fields names) {

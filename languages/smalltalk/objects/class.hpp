@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "kernel/kernel.hpp"
@@ -31,20 +32,16 @@ struct Symbol {
   std::unordered_map<ClassIndex, const Code*> lookups;
   Recent<Code> recent_lookups = {};  ///< For the sends that meet many classes.
 
+  /// Stands for every field of this name, since a value keeps its name when its class is redefined.
+  weft::Field field = {};
+
   [[nodiscard]] Symbol& as_sent_in(Dialect dialect) const {
     return dialect == Dialect::Som ? *in_som : *in_pharo;
   }
   /// Whether this is the second of two.
   [[nodiscard]] bool is_clash() const { return in_pharo.get() != this; }
 
-  void forget_lookups() {
-    lookups.clear();
-    recent_lookups.clear();
-    version.set(version + 1);
-    if (in_som.get() != this) {
-      in_som->forget_lookups();
-    }
-  }
+  void forget_lookups();
 };
 
 struct Global {
@@ -65,12 +62,25 @@ enum class Layout {
 
 using Fields = std::vector<std::string>;
 
+/// For each new field, the index of the old one whose value it takes.
+using FieldSources = std::vector<std::optional<std::size_t>>;
+
+/// Stays with a field through redefinitions. One that is removed and added again gets a new one.
+using FieldIdentity = std::uint64_t;
+
+/// What the instances of an earlier index of a class hold; see loading/migration.hpp.
+struct RetiredIndex {
+  std::vector<FieldIdentity> fields;
+  FieldSources sources = {};  ///< For the class's fields as they were at this Vm::shape_version:
+  std::optional<std::uint64_t> sources_version = {};
+};
+
 /// The variables of a class or a script, by name. Each is an object with one slot.
 using Cells = std::map<std::string, weft::Root>;
 
 struct Class {
   std::string name;
-  weft::Immutable<ClassIndex> index;
+  weft::Immutable<ClassIndex> index;  ///< That of new instances. It changes with the fields.
   weft::Immutable<Layout> layout;
   weft::Immutable<Class*> sole_instance;  ///< Of a metaclass.
   Class* metaclass = nullptr;             ///< Of any other class.
@@ -83,6 +93,12 @@ struct Class {
 
   Fields fields;  ///< Inherited ones first.
   weft::QuasiImmutable<std::size_t> field_count;
+  std::vector<FieldIdentity> field_identities;  ///< Empty until the fields first change.
+  std::vector<ClassIndex> spare_indices;
+  std::vector<weft::Root> index_holders;  ///< They keep the indices after the first registered.
+  bool has_been_pinned = false;           ///< Some instance has, and so may be unable to migrate.
+
+  std::unordered_set<Symbol*> looked_up;  ///< The selectors that may have cached a lookup here.
   MethodTable methods;
   std::span<const KernelMethod> kernel_methods;  ///< Each enters `methods` when it is looked for.
   Cells variables;                               ///< Its own class variables.
@@ -110,6 +126,9 @@ struct Class {
   /// Its partial methods and SOM's meaning of it go too.
   void remove_method(Symbol& selector);
   void set_superclass(Class* parent);
+  /// Those that have started at this class.
+  void forget_lookups();
+  void forget_lookups_with_heirs();
   void set_fields(Fields names);
 
   /// An instance with this many fields and elements, all nil.

@@ -8,6 +8,11 @@ Ref absent_in_som(Vm& /*vm*/, Arguments /*arguments*/) {
   throw std::invalid_argument("SOM has no such method");
 }
 
+Ref Code::keeper_or_nil() const {
+  const std::optional<weft::QuasiImmutableRoot>& root = method().keeper_object;
+  return root ? root->get() : nil();
+}
+
 std::string Code::name() const {
   if (!title.empty()) {
     return title;

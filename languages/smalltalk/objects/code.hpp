@@ -2,6 +2,7 @@
 #pragma once
 
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -16,6 +17,7 @@ class Vm;
 struct Class;
 struct Code;
 struct LayeredMethod;
+struct Partial;
 struct Symbol;
 
 /// The kernel has globals of its own, so that a program's Vector does not replace the kernel's.
@@ -57,6 +59,7 @@ struct SendSite {
 
 struct FieldSite {
   weft::Immutable<std::size_t> index;
+  weft::Immutable<weft::Field*> field;
   std::string name;
   const Class* holder;  ///< Of the method, which sees no field of a subclass.
   mutable InlineCache<std::size_t> cache = {};
@@ -66,7 +69,8 @@ struct FieldSite {
 struct Accessor {
   enum class Kind : std::uint32_t { None, Getter, Setter };
   Kind kind = Kind::None;
-  std::uint32_t field = 0;
+  std::uint32_t index = 0;
+  weft::Field* field = nullptr;
 };
 
 struct Code {
@@ -94,6 +98,8 @@ struct Code {
   const Class* layer = nullptr;  ///< Of a partial method.
   /// If any, this code only stands for it in lookups, and has no instructions.
   weft::Immutable<LayeredMethod*> layered;
+  std::shared_ptr<LayeredMethod> layered_owner;
+  std::shared_ptr<Partial> partial;  ///< Of a partial method.
 
   // What the instructions point to.
   std::list<SendSite> sends;
@@ -104,13 +110,25 @@ struct Code {
 
   mutable std::size_t holders = 0;  ///< The tables that point to it; see CodeSpace.
 
+  /// How many of its activations have a Context. While none has, a trace folds the test at the end.
+  mutable weft::QuasiImmutable<std::size_t> live_contexts;
+
   // For reflection and backtraces.
-  Symbol* selector = nullptr;  ///< Null in a script.
-  std::string title;           ///< Of a partial method or a guard, and of their blocks.
+  const Code* outer = nullptr;  ///< Of a block: the code in which it stands.
+  Symbol* selector = nullptr;   ///< Null in a script.
+  std::string title;            ///< Of a partial method or a guard, and of their blocks.
   Space space = Space::Kernel;
   SourcePointer source;
   Excerpt excerpt;
   std::vector<std::uint32_t> lines;
+  std::vector<NamedVariable> variables;
+  /// Of a script and its blocks: the cells of the script's variables that it uses.
+  std::map<std::string, const weft::QuasiImmutableRoot*> script_variables;
+
+  /// Itself, or for a block the method or script in which it stands.
+  [[nodiscard]] const Code& method() const { return outer != nullptr ? outer->method() : *this; }
+  /// What keeps a transient method and its blocks alive, or else nil.
+  [[nodiscard]] Ref keeper_or_nil() const;
 
   /// Such as "Point>>x", or "Point>>x around Audit".
   [[nodiscard]] std::string name() const;
@@ -118,8 +136,16 @@ struct Code {
   [[nodiscard]] std::string describe(std::size_t pc) const;
 };
 
+/// An instruction of some code.
+struct CodePosition {
+  const Code* code;
+  std::size_t pc;
+
+  [[nodiscard]] std::string describe() const { return code->describe(pc); }
+};
+
 inline const Code* code_of(Ref block) {
-  return unbox_address<Code>(weft::slot(block, closure::code));
+  return unbox_address<const Code>(weft::immutable_slot(block, closure::code));
 }
 
 }  // namespace st

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "layers/partial.hpp"
+
 namespace st {
 namespace {
 
@@ -51,6 +53,17 @@ Code& CodeSpace::new_code() {
   return code;
 }
 
+void CodeSpace::index(const Code& code) {
+  if (!code.instructions.empty()) {
+    by_first_instruction_.emplace(&code.instructions[0], &code);
+  }
+}
+
+CodePosition CodeSpace::position_of(const Instruction* instruction) const {
+  const auto [first, code] = *std::prev(by_first_instruction_.upper_bound(instruction));
+  return {code, static_cast<std::size_t>(instruction - first)};
+}
+
 void CodeSpace::make_transient(Code& code) {
   const Literals literals = literals_of(code);
   const Ref keeper = weft::allocate(keeper_class, weft::Format::Indexed, literals.size());
@@ -94,8 +107,17 @@ void CodeSpace::collect() {
 }
 
 void CodeSpace::free(Code& code) {
+  if (code.partial && code.partial->guard != nullptr) {
+    --code.partial->guard->holders;
+  }
+  if (code.layered.get() != nullptr) {
+    code.layered->for_each_method([](const Code& method) { --method.holders; });
+  }
   for (Code* block : code.blocks) {
     free(*block);
+  }
+  if (!code.instructions.empty()) {
+    by_first_instruction_.erase(&code.instructions[0]);
   }
   std::destroy_at(&code);
   weft::forget_code(&code);

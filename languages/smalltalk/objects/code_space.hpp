@@ -1,15 +1,16 @@
 // Owns all Code, and frees that of transient text when nothing can run it any more.
 //
-// There is no list of activations to ask, so the heap is made to know. A transient method or script
-// has an object, its keeper, which each of its frames, closures and Method objects holds. Code is
-// dead once no table points to it and its keeper has died. The keeper also holds the literals, so
-// that a block which only they lead to keeps nothing alive.
+// Closures and waiting processes may run it too, so the heap is made to know. A transient method or
+// script has an object, its keeper, which each of its frames, closures and Method objects holds.
+// Code is dead once no table points to it and its keeper has died. The keeper also holds the
+// literals, so that a block which only they lead to keeps nothing alive.
 //
 // Destroying the code's Immutables throws away the traces that have read them. `forget_code` also
 // drops what the JIT has learnt of it, which would mislead it about the next code at that address.
 #pragma once
 
 #include <deque>
+#include <map>
 #include <vector>
 
 #include "objects/code.hpp"
@@ -20,7 +21,11 @@ class CodeSpace {
  public:
   Code& new_code();
 
-  /// Gives a method or a script its keeper. Its blocks must have been linked.
+  /// Lets position_of() find the instructions of `code`, which must have been linked.
+  void index(const Code& code);
+  [[nodiscard]] CodePosition position_of(const Instruction* instruction) const;
+
+  /// Gives a method, a script or a layered method its keeper. Its blocks must have been linked.
   void make_transient(Code& code);
 
   /// Call before `source` is compiled. Collects if enough may have died to pay for that, which
@@ -34,6 +39,7 @@ class CodeSpace {
   void free(Code& code);
 
   std::deque<Code> codes_;
+  std::map<const Instruction*, const Code*> by_first_instruction_;
   std::vector<Code*> unused_;
   std::vector<Code*> transient_;
   std::size_t new_bytes_ = 0;  // About what was compiled since the last collection.

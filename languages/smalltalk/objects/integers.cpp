@@ -1,7 +1,7 @@
 // A big integer is an object of words: its sign, then its limbs.
 #include "objects/integers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gmpxx.h>
 
 #include <algorithm>

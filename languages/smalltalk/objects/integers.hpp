@@ -15,6 +15,19 @@ inline bool is_whole(Ref value) {
 
 inline bool is_number(Ref value) { return is_whole(value) || weft::is_float(value); }
 
+/// Stands for a result that fits no immediate.
+inline constexpr std::int64_t does_not_fit = INT64_MAX;
+
+/// Of two small integers. With one factor in the place that it has beside its tag, the machine's
+/// overflow is the immediate's, so a trace has one test.
+inline std::int64_t small_product(std::int64_t x, std::int64_t y) {
+  std::int64_t product = 0;
+  if (__builtin_mul_overflow(x << Ref::tag_bits, y, &product)) [[unlikely]] {
+    return does_not_fit;
+  }
+  return product >> Ref::tag_bits;
+}
+
 /// The general case, done by GMP. Operands may be small too. A result of over 2^30 bits throws
 /// weft::OutOfMemory, and so does work for which the system has no memory.
 namespace big {

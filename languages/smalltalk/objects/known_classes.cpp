@@ -22,6 +22,8 @@ constexpr auto known_table = std::to_array<KnownClass>({
     {"ByteArray", Layout::Bytes, byte_array_class},
     {"WeakArray", Layout::WeakElements},
     {"Ephemeron", Layout::Ephemeron},
+    {"Coroutine", Layout::Opaque},
+    {"Context", Layout::Opaque},
     {"String", Layout::Opaque},
     {"ByteString", {}, string_class},
     {"WideString", {}, wide_string_class},

@@ -37,9 +37,11 @@ void MethodTable::add(Partial& partial) {
   const auto old =
       std::ranges::find_if(places, [&](auto place) { return partial.replaces(**place); });
   if (old != places.end()) {
+    --(**old)->code->holders;
     partials_.erase(*old);
     places.erase(old);
   }
+  ++partial.code->holders;
   places.push_back(partials_.insert(partials_.end(), &partial));
 }
 
@@ -54,6 +56,7 @@ void MethodTable::remove(const Symbol& selector) {
   }
   if (const auto places = partial_places_.extract(&selector)) {
     for (const auto place : places.mapped()) {
+      --(*place)->code->holders;
       partials_.erase(place);
     }
   }

@@ -1,18 +1,17 @@
 // Why the whole stack is unwinding: an unhandled error, an interrupt or an exit.
 #pragma once
 
-#include <deque>
 #include <optional>
 #include <string>
-
-#include "objects/code.hpp"
+#include <utility>
 
 namespace st {
 
 class Stop {
  public:
-  explicit Stop(std::string message) : message_(std::move(message)) {}
-  explicit Stop(int exit_code) : exit_code_(exit_code), runs_ensure_blocks_(false) {}
+  explicit Stop(std::string message) : report_(std::move(message)) {}
+  explicit Stop(int exit_code)
+      : exit_code_(exit_code), runs_ensure_blocks_(false), wants_backtrace_(false) {}
 
   /// For an error after which no guest code can run.
   static Stop at_once(std::string message) {
@@ -21,35 +20,32 @@ class Stop {
     return reason;
   }
 
-  /// For a forked copy of the process, which unwinds only to print the backtrace.
-  static Stop in_copy() {
-    Stop reason = at_once("Stack trace:");
-    reason.is_in_copy_ = true;
+  /// For Ctrl-C.
+  static Stop interrupt() {
+    Stop reason("Interrupted");
+    reason.is_interrupt_ = true;
     return reason;
   }
 
-  [[nodiscard]] bool is_in_copy() const { return is_in_copy_; }
+  [[nodiscard]] bool is_interrupt() const { return is_interrupt_; }
   [[nodiscard]] bool runs_ensure_blocks() const { return runs_ensure_blocks_; }
   [[nodiscard]] std::optional<int> exit_code() const { return exit_code_; }
-  [[nodiscard]] bool has_activations() const { return !innermost_.empty(); }
 
-  /// Each activation adds itself as it ends, so nothing is kept while all goes well.
-  void add_activation(const Code& code, std::size_t pc);
+  [[nodiscard]] bool wants_backtrace() const { return wants_backtrace_; }
+  void add_backtrace(const std::string& lines) {
+    report_ += lines;
+    wants_backtrace_ = false;
+  }
 
-  /// The message, and the two ends of the backtrace.
-  [[nodiscard]] std::string report() const;
+  /// The message and the backtrace, or nothing if the debugger has shown them already.
+  [[nodiscard]] std::string take_report() { return std::exchange(report_, {}); }
 
  private:
-  /// As text, since an ensure: block may free the code of those that have ended.
-  using Activations = std::deque<std::string>;
-
-  std::string message_;
+  std::string report_;
   std::optional<int> exit_code_;
   bool runs_ensure_blocks_ = true;
-  bool is_in_copy_ = false;
-  Activations innermost_;
-  Activations outermost_;
-  std::size_t omitted_ = 0;
+  bool wants_backtrace_ = true;
+  bool is_interrupt_ = false;
 };
 
 }  // namespace st

@@ -1,6 +1,9 @@
 #include "objects/strings.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/searching/knuth_morris_pratt.hpp>
+#include <boost/iterator/counting_iterator.hpp>
+#include <boost/iterator/transform_iterator.hpp>
 
 #include "syntax/unicode.hpp"
 
@@ -26,6 +29,9 @@ Ref build(std::size_t length, const Symbol* symbol, Reader at) {
   return string;
 }
 
+/// From the header, as Ref::load counts.
+constexpr std::size_t wide_offset = sizeof(Ref) + text_offset;
+
 Ref make_narrow(std::size_t length) { return allocate_string(length, false); }
 
 void copy_across_widths(Ref to, std::size_t to_start, Ref from, std::size_t start,
@@ -43,6 +49,16 @@ bool occurs_at(Ref string, Ref part, std::size_t start) {
     }
   }
   return true;
+}
+
+/// Trying each place in turn takes up to this many steps for each character.
+constexpr std::size_t longest_plainly_sought = 16;
+
+auto characters_of(Ref string) {
+  const auto at = [string](std::size_t index) { return character_at(string, index); };
+  const auto begin =
+      boost::make_transform_iterator(boost::counting_iterator<std::ptrdiff_t>(0), at);
+  return std::pair(begin, begin + static_cast<std::ptrdiff_t>(string_length(string)));
 }
 
 bool have_same_words(Ref first, Ref second) {
@@ -106,8 +122,13 @@ std::string bytes_of(Ref byte_array) {
 }
 
 bool has_wide_character(Ref string, std::size_t start, std::size_t length) {
-  for (std::size_t i = start; i < start + length; ++i) {
-    if (character_at(string, i) > last_narrow_character) {
+  constexpr std::size_t stretch = 256;  // The inner loop has no exit, so it is vectorized.
+  for (std::size_t from = start; is_wide(string) && from < start + length; from += stretch) {
+    char32_t all_bits = 0;
+    for (std::size_t i = from; i < std::min(from + stretch, start + length); ++i) {
+      all_bits |= string.load<char32_t>(wide_offset + (i * sizeof(char32_t)));
+    }
+    if (all_bits > last_narrow_character) {
       return true;
     }
   }
@@ -134,7 +155,9 @@ Ref substring(Ref string, std::size_t start, std::size_t length) {
     weft::copy_bytes(part, text_offset, string, text_offset + start, length);
     return part;
   }
-  return build(length, nullptr, [=](std::size_t i) { return character_at(string, start + i); });
+  const Ref part = allocate_string(length, has_wide_character(string, start, length));
+  copy_characters(part, 0, string, start, length);
+  return part;
 }
 
 Ref concatenate(Ref first, Ref second) {
@@ -145,9 +168,12 @@ Ref concatenate(Ref first, Ref second) {
     weft::copy_bytes(whole, text_offset + joint, second, text_offset, string_length(second));
     return whole;
   }
-  return build(joint + string_length(second), nullptr, [=](std::size_t i) {
-    return i < joint ? character_at(first, i) : character_at(second, i - joint);
-  });
+  const std::size_t rest = string_length(second);
+  const Ref whole = allocate_string(
+      joint + rest, has_wide_character(second, 0, rest) || has_wide_character(first, 0, joint));
+  copy_characters(whole, 0, first, 0, joint);
+  copy_characters(whole, joint, second, 0, rest);
+  return whole;
 }
 
 bool have_same_text(Ref first, Ref second) {
@@ -196,6 +222,14 @@ std::size_t find_character(Ref string, char32_t character, std::size_t start) {
 std::size_t find_text(Ref string, Ref part, std::size_t start) {
   const std::size_t length = string_length(string);
   const std::size_t part_length = string_length(part);
+  if (part_length > longest_plainly_sought && start < length) {
+    const auto [begin, end] = characters_of(string);
+    const auto [part_begin, part_end] = characters_of(part);
+    const auto found = boost::algorithm::knuth_morris_pratt_search(
+                           begin + static_cast<std::ptrdiff_t>(start), end, part_begin, part_end)
+                           .first;
+    return found != end ? found - begin + 1 : 0;
+  }
   for (std::size_t i = start; part_length > 0 && i + part_length <= length; ++i) {
     if (occurs_at(string, part, i)) {
       return i + 1;

@@ -3,20 +3,25 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <weft/address.hpp>
+#include <weft/field.hpp>
 #include <weft/heap.hpp>
 #include <weft/jit.hpp>
+#include <weft/singletons.hpp>
 
 #include "compiler/bytecode.hpp"
 
 namespace st {
 
+using weft::box_address;
 using weft::ClassIndex;
 using weft::Ref;
+using weft::unbox_address;
 
-/// nil and the Booleans take tags that the heap leaves free, so testing for one reads no memory.
-inline constexpr ClassIndex nil_class = 3;
-inline constexpr ClassIndex true_class = 5;
-inline constexpr ClassIndex false_class = 6;
+// nil and the Booleans are immediates, so testing for one reads no memory.
+using weft::false_class;
+using weft::nil_class;
+using weft::true_class;
 inline constexpr ClassIndex marker_tag = 7;
 
 enum : ClassIndex {
@@ -41,8 +46,8 @@ enum : ClassIndex {
   shared_slot_class,
 };
 
-inline Ref nil() { return Ref::from_bits(nil_class); }
-inline Ref boolean(bool truth) { return Ref::from_bits(truth ? true_class : false_class); }
+inline Ref nil() noexcept { return weft::the_nil(); }
+inline Ref boolean(bool truth) { return weft::box_boolean(truth); }
 
 /// weft::class_index without its test for null, which no guest sees. Every send asks for this.
 WEFT_BOX_TEST inline ClassIndex class_index_of(Ref value) noexcept {
@@ -52,7 +57,7 @@ WEFT_BOX_TEST inline ClassIndex class_index_of(Ref value) noexcept {
   return static_cast<ClassIndex>(value.bits()) & Ref::tag_mask;
 }
 
-/// Answered in place of a value while the stack unwinds. A C++ throw would take microseconds.
+/// Answered in place of a value while the stack unwinds. A throw is slow outside of traces.
 inline Ref unwinding() { return Ref::from_bits(marker_tag); }
 
 /// Answered by a primitive that cannot handle its arguments.
@@ -65,16 +70,6 @@ inline Ref guest_value(Ref value) {
   return value;
 }
 
-/// A C++ object that never moves is kept in a slot as an integer, which the collector ignores.
-inline Ref box_address(const void* address) {
-  return weft::box_integer(reinterpret_cast<std::intptr_t>(address));
-}
-
-template <class T>
-const T* unbox_address(Ref integer) {
-  return reinterpret_cast<const T*>(weft::unbox_integer(integer));
-}
-
 inline bool is_block(Ref value) {
   const ClassIndex index = class_index_of(value);
   return index >= first_block_class && index <= last_block_class;
@@ -84,7 +79,7 @@ inline ClassIndex block_class_for(std::size_t arity) {
   return std::min<ClassIndex>(first_block_class + arity, last_block_class);
 }
 
-/// The slots of a closure.
+/// The slots of a closure. They never change, so they are read by weft::immutable_slot.
 namespace closure {
 enum : std::size_t { code, self, first_capture };
 }

@@ -36,12 +36,6 @@ WEFT_DONT_LOOK_INSIDE Symbol& Vm::intern(std::string name) {
   return symbol;
 }
 
-void Vm::forget_all_lookups() {
-  for (Symbol& symbol : symbols_) {
-    symbol.forget_lookups();
-  }
-}
-
 WEFT_ELIDABLE Symbol& Vm::selector_named(const char* literal) { return intern(literal); }
 
 WEFT_ELIDABLE Global& Vm::global(Symbol& name, Space space) {
@@ -78,6 +72,10 @@ Class* Vm::as_class(Ref value) const {
 WEFT_ELIDABLE bool Vm::inherits_at(ClassIndex index, const Class& ancestor,
                                    std::uint64_t /*version*/) const {
   return class_at(index)->inherits_from(ancestor);
+}
+
+WEFT_ELIDABLE bool Vm::is_retired_at(ClassIndex index, std::uint64_t /*version*/) const {
+  return class_at(index)->index != index;
 }
 
 void Vm::note_reshaping() {

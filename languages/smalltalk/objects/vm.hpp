@@ -14,19 +14,29 @@
 #include <unordered_map>
 #include <unordered_set>
 #include <vector>
+#include <weft/backtrace.hpp>
 
 #include "files/open_files.hpp"
 #include "layers/partial.hpp"
 #include "objects/class.hpp"
 #include "objects/code_space.hpp"
+#include "objects/processes.hpp"
 #include "objects/stop.hpp"
 
 namespace st {
 
+class Suspension;
+
+struct LiveContext {
+  weft::Root object;
+  weft::Caller caller;
+};
+
 /// Needs a weft::Heap that outlives it.
 class Vm {
  public:
-  explicit Vm(const weft::Runtime& jit_runtime) : jit(jit_runtime) {}
+  Vm(const weft::Runtime& jit_runtime, const weft::Heap& heap)
+      : processes(heap), jit(jit_runtime) {}
 
   Symbol& intern(std::string name);
   /// Folds in a trace, by the address of the text.
@@ -41,12 +51,9 @@ class Vm {
   [[nodiscard]] Symbol* find_symbol(std::string_view name) const;
   /// What all symbols take outside of the heap.
   [[nodiscard]] std::size_t symbol_bytes() const { return symbol_bytes_; }
-  void forget_all_lookups();
 
-  /// These live as long as the Vm: objects and frames hold their addresses.
+  /// It lives as long as the Vm.
   Class& new_class() { return classes_.emplace_back(); }
-  Partial& new_partial(const Code& code) { return partials_.emplace_back(Partial{&code}); }
-  LayeredMethod& new_layered_method() { return layered_methods_.emplace_back(); }
   void set_class(ClassIndex index, Class& cls) { class_table_[index] = &cls; }
 
   /// Null for a forwarder.
@@ -75,12 +82,19 @@ class Vm {
     return inherits_at(index, ancestor, weft::promote(shape_version.get()));
   }
 
+  /// Whether the instances of this index are yet to get their class's fields. It is no forwarder's.
+  [[nodiscard]] bool is_retired(ClassIndex index) const {
+    return is_retired_at(index, weft::promote(shape_version.get()));
+  }
+
   /// Call before any become, and before fields or superclasses change.
   void note_reshaping();
 
   /// Until then there is no forwarder, and each method's self has the fields that it expects.
   weft::QuasiImmutable<bool> has_reshaped;
   weft::QuasiImmutable<std::uint64_t> shape_version;
+  std::unordered_map<ClassIndex, RetiredIndex> retired_indices;
+  FieldIdentity last_field_identity = 0;
 
   /// Whether a program has redefined what the interpreter does without a send.
   weft::QuasiImmutable<bool> has_custom_arithmetic;
@@ -89,11 +103,17 @@ class Vm {
   CodeSpace codes;
   Layers layers;
   OpenFiles files;
+  Processes processes;
 
   bool has_ephemerons = false;
   bool is_mourning = false;
   /// Lets one activation start in an exhausted heap, so that the REPL can run `data := nil`.
   bool excuses_exhaustion = false;
+
+  /// The Contexts of activations that have not ended, by the identities of their frames.
+  std::unordered_map<const void*, LiveContext> live_contexts;
+  /// If any, it is given the guest instead of a stop, and returns whether that is to go on.
+  std::function<bool(Suspension&)> debugger;
 
   std::optional<Stop> stop;
   /// Tells the `^` that is unwinding now from one that an ensure: block has abandoned.
@@ -123,6 +143,8 @@ class Vm {
   [[nodiscard]] bool inherits_at(ClassIndex index, const Class& ancestor,
                                  std::uint64_t version) const;
 
+  [[nodiscard]] bool is_retired_at(ClassIndex index, std::uint64_t version) const;
+
   std::deque<Symbol> symbols_;
   std::deque<Symbol> clashes_;  ///< SOM's meanings of some of those.
   std::size_t symbol_bytes_ = 0;
@@ -131,8 +153,6 @@ class Vm {
   std::pmr::unordered_map<std::string_view, Symbol*> by_name_{&index_memory_};
   std::map<std::pair<const Symbol*, Space>, Global> globals_;
   std::deque<Class> classes_;
-  std::deque<Partial> partials_;
-  std::deque<LayeredMethod> layered_methods_;
   std::unordered_map<ClassIndex, Class*> class_table_;
 };
 

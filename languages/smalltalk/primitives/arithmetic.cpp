@@ -20,8 +20,6 @@ using weft::is_integer;
 using weft::unbox_float;
 using weft::unbox_integer;
 
-constexpr std::int64_t does_not_fit = std::numeric_limits<std::int64_t>::max();
-
 bool are_numbers(Arguments arguments) { return is_number(arguments[0]) && is_number(arguments[1]); }
 
 bool is_zero(Ref number) {
@@ -53,7 +51,7 @@ std::int64_t on_integers(std::int64_t x, std::int64_t y) {
   switch (Kind) {
     case Operation::Add: return x + y;
     case Operation::Subtract: return x - y;
-    case Operation::Multiply: return __builtin_mul_overflow(x, y, &result) ? does_not_fit : result;
+    case Operation::Multiply: return small_product(x, y);
     case Operation::Quotient: return x / y;
     // The signs come first. They seldom differ, so a trace does not fork on the remainder.
     case Operation::FlooredQuotient: return (x / y) - ((x ^ y) < 0 && x % y != 0 ? 1 : 0);

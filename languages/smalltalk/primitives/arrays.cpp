@@ -36,6 +36,24 @@ Ref array_at_put(Vm& vm, Arguments arguments) {
   return guest_value(Of == Dialect::Som ? array : arguments[2]);
 }
 
+Ref array_move(Vm& vm, Arguments arguments) {
+  const Ref array = arguments[0];
+  const std::size_t first = first_element(vm, array);
+  const std::size_t size = weft::slot_count(array) - first;
+  if (!is_index(arguments[2], size) || !is_index(arguments[1], to_offset(arguments[2]) + 1) ||
+      !weft::is_integer(arguments[3])) {
+    return failed();
+  }
+  const std::size_t from = to_offset(arguments[1]);
+  const std::size_t count = to_offset(arguments[2]) + 1 - from;
+  const std::size_t to = from + weft::unbox_integer(arguments[3]);
+  if (to > size - count) {
+    return failed();
+  }
+  weft::move_elements(array, first + to, first + from, count);
+  return guest_value(array);
+}
+
 Ref byte_array_size(Vm& /*vm*/, Arguments arguments) {
   return box_integer(weft::byte_size(arguments[0]));
 }
@@ -74,6 +92,7 @@ void install_array_primitives(Vm& vm) {
           {{"length", array_length},
            {"size", array_length},
            {"at:", array_at},
+           {"moveFrom:to:by:", array_move},
            {"at:put:", array_at_put<Dialect::Pharo>}});
   install(vm, "SOM Array", {{"at:put:", array_at_put<Dialect::Som>}});
   install(vm, "Array class", {{"new:", new_array}});

@@ -106,7 +106,7 @@ WEFT_DONT_LOOK_INSIDE Ref definition_number(Vm& vm, Arguments arguments) {
 WEFT_DONT_LOOK_INSIDE Ref all_instances(Vm& vm, Arguments arguments) {
   const Class* cls = vm.as_class(arguments[0]);
   weft::collect_all();
-  std::vector<Ref> objects = weft::all_objects();  // A class may have two indices.
+  std::vector<Ref> objects = weft::all_objects();  // A class may have retired indices too.
   std::erase_if(objects, [&](Ref object) { return vm.class_at(class_index_of(object)) != cls; });
   return array_of(objects, [](Ref object) { return object; });
 }

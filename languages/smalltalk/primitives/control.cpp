@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "interpreter/interpreter.hpp"
+#include "loading/migration.hpp"
 #include "objects/strings.hpp"
 #include "primitives/primitives.hpp"
 
@@ -16,8 +17,7 @@ Ref block_value(Vm& /*vm*/, Arguments arguments) {
 /// Runs the block that is the argument, while the unwinding waits.
 WEFT_DONT_LOOK_INSIDE void clean_up(Vm& vm, Arguments arguments) {
   // Close to an overflow, the block gets the room that is kept for handlers.
-  constexpr Depth margin = 1000;
-  const Depth depth = arguments.depth + margin > overflow_depth
+  const Depth depth = arguments.depth >= watched_depth && is_close_to_overflow(vm, arguments.depth)
                           ? std::max(arguments.depth, overflow_depth)
                           : arguments.depth;
   std::optional<Stop> stop = std::exchange(vm.stop, std::nullopt);
@@ -104,8 +104,11 @@ Ref invoke_on(Vm& vm, Arguments arguments) {
   if (check_depth(vm, arguments.depth + 1) == unwinding()) {
     return unwinding();
   }
-  const Code* method = weft::promote(unbox_address<Code>(weft::slot(arguments[0], 0)));
-  const Ref receiver = weft::follow(arguments[1]);
+  const Code* method = weft::promote(unbox_address<const Code>(weft::slot(arguments[0], 0)));
+  const Ref receiver = up_to_date(vm, arguments[1], arguments.depth);
+  if (receiver == unwinding()) {
+    return receiver;
+  }
   // A partial method runs only in a chain.
   if (method->role != ast::Role::Base || !vm.class_of(receiver).inherits_from(*method->holder)) {
     return failed();
@@ -126,7 +129,7 @@ void install_performing(Vm& vm, const std::string& holder) {
 }
 
 Ref block_receiver(Vm& /*vm*/, Arguments arguments) {
-  return guest_value(weft::slot(arguments[0], closure::self));
+  return guest_value(weft::immutable_slot(arguments[0], closure::self));
 }
 
 }  // namespace

@@ -19,25 +19,6 @@ Ref load_class(Vm& vm, Arguments arguments) {
   return cls != nullptr ? initialize_classes(vm, cls->object.get(), arguments.depth) : nil();
 }
 
-/// Throws weft::OutOfMemory unless there is room for the tokens, the syntax tree and the code of
-/// `text`, by a rough estimate, beside the symbols that earlier texts have left.
-SourcePointer admit_source(const Vm& vm, const char* name, const std::string& text,
-                           Dialect dialect = Dialect::Pharo) {
-  constexpr std::size_t copies_of_text = 4;
-  constexpr std::size_t bytes_per_token = 256;
-  constexpr std::size_t longest_unmeasured = 1024;
-  require_room_outside(vm.symbol_bytes() + (text.size() * copies_of_text));
-  auto source = std::make_shared<Source>(name, text, SourceForm{dialect, Lifetime::Transient});
-  if (text.size() > longest_unmeasured) {
-    std::size_t bytes = 0;
-    for_each_token(*source, [&bytes](const Token& token) {
-      bytes += bytes_per_token + (token.text.size() * copies_of_text);  // 1e9999 has a long value.
-      require_room_outside(bytes);
-    });
-  }
-  return source;
-}
-
 template <Dialect In>
 Ref evaluate(Vm& vm, Arguments arguments, const std::string& text) {
   const SourcePointer source = admit_source(vm, "evaluated text", text, In);
@@ -104,6 +85,23 @@ WEFT_DONT_LOOK_INSIDE Ref define_by_message(Vm& vm, Arguments arguments) {
 }
 
 }  // namespace
+
+SourcePointer admit_source(const Vm& vm, const char* name, const std::string& text,
+                           Dialect dialect) {
+  constexpr std::size_t copies_of_text = 4;
+  constexpr std::size_t bytes_per_token = 256;
+  constexpr std::size_t longest_unmeasured = 1024;
+  require_room_outside(vm.symbol_bytes() + (text.size() * copies_of_text));
+  auto source = std::make_shared<Source>(name, text, SourceForm{dialect, Lifetime::Transient});
+  if (text.size() > longest_unmeasured) {
+    std::size_t bytes = 0;
+    for_each_token(*source, [&bytes](const Token& token) {
+      bytes += bytes_per_token + (token.text.size() * copies_of_text);  // 1e9999 has a long value.
+      require_room_outside(bytes);
+    });
+  }
+  return source;
+}
 
 void install_loading_primitives(Vm& vm) {
   install(vm, "System",

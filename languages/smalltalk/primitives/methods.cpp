@@ -8,12 +8,6 @@
 namespace st {
 namespace {
 
-Ref make_method(const Code* code) {
-  const Ref keeper = code->keeper->exists() ? code->keeper_object->get() : nil();
-  return weft::allocate_with(code->primitive.get() != nullptr ? primitive_class : method_class,
-                             box_address(code), keeper);
-}
-
 WEFT_DONT_LOOK_INSIDE Ref base_methods(Vm& vm, Arguments arguments) {
   Class& cls = *vm.as_class(arguments[0]);
   read_methods(vm, cls);
@@ -74,7 +68,7 @@ WEFT_DONT_LOOK_INSIDE Ref own_selectors(Vm& vm, Arguments arguments) {
 }
 
 const Code& method_of(Arguments arguments) {
-  return *unbox_address<Code>(weft::slot(arguments[0], 0));
+  return *unbox_address<const Code>(weft::slot(arguments[0], 0));
 }
 
 Ref method_layer(Vm& /*vm*/, Arguments arguments) {
@@ -111,6 +105,11 @@ Ref arity_of_code(Vm& /*vm*/, Arguments arguments) {
 }
 
 }  // namespace
+
+Ref make_method(const Code* code) {
+  return weft::allocate_with(code->primitive.get() != nullptr ? primitive_class : method_class,
+                             box_address(code), code->keeper_or_nil());
+}
 
 void install_method_primitives(Vm& vm) {
   static_assert(closure::code == 0, "A block has its code where a method has.");

@@ -26,7 +26,7 @@ Ref field_at(Vm& vm, Arguments arguments) {
   if (!is_index(arguments[1], vm.class_of(arguments[0]).field_count)) {
     return failed();
   }
-  return weft::slot(arguments[0], to_offset(arguments[1]));
+  return weft::field_value(arguments[0], to_offset(arguments[1]));
 }
 
 /// Answers the argument of this number.
@@ -115,6 +115,10 @@ std::vector<Ref> candidates(const Vm& vm, Ref array) {
     if (as_symbol(object) != nullptr || vm.as_class(object) != nullptr || weft::is_float(object)) {
       throw weft::Refused("a symbol, a class or a Double cannot take part in a become");
     }
+    if (const Class& cls = vm.class_of(object);
+        cls.space == Space::Kernel && cls.name == "Context") {
+      throw weft::Refused("a Context cannot take part in a become");
+    }
     objects.push_back(object);
   }
   return objects;
@@ -144,6 +148,7 @@ WEFT_DONT_LOOK_INSIDE Ref pin(Vm& vm, Arguments arguments) {
     return arguments[0];  // It has no address to keep.
   }
   vm.note_reshaping();
+  vm.class_of(arguments[0]).has_been_pinned = true;
   return weft::pin(arguments[0]);
 }
 

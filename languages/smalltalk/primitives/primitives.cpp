@@ -30,9 +30,11 @@ void install_primitives(Vm& vm) {
     vm.repeatable_primitives.insert(function);
   }
   install_control_primitives(vm);
+  install_debugging_primitives(vm);
   install_file_primitives(vm);
   install_layer_primitives(vm);
   install_loading_primitives(vm);
+  install_process_primitives(vm);
   install_system_primitives(vm);
 }
 

@@ -26,6 +26,9 @@ inline bool is_index(Ref value, std::size_t size) {
   return weft::is_integer(value) && static_cast<std::size_t>(weft::unbox_integer(value) - 1) < size;
 }
 
+/// The CompiledMethod of a method.
+Ref make_method(const Code* code);
+
 /// An index as C++ counts.
 inline std::size_t to_offset(Ref index) { return weft::unbox_integer(index) - 1; }
 
@@ -59,9 +62,16 @@ WEFT_DONT_LOOK_INSIDE Ref with_text(Vm& vm, Arguments arguments) {
 /// may collect. Throws weft::OutOfMemory.
 void require_room_outside(std::size_t bytes);
 
+/// The Source of a text that the guest gives. Throws weft::OutOfMemory unless there is room for its
+/// tokens, syntax tree and code, by a rough estimate, beside the symbols that earlier texts have
+/// left.
+SourcePointer admit_source(const Vm& vm, const char* name, const std::string& text,
+                           Dialect dialect = Dialect::Pharo);
+
 void install_array_primitives(Vm& vm);
 void install_class_primitives(Vm& vm);
 void install_control_primitives(Vm& vm);
+void install_debugging_primitives(Vm& vm);
 void install_file_primitives(Vm& vm);
 void install_layer_primitives(Vm& vm);
 void install_loading_primitives(Vm& vm);
@@ -71,6 +81,7 @@ void install_clock_primitives(Vm& vm);
 void install_float_primitives(Vm& vm);
 void install_integer_primitives(Vm& vm);
 void install_object_primitives(Vm& vm);
+void install_process_primitives(Vm& vm);
 void install_string_primitives(Vm& vm);
 void install_system_primitives(Vm& vm);
 

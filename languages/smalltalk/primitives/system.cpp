@@ -1,12 +1,9 @@
 // The primitives of `system`: globals, time and the collector.
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cstdio>
 #include <cstdlib>
 #include <weft/room.hpp>
 
 #include "interpreter/interpreter.hpp"
+#include "loading/migration.hpp"
 #include "objects/integers.hpp"
 #include "objects/strings.hpp"
 #include "primitives/primitives.hpp"
@@ -72,10 +69,6 @@ Ref load_file(Vm& /*vm*/, Arguments /*arguments*/, const std::string& path) {
   return text ? weft::with_room([&text] { return make_string(*text); }) : nil();
 }
 
-Ref abort_with(Vm& vm, Arguments /*arguments*/, const std::string& message) {
-  return stop(vm, Stop(message));
-}
-
 WEFT_DONT_LOOK_INSIDE Ref exit_with(Vm& vm, Arguments arguments) {
   const Ref status = arguments[1];
   if (!is_whole(status)) {
@@ -85,17 +78,6 @@ WEFT_DONT_LOOK_INSIDE Ref exit_with(Vm& vm, Arguments arguments) {
   constexpr int highest = 255;
   const bool fits = status == box_integer(0) || is_index(status, highest);
   return stop(vm, Stop(fits ? static_cast<int>(weft::unbox_integer(status)) : highest));
-}
-
-/// Activations are known only as they unwind, so a copy of the process does that.
-WEFT_DONT_LOOK_INSIDE Ref print_stack_trace(Vm& vm, Arguments arguments) {
-  std::fflush(nullptr);
-  const pid_t copy = fork();
-  if (copy == 0) {
-    alarm(10);  // It lacks the JIT's threads, and must not wait for one for ever.
-    return stop(vm, Stop::in_copy());
-  }
-  return copy > 0 && waitpid(copy, nullptr, 0) == copy ? arguments[0] : failed();
 }
 
 Ref program_arguments(Vm& vm, Arguments /*arguments*/) {
@@ -108,6 +90,7 @@ Ref ticks(Vm& vm, Arguments /*arguments*/) {
 }
 
 WEFT_DONT_LOOK_INSIDE Ref collect_everything(Vm& vm, Arguments arguments) {
+  finish_migrations(vm);  // Or an old instance would keep what a removed field held.
   vm.codes.collect();
   return arguments[0];
 }
@@ -150,9 +133,7 @@ void install_system_primitives(Vm& vm) {
               {"globalNames", global_names},
               {"environmentAt:", with_text<environment_variable>},
               {"loadFile:", with_text<load_file>},
-              {"abort:", with_text<abort_with>},
               {"exit:", exit_with},
-              {"printStackTrace", print_stack_trace},
               {"arguments", program_arguments},
               {"ticks", ticks},
               {"collectAll", collect_everything},

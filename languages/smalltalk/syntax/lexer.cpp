@@ -1,6 +1,6 @@
 #include "syntax/lexer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "syntax/number_literal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

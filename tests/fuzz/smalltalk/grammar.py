@@ -68,6 +68,12 @@ EXPRESSIONS = {
         "(<=num> := <tamed>)": 2, "<handled>": 4, "<retried>": 0.5, "<signal>": 1,
         "([ <body> <num> ] ensure: [ <body> ])": 1, "([ <body> <num> ] ifCurtailed: [ <body> ])": 1,
         "(<scoped> [ <body> <num> ])": 4, "(World see: <num>)": 1,
+        "(World both: [ <pausing> <num> ] and: [ <pausing> <num> ] at: <priority>)": 1,
+        "(World terminate: [ [ <pausing> <pausing> ] ensure: [ <body> ] ])": 0.4,
+        "(World take: <index> of: [ :out | [ out yield: <num>. <body> out yield: <num> ]"
+        " ensure: [ <body> ] ])": 1,
+        "World lookAtSenders": 0.6,
+        "(<num> % 29 = 0 ifTrue: [ World lookAtSenders ] ifFalse: [ 0 ])": 1,
         "(<node> ifTrue: [ <body> <num> ] ifFalse: [ <num> ])": 0.5,
         "(Dictionary new at: <index> put: <num>; at: 2 ifAbsent: [ <num> ])": 0.3,
         "(OrderedCollection new add: <num>; addFirst: <num>; removeLast)": 0.3,
@@ -101,12 +107,15 @@ STATEMENTS = {
     "<=block> := <block>": 2, "<=text> := <text>": 1, "<=any> := <any>": 3,
     "World see: <num>": 8, "World see: <any>": 3, "World tick": 5,
     "<node> n: <tamed>": 4, "<node> link: <node>": 2, "<array> at: <index> put: <tamed>": 4,
+    "[ :it | 0.5 to: 12 do: [ :each | it n: each ] ] value: <node>": 0.5,  # It gets a cell.
     "GNodes at: <index> put: <node>": 1, "<text> writable at: <index> put: <character>": 2,
     "<bool> ifTrue: [ <body> ]": 6, "<bool> ifFalse: [ <body> ] ifTrue: [ <body> ]": 3,
     "<bool> ifTrue: [ <answer> ]": 5, "<bool> ifTrue: [ <signal> ]": 2,
     "<loop>": 9, "<scoped> [ <body> ]": 2, "<handled>": 1,
+    "Processor yield": 1, "World critical: [ <pausing> ]": 0.5,
     "World <weak>: <index>": 2, "<node> <become> <node>": 0.4, "<array> <become> <array>": 0.2,
     "<num> % 29 = 0 ifTrue: [ <collection> ]": 0.6,
+    "World set: #<=num> to: <tamed> if: <num> % 97 = 0": 0.6,
 }
 
 WORDS = {
@@ -125,6 +134,8 @@ WORDS = {
     "scoped": ["<layer> activeDuring:", "<layer> activeDuring:", "<layer> inactiveDuring:",
                "Layer with: { <layer>. <layer> } do:", "Layer without: { <layer> } do:"],
     "weak": ["keep", "keep", "drop", "watch"],
+    "pausing": ["<body> Processor yield.", "<scoped> [ Processor yield. <body> ]."],
+    "priority": ["30", "40", "40", "50"],
     "become": ["become:", "becomeForward:"],
     "collection": ["system scavenge", "system scavenge", "World census"],
     "signal": ["(Note signal: 'note')", "(Note signal: 'note')", "(Fault signal: 'fault')",

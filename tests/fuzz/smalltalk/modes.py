@@ -37,7 +37,7 @@ def forgetful(random):
 def random_mode(random, passes):
     pace = random.choices(["eager", "warm", "tier 2", "defaults", "stress"], [32, 28, 26, 6, 8])[0]
     heap = [*chance(random, 0.75, f"eden={random.choice(['16K', '16K', '64K', '256K'])}"),
-            *chance(random, 0.3, "compactor=pig")]
+            *chance(random, 0.3, "compactor=pig"), *chance(random, 0.4, "restless")]
     if pace == "defaults":
         return Mode(chance(random, 0.5, "sync", "tier=1"), heap, 8000, 20)
 

@@ -1,12 +1,13 @@
 "What every generated program starts with."
 World = (
   ----
-  | sum errors pending kept weak ephemerons mourned stock taken |
+  | sum errors pending kept weak ephemerons mourned stock taken mutex |
   start = (
     sum := errors := mourned := 0.
     kept := Array new: 4.
     weak := WeakArray new: 8.
     ephemerons := Vector new.
+    mutex := Mutex new.
     self restock
   )
   see: value = ( sum := sum * 31 + value digest % 1000000007. ^ value )
@@ -17,6 +18,45 @@ World = (
   "A change that waits for a tick comes in the middle of inlined methods."
   later: change = ( pending := change )
   tick = ( pending == nil ifFalse: [ pending in: [ :change | pending := nil. change value ] ] )
+
+  "No process waits for a Delay, so the order of all of them follows from the program."
+  both: first and: second at: priority = (
+    | results |
+    results := SharedQueue new.
+    [ results nextPut: (self try: first) ] fork.
+    [ results nextPut: (self try: second) ] forkAt: priority.
+    ^ results next tame - results next tame
+  )
+  terminate: block = (
+    | process |
+    process := [ self try: block ] fork.
+    Processor yield.
+    ^ process terminate isTerminated ifTrue: [ 1 ] ifFalse: [ 0 ]
+  )
+  critical: block = ( mutex critical: block )
+  "The generator is read to its end, or closed, or left to the collector."
+  take: count of: block = (
+    | generator value |
+    generator := Generator on: block.
+    value := count > 2 ifTrue: [ generator contents last ] ifFalse: [ generator peek ].
+    count = 1 ifTrue: [ generator close ].
+    ^ value
+  )
+
+  lookAtSenders = (
+    (thisContext sender stackOfSize: 3) do: [ :each |
+      self see: each lineNumber.
+      1 to: each numTemps do: [ :i |
+        (each tempAt: i) isInteger ifTrue: [ self see: (each tempAt: i) ] ] ].
+    ^ 1
+  )
+  "A block has only the outer variables that it uses."
+  set: name to: value if: condition = (
+    | context |
+    context := thisContext sender.
+    (context tempNames includes: name) ifTrue: [
+      context tempNamed: name put: (condition ifTrue: [ value ] ifFalse: [ context tempNamed: name ]) ]
+  )
 
   "An Item that an earlier round has made, and that has no hash yet; and those that came before it."
   untouched = ( taken = stock size ifTrue: [ self restock ]. ^ stock at: (taken := taken + 1) )

@@ -23,5 +23,5 @@ announcer numberOfSubscriptions printNl.  "expect: 0"
 lock := Semaphore forMutualExclusion.
 (lock critical: [ Mutex new critical: [ 3 ] ]) printNl.  "expect: 3"
 [ lock critical: [ lock wait ] ] on: Error do: [ :error | error messageText displayNl ].
-"expect: this wait would never end: there is no other process"
+"expect: this wait would never end: no other process can run"
 lock isSignaled printNl.  "expect: true"

@@ -56,6 +56,9 @@ Array = ArrayedCollection (
     start to: end do: [ :i | self at: i put: (source at: i - start + sourceStart) ]
   )
 
+  "Copies these elements to the places that lie this distance further on."
+  moveFrom: start to: end by: distance = primitive
+
   copyFrom: start = ( ^ self copyFrom: start to: self length )
   extendedWith: object = (
     ^ (self grownTo: self length + 1) at: self length + 1 put: object; yourself

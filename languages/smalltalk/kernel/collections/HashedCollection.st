@@ -33,13 +33,22 @@ HashedCollection = Collection (
   capacity = ( ^ array size )
   removeAll = ( self setCapacity: 4 )
   union: others = ( ^ self copy addAll: others; yourself )
-  "The block may add or remove entries: a rebuilt table has new arrays."
+  "The block may add or remove entries. A rebuilt table has new arrays, and the old ones do not show
+   what was removed after that."
   entriesDo: block = (
     | entries hashes |
     entries := array.
     hashes := entryHashes.
     firstEntryIndex to: lastEntryIndex do: [ :i |
-      (hashes at: i) ifNotNil: [ block value: (entries at: i) ] ]
+      (hashes at: i) ifNotNil: [ :hash |
+        (hashes == entryHashes or: [ self holdsEntry: (entries at: i) hash: hash ])
+          ifTrue: [ block value: (entries at: i) ] ] ]
+  )
+  holdsEntry: entry hash: hash = (
+    | index |
+    index := bucketHeads at: hash \\ bucketHeads size + 1.
+    [ index == nil or: [ (array at: index) == entry ] ] whileFalse: [ index := entryLinks at: index ].
+    ^ index notNil
   )
 
   "The index of the key's entry, or nil."
@@ -77,12 +86,16 @@ HashedCollection = Collection (
     array at: index put: nil.
     entryHashes at: index put: nil.
     tally := tally - 1.
-    index = firstEntryIndex ifTrue: [ self skipRemovedEntries ]
+    (index = firstEntryIndex or: [ index = lastEntryIndex ]) ifTrue: [ self skipRemovedEntries ].
+    "Or a walk would take time for all that the table has ever held."
+    lastEntryIndex - firstEntryIndex > (8 * tally + 64) ifTrue: [ self rebuild ]
   )
-  "Keeps anyOne quick in a table that serves as a work list."
+  "Keeps both ends quick in a table that serves as a work list or a stack."
   skipRemovedEntries = (
     [ firstEntryIndex <= lastEntryIndex and: [ (entryHashes at: firstEntryIndex) == nil ] ]
-      whileTrue: [ firstEntryIndex := firstEntryIndex + 1 ]
+      whileTrue: [ firstEntryIndex := firstEntryIndex + 1 ].
+    [ firstEntryIndex <= lastEntryIndex and: [ (entryHashes at: lastEntryIndex) == nil ] ]
+      whileTrue: [ lastEntryIndex := lastEntryIndex - 1 ]
   )
 
   "False if a key has changed since it was added."

@@ -3,7 +3,11 @@ OrderedCollection = SequenceableCollection (
   | array firstIndex lastIndex |
   setCapacity: capacity = ( array := Array new: capacity. firstIndex := 1. lastIndex := 0 )
   setContents: anArray = ( array := anArray. firstIndex := 1. lastIndex := anArray size )
-  postCopy = ( array := array shallowCopy )
+  postCopy = (
+    array size > (4 * self size + 64)
+      ifTrue: [ self setContents: self asNewArray ]
+      ifFalse: [ array := array shallowCopy ]
+  )
 
   size = ( ^ lastIndex - firstIndex + 1 )
   isEmpty = ( ^ lastIndex < firstIndex )
@@ -91,8 +95,16 @@ OrderedCollection = SequenceableCollection (
         lastIndex := lastIndex + 1 ].
     ^ array at: firstIndex + index - 1 put: object
   )
-  moveDownFrom: start to: end = ( start to: end do: [ :i | array at: i - 1 put: (array at: i) ] )
-  moveUpFrom: start to: end = ( end downTo: start do: [ :i | array at: i + 1 put: (array at: i) ] )
+  moveDownFrom: start to: end = (
+    end - start > 16
+      ifTrue: [ array moveFrom: start to: end by: -1 ]
+      ifFalse: [ start to: end do: [ :i | array at: i - 1 put: (array at: i) ] ]
+  )
+  moveUpFrom: start to: end = (
+    end - start > 16
+      ifTrue: [ array moveFrom: start to: end by: 1 ]
+      ifFalse: [ end downTo: start do: [ :i | array at: i + 1 put: (array at: i) ] ]
+  )
   makeRoomAtFirst = ( self makeRoomBefore: self size // 2 + 2 )
   "The elements keep their places, for a do: that is under way, unless much has been removed."
   makeRoomAtLast = ( self makeRoomBefore: (firstIndex - 1 min: self size // 2 + 2) )

@@ -11,8 +11,9 @@ SortedCollection = OrderedCollection (
   sorted: isInOrder = ( ^ self copy sortBlock: isInOrder )
   reSort = ( self sortBlock: sortBlock )
 
+  add: object = ( ^ self insert: object at: (self indexForInserting: object) )
   "After any equal elements, so that a queue is fair."
-  add: object = (
+  indexForInserting: object = (
     | low high |
     low := firstIndex.
     high := lastIndex.
@@ -24,17 +25,17 @@ SortedCollection = OrderedCollection (
           ifNotNil: [ sortBlock value: (array at: middle) value: object ])
         ifTrue: [ low := middle + 1 ]
         ifFalse: [ high := middle - 1 ] ].
-    ^ self insert: object at: low - firstIndex + 1
+    ^ low - firstIndex + 1
   )
-  "Sorting afresh pays only if many elements come."
+  "Sorting afresh pays only if many elements come. Either way the block has run before any is added."
   addAll: others = (
-    | scratch |
-    others size * 3 > self size
-      ifTrue: [ scratch := (self asNewArray , others) mergeSortedBy: sortBlock ]
-      ifFalse: [
-        scratch := (SortedCollection sortBlock: sortBlock) setContents: self asNewArray.
-        others do: [ :each | scratch add: each ] ].
-    self setContents: scratch asArray.
+    | sorted indices |
+    others size * 3 > self size ifTrue: [
+      self setContents: ((self asNewArray , others) mergeSortedBy: sortBlock).
+      ^ others ].
+    sorted := others asArray mergeSortedBy: sortBlock.
+    indices := sorted collect: [ :each | self indexForInserting: each ].
+    sorted size to: 1 by: -1 do: [ :i | self insert: (sorted at: i) at: (indices at: i) ].
     ^ others
   )
   at: index put: object = ( ^ self shouldNotImplement )

@@ -63,7 +63,9 @@ AssertionFailure = Error (
 )
 
 "Not an Error, so that no handler of errors hides it."
-Halt = Exception ( )
+Halt = Exception (
+  defaultAction = ( ^ system abortAtHalt: self fullDescription )
+)
 
 ModificationForbidden = Error ( )
 NotYetImplemented = Error ( )

@@ -20,7 +20,7 @@ Exception = (
   printOn: stream = ( stream nextPutAll: self description )
   isResumable = ( ^ true )
   "Runs if no handler wants the exception. What it answers, signal answers."
-  defaultAction = ( system abort: self fullDescription )
+  defaultAction = ( ^ system abort: self fullDescription )
 
   signal: text = ( ^ self messageText: text; signal )
   signal = ( ^ self signalFrom: ExceptionHandler innermost )

@@ -29,6 +29,7 @@ ExceptionHandler = (
   ----
   | innermost |
   innermost = ( ^ innermost )
+  innermost: handler = ( innermost := handler )
   reset = ( innermost := nil )
   run: block on: exceptions do: action = (
     (exceptions respondsTo: #handles:) ifFalse: [

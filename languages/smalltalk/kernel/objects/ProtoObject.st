@@ -18,6 +18,10 @@ ProtoObject = nil (
   escapedBlock: block = (
     ^ BlockCannotReturn signal: 'a block cannot return from a method that has ended'
   )
+  strayBlock: block = (
+    ^ BlockCannotReturn signal:
+      'a block cannot return from a method of another process or generator'
+  )
   "Marks a place in the source, for those who search for the Symbol."
   flag: aSymbol = ( )
 

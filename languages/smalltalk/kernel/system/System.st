@@ -4,8 +4,9 @@ System = (
   arguments = primitive
   exit = ( self exit: 0 )
   exit: code = primitive
-  "Unwinds the whole stack, and reports the text with a backtrace."
+  "Reports the text with a backtrace, and unwinds the whole stack. Only the debugger makes it answer."
   abort: text = primitive
+  abortAtHalt: text = primitive
 
   global: name = primitive
   global: name put: value = primitive

@@ -26,7 +26,7 @@ BlockClosure extend (
   timeToRun = ( ^ Duration milliSeconds: self millisecondsToRun )
 )
 
-"There are no processes, so the whole program waits."
+"Other processes run while one waits for it."
 Delay = Object (
   | duration |
   setDuration: other = (
@@ -34,12 +34,10 @@ Delay = Object (
     duration := other
   )
   delayDuration = ( ^ duration asMilliSeconds )
-  "In short naps, between which Ctrl-C can stop it."
   wait = (
-    | end left |
-    end := system ticks + duration asMicroseconds.
-    [ (left := end - system ticks) > 0 ] whileTrue: [ self napMicroseconds: (left min: 50000) ]
+    duration isZero ifTrue: [ Processor yield ] ifFalse: [ Semaphore new wait: duration ]
   )
+  "Stops all processes, and Ctrl-C does not end it. So the scheduler idles in short naps."
   napMicroseconds: count = primitive
   ----
   forDuration: other = ( ^ self basicNew setDuration: other )
