@@ -13,9 +13,10 @@ FLAGS = [
     "--disable-sync",
     "--disable-background-networking",
     "--disable-component-update",
-    "--window-size=1400,900",
     "--remote-debugging-pipe",
 ] + (["--no-sandbox"] if os.geteuid() == 0 else [])
+# The keys that the browser itself acts on.
+KEY_CODES = {"Tab": 9, "Enter": 13, "Escape": 27}
 
 
 class Browser:
@@ -71,16 +72,35 @@ class Browser:
     def seen(self, *methods):
         return [event["params"] for event in self.events if event["method"] in methods]
 
-    def open(self, path):
-        self.events = []
-        self.send("Page.navigate", url=path.as_uri())
-        while not self.evaluate(
-            f"location.href == '{path.as_uri()}' && document.readyState == 'complete'"
-        ):
-            pass
+    def resize(self, width, height=800):
+        self.send(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=1,
+            mobile=False,
+        )
+
+    def load(self, method, **parameters):
+        """Sends a command that loads a document, and waits until it has."""
+        loads = len(self.seen("Page.loadEventFired"))
+        self.send(method, **parameters)
+        while len(self.seen("Page.loadEventFired")) == loads:
+            self.receive()
+
+    def open(self, path, fragment=""):
+        self.load("Page.navigate", url=path.as_uri() + fragment)
+
+    def go_in_history(self, steps):
+        self.evaluate(
+            f"""new Promise(done => {{
+            addEventListener("popstate", () => done(), {{once: true}}); history.go({steps})}})"""
+        )
 
     def evaluate(self, expression):
-        answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True)
+        answer = self.send(
+            "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+        )
         assert "exceptionDetails" not in answer, answer
         return answer["result"].get("value")
 
@@ -89,21 +109,35 @@ class Browser:
             f"[...document.querySelectorAll({json.dumps(selector)})].map(each => each.textContent)"
         )
 
+    def box(self, selector):
+        return self.evaluate(
+            f"document.querySelector({json.dumps(selector)}).getBoundingClientRect().toJSON()"
+        )
+
+    def mouse(self, action, x, y):
+        self.send("Input.dispatchMouseEvent", type=action, button="left", clickCount=1, x=x, y=y)
+
     def click(self, selector):
         """With the mouse, so that it fails if something else lies on top."""
         box = self.evaluate(
             f"""{{const node = document.querySelector({json.dumps(selector)});
-            node.scrollIntoView({{block: "center"}}); node.getBoundingClientRect().toJSON()}}"""
+            node.scrollIntoView({{block: "center"}}); node.getClientRects()[0].toJSON()}}"""
         )
         for action in ("mousePressed", "mouseReleased"):
-            self.send(
-                "Input.dispatchMouseEvent",
-                type=action,
-                button="left",
-                clickCount=1,
-                x=box["x"] + min(20, box["width"] / 2),
-                y=box["y"] + box["height"] / 2,
-            )
+            self.mouse(action, box["x"] + min(20, box["width"] / 2), box["y"] + box["height"] / 2)
+
+    def drag(self, selector, start, end):
+        """From one part of the element's width to another."""
+        box = self.box(selector)
+        for action, part in ("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end):
+            self.mouse(action, box["x"] + part * box["width"], box["y"] + 5)
 
     def type(self, text):
         self.send("Input.insertText", text=text)
+
+    def press(self, *keys):
+        for key in keys:
+            fields = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
+            text = {"text": "\r"} if key == "Enter" else {}
+            self.send("Input.dispatchKeyEvent", type="keyDown", **fields, **text)
+            self.send("Input.dispatchKeyEvent", type="keyUp", **fields)

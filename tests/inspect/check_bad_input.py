@@ -6,7 +6,7 @@ import os
 import random
 import unittest
 
-from harness import INSPECT, SPRIG, VERSION_1, Case, records_of, run
+from harness import INSPECT, PLANTED, SPRIG, VERSION_1, Case, records_of, run
 
 TEXT = VERSION_1.read_bytes()
 
@@ -88,11 +88,17 @@ class BadLogs(Case):
         self.assert_refuses(["summary", endless], "endless:2:", "at most 256 MB")
 
     def test_random_damage_never_crashes(self):
-        records = records_of(VERSION_1)
-        trace = self.report("summary", VERSION_1)["trees"][0]["trace"]
+        self.damage(VERSION_1, 60)
+
+    def test_random_damage_to_the_evidence_never_crashes(self):
+        self.damage(self.log_of("fresh", PLANTED, "hidden_calls")[0], 30)
+
+    def damage(self, whole, attempts):
+        records = records_of(whole)
+        trace = self.report("summary", whole)["trees"][0]["trace"]
         chance = random.Random(1)
         statuses = set()
-        for attempt in range(60):
+        for attempt in range(attempts):
             damaged = list(records)
             for _ in range(3):
                 index = chance.randrange(1, len(records))

@@ -144,10 +144,16 @@ class FreshLog(AnyLog, Case):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        # Findings rest on samples. Ten times the rounds give the allocation dozens, not one or two.
+        # Findings rest on samples. A larger object and more rounds give the allocation dozens.
         longer = cls.folder / "tour.sprig"
-        longer.write_text(TOUR.read_text().replace("work(60000000)", "work(600000000)"))
+        longer.write_text(TOUR.read_text().replace("work(60000000)", "work(200000000)")
+                          .replace("= [i];", f"= [{', '.join('i' * 24)}];"))
         cls.log, _ = cls.log_of("tour", SPRIG, longer, jit="sync,budget=100,log_stage=all")
+
+    def test_why_does_not_blame_a_tag(self):
+        self.assertIn("box_integer", self.inspect("show", self.log, "hottest"))
+        kinds = [each["kind"] for each in self.report("why", self.log)["findings"]]
+        self.assertNotIn("surviving_box", kinds)
 
     def test_tracelets_are_named_and_counted(self):
         tracelets = [each for each in events(self.log, "trace") if each.get("tracelet")]
@@ -240,7 +246,7 @@ class Run(Case):
             INSPECT, "run", "--log", log, "--stage", "raw", PLANTED, "residual_call", jit="tier=1"
         )
         self.assertRegex(
-            done.stderr, r"(?s)Where the time went.*Planted>>run.*1\. hash_in_loop stays a call"
+            done.stderr, r"(?s)Where the time went.*Planted>>run.*1\. \S*hash_in_loop stays a call"
         )
         self.assertIn("| return hash_in_loop(round, 20);", done.stderr)
         self.assertEqual(self.report("summary", log)["tier2"]["units"], 0)

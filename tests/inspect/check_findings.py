@@ -1,47 +1,68 @@
 """`why` ranks each planted fault first, at its marked lines, and no longer once it is cured."""
 
+import json
+import os
 import re
+import signal
 import unittest
 from pathlib import Path
 
-from harness import HERE, PLANTED, SPRIG, Case, records_of
+from harness import HERE, INSPECT, PLANTED, SPRIG, VERSION_1, Case, records_of, run
 
-FAULTS = HERE / "faults.cpp"
+NO_TRACELETS = "tracelet_threshold=1000000000"
 
 
 def marked_lines(fault):
-    lines = enumerate(FAULTS.read_text().splitlines(), 1)
-    marks = ((number, re.search(rf"// {fault}: (\w+)$", text)) for number, text in lines)
-    return {mark[1]: (FAULTS.name, number) for number, mark in marks if mark}
+    return {
+        mark[1]: (name, number)
+        for name in ("faults.cpp", "pitfalls.cpp")
+        for number, text in enumerate((HERE / name).read_text().splitlines(), 1)
+        if (mark := re.search(rf"// {fault}: (\w+)$", text))
+    }
 
 
-class Findings(Case):
+def places_of(finding):
+    places = {each["role"]: each["source"] for each in finding["related"]}
+    places["at"] = finding["source"]
+    return {role: (Path(each["file"]).name, each["line"]) for role, each in places.items()}
+
+
+class Planted(Case):
+    def findings(self, log):
+        """Checks what holds for all advice: it adds up, and speaks of the author's code alone."""
+        report = self.report("why", log)
+        parts = [each["seconds"] for each in report["findings"]]
+        parts += [report[key] for key in ("small_findings", "nothing_to_mend", "log")]
+        self.assertAlmostEqual(sum(parts), self.report("summary", log)["seconds"], places=6)
+        for finding in report["findings"]:
+            self.assertNotRegex(json.dumps(finding), r"include/|weft\.[a-z]|detail::|__cxa|_M_")
+        return report["findings"]
+
     def check(self, fault, cause, cure, kind=None):
         kind = kind or fault
         faulty, result = self.log_of(fault, PLANTED, fault)
-        first = self.report("why", faulty)["findings"][0]
+        first = self.findings(faulty)[0]
         self.assertEqual(first["kind"], kind)
-        places = {each["role"]: each["source"] for each in first["related"]}
-        places["at"] = first["source"]
-        self.assertEqual(
-            {role: (Path(each["file"]).name, each["line"]) for role, each in places.items()},
-            marked_lines(fault),
-        )
+        self.assertEqual(places_of(first), marked_lines(fault))
         self.assertEqual(first["guest"], "Planted>>run @0")
         self.assertIn(cause, first["cause"])
         self.assertIn(cure, first["cure"])
 
         cured, cured_result = self.log_of("cured", PLANTED, fault, "cured")
         self.assertEqual(cured_result, result)
-        self.assertNotIn(kind, [each["kind"] for each in self.report("why", cured)["findings"]])
+        self.assertNotIn(kind, [each["kind"] for each in self.findings(cured)])
         changes = self.report("diff", faulty, cured)["findings"]
         self.assertIn(
             {"before": first["title"], "after": None},
             [{side: each and each["title"] for side, each in change.items()} for change in changes],
         )
+        return first
 
+
+class Findings(Planted):
     def test_missing_immutable(self):
-        self.check("missing_immutable", "changed 0 times", "weft::Immutable")
+        self.check("missing_immutable", "changed 0 times",
+                   "`code.selector` reads a weft::Immutable")
 
     def test_bytecode_in_vector(self):
         self.check("bytecode_in_vector", "changed 0 times", "ImmutableArray", "missing_immutable")
@@ -74,7 +95,77 @@ class Findings(Case):
         self.check("frequent_invalidation", "threw code away", "Keep such objects")
 
 
-NO_TRACELETS = "tracelet_threshold=1000000000"
+class Pitfalls(Planted):
+    def test_guest_calls_behind_a_loop(self):
+        self.check("hidden_calls", "`count` is a constant", "call_each WEFT_UNROLL_SAFE",
+                   "residual_call")
+
+    def test_guest_calls_that_nothing_counts(self):
+        self.check("uncounted_calls", "without counting", "guest_call", "uncompiled_loop")
+        [first, *_] = self.report("summary", self.folder / "uncounted_calls.jsonl")["interpreted"]
+        self.assertEqual((first["guest"], first["reason"]), ("Planted>>run @0", "uncounted"))
+
+    def test_returns_to_many_call_sites(self):
+        findings = self.findings(self.log_of("sites", PLANTED, "return_sites")[0])
+        [found] = [each for each in findings if each["kind"] == "varying_greens"]
+        self.assertEqual(places_of(found), marked_lines("return_sites"))
+        self.assertNotRegex(json.dumps(findings), "eden|safepoint|Drop the promote")
+
+    def test_throw_from_a_function_that_stays_a_call(self):
+        self.check("slow_throw", "thrown in planted::check_digits", "WEFT_UNROLL_SAFE")
+
+    def test_catch_that_the_library_has_to_match(self):
+        self.check("slow_catch", "virtual base", "by value", "slow_throw")
+
+    def test_values_that_only_seem_immutable_are_promoted(self):
+        for fault in ("volatile_flag", "call_counter"):
+            with self.subTest(fault):
+                findings = self.findings(self.log_of(fault, PLANTED, fault)[0])
+                self.assertEqual(findings[0]["kind"], "missing_promote")
+                self.assertNotRegex(json.dumps(findings), "Immutable|freeze|the mark")
+
+    def test_code_in_memory_that_is_written(self):
+        found = self.check("emulated_memory", "is not immutable", "weft_quasi_freeze",
+                           "missing_immutable")
+        self.assertNotIn("ImmutableArray", found["cure"])
+
+    def test_shared_object(self):
+        self.check("shared_object", "`std::make_shared`", "avoid the store", "surviving_allocation")
+
+    def test_frame_of_variable_size(self):
+        self.check("variable_frame", "size changed 0 times", "weft::promote", "residual_call")
+
+    def test_attributes_in_a_hash_table(self):
+        found = self.check("attribute_table", "ends by what it finds", "shapes", "residual_call")
+        self.assertNotIn("WEFT_UNROLL_SAFE", found["cure"])
+
+    def test_store_that_makes_the_trace_forget(self):
+        self.check("forgetful_store", "is to a `char`", "char8_t")
+
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "malloc is the sanitizer's")
+    def test_own_collector_and_malloc_are_named_in_traces_and_in_the_interpreter(self):
+        for jit in ("sync", f"{NO_TRACELETS},threshold=1000000000,function_threshold=1000000000"):
+            with self.subTest(jit):
+                log, _ = self.log_of("own", PLANTED, "own_collector", jit=jit)
+                kinds = {each["kind"]: each for each in self.findings(log)}
+                self.assertIn("malloc", kinds["malloc"]["cause"])
+                natives = {each["name"]: each for each in self.report("summary", log)["natives"]}
+                self.assertEqual(natives["free"]["caller"], "planted::sweep")
+                self.assertEqual(places_of(kinds["own_collector"]), marked_lines("own_collector"))
+
+    @unittest.skipIf("ASAN_OPTIONS" in os.environ, "the sanitizer takes the signal")
+    def test_crash(self):
+        log = self.folder / "crash.jsonl"
+        done = run(INSPECT, "run", "--log", log, PLANTED, "crash")
+        self.assertEqual(done.returncode, 128 + signal.SIGSEGV)
+        self.assertRegex(done.stderr, r"(?s)1\. The program crashed.*signal 11")
+        bare = self.write_records("bare.jsonl", records_of(log)[:-1])
+        for each, kind in (log, "crashed"), (bare, "cut_off"):
+            report = json.loads(run(INSPECT, "why", "--json", each).stdout)
+            self.assertEqual(report["findings"][0]["kind"], kind)
+
+    def test_log_of_the_first_release_adds_up(self):
+        self.assertTrue(self.findings(VERSION_1))
 
 
 class Settings(Case):

@@ -11,7 +11,8 @@ class Profilers(Case):
     def test_perf_map_covers_each_unit(self):
         log = self.folder / "log"
         with subprocess.Popen(
-            [PLANTED, "missing_promote", "cured", "two\nlines"],
+            ["/bin/sh", "-c", 'echo left by another >/tmp/perf-$$.map; exec "$@"', "sh",
+             PLANTED, "missing_promote", "cured", "two\nlines"],
             stdout=subprocess.DEVNULL,
             env={"WEFT_JIT": f"sync,perf_map,log={log}"},
         ) as program:
@@ -25,6 +26,7 @@ class Profilers(Case):
                 for unit, name in zip(units, ("tracelet 1", "trace 2", "region 3"))
             ],
         )
+        self.assertNotIn("left by another", path.read_text())
         self.assertTrue(all(unit["bytes"] > 0 for unit in units))
 
     def test_gdb_names_compiled_code_and_unwinds_through_it(self):

@@ -5,54 +5,15 @@
 // A comment of the form `// FAULT: ROLE` marks a line that the finding must name.
 #include <array>
 #include <cstdio>
-#include <map>
 #include <string>
 #include <weft/heap.hpp>
 #include <weft/jit.hpp>
 #include <weft/runtime.hpp>
 
+#include "planted.hpp"
+
+namespace planted {
 namespace {
-
-using std::uint64_t;
-
-struct Guest {
-  std::string name;
-};
-
-struct Position {
-  BOOST_HANA_DEFINE_STRUCT(Position, (const Guest*, guest), (int, pc));
-};
-
-std::string describe(const Position& position) {
-  return position.guest->name + " @" + std::to_string(position.pc);
-}
-
-constexpr weft::Driver<Position> driver{"planted", {.location = describe}};
-
-/// A store through `char` may change anything, so a loop cannot hoist its loads.
-std::array<char, 64> output;
-
-/// A guest loop whose body is a piece of C++. In a trace, `guest` is a constant.
-template <class Program, class Body>
-uint64_t repeat(Program& program, uint64_t rounds, Body body) {
-  uint64_t sum = 0;
-  for (Program* guest = &program; rounds != 0; --rounds) {
-    driver.jit_merge_point({guest, 0});
-    sum += body(*guest, rounds);
-    output.at(sum % output.size()) = 1;
-  }
-  return sum;
-}
-
-uint64_t mix(uint64_t value) { return (value ^ (value >> 29)) * 0x9e3779b97f4a7c15; }
-
-/// Stands for looking a method up.
-WEFT_ELIDABLE uint64_t look_up(uint64_t key) {
-  for (int step = 0; step < 40; ++step) {
-    key = mix(key + 1);
-  }
-  return key;
-}
 
 template <bool IsCured>
 uint64_t missing_immutable(const Guest& guest) {
@@ -96,7 +57,7 @@ uint64_t missing_promote(const Guest& guest) {
 }
 
 uint64_t hash_in_loop(uint64_t value, uint64_t steps) {  // residual_call: callee
-  for (uint64_t step = 0; step < steps; ++step) {
+  for (uint64_t step = 0; step < steps; ++step) {        // residual_call: loop
     value = mix(value);
   }
   return value;
@@ -219,7 +180,7 @@ uint64_t uncompiled_loop(const Guest& guest) {
         break;
       case Bytecode::JumpIfOdd:
         if (sum % 2 != 0) {
-          driver.can_enter_jit({&guest, pc = 0});
+          driver.can_enter_jit({&guest, pc = 0});  // uncompiled_loop: counted
         }
         break;
       case Bytecode::Stop: return sum;
@@ -227,28 +188,21 @@ uint64_t uncompiled_loop(const Guest& guest) {
   }
 }
 
-using Interpreter = uint64_t (*)(const Guest&);
-
-// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a template.
-#define PLANTED(fault)                    \
-  {                                       \
-    #fault, { fault<false>, fault<true> } \
-  }
-// NOLINTEND(bugprone-macro-parentheses)
-
-const std::map<std::string, std::array<Interpreter, 2>> interpreters = {
-    PLANTED(missing_immutable),    PLANTED(missing_promote),
-    PLANTED(residual_call),        PLANTED(surviving_allocation),
-    PLANTED(unstable_promote),     PLANTED(rewritten_quasi_immutable),
-    PLANTED(repeated_abort),       PLANTED(long_trace),
-    PLANTED(uncompiled_loop),      PLANTED(bytecode_in_vector),
-    PLANTED(frequent_invalidation)};
+const Interpreters faults = {PLANTED(missing_immutable),    PLANTED(missing_promote),
+                             PLANTED(residual_call),        PLANTED(surviving_allocation),
+                             PLANTED(unstable_promote),     PLANTED(rewritten_quasi_immutable),
+                             PLANTED(repeated_abort),       PLANTED(long_trace),
+                             PLANTED(uncompiled_loop),      PLANTED(bytecode_in_vector),
+                             PLANTED(frequent_invalidation)};
 
 }  // namespace
+}  // namespace planted
 
 int main(int count, char** words) {
   const weft::Runtime runtime;
   const bool is_cured = count > 2 && std::string(words[2]) == "cured";
-  const Guest guest{count > 3 ? words[3] : "Planted>>run"};
+  planted::Interpreters interpreters = planted::faults;
+  interpreters.merge(planted::pitfalls());
+  const planted::Guest guest{count > 3 ? words[3] : "Planted>>run"};
   std::puts(std::to_string(interpreters.at(words[1])[is_cured ? 1 : 0](guest)).c_str());
 }

@@ -6,14 +6,11 @@
 
 #include "detectors/detectors.hpp"
 #include "files.hpp"
-#include "ranking.hpp"
 
 namespace weft::inspect {
 namespace {
 
-constexpr double smallest_share = 0.01;
-/// A finding of under three ticks of a usual kernel's clock cannot be told from noise.
-constexpr double fewest_seconds = 0.010;
+constexpr double shortest_telling_run = 0.1;
 
 void print_source_line(std::string_view label, const Source& source, SourceFiles& files,
                        const Terminal& out) {
@@ -26,63 +23,43 @@ void print_source_line(std::string_view label, const Source& source, SourceFiles
   }
 }
 
+void print_account(const Advice& advice, const Terminal& out) {
+  out.heading("All of the time");
+  std::vector<Row> rows{{"", "time", "share"}};
+  for (const auto& [name, seconds] :
+       {std::pair("the findings", advice.in_findings),
+        std::pair("findings under 1% or 10 ms each", advice.in_small_findings),
+        std::pair("compiled code, with nothing to mend", advice.nothing_to_mend),
+        std::pair("writing the log", advice.in_log), std::pair("the run", advice.seconds)}) {
+    rows.push_back({name, duration_text(seconds), percent_text(seconds / advice.seconds)});
+  }
+  out.table("<>>", std::move(rows));
+}
+
 }  // namespace
 
-void Diagnosis::report(Finding finding) {
-  if (finding.seconds > 0) {
-    Sum& sum = sums_[{finding.kind, finding.title, finding.source.file, finding.source.line}];
-    sum.seconds += finding.seconds;
-    if (finding.seconds > sum.costliest.seconds) {
-      sum.costliest = std::move(finding);
-    }
-  }
-}
-
-void Diagnosis::report_at(const Line& line, Finding finding) {
-  if (finding.source.line == 0) {
-    finding.source = log.sources(line.source);
-  }
-  finding.guest = log.frames(line.frame).guest;
-  finding.trace = line.trace;
-  finding.line = line.number;
-  report(std::move(finding));
-}
-
-std::vector<Finding> Diagnosis::ranked() const {
-  std::vector<Finding> findings;
-  for (const auto& [key, sum] : sums_) {
-    if (sum.seconds >= fewest_seconds && log.share(sum.seconds) >= smallest_share) {
-      Finding& finding = findings.emplace_back(sum.costliest);
-      finding.seconds = sum.seconds;
-      finding.share = log.share(sum.seconds);
-    }
-  }
-  sort_largest_first(findings, &Finding::seconds);
-  return findings;
-}
-
-double Diagnosis::claim_interpreter(Id anchor) {
-  return claim(log.anchors(anchor).interpreter_seconds);
-}
-double Diagnosis::claim_blackhole(const Exit& exit) { return claim(exit.blackhole_seconds); }
-double Diagnosis::claim_recording(Id trace) { return claim(log.recording_seconds(trace)); }
-double Diagnosis::claim_line(const Line& line) {
-  return line.time.total() > 0 ? claim(line.time.own) + claim(line.time.called) : 0;
-}
-
-std::vector<Finding> diagnose(const Log& log) {
+Advice advise(const Log& log) {
   Diagnosis diagnosis(log);
   for (const auto detect :
-       {detect_invalidations, detect_aborts, detect_unstable_promotes, detect_missed_constants,
-        detect_calls, detect_allocations, detect_slow_modes}) {
+       {detect_own_collector, detect_invalidations, detect_aborts, detect_unstable_promotes,
+        detect_missed_constants, detect_lost_frames, detect_slow_throws, detect_allocations,
+        detect_residual_calls, detect_guest_calls, detect_forgetting, detect_allocator,
+        detect_interpreting, detect_slow_modes}) {
     detect(diagnosis);
   }
-  return diagnosis.ranked();
+  Advice advice = diagnosis.conclude();
+  if (std::optional<Finding> ending = find_bad_ending(log)) {
+    advice.findings.insert(advice.findings.begin(), std::move(*ending));
+  }
+  return advice;
 }
 
-void print_findings(const std::vector<Finding>& findings, std::size_t top, const Terminal& out) {
+void print_advice(const Advice& advice, std::size_t top, const Terminal& out) {
+  const std::vector<Finding>& findings = advice.findings;
   if (findings.empty()) {
-    out.line({"No findings: nothing that weft-inspect looks for costs 1% of the time and 10 ms."});
+    out.line({advice.seconds < shortest_telling_run
+                  ? "No findings, but the run was too short to tell. Let it run for a second."
+                  : "No findings: nothing that weft-inspect looks for costs 1% of the time."});
   }
   SourceFiles files;
   for (std::size_t index = 0; index < std::min(top, findings.size()); ++index) {
@@ -91,7 +68,9 @@ void print_findings(const std::vector<Finding>& findings, std::size_t top, const
       out.line();
     }
     out.line({{fmt::format("{}. {}", index + 1, finding.title), Style::Heading},
-              {fmt::format("  {}, {}", percent_text(finding.share), duration_text(finding.seconds)),
+              {finding.seconds == 0 ? ""
+                                    : fmt::format("  {}, {}", percent_text(finding.share),
+                                                  duration_text(finding.seconds)),
                Style::Bad},
               {fmt::format("  [{}]", finding.kind), Style::Faint}});
     print_source_line("at", finding.source, files, out);
@@ -100,7 +79,7 @@ void print_findings(const std::vector<Finding>& findings, std::size_t top, const
     }
     if (!finding.guest.empty()) {
       out.line({{"   guest    ", Style::Faint},
-                {finding.guest, Style::Guest},
+                {abridged(finding.guest), Style::Guest},
                 finding.trace != 0 ? fmt::format(", in trace {}", finding.trace) : "",
                 finding.line != 0 ? fmt::format(", line {}", finding.line) : ""});
     }
@@ -111,6 +90,9 @@ void print_findings(const std::vector<Finding>& findings, std::size_t top, const
     out.line();
     out.line({{fmt::format("{} more; --top {} shows all", findings.size() - top, findings.size()),
                Style::Faint}});
+  }
+  if (advice.seconds > 0) {
+    print_account(advice, out);
   }
 }
 

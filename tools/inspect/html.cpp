@@ -5,7 +5,7 @@
 #include <fstream>
 
 #include "error.hpp"
-#include "json.hpp"
+#include "page_data.hpp"
 
 namespace weft::inspect {
 

@@ -7,11 +7,8 @@
 namespace weft::inspect {
 
 std::string to_json_text(const Summary& summary);
-std::string to_json_text(const std::vector<Finding>& findings);
+std::string to_json_text(const Advice& advice);
 std::string to_json_text(const Difference& difference);
 std::string to_json_text(const std::vector<ir::syntax::Line>& lines);
-
-/// Returns all that the page shows. The text is safe inside a <script> element.
-std::string page_data(const Log& log);
 
 }  // namespace weft::inspect

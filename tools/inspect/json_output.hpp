@@ -68,6 +68,11 @@ class JsonOutput {
     maybe ? value(*maybe) : null();
   }
 
+  /// Writes an object that is JSON text already.
+  void verbatim(std::string_view text) {
+    writer_.RawValue(text.data(), text.size(), rapidjson::kObjectType);
+  }
+
   void null() { writer_.Null(); }
 
   /// Writes an array, which `fill` fills by `value`.

@@ -9,34 +9,9 @@
 #include <string_view>
 #include <vector>
 
+#include "evidence.hpp"
+
 namespace weft::inspect {
-
-/// Things of one kind are numbered from 1, and 0 stands for none.
-using Id = std::uint32_t;
-
-/// A map whose call operator returns an empty entry for a number that the log never defined.
-template <class T>
-struct Table : std::map<Id, T> {
-  const T& operator()(Id id) const {
-    static const T nothing{};
-    const auto found = this->find(id);
-    return found != this->end() ? found->second : nothing;
-  }
-};
-
-/// What the guest's thread was doing when a sample was taken.
-enum class Activity : std::uint8_t {
-  Tier2,
-  Tier1,
-  Calls,
-  Collector,
-  Interpreter,
-  Blackhole,
-  Tracer,
-  Compiler,
-  Runtime,
-  Log,
-};
 
 struct ActivityName {
   std::string_view key;
@@ -64,8 +39,15 @@ struct Split : std::array<double, activity_names.size()> {
   }
 };
 
-struct Source {
-  std::string file;
+/// A source file of the guest program, which the log carries.
+struct GuestFile {
+  std::string name;
+  std::optional<std::string> text;
+  bool is_assumed = false;  ///< It is the script on the command line, as positions name no file.
+};
+
+struct GuestLine {
+  Id file = 0;
   std::uint32_t line = 0;
 };
 
@@ -75,11 +57,23 @@ struct GuestFrame {
   Id caller = 0;
 };
 
+/// What ends the loops of a C++ function.
+struct LoopFacts {
+  Id source = 0;
+  std::uint32_t steered_by = 0;  ///< A bit for each parameter that the rounds depend on.
+  bool is_counted = false;
+  bool reads_count = false;
+  bool searches = false;
+};
+
 struct Function {
   std::string name;
   Id source = 0;
   std::string opacity;
   std::string role;
+  std::vector<std::string> parameters = {};
+  LoopFacts loop = {};
+  bool is_collector = false;
 };
 
 /// A location: a merge point with values for its greens. The log's format calls it an anchor.
@@ -90,8 +84,6 @@ struct Anchor {
   /// How often it was counted. The log has this only if it had no trace at the end.
   std::optional<std::uint64_t> arrivals = {};
   double interpreter_seconds = 0;
-  /// The most seconds that the interpreter ran from here without coming back to the run time.
-  double longest_stretch = 0;
 };
 
 /// The time of one line: in its own instructions, and in the C++ that they call.
@@ -113,6 +105,8 @@ struct Line {
   Id trace = 0;
   std::uint32_t number = 0;
   Time time;  ///< For a line of a trace, this is the time of all its copies in every tier.
+  std::uint32_t column = 0;
+  std::uint32_t forgotten_at = 0;  ///< The line of the write that made this load necessary again.
 };
 
 struct Exit {
@@ -127,6 +121,12 @@ struct Probe {
   std::uint32_t line = 0;
   std::uint64_t runs = 0;
   std::uint64_t changes = 0;
+  std::uint32_t argument = 0;  ///< Which one of a call's it watched, from 1.
+  std::uint32_t values = 0;    ///< How many distinct ones it saw, up to 9. Release 0.1 has 0.
+  // A constant address is also looked at during samples.
+  std::uint64_t address = 0;
+  std::uint64_t looks = 0;
+  std::uint64_t changes_seen = 0;
 };
 
 /// One try at recording, whether it ended in a trace or an abort.
@@ -148,9 +148,11 @@ struct Trace : Recording {
   std::vector<Line> lines;
   std::vector<Exit> exits;
   std::vector<Probe> probes;
+  std::map<std::uint64_t, Id> stores;  ///< The sources of its stores to constant addresses.
   std::vector<Id> units;
   std::uint64_t runs = 0;
   std::optional<double> discarded_at;
+  std::string discard_reason;
   bool is_outgrown = false;  ///< It is a tracelet that has given way to a trace.
   Split split{};  ///< The blackhole's share is the time that it ran after this trace's exits.
 
@@ -199,9 +201,11 @@ struct Invalidation {
 };
 
 struct Sample {
-  double time;
-  double seconds;
+  double seconds;  ///< Of the thread's CPU time.
   Activity activity;
+  /// The stretch of the wall clock in which it used them. That is longer if the thread had to wait.
+  double start = 0;
+  double end = 0;
 };
 
 struct Log {
@@ -216,6 +220,8 @@ struct Log {
   std::uint64_t exits = 0;
 
   Table<Source> sources;
+  Table<GuestFile> guest_files;
+  std::map<std::string, GuestLine> guest_lines;  ///< By the positions that name one.
   Table<GuestFrame> frames;
   Table<Function> functions;
   Table<Anchor> anchors;
@@ -223,6 +229,7 @@ struct Log {
   Table<Unit> units;
   std::vector<Abort> aborts;
   std::vector<Invalidation> invalidations;
+  Evidence evidence;
 
   std::vector<Sample> samples;
   Split split{};

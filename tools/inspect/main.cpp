@@ -32,7 +32,7 @@ int run_and_report(const CommandLine& line) {
   out.line();
   print_summary(summarize(log), line.top.value_or(top_after_run), out);
   out.heading("Findings");
-  print_findings(diagnose(log), line.top.value_or(top_after_run), out);
+  print_advice(advise(log), line.top.value_or(top_after_run), out);
   out.line();
   out.line({{fmt::format("The log is {}. Next: weft-inspect why, show or html.", line.log),
              Style::Faint}});
@@ -57,7 +57,7 @@ int obey(const CommandLine& line) {
   if (command == "summary") {
     print_report(summarize(read_log(operands[0])), print_summary, line);
   } else if (command == "why") {
-    print_report(diagnose(read_log(operands[0])), print_findings, line);
+    print_report(advise(read_log(operands[0])), print_advice, line);
   } else if (command == "diff") {
     print_report(compare(read_log(operands[0]), read_log(operands[1])), print_difference, line);
   } else if (command == "show") {

@@ -1,6 +1,7 @@
 #include "operation.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -32,6 +33,25 @@ std::vector<Operation> operations_of(const std::vector<Line>& lines) {
   return operations;
 }
 
+std::string_view role_of(const Log& log, const Line& line) {
+  // Compiled code calls a stand-in for `new`, which the log knows only by this name.
+  return line.text.find("primitive=operator_new") != std::string::npos
+             ? std::string_view("new")
+             : log.functions(line.function).role;
+}
+
+std::string_view type_of(const Trace& trace, const Term& term) {
+  const std::string definition = fmt::format("{}:", term.word);
+  for (const Line& line : trace.lines) {
+    if (const std::size_t at = line.text.find(definition);
+        term.is_variable() && at != std::string::npos) {
+      const std::string_view rest = std::string_view(line.text).substr(at + definition.size());
+      return rest.substr(0, rest.find_first_of(" ,)"));
+    }
+  }
+  return term.type;
+}
+
 std::string readable_text(const Log& log, const Line& line) {
   const Operation operation(line.text);
   if (operation.opcode.empty()) {
@@ -55,8 +75,7 @@ std::string readable_text(const Log& log, const Line& line) {
   return text;
 }
 
-std::string short_name(const Function& function) {
-  std::string name = function.name;
+std::string short_name(std::string name) {
   constexpr std::string_view anonymous = "(anonymous namespace)::";
   for (std::size_t at = 0; (at = name.find(anonymous)) != std::string::npos;) {
     name.erase(at, anonymous.size());

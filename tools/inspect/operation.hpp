@@ -29,10 +29,17 @@ struct Operation : ir::syntax::Operation {
 std::string term_text(const Term& term);
 std::vector<Operation> operations_of(const std::vector<Line>& lines);
 
+/// Returns the role of the primitive that the line calls, or "".
+std::string_view role_of(const Log& log, const Line& line);
+
+/// The text gives a variable's type only where it is defined, so this searches the trace.
+std::string_view type_of(const Trace& trace, const Term& term);
+
 /// Returns the line as people want to read it: with names for addresses, and without its snapshot.
 std::string readable_text(const Log& log, const Line& line);
 
 /// Returns a C++ function's name without its template arguments and parameters.
-std::string short_name(const Function& function);
+std::string short_name(std::string name);
+inline std::string short_name(const Function& function) { return short_name(function.name); }
 
 }  // namespace weft::inspect

@@ -1,5 +1,7 @@
 #include "opt.hpp"
 
+#include <fmt/ranges.h>
+
 #include <iostream>
 #include <sstream>
 

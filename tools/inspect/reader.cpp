@@ -2,8 +2,10 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <span>
 #include <utility>
 
+#include "evidence_reader.hpp"
 #include "files.hpp"
 #include "record.hpp"
 #include "terminal.hpp"
@@ -30,12 +32,13 @@ class Reader {
   void take(const Record& record) {
     using Handler = void (Reader::*)(const Record&);
     static const std::map<std::string_view, Handler> handlers = {
-        {"source", &Reader::source},     {"frame", &Reader::frame},
-        {"function", &Reader::function}, {"anchor", &Reader::anchor},
-        {"trace", &Reader::trace},       {"abort", &Reader::abort},
-        {"compile", &Reader::compile},   {"counts", &Reader::counts},
-        {"samples", &Reader::samples},   {"invalidate", &Reader::invalidate},
-        {"discard", &Reader::discard},   {"end", &Reader::end}};
+        {"source", &Reader::source},        {"frame", &Reader::frame},
+        {"function", &Reader::function},    {"anchor", &Reader::anchor},
+        {"trace", &Reader::trace},          {"abort", &Reader::abort},
+        {"compile", &Reader::compile},      {"counts", &Reader::counts},
+        {"samples", &Reader::samples},      {"invalidate", &Reader::invalidate},
+        {"discard", &Reader::discard},      {"end", &Reader::end},
+        {"guest_file", &Reader::guest_file}};
     now_ = log_.wall_seconds = std::max(now_, record.get<double>("time"));
     if (const auto found = handlers.find(record.get<std::string_view>("event"));
         found != handlers.end()) {
@@ -73,7 +76,21 @@ class Reader {
     define(log_.sources, record.id("source"), "source") = {record.text("file"), record.id("line")};
   }
 
+  void guest_file(const Record& record) {
+    define(log_.guest_files, record.id("guest_file"), "guest file") = {
+        record.text("name"), record.has("text") ? std::optional(record.text("text")) : std::nullopt,
+        record.get<bool>("assumed")};
+  }
+
+  void note_guest_line(const Record& record) {
+    if (const Id file = record.id("guest_file"); file != 0) {
+      known(log_.guest_files, file, "guest file");
+      log_.guest_lines[record.text("guest")] = {file, record.id("guest_line")};
+    }
+  }
+
   void frame(const Record& record) {
+    note_guest_line(record);
     const Id caller = record.id("caller");
     if (caller != 0) {
       known(log_.frames, caller, "frame");
@@ -88,6 +105,7 @@ class Reader {
   }
 
   void anchor(const Record& record) {
+    note_guest_line(record);
     define(log_.anchors, record.id("anchor"), "anchor") = {
         record.text("driver"), record.text("guest"), record.id("source")};
   }
@@ -236,12 +254,7 @@ class Reader {
     }
     if (in == "interpreter") {
       if (const auto found = log_.anchors.find(sample.id("anchor")); found != log_.anchors.end()) {
-        Anchor& anchor = found->second;
-        anchor.interpreter_seconds += seconds;
-        const std::pair stretch(found->first, sample.id("stretch"));
-        stretch_seconds_ =
-            seconds + (std::exchange(stretch_, stretch) == stretch ? stretch_seconds_ : 0);
-        anchor.longest_stretch = std::max(anchor.longest_stretch, stretch_seconds_);
+        found->second.interpreter_seconds += seconds;
       }
       return Activity::Interpreter;
     }
@@ -260,23 +273,33 @@ class Reader {
                              : Activity::Runtime;
   }
 
-  void samples(const Record& record) {
-    const std::vector<Record> all = record.list<Record>("samples");
-    const auto seconds_of = [](const Record& sample) {
-      return static_cast<double>(sample.count("us")) / 1e6;
-    };
-    double time = now_;  // The last one was taken just now.
-    for (const Record& sample : all) {
-      time -= seconds_of(sample);
+  /// Shares the time up to `end` among the samples that have none yet, by their CPU time.
+  void date_samples(double end) {
+    const std::span undated = std::span(log_.samples).subspan(dated_samples_);
+    double seconds = 0;
+    for (const Sample& sample : undated) {
+      seconds += sample.seconds;
     }
-    for (const Record& sample : all) {
-      const double seconds = seconds_of(sample);
-      const Activity activity = book(sample, seconds);
-      log_.samples.push_back({std::max(0.0, time), seconds, activity});
-      time += seconds;
+    const double stretch = seconds > 0 ? std::max(end - dated_until_, 0.0) / seconds : 0;
+    for (Sample& sample : undated) {
+      sample.start = dated_until_;
+      sample.end = dated_until_ += sample.seconds * stretch;
+    }
+    dated_samples_ = log_.samples.size();
+  }
+
+  void samples(const Record& record) {
+    for (const Record& each : record.list<Record>("samples")) {
+      const double seconds = static_cast<double>(each.count("us")) / 1e6;
+      const Activity activity = book(each, seconds);
+      log_.samples.push_back({seconds, activity});
       log_.split.of(activity) += seconds;
       log_.seconds += seconds;
+      if (each.has("time")) {
+        date_samples(std::min(each.get<double>("time"), now_));
+      }
     }
+    date_samples(now_);  // Release 0.1 gave a time only to the record.
   }
 
   void invalidate(const Record& record) {
@@ -302,6 +325,7 @@ class Reader {
   void discard(const Record& record) {
     Trace& trace = known(log_.traces, record.id("trace"), "trace");
     trace.discarded_at = now_;
+    trace.discard_reason = record.text("reason");
     trace.is_outgrown = record.text("reason") == "outgrown";
   }
 
@@ -318,8 +342,8 @@ class Reader {
 
   Log& log_;
   double now_ = 0;
-  std::pair<Id, Id> stretch_;  // The location and the stretch of the interpreter's latest sample.
-  double stretch_seconds_ = 0;
+  std::size_t dated_samples_ = 0;
+  double dated_until_ = 0;
   std::optional<Teardown> teardown_;  // It proves to be a teardown only if the end comes soon.
 };
 
@@ -370,6 +394,7 @@ Log read_log(const std::string& path) {
   Log log;
   log.path = path;
   Reader reader(log);
+  EvidenceReader evidence(log);
   std::vector<JsonValue> values;
   std::size_t number = 1;
   try {
@@ -381,6 +406,7 @@ Log read_log(const std::string& path) {
       }
       if (parse_json(text, values)) {
         reader.take(Record(values.front()));
+        evidence.take(Record(values.front()));
       } else if (!(file >> std::ws).eof()) {  // The last line may have been cut off.
         throw Error("this line is not JSON");
       }

@@ -1,5 +1,7 @@
 #include "show.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "error.hpp"

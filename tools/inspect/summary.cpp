@@ -9,6 +9,7 @@
 
 #include "error.hpp"
 #include "files.hpp"
+#include "natives.hpp"
 #include "ranking.hpp"
 
 namespace weft::inspect {
@@ -63,6 +64,44 @@ std::vector<GuestFunction> functions_of(const Log& log) {
     }
   }
   return largest_first(functions, &GuestFunction::seconds);
+}
+
+std::vector<InterpretedFunction> interpreted_of(const Log& log) {
+  const Interpreted interpreted(log);
+  std::map<std::pair<std::string_view, NoCode>, InterpretedFunction> functions;
+  for (const Cost& cost : log.evidence.costs) {
+    if (cost.activity == Activity::Interpreter) {
+      const std::string& name = interpreted.function(cost);
+      const NoCode reason = interpreted.reason(cost);
+      functions.try_emplace({name, reason}, InterpretedFunction{name, reason})
+          .first->second.seconds += cost.seconds;
+    }
+  }
+  return largest_first(functions, &InterpretedFunction::seconds);
+}
+
+std::vector<NativeTime> natives_of(const Log& log) {
+  std::map<std::string, NativeTime> natives;
+  std::map<std::pair<std::string, std::string>, double> by_caller;
+  for (const Cost& cost : log.evidence.costs) {
+    const NativeStack stack(log, cost);
+    if (stack.all().empty() || cost.activity == Activity::Runtime ||
+        (cost.activity == Activity::Blackhole && !stack.has_left_run_time())) {
+      continue;
+    }
+    const std::string name = stack.name();
+    NativeTime& native = natives[name];
+    native.name = name;
+    native.seconds += cost.seconds;
+    native.interpreter_seconds += cost.activity == Activity::Interpreter ? cost.seconds : 0;
+    const auto caller = std::ranges::find_if(
+        stack.all(), [&](const Native* each) { return is_authors(*each) && each->name != name; });
+    if (caller != stack.all().end()) {
+      const double seconds = by_caller[{name, (*caller)->name}] += cost.seconds;
+      native.caller = seconds >= by_caller[{name, native.caller}] ? (*caller)->name : native.caller;
+    }
+  }
+  return largest_first(natives, &NativeTime::seconds);
 }
 
 class Setbacks {
@@ -144,6 +183,8 @@ Summary summarize(const Log& log) {
   summary.tracelets =
       std::ranges::count(log.traces | std::views::values, true, &Trace::is_tracelet);
   summary.functions = functions_of(log);
+  summary.interpreted = interpreted_of(log);
+  summary.natives = natives_of(log);
   for (const auto& [id, unit] : log.units) {
     Compilation& work = unit.tier == 1 ? summary.tier1 : summary.tier2;
     ++work.units;
@@ -174,7 +215,8 @@ Id hottest_root(const Log& log) {
 void print_summary(const Summary& summary, std::size_t top, const Terminal& out) {
   out.line({{summary.program, Style::Heading},
             fmt::format(": {} on the guest's thread, {} by the clock",
-                        duration_text(summary.seconds), duration_text(summary.wall_seconds))});
+                        duration_text(summary.seconds), duration_text(summary.wall_seconds)),
+            {summary.complete ? "" : ", and then the log is cut off", Style::Bad}});
   print_split(summary, out);
   print_work(summary, out);
   const auto share = [&](double seconds) {
@@ -203,6 +245,24 @@ void print_summary(const Summary& summary, std::size_t top, const Terminal& out)
         return {duration_text(function.seconds),
                 share(function.seconds),
                 {function.guest, Style::Guest}};
+      },
+      out);
+  print_list(
+      "Guest code that was interpreted", summary.interpreted, top, ">><<",
+      {"time", "share", "why it had no code", "entered at"},
+      [&](const InterpretedFunction& function) -> Row {
+        return {duration_text(function.seconds),
+                share(function.seconds),
+                name_of(function.reason).label,
+                {abridged(function.guest), Style::Guest}};
+      },
+      out);
+  print_list(
+      "Hot C and C++", summary.natives, top, ">>><<",
+      {"time", "share", "in interpreter", "function", "mostly called by"},
+      [&](const NativeTime& native) -> Row {
+        return {duration_text(native.seconds), share(native.seconds),
+                duration_text(native.interpreter_seconds), native.name, native.caller};
       },
       out);
   const auto setback_row = [](const Setback& each) -> Row {

@@ -1,6 +1,7 @@
 // The figures of one run. Every list has its largest entry first.
 #pragma once
 
+#include "interpreted.hpp"
 #include "log.hpp"
 #include "terminal.hpp"
 
@@ -25,6 +26,21 @@ struct Tree {
 struct GuestFunction {
   std::string guest;
   double seconds = 0;
+};
+
+/// The time that the interpreter ran one guest function for one reason.
+struct InterpretedFunction {
+  std::string guest;  ///< Empty if the log does not say.
+  NoCode reason = {};
+  double seconds = 0;
+};
+
+/// The time in one native function itself, for the interpreter or for compiled code.
+struct NativeTime {
+  std::string name;
+  std::string caller;  ///< The author's function from which it was called most.
+  double seconds = 0;
+  double interpreter_seconds = 0;
 };
 
 /// Aborts or invalidations with one cause, at one line of the interpreter.
@@ -55,6 +71,8 @@ struct Summary {
   Compilation tier2;
   std::vector<Tree> trees;
   std::vector<GuestFunction> functions;
+  std::vector<InterpretedFunction> interpreted;
+  std::vector<NativeTime> natives;
   std::vector<Setback> aborts;
   std::vector<Setback> invalidations;
 };

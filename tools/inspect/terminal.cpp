@@ -129,6 +129,21 @@ void notice(std::string_view text) {
   std::fputs(("weft-inspect: " + printable(text) + '\n').c_str(), stderr);
 }
 
+std::string abridged(std::string_view name) {
+  constexpr std::size_t kept_at_each_end = 50;
+  if (name.size() <= 3 * kept_at_each_end) {
+    return std::string(name);
+  }
+  const auto start_of_character = [&](std::size_t at) {
+    while (at > 0 && (name[at] & 0xC0) == 0x80) {
+      --at;
+    }
+    return at;
+  };
+  return fmt::format("{}...{}", name.substr(0, start_of_character(kept_at_each_end)),
+                     name.substr(start_of_character(name.size() - kept_at_each_end)));
+}
+
 std::string duration_text(double seconds) {
   return std::abs(seconds) < 1 ? fmt::format("{:.0f} ms", 1000 * seconds)
                                : fmt::format("{:.2f} s", seconds);

@@ -64,6 +64,8 @@ class ProgressBar {
 std::string printable(std::string_view text);
 void notice(std::string_view text);
 
+/// Leaves out the middle of a long name. A guest position may hold a whole script.
+std::string abridged(std::string_view name);
 std::string duration_text(double seconds);
 std::string percent_text(double share);
 /// Groups the digits, as in "1,234".

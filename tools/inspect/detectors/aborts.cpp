@@ -30,6 +30,9 @@ std::string_view cure_for_abort(std::string_view reason) {
     return "Put the most branching code in a WEFT_DONT_LOOK_INSIDE function, or compute without "
            "branches.";
   }
+  if (reason == "out_of_memory") {
+    return "Give the program more memory.";
+  }
   return "Do not change, within a hot loop, a value that the loop folds.";
 }
 
@@ -65,9 +68,9 @@ const Line& busiest_line(const Trace& trace) {
 }
 
 void report_split(Diagnosis& diagnosis, const Trace& trace, const Exit& split) {
-  double seconds = diagnosis.claim_recording(trace.id) + diagnosis.claim_blackhole(split);
+  double seconds = diagnosis.claim_recording(trace.id) + diagnosis.claim_blackhole(trace, split);
   for (const Line& line : trace.lines) {
-    seconds += line.time.own;
+    seconds += line.time.called == 0 ? diagnosis.claim_line(line) : 0;
   }
   diagnosis.report_at(
       busiest_line(trace),
@@ -95,8 +98,9 @@ void detect_aborts(Diagnosis& diagnosis) {
     Finding finding = describe_abort(log, abort, counts[{abort.reason, abort.anchor}]);
     const std::vector<Exit>& exits = log.traces(abort.parent).exits;
     finding.seconds = diagnosis.claim_recording(abort.id) +
-                      (abort.exit < exits.size() ? diagnosis.claim_blackhole(exits[abort.exit])
-                                                 : diagnosis.claim_interpreter(abort.anchor));
+                      (abort.exit < exits.size()
+                           ? diagnosis.claim_blackhole(log.traces(abort.parent), exits[abort.exit])
+                           : diagnosis.claim_interpreter(abort.anchor));
     finding.guest = abort.guest;
     diagnosis.report(std::move(finding));
   }

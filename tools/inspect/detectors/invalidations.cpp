@@ -16,7 +16,7 @@ double claim_loss(Diagnosis& diagnosis, const Trace& trace) {
     pending.pop_back();
     seconds += diagnosis.claim_recording(each.id);
     for (const Exit& exit : each.exits) {
-      seconds += diagnosis.claim_blackhole(exit);
+      seconds += diagnosis.claim_blackhole(each, exit);
       for (const Id bridge : exit.bridges) {
         pending.push_back(&diagnosis.log.traces(bridge));
       }

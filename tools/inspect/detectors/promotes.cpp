@@ -2,6 +2,8 @@
 // for the next value, so the fault shows as a chain of bridges.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "detectors/detectors.hpp"
 
 namespace weft::inspect {
@@ -36,9 +38,10 @@ Chain chain_from(const Log& log, const Trace& trace, const Exit& first) {
 /// Claims the time of a guard, its bridges and the line after it. That line counts because a sample
 /// tends to land just behind a slow instruction, such as a mispredicted branch.
 double claim_guard(Diagnosis& diagnosis, const Trace& trace, const Exit& exit) {
-  double seconds = diagnosis.claim_blackhole(exit) + diagnosis.claim_line(trace.lines[exit.line]);
-  if (exit.line + 1 < trace.lines.size()) {
-    seconds += trace.lines[exit.line + 1].time.own;
+  double seconds =
+      diagnosis.claim_blackhole(trace, exit) + diagnosis.claim_line(trace.lines[exit.line]);
+  if (exit.line + 1 < trace.lines.size() && trace.lines[exit.line + 1].time.called == 0) {
+    seconds += diagnosis.claim_line(trace.lines[exit.line + 1]);
   }
   for (const Id bridge : exit.bridges) {
     seconds += diagnosis.claim_recording(bridge);
@@ -58,6 +61,11 @@ double claim_unfolded(Diagnosis& diagnosis, const Trace& bridge, Id frame) {
   return seconds;
 }
 
+bool is_merge_point(const Log& log, Id source) {
+  return std::ranges::any_of(log.anchors,
+                             [&](const auto& each) { return each.second.source == source; });
+}
+
 void report_chain(Diagnosis& diagnosis, const Chain& chain, const Line& head) {
   double seconds = chain.for_any_value != nullptr
                        ? claim_unfolded(diagnosis, *chain.for_any_value, head.frame)
@@ -65,18 +73,31 @@ void report_chain(Diagnosis& diagnosis, const Chain& chain, const Line& head) {
   for (const auto& [trace, exit] : chain.guards) {
     seconds += claim_guard(diagnosis, *trace, *exit);
   }
-  diagnosis.report_at(
-      head,
-      {.kind = "unstable_promote",
-       .title = "A promoted value keeps changing",
-       .cause = fmt::format(
-           "It is tested against {}, one after another{}. The first test failed at least {}.",
-           count_text(chain.guards.size(), "value"),
-           chain.for_any_value != nullptr ? ", and then left variable" : "",
-           count_text(diagnosis.log.failures_of(*chain.guards[0].second), "time")),
-       .cure = "Drop the promote, or promote something that varies less, such as a class in place "
-               "of an object. A virtual or indirect call promotes its target by itself.",
-       .seconds = seconds});
+  const Log& log = diagnosis.log;
+  const std::string tests =
+      fmt::format("tested against {}, one after another{}. The first test failed at least {}.",
+                  count_text(chain.guards.size(), "value"),
+                  chain.for_any_value != nullptr ? ", and then left variable" : "",
+                  count_text(log.failures_of(*chain.guards[0].second), "time"));
+  Finding finding{.kind = "unstable_promote",
+                  .title = "A promoted value keeps changing",
+                  .cause = "It is " + tests,
+                  .cure =
+                      "Drop the promote, or promote something that varies less, such as a class "
+                      "in place of an object. A virtual or indirect call promotes its target by "
+                      "itself, and a promoted callee is worth its tests."};
+  if (std::optional<Finding> unmarked = unmarked_guest_calls(diagnosis, head.source)) {
+    finding = std::move(*unmarked);
+  } else if (is_merge_point(log, head.source)) {
+    finding = {.kind = "varying_greens",
+               .title = "The guest goes on at one of many places",
+               .cause = "As after a return to many call sites, the greens are " + tests,
+               .cure =
+                   "None is needed for returns and computed jumps: past a few values, compiled "
+                   "code looks the place up. Drop any green that does not name a place."};
+  }
+  finding.seconds = seconds;
+  diagnosis.report_at(head, std::move(finding));
 }
 
 }  // namespace

@@ -1,232 +1,217 @@
 // Time outside of tier 2's code that no other detector has explained.
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "detectors/detectors.hpp"
+#include "operation.hpp"
 
 namespace weft::inspect {
 namespace {
 
-/// A loop that is counted comes back to the run time every 256 rounds, which is far sooner.
-constexpr double longest_counted_stretch = 0.030;
-/// Code that runs less often is simply cold, and no threshold would help it.
-constexpr std::uint64_t fewest_lukewarm_arrivals = 50;
-
-Finding uncounted_loop(const Anchor& anchor) {
-  return {.kind = "uncompiled_loop",
-          .title = "Long stretches of interpreting are never counted",
-          .cause = fmt::format(
-              "From this merge point, the interpreter ran for {} without counting toward a trace. "
-              "So a guest loop behind it has no can_enter_jit, or a primitive takes long.",
-              duration_text(anchor.longest_stretch)),
-          .cure = "Call can_enter_jit at every kind of backward jump. For a primitive, ask perf."};
-}
-
-Finding lukewarm_code(const Anchor& anchor) {
-  return {.kind = "uncompiled_loop",
-          .title = "Warm code is never compiled",
-          .cause =
-              fmt::format("The hottest such location was counted {}, which is below its threshold.",
-                          count_text(*anchor.arrivals, "time")),
-          .cure =
-              "Lower tracelet_threshold. But code that is one of very many, none of them hot, runs "
-              "faster in the interpreter, and stays there."};
-}
-
-/// If this holds, code stayed lukewarm because the budget stopped the counting, not its threshold.
-bool is_mostly_held_back(const Log& log) {
-  return log.held_back_seconds > log.split.of(Activity::Interpreter) / 2;
-}
-
-void report_budget(Diagnosis& diagnosis, double seconds) {
-  diagnosis.report({.kind = "held_back",
-                    .title = "The JIT waits for its budget",
-                    .cause = fmt::format(
-                        "For {}, hot code was not traced, because tracing had cost its share of "
-                        "the run and had not yet paid for more.",
-                        duration_text(diagnosis.log.held_back_seconds)),
-                    .cure = "If the program always runs this long, raise budget; 100 lifts it.",
-                    .seconds = seconds});
-}
-
-/// Reports the locations that stayed in the interpreter. Returns the interpreter's time at the
-/// others, which was only a wait for their code.
-double report_interpreter(Diagnosis& diagnosis) {
-  const Log& log = diagnosis.log;
-  std::set<Id> traced;
-  for (const auto& [id, trace] : log.traces) {
-    traced.insert(trace.anchor);
+/// A guard that never gets a bridge has one of a few purposes, which its operation tells.
+Finding frequent_exit(const Line& line, const Exit& exit) {
+  const Operation guard(line.text);
+  std::string_view why = "got no bridge";
+  std::string_view cure = "Lower tracelet_threshold, or give the tree fewer paths.";
+  if (exit.kind == "final" && guard.opcode == "guard_valid") {
+    why = "tests whether the code has been invalidated";
+    cure = "Change what traces rely on less often. The summary lists the invalidations.";
+  } else if (exit.kind == "final" && guard.has_flag("late") && guard.field("size").empty()) {
+    why = "is a safepoint, which never gets a bridge";
+    cure = "Collect less often, with a larger eden.";
+  } else if (exit.kind == "final" && guard.has_flag("late")) {
+    why = "tests for stack overflow";
+    cure = "None is needed, unless the guest overflows its stack by mistake.";
+  } else if (exit.kind == "final") {
+    why = "stands before a tail call of a handler that is not traced";
+    cure = "Have that handler traced: drop its mark, or move what needs a native frame out of it.";
   }
-  double waiting = 0;
-  for (const auto& [id, anchor] : log.anchors) {
-    const double seconds = diagnosis.claim_interpreter(id);
-    const bool is_uncounted = anchor.longest_stretch > longest_counted_stretch;
-    if (!is_uncounted &&
-        (traced.contains(id) || anchor.arrivals.value_or(0) == 0 || is_mostly_held_back(log))) {
-      waiting += seconds;
-      continue;
-    }
-    if (!is_uncounted && *anchor.arrivals < fewest_lukewarm_arrivals) {
-      continue;
-    }
-    Finding finding = is_uncounted ? uncounted_loop(anchor) : lukewarm_code(anchor);
-    finding.source = log.sources(anchor.source);
-    finding.guest = anchor.guest;
-    finding.seconds = seconds;
-    diagnosis.report(std::move(finding));
-  }
-  return waiting;
+  return {.kind = "frequent_exit",
+          .title = "A guard fails into the blackhole",
+          .cause = fmt::format("It failed {}, and {}.", count_text(exit.unbridged_failures, "time"),
+                               why),
+          .cure = std::string(cure)};
 }
 
-/// Reports the guards that fail without a bridge. Returns the blackhole's time after the others,
-/// which was only a wait for their bridges.
-double report_exits(Diagnosis& diagnosis) {
-  double waiting = 0;
+/// The blackhole's time after a guard that did get a bridge was only a wait for that.
+void report_exits(Diagnosis& diagnosis) {
   for (const auto& [id, trace] : diagnosis.log.traces) {
     for (const Exit& exit : trace.exits) {
-      const double seconds = exit.blackhole_seconds > 0 ? diagnosis.claim_blackhole(exit) : 0;
-      if (!exit.bridges.empty() || seconds == 0) {
-        waiting += seconds;
-        continue;
+      if (exit.blackhole_seconds > 0 && exit.bridges.empty()) {
+        Finding finding = frequent_exit(trace.lines[exit.line], exit);
+        finding.seconds = diagnosis.claim_blackhole(trace, exit);
+        diagnosis.report_at(trace.lines[exit.line], std::move(finding));
       }
-      const bool is_final = exit.kind == "final";
-      diagnosis.report_at(
-          trace.lines[exit.line],
-          {.kind = "frequent_exit",
-           .title = "A guard fails into the blackhole",
-           .cause = fmt::format(
-               "It failed {}, and {}.", count_text(exit.unbridged_failures, "time"),
-               is_final ? "this kind never gets a bridge: a safepoint, or a test for invalidation"
-                        : "got no bridge"),
-           .cure = is_final ? "Collect less often, with a larger eden, or invalidate less."
-                            : "Lower tracelet_threshold, or give the tree fewer paths.",
-           .seconds = seconds});
     }
   }
-  return waiting;
 }
 
-void report_warm_up(Diagnosis& diagnosis, double waiting) {
-  const Log& log = diagnosis.log;
-  double recording = 0;
-  Table<double> by_root;
-  Id costliest = 0;
-  for (const auto& [id, seconds] : log.recording_seconds) {
-    recording += diagnosis.claim_recording(id);
-    if (const Id root = log.traces(id).root; root != 0) {
-      by_root[root] += seconds;
-      costliest = by_root(root) > by_root(costliest) ? root : costliest;
+/// What is left of the time of a tree that still decodes the guest's code is due to that.
+void report_hindered(Diagnosis& diagnosis) {
+  std::set<const Line*> lines;
+  for (const Cost* cost :
+       diagnosis.unclaimed([](const Cost& each) { return each.activity <= Activity::Calls; })) {
+    lines.insert(diagnosis.line_of(*cost));
+  }
+  lines.erase(nullptr);
+  for (const Line* line : lines) {
+    if (std::optional<Finding> finding = diagnosis.hindrance_of(*line, false)) {
+      finding->seconds = diagnosis.claim_line(*line);
+      diagnosis.report_at(*line, std::move(*finding));
     }
   }
-  std::uint64_t recorded = 0;
-  std::uint64_t in_costliest = 0;
-  double outgrown = 0;
-  for (const auto& [id, trace] : log.traces) {
-    recorded += trace.recorded;
-    outgrown += trace.is_outgrown ? trace.split.of(Activity::Tier1) : 0;
-    in_costliest += trace.root == costliest ? 1 : 0;
+}
+
+bool is_warming_up(const Log& log, const Cost& cost) {
+  return cost.activity == Activity::Tracer || cost.activity == Activity::Compiler ||
+         cost.activity == Activity::Blackhole ||
+         (cost.activity == Activity::Interpreter && cost.subject != 0) ||
+         (cost.activity == Activity::Tier1 && log.traces(cost.trace).is_outgrown);
+}
+
+/// Says whether warming up had come to an end, by its share of the run's last third.
+std::string outlook(const Log& log, const std::vector<const Cost*>& warming) {
+  const std::vector<Cost>& all = log.evidence.costs;
+  const Cost* const last_third = all.data() + (2 * all.size() / 3);
+  const auto late = std::ranges::count_if(warming, [&](auto* each) { return each >= last_third; });
+  const double share =
+      static_cast<double>(late) / static_cast<double>(&all.back() + 1 - last_third);
+  constexpr double largest_settled_share = 0.1;
+  return share <= largest_settled_share
+             ? "None is needed for a long run: it was over by the last third of this one."
+             : fmt::format(
+                   "It still took {:.0f}% of the run's last third. If a longer run does not "
+                   "settle, "
+                   "the guest makes new code all the time, a green varies, or a tree records the "
+                   "same code in many bridges: then raise bridge_threshold, or inline less.",
+                   100 * share);
+}
+
+void report_warm_up(Diagnosis& diagnosis) {
+  const Log& log = diagnosis.log;
+  const std::vector<const Cost*> warming =
+      diagnosis.unclaimed([&](const Cost& each) { return is_warming_up(log, each); });
+  if (warming.empty()) {
+    return;
   }
-  const std::string worst =
-      costliest == 0
-          ? ""
-          : fmt::format(" Of that, {} went into the {} of this tree.",
-                        duration_text(by_root(costliest)), count_text(in_costliest, "trace"));
+  Split split{};
+  Table<double> by_root;
+  Id costliest = 0;
+  double seconds = 0;
+  for (const Cost* cost : warming) {
+    split.of(cost->activity) += cost->seconds;
+    seconds += diagnosis.claim(*cost);
+    const Id root = cost->activity != Activity::Interpreter ? log.traces(cost->subject).root : 0;
+    by_root[root] += root != 0 ? cost->seconds : 0;
+    if (by_root(root) > by_root(costliest)) {
+      costliest = root;
+    }
+  }
   diagnosis.report(
       {.kind = "warm_up",
        .title = "The JIT takes time to warm up",
-       .cause = fmt::format("Making {} from {} took the guest's thread {}.{} The interpreter and "
-                            "the blackhole ran for {} at locations that got code later, and "
-                            "tracelets for {} where traces came later.",
-                            count_text(log.traces.size(), "trace"),
-                            count_text(recorded, "recorded operation"), duration_text(recording),
-                            worst, duration_text(waiting), duration_text(outgrown)),
-       .cure = "This shrinks as the run gets longer. A tree with many long bridges records the "
-               "same code again and again: raise bridge_threshold, or inline less.",
-       .seconds = recording + waiting + outgrown,
+       .cause = fmt::format(
+           "Making {} took the guest's thread {}. The interpreter and the blackhole ran for {} at "
+           "locations that got code later, and tracelets for {} where traces came later.",
+           count_text(log.traces.size(), "trace"),
+           duration_text(split.of(Activity::Tracer) + split.of(Activity::Compiler)),
+           duration_text(split.of(Activity::Interpreter) + split.of(Activity::Blackhole)),
+           duration_text(split.of(Activity::Tier1))),
+       .cure = outlook(log, warming),
+       .seconds = seconds,
        .guest = log.traces(costliest).guest,
        .trace = costliest});
 }
 
-void report_tracelets(Diagnosis& diagnosis) {
-  const Trace* hottest = &diagnosis.log.traces(0);
-  double seconds = 0;
-  for (const auto& [id, trace] : diagnosis.log.traces) {
-    if (trace.is_tracelet && !trace.is_outgrown) {
-      seconds += trace.split.of(Activity::Tier1);
-      hottest = trace.runs > hottest->runs ? &trace : hottest;
+/// Claims what is left of tier 1's time in tracelets, or in traces. That includes its calls of
+/// primitives, which tier 2 inlines.
+Finding claim_first_tier(Diagnosis& diagnosis, bool of_tracelets) {
+  const Log& log = diagnosis.log;
+  Finding finding;
+  Table<double> by_trace;
+  for (const Cost* cost : diagnosis.unclaimed([&](const Cost& each) {
+         const Trace& trace = log.traces(each.trace);
+         return trace.is_tracelet == of_tracelets &&
+                (each.activity == Activity::Tier1 ||
+                 (each.activity == Activity::Calls && log.tier_of(trace) == 1));
+       })) {
+    finding.seconds += diagnosis.claim(*cost);
+    by_trace[cost->trace] += cost->seconds;
+    if (by_trace(cost->trace) > by_trace(finding.trace)) {
+      finding.trace = cost->trace;
     }
   }
-  diagnosis.report(
-      {.kind = "stuck_in_tracelets",
-       .title = "Warm code runs in tracelets",
-       .cause = fmt::format("They inline no guest call, and tier 2 does not take them. The hottest "
-                            "ran {}, too seldom for its threshold or too soon for the budget.",
-                            count_text(hottest->runs, "time")),
-       .cure = "None is needed for a short run. For a long one, lower threshold, "
-               "function_threshold and bridge_threshold, or raise budget.",
-       .seconds = seconds,
-       .guest = hottest->guest,
-       .trace = hottest->id});
+  finding.guest = log.traces(finding.trace).guest;
+  return finding;
+}
+
+void report_tracelets(Diagnosis& diagnosis) {
+  Finding finding = claim_first_tier(diagnosis, true);
+  finding.kind = "stuck_in_tracelets";
+  finding.title = "Warm code runs in tracelets";
+  finding.cause = fmt::format(
+      "They inline no guest call, and tier 2 does not take them. The hottest ran {}, too seldom "
+      "for its threshold or too soon for the budget.",
+      count_text(diagnosis.log.traces(finding.trace).runs, "time"));
+  finding.cure =
+      "None is needed for a short run. For a long one, lower threshold, function_threshold and "
+      "bridge_threshold, or raise budget.";
+  diagnosis.report(std::move(finding));
 }
 
 void report_first_tier(Diagnosis& diagnosis) {
   const Log& log = diagnosis.log;
-  const Trace* hottest = &log.traces(0);
-  double in_traces = 0;
-  double never_taken = 0;
-  for (const auto& [id, trace] : log.traces) {
-    if (trace.is_tracelet) {
-      continue;
-    }
-    in_traces += trace.split.of(Activity::Tier1);
-    hottest =
-        trace.split.of(Activity::Tier1) > hottest->split.of(Activity::Tier1) ? &trace : hottest;
-    never_taken += log.tier_of(trace) == 1 ? trace.split.of(Activity::Tier1) : 0;
-  }
   double compiling = 0;
-  double in_primitives = 0;  // This is tier 1's cost too, since tier 2 inlines primitives.
   for (const auto& [id, unit] : log.units) {
     compiling += unit.tier == 2 ? unit.compile_seconds : 0;
-    for (const auto& [line, time] : unit.time_by_line) {
-      const bool is_primitive = !log.functions(log.lines_of(unit)[line].function).role.empty();
-      in_primitives +=
-          unit.tier == 1 && is_primitive && !log.traces(unit.traces.front()).is_tracelet
-              ? time.called
-              : 0;
-    }
   }
-  diagnosis.report({.kind = "stuck_in_tier1",
-                    .title = "Hot code runs at tier 1",
-                    .cause = fmt::format("Of that time, {} was in traces that tier 2 never took. "
-                                         "Tier 2 was busy for {} of the run's {}.",
-                                         duration_text(never_taken), duration_text(compiling),
-                                         duration_text(log.wall_seconds)),
-                    .cure =
-                        "If tier 2 was idle, lower tier2_threshold. If it was busy, give it less: "
-                        "fewer guards and bridges in the hot trees.",
-                    .seconds = in_traces + in_primitives,
-                    .guest = hottest->guest,
-                    .trace = hottest->id});
+  Finding finding = claim_first_tier(diagnosis, false);
+  finding.kind = "stuck_in_tier1";
+  finding.title = "Hot code runs at tier 1";
+  finding.cause =
+      fmt::format("Tier 2 took it late, or never. That was busy for {} of the run's {}.",
+                  duration_text(compiling), duration_text(log.wall_seconds));
+  finding.cure = log.tier_of(log.traces(finding.trace)) == 2 || compiling > log.wall_seconds / 4
+                     ? "None is needed for a long run. Tier 2 is done sooner with fewer guards and "
+                       "bridges in the hot trees, so mend the other findings first."
+                     : "If a longer run does not end this, lower tier2_threshold.";
+  diagnosis.report(std::move(finding));
+}
+
+void report_the_rest(Diagnosis& diagnosis) {
+  const Log& log = diagnosis.log;
+  diagnosis.report(
+      {.kind = "collector",
+       .title = "Weft's collector takes time",
+       .cause = "Compiled code did not make the objects, so the interpreter or untraced C++ did.",
+       .cure =
+           "Mend the other findings first. With many objects that die young, try a larger eden.",
+       .seconds = diagnosis.claim_all(
+           [](const Cost& each) { return each.activity == Activity::Collector; })});
+  diagnosis.report(
+      {.kind = "frequent_entry",
+       .title = "Compiled code is entered and left often",
+       .cause = fmt::format("It was entered {}, and left by a guard {}. This is also the time of "
+                            "counting in the interpreter.",
+                            count_text(log.entries, "time"), count_text(log.exits, "time")),
+       .cure = "Mend the other findings first: this goes when callers and callees both have code.",
+       .seconds = diagnosis.claim_all([](const Cost& each) {
+         return each.activity == Activity::Runtime || each.activity == Activity::Interpreter;
+       })});
 }
 
 }  // namespace
 
 void detect_slow_modes(Diagnosis& diagnosis) {
-  if (diagnosis.log.is_off) {
-    diagnosis.report({.kind = "jit_off",
-                      .title = "The JIT is off",
-                      .cause = "The option 'off' was given.",
-                      .cure = "Drop it from WEFT_JIT and from --jit.",
-                      .seconds = diagnosis.log.split.of(Activity::Interpreter)});
-    return;
-  }
-  const double waiting = report_interpreter(diagnosis);
-  const double held_back = std::min(waiting, diagnosis.log.held_back_seconds);
-  report_budget(diagnosis, held_back);
-  report_warm_up(diagnosis, waiting - held_back + report_exits(diagnosis));
+  report_exits(diagnosis);
+  report_hindered(diagnosis);
+  report_warm_up(diagnosis);
   report_tracelets(diagnosis);
   if (diagnosis.log.highest_tier > 1) {
     report_first_tier(diagnosis);
   }
+  report_the_rest(diagnosis);
 }
 
 }  // namespace weft::inspect
