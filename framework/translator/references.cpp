@@ -1,13 +1,16 @@
 #include "translator/references.hpp"
 
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Support/KnownBits.h>
 
 #include <set>
 
 #include "translator/collecting.hpp"
 #include "translator/local_accesses.hpp"
 #include "translator/source.hpp"
+#include "weft/ref.hpp"
 
 namespace weft::translator {
 namespace {
@@ -22,6 +25,10 @@ bool may_be_an_object(const Value& value, SmallPtrSetImpl<const Value*>& seen) {
   if (isa<PHINode, SelectInst>(value)) {
     return any_of(cast<User>(value).operands(),
                   [&](const Value* each) { return may_be_an_object(*each, seen); });
+  }
+  if (const auto* from_bits = dyn_cast<IntToPtrInst>(&value)) {
+    const KnownBits bits = computeKnownBits(from_bits->getOperand(0), from_bits->getDataLayout());
+    return bits.countMaxTrailingZeros() >= Ref::tag_bits;
   }
   const auto* call = dyn_cast<CallBase>(&value);
   return call == nullptr || !call->doesNotAccessMemory() ||

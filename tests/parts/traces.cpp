@@ -262,6 +262,22 @@ TEST_CASE("call sites cost a trace nothing, and a walk still finds the inlined o
   CHECK(observed.trace()["store"] == 0);
 }
 
+// LLVM computes the position's immediate once, and keeps it across the first collection.
+TEST_CASE("two call sites may have one position") {
+  const Observed observed = check_world([](World&, int64_t round) {
+    const ActivationFrame frame(0);
+    const int* position = round % 2 == 0 ? &outer_position : &inner_position;
+    const auto call = [&]() __attribute__((always_inline)) {
+      const CallSite site(frame.view(), position);
+      scavenge();
+      return int64_t{*Backtrace().innermost().position<int>()};
+    };
+    const int64_t first = call();
+    return first + call();
+  });
+  CHECK(observed.result == rounds * (outer_position + inner_position));
+}
+
 TEST_CASE("a trace sees what a walk has written over a number that it knew") {
   const Observed observed = check_world([](World&, int64_t round) {
     return call_from(&outer_position, 1, [round] {
