@@ -19,8 +19,7 @@ bool is_unloading = false;
 /// exit() does not destroy a Runtime on the stack, which must still report and stop its compiler.
 void shut_down_runtimes() {
   has_run_exit_handler = true;
-  const bool waits = must_wait_for_compiler();
-  Entries::for_each_engine([&](Engine& each) { each.shut_down(waits); });
+  shut_down_engines();
   detail::RuntimeState::shut_down_all_unclaimed();
   Entries::begin_ending();
 }
@@ -48,8 +47,14 @@ struct ShutDownAtExit {
 
 }  // namespace
 
-bool must_wait_for_compiler() {
-  return is_unloading || support::has_own_allocator() || support::has_sanitizer();
+void shut_down_engines(Engine* first) {
+  // A compilation may take longer than the guest did, and can end with the process. But it must not
+  // outlast its library, or use an allocator whose static objects have been destroyed.
+  const bool waits = is_unloading || support::has_own_allocator() || support::has_sanitizer();
+  if (first != nullptr) {
+    first->shut_down(waits);
+  }
+  Entries::for_each_engine([&](Engine& each) { each.shut_down(waits); });
 }
 
 void prepare_for_exit() {

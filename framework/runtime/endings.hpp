@@ -6,9 +6,10 @@
 
 namespace weft::runtime {
 
-/// A compilation may take longer than the guest did, and can end with the process. But it must not
-/// outlast its library, or use an allocator whose static objects have been destroyed.
-bool must_wait_for_compiler();
+class Engine;
+
+/// Has each engine that this thread is in report and stop compiling, after `first` if there is one.
+void shut_down_engines(Engine* first = nullptr);
 
 /// Call it before this thread enters a runtime, or makes anything that must be freed at unloading.
 void prepare_for_exit();

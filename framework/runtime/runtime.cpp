@@ -30,9 +30,7 @@ Runtime::~Runtime() {
 Statistics Runtime::statistics() const { return state_->engine.statistics(); }
 
 void Runtime::exit(int code) const {
-  const bool waits = runtime::must_wait_for_compiler();
-  state_->engine.shut_down(waits);
-  Entries::for_each_engine([&](runtime::Engine& each) { each.shut_down(waits); });
+  runtime::shut_down_engines(&state_->engine);
   std::exit(code);
 }
 

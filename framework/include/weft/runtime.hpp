@@ -84,7 +84,8 @@ class Runtime {
   [[nodiscard]] Statistics statistics() const;
 
   /// Reports as the destructor does, and calls std::exit. The destructor must wait for a
-  /// compilation that is under way, which may take longer than the guest did. This does not.
+  /// compilation that is under way, which may take longer than the guest did. This does so only
+  /// if the program has its own `operator new` or a sanitizer.
   [[noreturn]] void exit(int code) const;
 
  private:
