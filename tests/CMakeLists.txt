@@ -21,9 +21,9 @@ set(all_tiers "${tracelets},threshold=8,function_threshold=8,bridge_threshold=4,
 # Tier 2 then also inlines the callees that often leave their code.
 string(APPEND all_tiers ",tune=rare_leak:1,tune=rare_call:1000000,tune=most_inlined_rounds:1000000")
 
-# The environment in which a script can import support/trace_lines.py.
-set(trace_lines_environment "PYTHONPATH=path_list_append:${CMAKE_CURRENT_SOURCE_DIR}/support"
-                            "INSPECT=set:$<TARGET_FILE:weft-inspect>")
+# The environment in which a script can import the modules of support/.
+set(support_environment "PYTHONPATH=path_list_append:${CMAKE_CURRENT_SOURCE_DIR}/support"
+                        "INSPECT=set:$<TARGET_FILE:weft-inspect>")
 
 add_subdirectory(examples)
 add_subdirectory(lox)

@@ -8,7 +8,8 @@ set(eager "sync,verify,${tiny}")
 function(add_example_test name script)
   add_test(NAME examples.${name}
            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
-  set_tests_properties(examples.${name} PROPERTIES TIMEOUT 600)
+  set_tests_properties(examples.${name} PROPERTIES TIMEOUT 600
+                       ENVIRONMENT_MODIFICATION "${support_environment}")
 endfunction()
 
 function(add_language language interpreter)

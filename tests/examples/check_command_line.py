@@ -11,6 +11,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from loader import without_run_path
 from process import TIME_LIMIT, Outcome, environment, run
 
 LANGUAGE, BUILD, INTERPRETER = sys.argv[1:4]
@@ -147,16 +148,14 @@ class AnyLanguage:
 
     @needs_jit
     def test_runs_on_when_the_back_end_cannot_be_loaded(self):
-        if "(RPATH)" in subprocess.check_output(["readelf", "-d", INTERPRETER], text=True):
-            self.skipTest("this linker's run path outranks LD_LIBRARY_PATH")
         version = subprocess.check_output([INTERPRETER, "--version"], text=True).split()[-1]
         (self.folder / f"libweft-backend-{version}.so").write_text("damaged")
         self.path.write_text(self.HOT)
-        done = subprocess.run([INTERPRETER, self.path], capture_output=True, timeout=TIME_LIMIT,
-                              env={**environment("sync,budget=100"),
-                                   "LD_LIBRARY_PATH": str(self.folder)})
-        self.assertEqual((done.stdout, done.returncode), (b"A\n", 0))
-        self.assertEqual(done.stderr.count(b"warning: going on without tier 2"), 1)
+        done = run(without_run_path([INTERPRETER, self.path], self.folder),
+                   weft_jit="sync,budget=100")
+        self.assertEqual((done.stdout, done.code), (b"A\n", 0))
+        self.assertIn(str(self.folder), done.stderr)
+        self.assertEqual(done.stderr.count("warning: going on without tier 2"), 1)
 
 
 class Brainfuck(AnyLanguage, unittest.TestCase):

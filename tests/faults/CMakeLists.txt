@@ -18,7 +18,8 @@ set_target_properties(unwilling-system PROPERTIES LIBRARY_OUTPUT_DIRECTORY .)
 foreach(subject memory refusals output exits mistakes)
   add_test(NAME faults.${subject}
            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_${subject}.py")
-  set_tests_properties(faults.${subject} PROPERTIES TIMEOUT 600 ENVIRONMENT
+  set_tests_properties(faults.${subject} PROPERTIES TIMEOUT 600
+    ENVIRONMENT_MODIFICATION "${support_environment}" ENVIRONMENT
     "BIN=$<TARGET_FILE_DIR:weft-st>;HOST=$<TARGET_FILE:faults-host>;HEAP_HOST=$<TARGET_FILE:faults-heap-host>;MOCK=$<TARGET_FILE:unwilling-system>")
 endforeach()
 

@@ -12,11 +12,13 @@ class Exits(Case):
                     "end_thread_within_compiled_code",
                     "exit_while_another_thread_compiles", "child_process", "both_sides_of_a_fork",
                     "exit_at_once_while_compiling", "end_main_thread", "guest_in_exit_handler"):
-            if "TSAN_OPTIONS" in os.environ and way in ("child_process", "end_main_thread"):
+            baffles_sanitizers = way in ("child_process", "end_main_thread")
+            if baffles_sanitizers and "TSAN_OPTIONS" in os.environ:
                 continue  # It allows no thread after such a fork, and has one that never ends.
             with self.subTest(way):
                 # A leak checker cannot judge a forked child, or what glibc keeps for a main thread.
-                done = run([HOST, way], variables={"LSAN_OPTIONS": "detect_leaks=0"})
+                variables = {"LSAN_OPTIONS": "detect_leaks=0"} if baffles_sanitizers else {}
+                done = run([HOST, way], variables=variables)
                 self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "499500\n", ""))
 
     @unittest.skipIf("TSAN_OPTIONS" in os.environ, "it holds signals back while a trace runs")

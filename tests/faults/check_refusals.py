@@ -1,7 +1,6 @@
 """Without executable memory, a thread or the back end, a program runs on after one warning."""
 
 import os
-import re
 import signal
 import subprocess
 import sys
@@ -9,8 +8,7 @@ import unittest
 from pathlib import Path
 
 from guests import BACKGROUND, BRAINFUCK, GUESTS, IN_LINE, MOCK, SPRIG, Case, run
-
-LOADER = "/lib64/ld-linux-x86-64.so.2"  # The x86-64 ABI fixes this path.
+from loader import without_run_path
 
 
 class Refusals(Case):
@@ -49,11 +47,7 @@ class Refusals(Case):
     def test_no_back_end(self):
         for guest in GUESTS:
             with self.subTest(guest.interpreter):
-                command = self.command(guest)
-                # The run path may also lead to libraries that the program cannot start without.
-                needed = re.findall(r"=> (.*)/", run([LOADER, "--list", command[0]]).stdout)
-                done = run([LOADER, "--inhibit-rpath", "", "--library-path", ":".join(needed),
-                            *command], IN_LINE)
+                done = run(without_run_path(self.command(guest)), IN_LINE)
                 self.assert_runs(guest, done, "going on without tier 2: libweft-backend")
 
 

@@ -8,7 +8,7 @@ function(add_lox_test name script)
            COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}"
                    "$<TARGET_FILE:weft-lox>" ${ARGN})
   set_tests_properties(lox.${name} PROPERTIES TIMEOUT 600
-                       ENVIRONMENT_MODIFICATION "${trace_lines_environment}")
+                       ENVIRONMENT_MODIFICATION "${support_environment}")
 endfunction()
 
 add_lox_test(programs check_programs.py)

@@ -1,5 +1,6 @@
 """Uses weft-cc and weft.pc from an installed Weft, as Make, Meson and configure scripts do."""
 
+import os
 import shlex
 import shutil
 import tempfile
@@ -117,7 +118,8 @@ class Driver(PackageTest):
 
     def test_precompiled_header(self):
         self.write("all.h", "#include <weft/jit.h>")
-        self.cc("-c all.h -o all.h.pch")
+        # The clang of conda-forge adds flags for the linker, and so would link without -c.
+        self.cc("-c " * ("CONDA_PREFIX" in os.environ) + "all.h -o all.h.pch")
         for words in "-include all.h", "-include-pch all.h.pch":
             self.cc(f"{words} vm.c main.o step.o")
             self.assert_has_jit()

@@ -7,11 +7,16 @@ set(plain "$<TARGET_FILE:weft-st-plain>")
 set(jit "$<TARGET_FILE:weft-st>")
 set(eager "sync,verify,budget=100,threshold=2,function_threshold=2,bridge_threshold=1,tier2_threshold=5")
 
+set(time_limit 600)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=")
+  set(time_limit 3600)
+endif()
+
 function(add_smalltalk_test name script)
   add_test(NAME smalltalk.${name} COMMAND Python3::Interpreter -B "${script}" ${ARGN}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(smalltalk.${name} PROPERTIES TIMEOUT 1500 ENVIRONMENT "PYTHONPATH=${examples}"
-                       ENVIRONMENT_MODIFICATION "${trace_lines_environment}")
+  set_tests_properties(smalltalk.${name} PROPERTIES TIMEOUT ${time_limit} ENVIRONMENT "PYTHONPATH=${examples}"
+                       ENVIRONMENT_MODIFICATION "${support_environment}")
 endfunction()
 
 function(add_smalltalk_mode name)

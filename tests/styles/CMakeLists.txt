@@ -8,7 +8,7 @@ set(check Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_styles.py"
 add_test(NAME styles.results COMMAND ${check} Results)
 add_test(NAME styles.traces COMMAND ${check} Traces)
 set_tests_properties(styles.results styles.traces PROPERTIES
-                     ENVIRONMENT_MODIFICATION "${trace_lines_environment}")
+                     ENVIRONMENT_MODIFICATION "${support_environment}")
 
 # For ThreadSanitizer libstdc++ has another shared_ptr, whose counts stay in a trace.
 set_tests_properties(styles.traces PROPERTIES LABELS unsanitized)

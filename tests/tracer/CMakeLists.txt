@@ -7,6 +7,10 @@ target_compile_definitions(weft-observer PRIVATE "WEFT_FORGETFUL_OPTIONS=\"${for
 target_link_libraries(weft-observer PUBLIC weft-catch weft-headers PRIVATE weft-inspect-commands)
 
 set_source_files_properties(elsewhere.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+  set(not_under_tsan "~[no_tsan]")
+endif()
+
 weft_add_interpreter(tracer-tests
   SOURCES calls_test.cpp elsewhere.cpp forgetting_test.cpp hints_test.cpp owners_test.cpp
           callees_test.cpp exceptions_test.cpp portals_test.cpp values_test.cpp)
@@ -22,7 +26,7 @@ add_library(tracer-unseen STATIC unseen.cpp)
 target_link_libraries(tracer-unseen PUBLIC weft-headers)
 weft_add_interpreter(tracer-host-tests SOURCES stacks_test.cpp tail_calls_test.cpp unseen_test.cpp)
 target_link_libraries(tracer-host-tests PRIVATE weft-observer tracer-unseen)
-add_test(NAME tracer.host COMMAND tracer-host-tests "~[unsanitized]")
+add_test(NAME tracer.host COMMAND tracer-host-tests "~[unsanitized]${not_under_tsan}")
 
 # A sanitizer must be told of each fiber, and moves locals off the stack.
 add_test(NAME tracer.host.unsanitized COMMAND tracer-host-tests "[unsanitized]")
@@ -33,11 +37,7 @@ weft_add_interpreter(tracer-c-tests
   SOURCES c_calls.c c_extern.c c_hints.c c_lax.c c_members.c c_test.cpp)
 set_target_properties(tracer-c-tests PROPERTIES UNITY_BUILD OFF)  # Each unit has its own types.
 target_link_libraries(tracer-c-tests PRIVATE weft-observer)
-add_test(NAME tracer.c COMMAND tracer-c-tests "~[unsanitized]")
-
-# ThreadSanitizer must see each atomic access, so there they stay calls.
-add_test(NAME tracer.c.unsanitized COMMAND tracer-c-tests "[unsanitized]")
-set_tests_properties(tracer.c.unsanitized PROPERTIES LABELS unsanitized)
+add_test(NAME tracer.c COMMAND tracer-c-tests ${not_under_tsan})
 
 if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")  # Its `new` cannot be replaced.
   add_library(tracer-counting-new OBJECT counting_new.cpp)

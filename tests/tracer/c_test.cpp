@@ -43,14 +43,15 @@ TEST_CASE("a store is seen by each access that C lets share its bytes") {
 
 // ---- Hints -------------------------------------------------------------------------------------
 
-TEST_CASE("each volatile access is an operation of each round", "[unsanitized]") {
+// ThreadSanitizer must see each of these accesses, so there they stay calls.
+TEST_CASE("each volatile access is an operation of each round", "[no_tsan]") {
   Counts loop = check_result(poll_volatile_flag, C_ROUNDS - 1).loop();
   CHECK(loop["load"] == 2);
   CHECK(loop["store"] == 2);
   CHECK(loop["call"] + loop["fence"] == 0);
 }
 
-TEST_CASE("atomic loads and stores are operations with fences", "[unsanitized]") {
+TEST_CASE("atomic loads and stores are operations with fences", "[no_tsan]") {
   Counts loop = check_result(use_atomics, sum_of_rounds).loop();
   CHECK(loop["store"] == 2);
   CHECK(loop["fence"] == 5);

@@ -200,7 +200,7 @@ int64_t scale_once_told(Settings* settings, std::atomic<int64_t>& polls,
 }
 
 // The rounds before the last race with the write, and do not use what they have read.
-TEST_CASE("a polled flag is noticed, and so is what was written before it", "[unsanitized]") {
+TEST_CASE("a polled flag is noticed, and so is what was written before it", "[no_tsan]") {
   for (const char* options : {"tier=1", "tier=2"}) {
     const Observed observed = observe(
         [] {
@@ -240,7 +240,7 @@ TEST_CASE("another thread changes a field between two runs") {
 // ---- The thread's state ------------------------------------------------------------------------
 
 // ThreadSanitizer calls the sampler's signal handler itself, and so does not restore the flags.
-TEST_CASE("the JIT leaves errno and the floating-point flags alone", "[unsanitized]") {
+TEST_CASE("the JIT leaves errno and the floating-point flags alone", "[no_tsan]") {
   const Observed observed = check_modes([] {
     std::feclearexcept(FE_ALL_EXCEPT);
     errno = EDOM;
@@ -254,7 +254,7 @@ TEST_CASE("the JIT leaves errno and the floating-point flags alone", "[unsanitiz
   CHECK(observed.result == 0);
 }
 
-TEST_CASE("the JIT's own arithmetic does not trap", "[unsanitized]") {
+TEST_CASE("the JIT's own arithmetic does not trap", "[no_tsan]") {
   const Observed observed = check_modes([] {
     std::feclearexcept(FE_ALL_EXCEPT);
     feenableexcept(FE_ALL_EXCEPT);
