@@ -190,7 +190,9 @@ struct Decoder {
   static constexpr std::array<Result (*)(Tally&, int, int64_t), 2> handlers = {count_odd, lap};
 };
 
-TEMPLATE_TEST_CASE("a chain has several signatures, and a narrow result", "", bool, std::int16_t) {
+// These tail calls are implicit too, and AddressSanitizer cleans the frame up after each call.
+TEMPLATE_TEST_CASE("a chain has several signatures, and a narrow result", "[unsanitized]", bool,
+                   std::int16_t) {
   const Observed observed = check_modes([] {
     Tally tally;
     weft::run_on_large_stack(std::size_t{1} << 20, [&] { Decoder<TestType>::dispatch(tally, 0); });
