@@ -18,6 +18,9 @@ class Exits(Case):
             with self.subTest(way):
                 # A leak checker cannot judge a forked child, or what glibc keeps for a main thread.
                 variables = {"LSAN_OPTIONS": "detect_leaks=0"} if baffles_sanitizers else {}
+                if way == "exit_while_another_thread_compiles" and "TSAN_OPTIONS" in os.environ:
+                    # That thread still runs at the exit, and may not have joined its last job.
+                    variables["TSAN_OPTIONS"] = os.getenv("TSAN_OPTIONS") + ":report_thread_leaks=0"
                 done = run([HOST, way], variables=variables)
                 self.assertEqual((done.returncode, done.stdout, done.stderr), (0, "499500\n", ""))
 
