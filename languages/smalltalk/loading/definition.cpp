@@ -130,8 +130,7 @@ struct Compiled {
   }
 
   void install(Class& cls) const {
-    cls.variables = variables;
-    cls.pools = pools;
+    cls.set_variables(variables, pools);
     methods.install();
     class_methods.install();
   }

@@ -146,11 +146,10 @@ Workspace visible_variables(const Cells& own, const std::vector<const Class*>& p
 }
 
 Workspace visible_variables(const Class& cls) {
-  const Class* nearest = &cls;
-  while (nearest->variables.empty() && nearest->pools.empty() && nearest->superclass != nullptr) {
-    nearest = nearest->superclass;
-  }
-  return visible_variables(nearest->variables, nearest->pools, nearest->superclass);
+  const Class* nearest = cls.nearest_with_variables;
+  return nearest != nullptr
+             ? visible_variables(nearest->variables, nearest->pools, nearest->superclass)
+             : Workspace();
 }
 
 WEFT_DONT_LOOK_INSIDE const Code* read_method(Vm& vm, Class& side, const Symbol& selector) {

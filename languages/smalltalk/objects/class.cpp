@@ -3,6 +3,21 @@
 #include "layers/partial.hpp"
 
 namespace st {
+namespace {
+
+void update_nearest_with_variables(Class& cls) {
+  const Class* nearest = &cls;
+  if (cls.variables.empty() && cls.pools.empty()) {
+    nearest = cls.superclass != nullptr ? cls.superclass->nearest_with_variables : nullptr;
+  }
+  if (std::exchange(cls.nearest_with_variables, nearest) != nearest) {
+    for (Class* subclass : cls.subclasses) {
+      update_nearest_with_variables(*subclass);
+    }
+  }
+}
+
+}  // namespace
 
 void Symbol::forget_lookups() {
   // A map that is only cleared keeps its buckets, and would take as long to clear each time.
@@ -57,6 +72,13 @@ void Class::set_superclass(Class* parent) {
   if (parent != nullptr) {
     parent->subclasses.push_back(this);
   }
+  update_nearest_with_variables(*this);
+}
+
+void Class::set_variables(Cells own, std::vector<const Class*> shared) {
+  variables = std::move(own);
+  pools = std::move(shared);
+  update_nearest_with_variables(*this);
 }
 
 void Class::forget_lookups() {

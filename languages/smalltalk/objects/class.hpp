@@ -103,6 +103,9 @@ struct Class {
   std::span<const KernelMethod> kernel_methods;  ///< Each enters `methods` when it is looked for.
   Cells variables;                               ///< Its own class variables.
   std::vector<const Class*> pools;
+  /// This class or its nearest ancestor with variables or pools, or null. It is kept so that the
+  /// cost of a definition does not grow with the depth of the hierarchy.
+  const Class* nearest_with_variables = nullptr;
 
   weft::QuasiImmutableRoot object;
   weft::Root method_array;  ///< The answer to `methods`; null until it is asked for.
@@ -126,6 +129,7 @@ struct Class {
   /// Its partial methods and SOM's meaning of it go too.
   void remove_method(Symbol& selector);
   void set_superclass(Class* parent);
+  void set_variables(Cells own, std::vector<const Class*> shared);
   /// Those that have started at this class.
   void forget_lookups();
   void forget_lookups_with_heirs();

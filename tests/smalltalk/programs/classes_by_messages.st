@@ -34,3 +34,15 @@ Object variableByteSubclass: #Bits instanceVariableNames: '' classVariableNames:
 "expect: Error"
 "expect: PrimitiveFailed"
 "expect: Error"
+
+"An heir sees the variables that a distant ancestor gains later, and those above a new superclass."
+Object subclass: #Top. Top subclass: #Middle. Middle subclass: #Bottom.
+Object subclass: #Top instanceVariableNames: '' classVariableNames: 'Shared' package: ''.
+Object subclass: #Other instanceVariableNames: '' classVariableNames: 'Shared' package: ''.
+Top class compile: 'mark Shared := #top'. Other class compile: 'mark Shared := #other'.
+Top mark. Other mark.
+Bottom class compile: 'shared ^ Shared'.
+Bottom shared printNl.  "expect: #top"
+Other subclass: #Middle.
+Bottom class compile: 'shared ^ Shared'.
+Bottom shared printNl.  "expect: #other"
