@@ -160,25 +160,27 @@ template <class Operator, class Registers>
 
 inline constexpr std::size_t no_field = SIZE_MAX;
 
-WEFT_ELIDABLE inline std::size_t field_by_name(const Vm& vm, const FieldSite& site,
-                                               ClassIndex index, std::uint64_t /*version*/) {
+/// It is not given the site, since that may be freed, and its address taken by another.
+WEFT_ELIDABLE inline std::size_t field_by_name(const Vm& vm, const Symbol& name,
+                                               const Class& holder, ClassIndex index,
+                                               std::uint64_t /*version*/) {
   const Class& cls = *vm.class_at(index);
   if (cls.index != index) {
     return no_field;  // It is retired.
   }
-  const Fields& fields = cls.inherits_from(*site.holder) ? site.holder->fields : cls.fields;
+  const Fields& fields = cls.inherits_from(holder) ? holder.fields : cls.fields;
   // From the end, because a field hides an inherited one of the same name.
-  const auto found = std::find(fields.rbegin(), fields.rend(), site.name);
+  const auto found = std::find(fields.rbegin(), fields.rend(), name.name);
   return found != fields.rend() ? fields.rend() - found - 1 : no_field;
 }
 
 inline std::size_t find_field(const Vm& vm, const FieldSite& site, ClassIndex index) {
   const std::uint64_t version = weft::promote(vm.shape_version.get());
   if (weft::we_are_jitted()) {
-    return field_by_name(vm, site, weft::promote(index), version);
+    return field_by_name(vm, *site.name, *site.holder, weft::promote(index), version);
   }
   if (site.cache.class_index != index || site.cache.version != version) {
-    site.cache = {index, version, field_by_name(vm, site, index, version)};
+    site.cache = {index, version, field_by_name(vm, *site.name, *site.holder, index, version)};
   }
   return site.cache.found;
 }
@@ -192,7 +194,7 @@ inline std::size_t find_field(const Vm& vm, const FieldSite& site, ClassIndex in
   }
   return find_field(vm, site, class_index_of(self)) != no_field
              ? failed()
-             : signal(vm, depth, "Error", "self no longer has the field " + site.name);
+             : signal(vm, depth, "Error", "self no longer has the field " + site.name->name);
 }
 
 /// Returns `access(field, self, index)`.
@@ -201,7 +203,7 @@ template <class Registers, class Access>
                                              Access access) {
   const FieldSite& site = operand_of<FieldSite>(*here.instruction);
   if (!vm.has_reshaped) [[likely]] {
-    return access(*site.field, registers.peek(self_register), site.index);
+    return access(site.name->field, registers.peek(self_register), site.index);
   }
   Ref self = weft::follow(registers.peek(self_register));
   std::size_t index = find_field(vm, site, class_index_of(self));
@@ -213,7 +215,7 @@ template <class Registers, class Access>
     self = weft::follow(registers.peek(self_register));
     index = find_field(vm, site, class_index_of(self));
   }
-  return access(*site.field, self, index);
+  return access(site.name->field, self, index);
 }
 
 // ---- The rest ----------------------------------------------------------------------------------

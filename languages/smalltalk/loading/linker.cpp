@@ -93,9 +93,8 @@ const void* resolve(Vm& vm, const Instruction& instruction, Bytecode& bytecode, 
     case Op::StoreGlobal: return &vm.global(bytecode.names[n], origin.space);
     case Op::LoadField:
     case Op::StoreField:
-      return &code.fields.emplace_back(FieldSite{bytecode.fields[n].index,
-                                                 &vm.intern(bytecode.fields[n].name).field,
-                                                 bytecode.fields[n].name, origin.holder});
+      return &code.fields.emplace_back(
+          FieldSite{bytecode.fields[n].index, &vm.intern(bytecode.fields[n].name), origin.holder});
     case Op::Define: return code.definitions.emplace_back(bytecode.definitions[n]).get();
     case Op::MakeBlock: {
       Code& block = link(vm, std::move(bytecode.blocks[n]), origin);

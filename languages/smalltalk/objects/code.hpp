@@ -59,9 +59,8 @@ struct SendSite {
 
 struct FieldSite {
   weft::Immutable<std::size_t> index;
-  weft::Immutable<weft::Field*> field;
-  std::string name;
-  const Class* holder;  ///< Of the method, which sees no field of a subclass.
+  weft::Immutable<Symbol*> name;
+  weft::Immutable<const Class*> holder;  ///< Of the method, which sees no field of a subclass.
   mutable InlineCache<std::size_t> cache = {};
 };
 
