@@ -194,6 +194,11 @@ class Settings(Case):
                 self.assertEqual(self.findings(rounds, options)[0]["kind"], kind)
                 self.assertNotIn(kind, [each["kind"] for each in self.findings(rounds, "on")])
 
+    def test_counting_is_not_taken_for_entries_into_code_that_does_not_exist(self):
+        findings = self.findings(5_000_000, f"{NO_TRACELETS},threshold=1000000000")
+        self.assertEqual(findings[0]["kind"], "uncompiled_loop")
+        self.assertNotIn("frequent_entry", [each["kind"] for each in findings])
+
     def test_waiting_for_the_budget_is_told_from_a_high_threshold(self):
         program = self.write("loop.sprig", self.LOOP.replace("ROUNDS", "2000000"))
         log, _ = self.log_of("cold", SPRIG, program, jit=f"{NO_TRACELETS},threshold=1000000000")

@@ -246,6 +246,12 @@ void detect_interpreting(Diagnosis& diagnosis) {
                                                                                        *cost);
     }
   }
+  // If no code was ever entered, the run time has only counted, and that goes with interpreting.
+  if (diagnosis.log.entries == 0 && !parts.empty()) {
+    const auto seconds_of = [](const auto& each) { return each.second.seconds; };
+    std::ranges::max_element(parts, {}, seconds_of)->second.seconds +=
+        diagnosis.claim_all([](const Cost& each) { return each.activity == Activity::Runtime; });
+  }
   for (const auto& [key, part] : parts) {
     Finding finding = describe_interpreting(diagnosis, key.first, key.second, part);
     finding.seconds += part.seconds;
