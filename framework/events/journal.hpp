@@ -22,6 +22,8 @@ class Journal final : public code::CacheListener {
   /// Native code goes on from this location.
   void interprets_from(const code::Location& location) {
     if (log_) {
+      // With `sync` each round of a loop comes here, and its cost must not pass for the run time's.
+      activity_.begin({support::Activity::Kind::Log});
       const support::SavedGuestState guest_state;
       log_->reached(location);
       log_->sampler().note_report(location.serial);
