@@ -76,6 +76,7 @@ FrozenMemory::Thawed FrozenMemory::thaw(Word owner, Dependents& invalidated) {
   }
   const Watch& thawed = found->second;
   Thawed origin = thawed.origin;
+  origin.was_watched = true;
   origin.was_in_recording = thawed.dependents.has_recording();
   thawed.dependents.invalidate(invalidated);
   for (const Word begin : thawed.spans) {

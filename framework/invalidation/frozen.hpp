@@ -60,6 +60,7 @@ class FrozenMemory {
   struct Thawed {
     std::uint32_t read_at = 0;  ///< The source of the latest read that froze it.
     bool is_quasi = false;
+    bool was_watched = false;
     bool was_in_recording = false;  ///< A trace that is being recorded had read it.
   };
 

@@ -16,7 +16,7 @@ using ir::Value;
 using ir::Word;
 
 /// Past this many results of one function, they are forgotten.
-constexpr std::size_t most_answers = 1 << 20;
+constexpr std::size_t most_results = 1 << 20;
 
 bool is_moving(Value value) { return value.type() == Type::Ref && value.is_variable(); }
 
@@ -116,6 +116,12 @@ void Checker::note_store(const TraceBuilder& builder, Word address, std::size_t 
   }
 }
 
+void Checker::forget_results() {
+  for (auto& [function, results] : results_) {
+    results = Results();  // Clearing would keep the buckets, and take as long each time.
+  }
+}
+
 void Checker::require(const Claim* claim, Word holds, Word address) noexcept {
   if (holds == 0) {
     report(*claim, address);
@@ -131,7 +137,7 @@ void Checker::require_side(const Claim* claim, StackSides::Test contains, const 
 
 void Checker::require_same_result(const Claim* claim, Word arguments, Word result,
                                   Word exception) noexcept {
-  if (claim->results->size() >= most_answers) {
+  if (claim->results->size() >= most_results) {
     claim->results->clear();
   }
   if (exception == 0 && claim->results->try_emplace(arguments, result).first->second != result) {

@@ -26,14 +26,20 @@ class Checker {
   /// blame.
   void note_store(const TraceBuilder& builder, ir::Word address, std::size_t size);
 
+  /// An object that traces had read has died. Another may take its address, and an elidable
+  /// function of that address then rightly returns something else.
+  void forget_results();
+
  private:
+  /// What one elidable function has returned, by a hash of its arguments.
+  using Results = std::unordered_map<ir::Word, ir::Word>;
+
   struct Claim {
     Checker* checker = nullptr;
     std::string line = {};
     std::string lie;
     std::string cure;
-    /// Of an elidable function, by a hash of its arguments.
-    std::unordered_map<ir::Word, ir::Word>* results = nullptr;
+    Results* results = nullptr;
   };
 
   ir::Value claim(const TraceBuilder& builder, Claim made);
@@ -45,7 +51,7 @@ class Checker {
                                   ir::Word exception) noexcept;
 
   std::map<std::pair<std::string, std::string>, Claim> claims_;
-  std::unordered_map<const jitcode::Function*, std::unordered_map<ir::Word, ir::Word>> results_;
+  std::unordered_map<const jitcode::Function*, Results> results_;
   std::unordered_map<ir::Word, std::string> writers_;  // By byte.
 };
 

@@ -41,7 +41,7 @@ void Engine::catch_up() {
 void Engine::thaw_owner(ir::Word owner, invalidation::SourceLine written_at) {
   using Cost = policy::Fields::Cost;
   Dependents invalidated;
-  const auto [read_at, is_quasi, was_in_recording] = frozen_.thaw(owner, invalidated);
+  const auto [read_at, is_quasi, was_watched, was_in_recording] = frozen_.thaw(owner, invalidated);
   if (is_quasi) {
     const auto is_in_first_run = [](const auto& dependent) {
       return support::downcast<code::Trace>(*dependent).profile.runs <= 1;
@@ -50,6 +50,8 @@ void Engine::thaw_owner(ir::Word owner, invalidation::SourceLine written_at) {
                                : invalidated.empty()                               ? Cost::Nothing
                                : std::ranges::all_of(invalidated, is_in_first_run) ? Cost::NewCode
                                                                                    : Cost::Code);
+  } else if (was_watched) {
+    checker_.forget_results();
   }
   discard(invalidated, {is_quasi ? "quasi_immutable" : "immutable", read_at, written_at});
 }
@@ -70,6 +72,7 @@ void Engine::forget_constants() {
   Dependents invalidated;
   objects_.forget_all(invalidated);
   frozen_.thaw_all(invalidated);
+  checker_.forget_results();
   discard(invalidated, {"heap_changed"});
 }
 

@@ -1,6 +1,8 @@
 // What traces leave of the parts, and that compiled code finds what the interpreter does.
 #include <algorithm>
+#include <deque>
 #include <memory>
+#include <optional>
 #include <string>
 #include <weft/backtrace.hpp>
 #include <weft/instance.hpp>
@@ -36,6 +38,7 @@ struct World {
   ReadSite y{names.intern("y")};
   WriteSite write_x{x.name()};
   WriteSite write_y{y.name()};
+  Name varying_name = x.name();  ///< No constant of the trace.
   QuasiImmutableRoot key{make_string("key")};
   QuasiImmutableRoot constant;
   QuasiImmutableRoot native{make_native(point_class + 1, std::make_unique<Immutable<int>>(7))};
@@ -165,6 +168,39 @@ TEST_CASE("a new method invalidates only the code that has looked up its name") 
   CHECK(same.result == 2 * rounds);
   CHECK(other.result == rounds);
   CHECK(same.statistics.traces == other.statistics.traces + 1);
+}
+
+TEST_CASE("the option check lets a class take the address of a dead one") {
+  struct Replaced : World {
+    std::optional<ShapeTree> tree;
+    std::deque<std::string> litter;
+  };
+  const auto replace = [](Replaced* world) {
+    world->tree.reset();
+    world->litter.emplace_back(world->litter.size() * 8, ' ');  // Takes some of what was freed.
+    world->tree.emplace(2, &world->base);
+    world->point.set(make_instance(point_class, *world->tree));
+  };
+  const auto sum_of = [replace](auto method_of) {
+    const auto program = [=] {
+      const Heap heap;
+      Replaced world;
+      return repeat_on(&world, [=](Replaced& each, int64_t round) {
+        conditional_call(round % 20 == 0, replace, &each);
+        return unbox_integer(method_of(each, each.point.get()));
+      });
+    };
+    const Observed observed = observe(program, "check,tier=1,threshold=2,bridge_threshold=2");
+    CHECK(observed.statistics.tier1_units > 0);
+    return observed.result;
+  };
+  CHECK(sum_of([](World& world, Ref point) { return world.x.find(point).method(); }) == rounds);
+  CHECK(sum_of([](World& world, Ref point) {
+          return shape_tree(point).find_method(world.varying_name);
+        }) == rounds);
+  CHECK(sum_of([](World& world, Ref point) {
+          return find_property(point, world.varying_name).method();
+        }) == rounds);
 }
 
 TEST_CASE("a property in an annex is read and written with no call") {

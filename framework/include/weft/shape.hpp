@@ -79,8 +79,8 @@ class Shape {
   /// Tells this shape from any that had its address before. It is never zero.
   [[nodiscard]] std::uint64_t serial() const { return serial_; }
 
-  WEFT_ELIDABLE const Immutable<Home>* home(Name name);
-  WEFT_ELIDABLE const Immutable<Update>* update(Name name);
+  const Immutable<Home>* home(Name name) { return find_home(name, serial()); }
+  const Immutable<Update>* update(Name name) { return find_update(name, serial()); }
 
   /// The names of the properties, oldest first.
   [[nodiscard]] std::vector<Name> names() const {
@@ -92,9 +92,13 @@ class Shape {
   }
 
  private:
+  // These depend on the serial too, since a pointer counts only by its address.
+  WEFT_ELIDABLE const Immutable<Home>* find_home(Name name, std::uint64_t /*serial*/);
+  WEFT_ELIDABLE const Immutable<Update>* find_update(Name name, std::uint64_t /*serial*/);
+
   static inline std::atomic<std::uint64_t> last_serial = 0;
 
-  std::uint64_t serial_ = ++last_serial;
+  Immutable<std::uint64_t> serial_ = ++last_serial;
   Immutable<ShapeTree*> tree_;
   Immutable<std::size_t> capacity_;
   std::size_t count_ = 0;
@@ -155,7 +159,10 @@ class ShapeTree {
   friend class detail::Shape;
   friend struct detail::Instances;
 
-  WEFT_ELIDABLE detail::Member* member(Name name) {
+  detail::Member* member(Name name) { return find_member(name, dictionary_.serial()); }
+
+  /// The serial tells this tree from any that had its address before.
+  WEFT_ELIDABLE detail::Member* find_member(Name name, std::uint64_t /*serial*/) {
     const auto [found, is_new] = members_.try_emplace(name);
     if (is_new) {
       found->second.method.set(inherited(name));
@@ -194,7 +201,7 @@ class ShapeTree {
 
 namespace detail {
 
-inline const Immutable<Home>* Shape::home(Name name) {
+inline const Immutable<Home>* Shape::find_home(Name name, std::uint64_t /*serial*/) {
   auto found = homes_.find(name);
   if (found == homes_.end()) {
     Home made{is_dictionary_ ? Home::In::Dictionary : Home::In::Nothing, 0, name,
@@ -213,7 +220,7 @@ inline const Immutable<Home>* Shape::home(Name name) {
   return &found->second;
 }
 
-inline const Immutable<Update>* Shape::update(Name name) {
+inline const Immutable<Update>* Shape::find_update(Name name, std::uint64_t /*serial*/) {
   auto found = updates_.find(name);
   if (found == updates_.end()) {
     Update made{*home(name)};
