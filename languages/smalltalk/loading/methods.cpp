@@ -132,7 +132,8 @@ Workspace visible_variables(const Cells& own, const std::vector<const Class*>& p
                             const Class* superclass) {
   Workspace visible{{}, own};
   for (const Class* pool : pools) {
-    for (; pool != nullptr; pool = pool->superclass) {
+    for (pool = nearest_with_variables(pool); pool != nullptr;
+         pool = nearest_with_variables(pool->superclass)) {
       visible.cells.insert(pool->variables.begin(), pool->variables.end());
     }
   }

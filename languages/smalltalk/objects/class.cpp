@@ -8,7 +8,7 @@ namespace {
 void update_nearest_with_variables(Class& cls) {
   const Class* nearest = &cls;
   if (cls.variables.empty() && cls.pools.empty()) {
-    nearest = cls.superclass != nullptr ? cls.superclass->nearest_with_variables : nullptr;
+    nearest = nearest_with_variables(cls.superclass);
   }
   if (std::exchange(cls.nearest_with_variables, nearest) != nearest) {
     for (Class* subclass : cls.subclasses) {

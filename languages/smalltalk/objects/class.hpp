@@ -139,4 +139,9 @@ struct Class {
   [[nodiscard]] Ref instantiate(std::size_t named, std::size_t indexed) const;
 };
 
+/// `cls` may be null, as the superclass of a root is.
+inline const Class* nearest_with_variables(const Class* cls) {
+  return cls != nullptr ? cls->nearest_with_variables : nullptr;
+}
+
 }  // namespace st
