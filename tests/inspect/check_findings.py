@@ -199,6 +199,14 @@ class Settings(Case):
         self.assertEqual(findings[0]["kind"], "uncompiled_loop")
         self.assertNotIn("frequent_entry", [each["kind"] for each in findings])
 
+    def test_counting_is_not_taken_for_a_few_entries(self):
+        text = "fun one() { return 1; }" + "one();" * 100 + self.LOOP.replace("ROUNDS", "5000000")
+        options = f"sync,budget=100,{NO_TRACELETS},threshold=1000000000,function_threshold=5"
+        log, _ = self.log_of("few", SPRIG, self.write("few.sprig", text), jit=options)
+        self.assertGreater(self.report("summary", log)["entries"], 0)
+        self.assertNotIn("frequent_entry",
+                         [each["kind"] for each in self.report("why", log)["findings"]])
+
     def test_waiting_for_the_budget_is_told_from_a_high_threshold(self):
         program = self.write("loop.sprig", self.LOOP.replace("ROUNDS", "2000000"))
         log, _ = self.log_of("cold", SPRIG, program, jit=f"{NO_TRACELETS},threshold=1000000000")

@@ -9,9 +9,15 @@
 namespace weft::inspect {
 namespace {
 
-/// If native code runs longer than this for each entry into compiled code, the entries are no
-/// cause.
-constexpr double longest_between_entries = 1e-6;
+/// Whether compiled code was entered often enough to explain `seconds` of native code.
+bool are_entries_a_cause(const Log& log, double seconds) {
+  constexpr double longest_between_entries = 1e-6;
+  return seconds < longest_between_entries * static_cast<double>(log.entries);
+}
+
+bool is_counting_or_entering(const Cost& cost) {
+  return cost.activity == Activity::Runtime && cost.trace == 0;
+}
 
 /// Some samples of the interpreter, and what they were in.
 struct Interpreting {
@@ -138,9 +144,7 @@ Finding around_code(Diagnosis& diagnosis, const Interpreting& part) {
                       : "The calling loop is not counted. " +
                             cure_for_uncounted(diagnosis, merge_point),
           .source = function != nullptr ? function->source : log.sources(merge_point),
-          .seconds = diagnosis.claim_all([](const Cost& each) {
-            return each.activity == Activity::Runtime && each.trace == 0;
-          })};
+          .seconds = diagnosis.claim_all(is_counting_or_entering)};
 }
 
 Finding outside_guest(const Log& log, const Interpreting& part) {
@@ -183,8 +187,7 @@ Finding unmarked_back_edges(Diagnosis& diagnosis, Id merge_point) {
                            count_text(log.anchors.size(), "location")),
       .cure = cure_for_uncounted(diagnosis, merge_point),
       .source = log.sources(merge_point),
-      .seconds = diagnosis.claim_all(
-          [](const Cost& each) { return each.activity == Activity::Runtime && each.trace == 0; })};
+      .seconds = diagnosis.claim_all(is_counting_or_entering)};
 }
 
 Finding describe_interpreting(Diagnosis& diagnosis, NoCode reason, Id merge_point,
@@ -225,9 +228,8 @@ Finding describe_interpreting(Diagnosis& diagnosis, NoCode reason, Id merge_poin
           "locations, one of its greens varies: keep only what names a place in the program.",
           log.sources(merge_point)};
     case NoCode::AroundCode:
-      return part.seconds < longest_between_entries * static_cast<double>(log.entries)
-                 ? around_code(diagnosis, part)
-                 : outside_guest(log, part);
+      return are_entries_a_cause(log, part.seconds) ? around_code(diagnosis, part)
+                                                    : outside_guest(log, part);
     default: return outside_guest(log, part);
   }
 }
@@ -246,11 +248,13 @@ void detect_interpreting(Diagnosis& diagnosis) {
                                                                                        *cost);
     }
   }
-  // If no code was ever entered, the run time has only counted, and that goes with interpreting.
-  if (diagnosis.log.entries == 0 && !parts.empty()) {
+  // If the entries are too few to explain the run time's share, that is the cost of counting, which
+  // goes with interpreting.
+  if (!parts.empty() &&
+      !are_entries_a_cause(diagnosis.log, diagnosis.log.split.of(Activity::Runtime))) {
     const auto seconds_of = [](const auto& each) { return each.second.seconds; };
     std::ranges::max_element(parts, {}, seconds_of)->second.seconds +=
-        diagnosis.claim_all([](const Cost& each) { return each.activity == Activity::Runtime; });
+        diagnosis.claim_all(is_counting_or_entering);
   }
   for (const auto& [key, part] : parts) {
     Finding finding = describe_interpreting(diagnosis, key.first, key.second, part);
