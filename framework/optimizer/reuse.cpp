@@ -32,7 +32,8 @@ const Operation* call_that_returned(const Operation& guard, const Sweep& sweep) 
 /// The thunk counts, since a linker may give one address to functions with different signatures.
 bool are_the_same(const Operation& a, const Operation& b) {
   return a.opcode == b.opcode && a.type() == b.type() && a.address == b.address &&
-         (a.opcode != Opcode::Result || a.offset == b.offset) && a.arguments == b.arguments;
+         a.size == b.size && (a.opcode != Opcode::Result || a.offset == b.offset) &&
+         a.arguments == b.arguments;
 }
 
 }  // namespace

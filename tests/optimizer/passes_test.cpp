@@ -238,10 +238,11 @@ TEST_CASE("only an elidable call is done once") {
         "v3:i64 = call 1, v1 elidable | finish v3");
 }
 
-TEST_CASE("calls through different thunks are different") {
-  keeps({Reuse},
-        "v1:i64 = call 1 size=1 address=8 elidable | v2:i64 = call 1 size=2 address=16 elidable |"
-        "v3:i64 = result v2 offset=1 | finish v3");
+TEST_CASE("calls with different thunks or counts of results are different") {
+  const std::string first = GENERATE("size=2 address=8", "size=1 address=16");
+  keeps({Reuse}, "v1:i64 = call 1 " + first +
+                     " elidable | v2:i64 = call 1 size=2 address=16 elidable |"
+                     "v3:i64 = result v2 offset=1 | finish v3");
 }
 
 TEST_CASE("a call that may throw is reused only once it is known to have returned") {
