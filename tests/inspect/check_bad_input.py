@@ -55,6 +55,8 @@ class BadLogs(Case):
             (b'{"event": "\xe2\x82', "not JSON"),
             (b'{"event": "\xff"}', "not JSON"),
             (b'{"time": 0.0000000001e-2147483639}', "'time' is out of range"),
+            (b'{"time": 1e308}', "'time' is out of range"),
+            (b'{"event": "end", "held_back": -1e13}', "'held_back' is out of range"),
             (b'{"event": "source", "source": 4294967296}', "'source' is out of range"),
             (b'{"event": "source", "source": -1}', "'source' has the wrong type"),
             (b'{"event": "source", "source": "one"}', "'source' has the wrong type"),

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <charconv>
+#include <cmath>
 
 #include "error.hpp"
 #include "log.hpp"
@@ -66,6 +67,9 @@ class Record {
  private:
   using Kind = JsonValue::Kind;
 
+  /// A log's fractional numbers are all seconds. Up to this, no sum or product of them overflows.
+  static constexpr double most_seconds = 1e12;
+
   static void require(bool has_right_type, std::string_view key) {
     if (!has_right_type) {
       throw Error("'{}' has the wrong type", key);
@@ -88,7 +92,8 @@ class Record {
       T number{};
       const auto [end, error] = std::from_chars(value.text.begin(), value.text.end(), number);
       require(value.kind == Kind::Number && end == value.text.end(), key);
-      if (error != std::errc()) {
+      const bool is_huge = std::is_floating_point_v<T> && std::fabs(number) > most_seconds;
+      if (error != std::errc() || is_huge) {
         throw Error("'{}' is out of range", key);
       }
       return number;
