@@ -234,10 +234,32 @@ Finding describe_interpreting(Diagnosis& diagnosis, NoCode reason, Id merge_poin
   }
 }
 
+/// The interpreter's samples, by why their code was not compiled and by their merge point.
+using Parts = std::map<std::pair<NoCode, Id>, Interpreting>;
+
+/// A log does not tell counting from entering compiled code. If the entries are too few to explain
+/// that time, it was counting, which each part has caused in proportion to its own time.
+void share_counting(Diagnosis& diagnosis, Parts& parts) {
+  double counting = 0;
+  for (const Cost* cost : diagnosis.unclaimed(is_counting_or_entering)) {
+    counting += cost->seconds;
+  }
+  double interpreting = 0;
+  for (const auto& [key, part] : parts) {
+    interpreting += part.seconds;
+  }
+  if (interpreting > 0 && !are_entries_a_cause(diagnosis.log, counting)) {
+    const double overhead = diagnosis.claim_all(is_counting_or_entering) / interpreting;
+    for (auto& [key, part] : parts) {
+      part.seconds += overhead * part.seconds;
+    }
+  }
+}
+
 }  // namespace
 
 void detect_interpreting(Diagnosis& diagnosis) {
-  std::map<std::pair<NoCode, Id>, Interpreting> parts;
+  Parts parts;
   for (const Cost* cost : diagnosis.unclaimed(
            [](const Cost& each) { return each.activity == Activity::Interpreter; })) {
     const NoCode reason = diagnosis.interpreted.reason(*cost);
@@ -248,14 +270,7 @@ void detect_interpreting(Diagnosis& diagnosis) {
                                                                                        *cost);
     }
   }
-  // If the entries are too few to explain the run time's share, that is the cost of counting, which
-  // goes with interpreting.
-  if (!parts.empty() &&
-      !are_entries_a_cause(diagnosis.log, diagnosis.log.split.of(Activity::Runtime))) {
-    const auto seconds_of = [](const auto& each) { return each.second.seconds; };
-    std::ranges::max_element(parts, {}, seconds_of)->second.seconds +=
-        diagnosis.claim_all(is_counting_or_entering);
-  }
+  share_counting(diagnosis, parts);
   for (const auto& [key, part] : parts) {
     Finding finding = describe_interpreting(diagnosis, key.first, key.second, part);
     finding.seconds += part.seconds;
