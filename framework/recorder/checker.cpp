@@ -138,7 +138,7 @@ void Checker::require_side(const Claim* claim, StackSides::Test contains, const 
 void Checker::require_same_result(const Claim* claim, Word arguments, Word result,
                                   Word exception) noexcept {
   if (claim->results->size() >= most_results) {
-    claim->results->clear();
+    *claim->results = Results();
   }
   if (exception == 0 && claim->results->try_emplace(arguments, result).first->second != result) {
     report(*claim, 0);
