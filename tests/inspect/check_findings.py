@@ -8,6 +8,7 @@ import unittest
 from pathlib import Path
 
 from harness import HERE, INSPECT, PLANTED, SPRIG, VERSION_1, Case, records_of, run
+from made_up_log import MadeUpLog
 
 NO_TRACELETS = "tracelet_threshold=1000000000"
 
@@ -166,6 +167,30 @@ class Pitfalls(Planted):
 
     def test_log_of_the_first_release_adds_up(self):
         self.assertTrue(self.findings(VERSION_1))
+
+
+class NativeStacks(Case):
+    def booked_to(self, *callees):
+        """The name that gets the time of a stack, innermost first, below the author's function."""
+        log = MadeUpLog()
+        stack = [
+            log.define("native", name=name, module="libc.so.6" if name == "free" else "vm")
+            for name in callees
+        ]
+        stack.append(log.define("native", name="store", file=str(HERE / "faults.cpp"), line=20))
+        log.run(1, "interpreter", anchor=0, stack=stack)
+        [native] = self.report("summary", self.write_records("stack.jsonl", log.ended()))["natives"]
+        return native["name"]
+
+    def test_all_that_the_run_time_calls_for_itself_has_one_name(self):
+        discarding = ["weft::code::Cache::discard", "weft::runtime::Engine::discard", "weft_thaw"]
+        for callees in ([], ["std::_Rb_tree::_M_erase"], ["free", "std::_Rb_tree::_M_erase"]):
+            self.assertEqual(self.booked_to(*callees, *discarding), "Weft's run time")
+
+    def test_residual_calls_keep_their_names(self):
+        resuming = ["weft::blackhole::Machine::run", "weft::runtime::Engine::resume", "weft_enter"]
+        self.assertEqual(self.booked_to("free", *resuming), "free")
+        self.assertEqual(self.booked_to("free"), "free")
 
 
 class Settings(Case):

@@ -26,6 +26,25 @@ bool is_system_module(std::string_view module) {
                          {"libc.", "libm.", "libstdc++.", "libgcc_s.", "ld-", "linux-vdso"});
 }
 
+/// Whether the function may call the interpreter's code, or a library's on its behalf.
+bool makes_residual_calls(const Native& native) {
+  return starts_with_any(native.name, {"weft.", "weft::blackhole::"});
+}
+
+/// Whether the run time has called the innermost function for its own work, such as discarding
+/// code.
+bool serves_run_time(std::span<const Native* const> stack) {
+  for (const Native* each : stack) {
+    if (each->source.line != 0 || is_authors(*each) || makes_residual_calls(*each)) {
+      return false;
+    }
+    if (starts_with_any(each->name, {"weft_", "weft::runtime::"})) {
+      return true;
+    }
+  }
+  return false;
+}
+
 }  // namespace
 
 bool is_library(const Source& source) {
@@ -108,7 +127,7 @@ std::string NativeStack::name() const {
     }
     entry = each->name.empty() ? entry : each;
   }
-  if (starts_with_any(entry->name, {"weft.", "weft_", "weft::runtime::", "weft::blackhole::"})) {
+  if (makes_residual_calls(*entry) || entry->name.starts_with("weft_") || serves_run_time(all_)) {
     return std::string(run_time_name);
   }
   return entry->name.empty() ? "code in " + entry->module : entry->name;
