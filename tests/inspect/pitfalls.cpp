@@ -236,7 +236,7 @@ uint64_t forgetful_store(const Guest& guest) {
   ring = {{{&ring[1]}, {&ring[2]}, {ring.data()}}};
   static std::array<Cell, 8> tape;
   static Link* start = ring.data();
-  return repeat(guest, 15'000'000, [](const Guest&, uint64_t round) {
+  return repeat(guest, 60'000'000, [](const Guest&, uint64_t round) {
     const auto far = [](const Link* from) {
       return from->next->next->next->next->next->next;  // forgetful_store: reread
     };
