@@ -137,8 +137,8 @@ Workspace visible_variables(const Cells& own, const std::vector<const Class*>& p
       visible.cells.insert(pool->variables.begin(), pool->variables.end());
     }
   }
-  if (const Class* ancestor = nearest_with_variables(superclass)) {
-    visible.cells.merge(visible_variables(*ancestor).cells);
+  if (superclass != nullptr) {
+    visible.cells.merge(visible_variables(*superclass).cells);
   }
   for (const auto& [name, cell] : visible.cells) {
     visible.variables.names.insert(name);
@@ -147,7 +147,7 @@ Workspace visible_variables(const Cells& own, const std::vector<const Class*>& p
 }
 
 Workspace visible_variables(const Class& cls) {
-  const Class* nearest = nearest_with_variables(&cls);
+  const Class* nearest = cls.nearest_with_variables;
   return nearest != nullptr
              ? visible_variables(nearest->variables, nearest->pools, nearest->superclass)
              : Workspace();
